@@ -1,0 +1,51 @@
+# What all of retap's targets have in common.
+
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+
+function(retap_compile_options target)
+  target_compile_features(${target} PUBLIC cxx_std_20)
+  # Fused multiply-adds would round a game's floats differently from one CPU to the next.
+  target_compile_options(${target} PRIVATE -ffp-contract=off -Wall -Wextra -Wpedantic -Wshadow
+                         -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+  if(RETAP_WARNINGS_AS_ERRORS)
+    target_compile_options(${target} PRIVATE -Werror)
+  endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+    # GCC 12 reports these falsely inside the standard library (GCC bugs 105329 and 80635).
+    target_compile_options(${target} PRIVATE -Wno-restrict -Wno-maybe-uninitialized)
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Adds every .cpp in the given folders. With CMAKE_UNITY_BUILD, a folder compiles and lints as one
+# batch, so the names in its files' anonymous namespaces must differ.
+function(retap_sources target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
+    file(RELATIVE_PATH batch "${PROJECT_SOURCE_DIR}" "${folder}")
+    string(MAKE_C_IDENTIFIER "${batch}" batch)
+    target_sources(${target} PRIVATE ${sources})
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP "${batch}")
+  endforeach()
+endfunction()
+
+# retap_library(core engine filters) makes retap_core, also known as retap::core.
+function(retap_library name)
+  add_library(retap_${name} STATIC)
+  add_library(retap::${name} ALIAS retap_${name})
+  set_target_properties(retap_${name} PROPERTIES EXPORT_NAME ${name})
+  retap_compile_options(retap_${name})
+  retap_sources(retap_${name} ${ARGN})
+endfunction()
+
+# Lets a target include the private headers of these top folders. A folder that a target does not
+# name here is out of its reach.
+function(retap_sees target)
+  list(TRANSFORM ARGN PREPEND "${PROJECT_SOURCE_DIR}/")
+  target_include_directories(${target} PRIVATE ${ARGN})
+endfunction()
+
+# Generated headers hang from this target, so that clang-tidy can run without a whole build.
+add_custom_target(retap_generated)

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "model/record.hpp"
+
+namespace retap {
+
+struct OpenOptions {
+  std::string map{};  ///< the TOML file that describes a CSV's columns
+  /// Told what was skipped or shifted, as `FILE:LINE: WHAT`. May be empty.
+  std::function<void(const std::string&)> warn{};
+};
+
+/// Opens a take or any format that `import` reads, told by content. Throws `Error`.
+std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOptions& options = {});
+
+}  // namespace retap

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "retap/sample.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+
+enum class InputVerb : std::uint8_t {
+  press,
+  release,
+  tap,
+  repeat,
+  move_to,
+  move_by,
+  plug,
+  unplug,
+  battery,
+  blur,
+  focus
+};
+
+/// What follows `at TIME` on a line of input.
+struct InputStep {
+  InputVerb verb = InputVerb::press;
+  ControlRef control{};            ///< for a device's verbs, only `control.device`
+  std::array<Fixed, 4> amounts{};  ///< where to, how far, or the battery's percent
+  Micros duration{};               ///< a tap's `for`, a move's `over`
+
+  friend bool operator==(const InputStep&, const InputStep&) = default;
+};
+
+/// Empty if the first word is no verb of input. Throws `Error`, with no place, if the rest is
+/// wrong.
+std::optional<InputStep> parse_input_step(std::span<const Word> words);
+std::string format_input_step(const InputStep& step);
+
+/// Plays steps as samples in time order, making those of a long move only as they are needed.
+/// At one instant, samples come in the order in which their steps were added.
+class StepPlayer {
+ public:
+  /// `time` is not earlier than the last sample that was popped.
+  void add(Micros time, const InputStep& step);
+
+  /// The next sample, or null. Valid until the next `add` or `pop`.
+  const Sample* peek();
+  void pop();
+};
+
+}  // namespace retap

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "retap/game.hpp"
+
+namespace retap {
+
+enum class GameKind : std::uint8_t { none, registered, lib, run, sdl };
+
+/// Which game to run.
+struct GameSpec {
+  GameKind kind = GameKind::none;
+  std::vector<std::string> words{};  ///< a name, a path, or a command and its arguments
+  std::string directory{};           ///< what relative paths start from; empty for the current one
+
+  friend bool operator==(const GameSpec&, const GameSpec&) = default;
+};
+
+/// How games are found and kept in check. It changes no result.
+struct GameOptions {
+  const Games* registered = nullptr;
+  std::string home{};       ///< copied to make a process's fresh home folder
+  std::string artifacts{};  ///< this run's own folder for what a failure leaves, made on demand
+  std::optional<Micros> timeout{};  ///< of the wall clock, for a process to answer
+};
+
+/// Reads `--game`: `NAME`, `lib:PATH`, `run:COMMAND` or `sdl:COMMAND`. Throws `Error`.
+GameSpec parse_game_flag(std::string_view text);
+std::string format_game_flag(const GameSpec& spec);
+
+/// Throws `Error` if there is no such game, and `RunFailure` if it breaks as it starts.
+std::unique_ptr<Game> make_game(const GameSpec& spec, const GameSetup& setup,
+                                const GameOptions& options);
+
+}  // namespace retap

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "files/open_input.hpp"
+#include "run/run.hpp"
+
+namespace retap {
+
+/// `at AT play PATH from FROM to TO map MAP`.
+struct Playback {
+  std::string path;
+  OpenOptions open{};
+  Micros at{};
+  Micros from{};               ///< what is held then is still held
+  std::optional<Micros> to{};  ///< excluded; what is held then is let go
+};
+
+/// Plays a take or a log in the run that `spec` describes. Throws `Error`.
+std::unique_ptr<Feed> play(const Playback& playback, const RunSpec& spec);
+
+/// Gives `spec` the take's seed and date, and its settings and bindings where `spec` has none.
+void adopt_play(const TakeHeader& header, const std::string& path, RunSpec& spec);
+
+}  // namespace retap

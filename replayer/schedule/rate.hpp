@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "retap/fixed.hpp"
+#include "retap/time.hpp"
+
+namespace retap {
+
+/// How an engine reads its input.
+enum class Sampler : std::uint8_t { timed, latched, polled };
+
+enum class RateKind : std::uint8_t { steady, hitch, vary, recorded };
+
+/// A frame schedule.
+struct Rate {
+  RateKind kind = RateKind::steady;
+  Fixed hertz = Fixed::from_int(60);  ///< of `vary`, the highest
+  Fixed lowest_hertz{};
+  std::uint64_t seed = 0;
+  Micros hitch_at{};
+  Micros hitch_for{};
+  std::optional<Sampler> sampler{};  ///< `30hz/polled`
+
+  friend bool operator==(const Rate&, const Rate&) = default;
+};
+
+/// The frames start `index / count` of a frame late.
+struct Phase {
+  int index = 0;
+  int count = 1;
+
+  friend bool operator==(Phase, Phase) = default;
+};
+
+/// These throw `Error`, with no place.
+Rate parse_rate(std::string_view text);
+Sampler parse_sampler(std::string_view text);
+Phase parse_phase(std::string_view text);  ///< `3/8`
+
+std::string format_rate(const Rate& rate);
+std::string_view sampler_name(Sampler sampler);
+std::string format_phase(Phase phase);
+
+}  // namespace retap
