@@ -1,0 +1,97 @@
+#include "games/game_spec.hpp"
+
+#include <fmt/core.h>
+
+#include "retap/error.hpp"
+#include "support/names.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+/// Stands in where there is no game, so that the trace ends at the actions.
+class AbsentGame final : public Game {
+ public:
+  void frame(Session& session, const Frame& frame) override { session.input_until(frame.time); }
+};
+
+std::unique_ptr<Game> make_registered(const std::string& name, const GameSetup& setup,
+                                      const Games* games) {
+  std::vector<std::string> known;
+  if (games != nullptr) {
+    if (const auto found = games->find(name); found != games->end()) return found->second(setup);
+    for (const auto& game : *games) known.push_back(game.first);
+  }
+  if (name.find('/') != std::string::npos) {
+    throw Error(fmt::format("unknown game {}; a file needs its kind before it: lib, run or sdl",
+                            quote(name)));
+  }
+  throw Error(fmt::format("unknown game {}{}", quote(name), did_you_mean(name, known)));
+}
+
+std::vector<std::string> command_words(std::string_view command) {
+  std::vector<std::string> words;
+  for (Word& word : split_words(command)) words.push_back(std::move(word.text));
+  return words;
+}
+
+std::string command_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + quote_if_needed(word);
+  return line;
+}
+
+}  // namespace
+
+GameSpec parse_game_flag(std::string_view text) {
+  if (text.empty()) throw Error("--game needs NAME, lib:PATH, run:COMMAND or sdl:COMMAND");
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return {GameKind::registered, {std::string(text)}};
+
+  const std::string_view kind = text.substr(0, colon);
+  const std::string_view rest = text.substr(colon + 1);
+  if (kind == "lib") {
+    if (rest.empty()) throw Error("--game lib: needs the path of a shared library");
+    return {GameKind::lib, {std::string(rest)}};
+  }
+  if (kind != "run" && kind != "sdl") {
+    throw Error(
+        fmt::format("unknown kind of game {}; the kinds are lib, run and sdl", quote(kind)));
+  }
+  std::vector<std::string> words = command_words(rest);
+  if (words.empty()) throw Error(fmt::format("--game {}: needs a command", kind));
+  return {kind == "run" ? GameKind::run : GameKind::sdl, std::move(words)};
+}
+
+std::string format_game_flag(const GameSpec& spec) {
+  switch (spec.kind) {
+    case GameKind::none:
+      break;
+    case GameKind::registered:
+      return spec.words.at(0);
+    case GameKind::lib:
+      return "lib:" + spec.words.at(0);
+    case GameKind::run:
+      return "run:" + command_line(spec.words);
+    case GameKind::sdl:
+      return "sdl:" + command_line(spec.words);
+  }
+  return {};
+}
+
+std::unique_ptr<Game> make_game(const GameSpec& spec, const GameSetup& setup,
+                                const GameOptions& options) {
+  switch (spec.kind) {
+    case GameKind::none:
+      return std::make_unique<AbsentGame>();
+    case GameKind::registered:
+      return make_registered(spec.words.at(0), setup, options.registered);
+    case GameKind::lib:
+    case GameKind::run:
+    case GameKind::sdl:
+      break;
+  }
+  throw Error(fmt::format("this build cannot run {}", quote(format_game_flag(spec))));
+}
+
+}  // namespace retap

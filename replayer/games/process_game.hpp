@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "games/game_spec.hpp"
+
+namespace retap {
+
+/// How a process ended.
+struct ExitStatus {
+  int code = 0;  ///< if `signal` is 0
+  int signal = 0;
+};
+
+/// What a kind of process adds to the protocol of docs/protocol.md. A hook that throws
+/// `RunFailure` has the last frame and the end of the game's output added to its message.
+class ProcessHooks {
+ public:
+  virtual ~ProcessHooks() = default;
+
+  /// Set on top of retap's own environment.
+  [[nodiscard]] virtual std::map<std::string, std::string> environment() const { return {}; }
+
+  /// How long the process may take to say hello, if that is less than the time-out.
+  [[nodiscard]] virtual std::optional<Micros> hello_limit() const { return std::nullopt; }
+
+  /// The likely cause and the way round it, when the process ends or runs out of time with no
+  /// hello.
+  [[nodiscard]] virtual std::string no_hello_advice() const;
+
+  virtual void on_hello(const nlohmann::json& /*hello*/) {}
+
+  /// Sees each message to the game before it is sent, and may add keys.
+  virtual void on_send(nlohmann::json& /*message*/) {}
+
+  /// Sees each message from the game first, and returns whether that settles it. If it fills in
+  /// `answer`, that is sent.
+  virtual bool on_message(const nlohmann::json& /*message*/, nlohmann::json& /*answer*/,
+                          Session& /*session*/) {
+    return false;
+  }
+
+  /// Just before a frame ends: each line that the game printed during it, on either stream. What
+  /// it printed before the first frame counts as that frame's.
+  virtual void on_printed(std::string_view /*line*/, Session& /*session*/) {}
+
+  /// The process ended before the run did. If a frame had begun, it is still open. Returns whether
+  /// the game has quit; otherwise the run fails.
+  virtual bool on_exit(ExitStatus status, Session& /*session*/) {
+    return status.signal == 0 && status.code == 0;
+  }
+};
+
+/// Starts `spec.words` and waits for its hello. Throws `Error` if there is no such program, and
+/// `RunFailure` if it breaks.
+std::unique_ptr<Game> start_process_game(const GameSpec& spec, const GameSetup& setup,
+                                         const GameOptions& options,
+                                         std::unique_ptr<ProcessHooks> hooks);
+
+}  // namespace retap
