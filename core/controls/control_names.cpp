@@ -1,0 +1,229 @@
+#include <algorithm>
+
+#include "controls/key_names.hpp"
+#include "retap/control.hpp"
+#include "support/names.hpp"
+#include "support/numbers.hpp"
+
+namespace retap {
+namespace {
+
+constexpr std::array<std::string_view, 5> kDeviceNames{"pad", "joy", "key", "mouse", "pointer"};
+
+// clang-format off
+/// In the order of `Control`.
+constexpr std::array<std::string_view, static_cast<int>(Control::pointer_dot2y) + 1> kPartNames{
+    "",
+    "a", "b", "x", "y", "back", "guide", "start", "leftstick", "rightstick",
+    "leftshoulder", "rightshoulder", "dpup", "dpdown", "dpleft", "dpright",
+    "misc1", "paddle1", "paddle2", "paddle3", "paddle4", "touchpad",
+    "leftx", "lefty", "rightx", "righty", "lefttrigger", "righttrigger",
+    "accelx", "accely", "accelz", "gyrox", "gyroy", "gyroz",
+    "left", "middle", "right", "x1", "x2", "movex", "movey", "wheelx", "wheely",
+    "x", "y", "dot1x", "dot1y", "dot2x", "dot2y"};
+// clang-format on
+
+constexpr std::array<std::string_view, 4> kHatSides{"up", "down", "left", "right"};
+
+constexpr std::array<std::string_view, 8> kSectorNames{"right", "up_right",  "up",   "up_left",
+                                                       "left",  "down_left", "down", "down_right"};
+
+/// Consecutive axes that go by one name.
+struct AxisGroup {
+  std::string_view name;
+  Control first;
+  std::uint8_t count;
+  bool has_sectors = false;
+};
+
+constexpr std::array<AxisGroup, 8> kAxisGroups{{
+    {"lstick", Control::pad_leftx, 2, true},
+    {"rstick", Control::pad_rightx, 2, true},
+    {"accel", Control::pad_accelx, 3},
+    {"gyro", Control::pad_gyrox, 3},
+    {"move", Control::mouse_movex, 2},
+    {"wheel", Control::mouse_wheelx, 2},
+    {"pos", Control::pointer_x, 2},
+    {"dots", Control::pointer_dot1x, 4},
+}};
+
+/// Controls that are named by a prefix and a number.
+struct NumberedControls {
+  std::string_view prefix;
+  Control first;
+  int count;
+};
+
+constexpr std::array<NumberedControls, 3> kNumbered{{
+    {"button", Control::first_joy_button, kJoyButtons},
+    {"axis", Control::first_joy_axis, kJoyAxes},
+    {"scancode", Control::first_key, kKeys},
+}};
+
+template <std::size_t Size>
+std::optional<int> index_in(const std::array<std::string_view, Size>& names,
+                            std::string_view name) {
+  const auto found = std::ranges::find(names, name);
+  if (found == names.end()) return std::nullopt;
+  return static_cast<int>(found - names.begin());
+}
+
+/// N for `PREFIXN`, if it is below `limit`.
+std::optional<int> number_after(std::string_view prefix, std::string_view text, int limit) {
+  if (!text.starts_with(prefix)) return std::nullopt;
+  text.remove_prefix(prefix.size());
+  if (text.starts_with('+') || text.starts_with('-')) return std::nullopt;
+  const std::optional<std::int64_t> number = parse_integer(text);
+  if (!number || *number >= limit) return std::nullopt;
+  return static_cast<int>(*number);
+}
+
+int steps_from(Control first, Control control) {
+  return static_cast<int>(control) - static_cast<int>(first);
+}
+
+/// The name after the dot, or nothing for a value that is no control.
+std::string part_name(Control control) {
+  if (control <= Control::pointer_dot2y) return std::string(kPartNames[static_cast<int>(control)]);
+  if (const int key = steps_from(Control::first_key, control);
+      key >= 0 && key < kKeys && !key_name(key).empty()) {
+    return std::string(key_name(key));
+  }
+  if (const int side = steps_from(Control::first_joy_hat, control);
+      side >= 0 && side < kJoyHats * 4) {
+    return "hat" + std::to_string(side / 4) + "_" + std::string(kHatSides[side % 4]);
+  }
+  for (const auto& [prefix, first, count] : kNumbered) {
+    const int number = steps_from(first, control);
+    if (number >= 0 && number < count) return std::string(prefix) + std::to_string(number);
+  }
+  return {};
+}
+
+std::optional<Control> parse_key(std::string_view name) {
+  for (int scancode = 0; scancode < kKeys; ++scancode) {
+    if (key_name(scancode) == name) return key_control(scancode);
+  }
+  for (const KeyAlias& alias : key_aliases()) {
+    if (alias.name == name) return key_control(alias.scancode);
+  }
+  return std::nullopt;
+}
+
+std::optional<Control> parse_hat(std::string_view name) {
+  const std::size_t bar = name.find('_');
+  const std::optional<int> hat = number_after("hat", name.substr(0, bar), kJoyHats);
+  const std::optional<int> side = index_in(kHatSides, name.substr(bar + 1));
+  if (!hat || !side) return std::nullopt;
+  return nth(Control::first_joy_hat, *hat * 4 + *side);
+}
+
+std::optional<Control> parse_part(DeviceKind kind, std::string_view name) {
+  for (const auto& [prefix, first, count] : kNumbered) {
+    const std::optional<int> number = number_after(prefix, name, count);
+    if (number && device_kind(first) == kind) return nth(first, *number);
+  }
+  if (kind == DeviceKind::key) return parse_key(name);
+  if (kind == DeviceKind::joy) return parse_hat(name);
+  for (std::size_t i = 0; i < kPartNames.size(); ++i) {
+    const auto control = static_cast<Control>(i);
+    if (kPartNames[i] == name && device_kind(control) == kind) return control;
+  }
+  return std::nullopt;
+}
+
+ControlRef whole_group(DeviceId device, const AxisGroup& group) {
+  ControlRef control{device, {}, group.count};
+  for (int i = 0; i < group.count; ++i) control.parts[i] = nth(group.first, i);
+  return control;
+}
+
+std::optional<ControlRef> parse_group(DeviceId device, std::string_view name) {
+  const std::size_t colon = name.find(':');
+  for (const AxisGroup& group : kAxisGroups) {
+    if (group.name != name.substr(0, colon) || device_kind(group.first) != device.kind) continue;
+    ControlRef control = whole_group(device, group);
+    if (colon == std::string_view::npos) return control;
+    const std::optional<int> sector = index_in(kSectorNames, name.substr(colon + 1));
+    if (!sector || !group.has_sectors) return std::nullopt;
+    control.sector = static_cast<Sector>(*sector);
+    return control;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<DeviceId> parse_device(std::string_view name) {
+  const std::string lower = lower_case(name);
+  for (std::size_t i = 0; i < kDeviceNames.size(); ++i) {
+    const std::optional<int> number =
+        lower == kDeviceNames[i] ? 1 : number_after(kDeviceNames[i], lower, kMaxDevicesOfAKind + 1);
+    if (number.value_or(0) == 0) continue;
+    return DeviceId{static_cast<DeviceKind>(i), static_cast<std::uint8_t>(*number)};
+  }
+  return std::nullopt;
+}
+
+std::optional<ControlRef> parse_control(std::string_view name) {
+  const std::size_t dot = name.find('.');
+  if (dot == std::string_view::npos || dot + 1 == name.size()) return std::nullopt;
+  const std::optional<DeviceId> device = parse_device(name.substr(0, dot));
+  if (!device) return std::nullopt;
+  const std::string rest = lower_case(name.substr(dot + 1));
+  if (const std::optional<Control> part = parse_part(device->kind, rest)) {
+    return ControlRef{*device, {*part}, 1};
+  }
+  return parse_group(*device, rest);
+}
+
+std::string device_name(DeviceId device) {
+  const std::string kind(kDeviceNames.at(static_cast<int>(device.kind)));
+  return device.number == 1 ? kind : kind + std::to_string(device.number);
+}
+
+std::string control_name(DeviceId device, Control control) {
+  const std::string part = part_name(control);
+  return device_name(device) + "." + (part.empty() ? "none" : part);
+}
+
+std::string control_name(const ControlRef& control) {
+  for (const AxisGroup& group : kAxisGroups) {
+    if (group.first != control.parts[0] || group.count != control.count) continue;
+    std::string name = device_name(control.device) + "." + std::string(group.name);
+    if (control.sector) name += ":" + std::string(kSectorNames[static_cast<int>(*control.sector)]);
+    return name;
+  }
+  return control_name(control.device, control.parts[0]);
+}
+
+std::vector<std::string> all_control_names() {
+  std::vector<std::string> names;
+  for (const AxisGroup& group : kAxisGroups) {
+    ControlRef control = whole_group({device_kind(group.first)}, group);
+    names.push_back(control_name(control));
+    for (std::size_t i = 0; group.has_sectors && i < kSectorNames.size(); ++i) {
+      control.sector = static_cast<Sector>(i);
+      names.push_back(control_name(control));
+    }
+  }
+  for (Control control = Control::pad_a; control < Control::end; control = nth(control, 1)) {
+    if (!part_name(control).empty()) names.push_back(control_name({device_kind(control)}, control));
+  }
+  return names;
+}
+
+std::string unknown_control(std::string_view name) {
+  std::vector<std::string> names = all_control_names();
+  for (const KeyAlias& alias : key_aliases()) names.push_back("key." + std::string(alias.name));
+
+  // A name that starts with a real device is offered one of that device's controls.
+  if (const std::optional<DeviceId> device = parse_device(name.substr(0, name.find('.')))) {
+    const std::string kind = device_name({device->kind});
+    std::erase_if(names, [&](const std::string& other) { return !other.starts_with(kind); });
+    for (std::string& other : names) other.replace(0, kind.size(), device_name(*device));
+  }
+  return "unknown control " + in_quotes(name) + did_you_mean(name, names);
+}
+
+}  // namespace retap
