@@ -1,0 +1,166 @@
+#include "evdev/layout.hpp"
+
+#include <linux/input.h>
+
+#include <algorithm>
+
+namespace retap {
+namespace {
+
+constexpr std::uint16_t kNintendo = 0x057e;
+constexpr std::string_view kWiiAccelerometer = "Nintendo Wii Remote Accelerometer";
+
+bool has_key_in(const EvdevDescription& device, std::uint16_t first, std::uint16_t last) {
+  const auto found = device.keys.lower_bound(first);
+  return found != device.keys.end() && *found <= last;
+}
+
+bool has_axis_in(const EvdevDescription& device, std::uint16_t first, std::uint16_t last) {
+  const auto found = device.absolute.lower_bound(first);
+  return found != device.absolute.end() && found->first <= last;
+}
+
+/// Three axes from `first_code`, whose resolution is counts for a g or for a degree a second.
+void add_sensor(const EvdevDescription& device, std::uint16_t first_code, Control x,
+                Readings& readings) {
+  for (std::uint16_t step = 0; step < 3; ++step) {
+    const auto axis = device.absolute.find(first_code + step);
+    if (axis == device.absolute.end() || axis->second.resolution <= 0) {
+      continue;
+    }
+    // Nintendo's driver has x away from the player, y to the left and z up.
+    const bool turned = device.vendor == kNintendo;
+    readings[{EV_ABS, axis->first}] = {.control = nth(x, turned ? (step + 2) % 3 : step),
+                                       .inverted = turned && step < 2,
+                                       .per_unit = axis->second.resolution};
+  }
+}
+
+Readings sensor_readings(const EvdevDescription& device) {
+  Readings readings;
+  add_sensor(device, ABS_X, Control::pad_accelx, readings);
+  add_sensor(device, ABS_RX, Control::pad_gyrox, readings);
+  return readings;
+}
+
+Readings wii_accelerometer_readings() {
+  constexpr std::int32_t kCountsPerG = 100;  // nominal: the driver does not calibrate
+  return {{{EV_ABS, ABS_RX},
+           {.control = Control::pad_accelx, .inverted = true, .per_unit = kCountsPerG}},
+          {{EV_ABS, ABS_RY}, {.control = Control::pad_accelz, .per_unit = kCountsPerG}},
+          {{EV_ABS, ABS_RZ}, {.control = Control::pad_accely, .per_unit = kCountsPerG}}};
+}
+
+Readings wii_camera_readings() {
+  Readings readings;
+  for (int part = 0; part < 4; ++part) {
+    const Control control = nth(Control::pointer_dot1x, part);
+    readings[evdev_target(control)->code] = {control};
+  }
+  return readings;
+}
+
+bool is_pointer(const EvdevDescription& device) {
+  return has_axis_in(device, ABS_MT_SLOT, ABS_MT_TOOL_Y) ||
+         (has_axis_in(device, ABS_X, ABS_Y) &&
+          (has_key_in(device, BTN_DIGI, BTN_TOOL_QUADTAP) || device.keys.contains(BTN_LEFT)));
+}
+
+Readings pointer_readings(const EvdevDescription& device) {
+  // The kernel repeats the oldest finger's place as ABS_X and ABS_Y, where a driver asks it to.
+  const bool single = has_axis_in(device, ABS_X, ABS_Y);
+  const std::uint16_t x = single ? ABS_X : ABS_MT_POSITION_X;
+  const std::uint16_t y = single ? ABS_Y : ABS_MT_POSITION_Y;
+  Readings readings{{{EV_ABS, x}, {Control::pointer_x}},
+                    {{EV_ABS, y}, {.control = Control::pointer_y, .inverted = true}}};
+  // Touching a screen clicks; touching a touchpad does not.
+  if (device.properties.contains(INPUT_PROP_DIRECT) ||
+      !(device.keys.contains(BTN_LEFT) || device.properties.contains(INPUT_PROP_POINTER))) {
+    readings[{EV_KEY, BTN_TOUCH}] = {Control::mouse_left};
+  }
+  return readings;
+}
+
+/// A wheel that has both kinds of code reports each turn twice, so only its notches count.
+Readings fine_wheel_readings(const EvdevDescription& device) {
+  constexpr std::int32_t kCountsPerNotch = 120;
+  Readings readings;
+  if (!device.relative.contains(REL_WHEEL) && device.relative.contains(REL_WHEEL_HI_RES)) {
+    readings[{EV_REL, REL_WHEEL_HI_RES}] = {.control = Control::mouse_wheely,
+                                            .per_unit = kCountsPerNotch};
+  }
+  if (!device.relative.contains(REL_HWHEEL) && device.relative.contains(REL_HWHEEL_HI_RES)) {
+    readings[{EV_REL, REL_HWHEEL_HI_RES}] = {.control = Control::mouse_wheelx,
+                                             .per_unit = kCountsPerNotch};
+  }
+  return readings;
+}
+
+bool has_pad_buttons(const EvdevDescription& device) {
+  return has_key_in(device, BTN_GAMEPAD, device.partial ? BTN_THUMBR : BTN_GAMEPAD) ||
+         has_key_in(device, BTN_DPAD_UP, BTN_DPAD_RIGHT);
+}
+
+bool has_joystick_buttons(const EvdevDescription& device) {
+  return has_key_in(device, BTN_JOYSTICK, BTN_THUMBR) ||
+         has_key_in(device, BTN_TRIGGER_HAPPY, KEY_MAX);
+}
+
+bool is_joystick(const EvdevDescription& device) {
+  // Keyboards and mice often claim a joystick's buttons or a hat as well.
+  if (device.keys.contains(KEY_A) || device.relative.contains(REL_X)) {
+    return has_axis_in(device, ABS_X, ABS_Y) && has_key_in(device, BTN_JOYSTICK, BTN_THUMBR);
+  }
+  return has_pad_buttons(device) || has_key_in(device, BTN_JOYSTICK, BTN_THUMBR) ||
+         (!is_pointer(device) &&
+          (has_joystick_buttons(device) || has_axis_in(device, ABS_X, ABS_HAT3Y)));
+}
+
+Layout joystick_layout(const EvdevDescription& device) {
+  if (const std::string mapping = device.partial ? "" : find_sdl_mapping(device);
+      !mapping.empty()) {
+    return {.kind = DeviceKind::pad, .readings = mapped_pad_readings(device, mapping)};
+  }
+  const bool only_sticks_moved = device.partial && !has_joystick_buttons(device) &&
+                                 !has_axis_in(device, ABS_THROTTLE, ABS_WHEEL);
+  if (has_pad_buttons(device) || only_sticks_moved) {
+    return {.kind = DeviceKind::pad, .readings = conventional_pad_readings(device)};
+  }
+  return {.kind = DeviceKind::joy, .readings = joy_readings(device)};
+}
+
+DeviceKind desktop_kind(const EvdevDescription& device) {
+  if (device.relative.contains(REL_X) || device.relative.contains(REL_Y)) {
+    return DeviceKind::mouse;
+  }
+  if (has_key_in(device, KEY_ESC, BTN_MISC - 1)) {
+    return DeviceKind::key;
+  }
+  const bool mouse = !device.relative.empty() || has_key_in(device, BTN_MOUSE, BTN_TASK);
+  return mouse ? DeviceKind::mouse : DeviceKind::key;
+}
+
+}  // namespace
+
+bool are_motion_sensors(const EvdevDescription& device) {
+  return device.properties.contains(INPUT_PROP_ACCELEROMETER) || device.name == kWiiAccelerometer;
+}
+
+Layout find_layout(const EvdevDescription& device) {
+  if (device.name == "Nintendo Wii Remote IR") {
+    return {.kind = DeviceKind::pointer, .readings = wii_camera_readings()};
+  }
+  if (are_motion_sensors(device)) {
+    return {DeviceKind::pad, device.name == kWiiAccelerometer ? wii_accelerometer_readings()
+                                                              : sensor_readings(device)};
+  }
+  if (is_joystick(device)) {
+    return joystick_layout(device);
+  }
+  if (is_pointer(device) && !device.relative.contains(REL_X)) {
+    return {.kind = DeviceKind::pointer, .readings = pointer_readings(device)};
+  }
+  return {.kind = desktop_kind(device), .readings = fine_wheel_readings(device)};
+}
+
+}  // namespace retap
