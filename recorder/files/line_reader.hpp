@@ -3,10 +3,14 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
+#include "files/input_file.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
+
+inline constexpr std::size_t kMaxLineBytes = std::size_t{1} << 20;
 
 /// Streams a text file's lines, without their line ends or a byte-order mark. Throws `Error` if the
 /// file cannot be read, or at once for a line over 1 MiB.
@@ -19,6 +23,20 @@ class LineReader {
 
   /// Of the line that `next` last gave.
   [[nodiscard]] Place place() const;
+  [[nodiscard]] std::int64_t line_number() const { return line_; }
+
+ private:
+  /// Reads on, keeping `unread_`. False at the end of the file.
+  bool refill();
+  std::string_view take(std::size_t length);
+
+  InputFile file_;
+  std::uint64_t offset_ = 0;
+  std::vector<char> buffer_;
+  std::string_view unread_;
+  char line_end_ = '\n';
+  bool holds_nul_ = false;
+  std::int64_t line_ = 0;
 };
 
 }  // namespace retap

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <optional>
+#include <tuple>
 #include <vector>
 
 #include "model/record.hpp"
@@ -7,7 +10,8 @@
 
 namespace retap {
 
-/// Turns a take's raw records into the core's normalised samples.
+/// Turns a take's raw records into the core's normalised samples. A button that is held
+/// at the start, or at a cut, is pressed there. One that is held across a gap stays up.
 class SampleDecoder {
  public:
   /// Appends what holds at time 0: the devices that are there, and the controls not at 0.
@@ -15,6 +19,27 @@ class SampleDecoder {
 
   /// Appends the record's samples: none for a frame mark, two where a hat flips.
   void decode(const TakeHeader& header, const Record& record, std::vector<Sample>& samples);
+
+ private:
+  struct DeviceState {
+    bool opened = false;   ///< its channels' `rest` values have been given
+    bool had_gap = false;  ///< from then on, a `state` record presses no button
+  };
+
+  /// How a channel reads, worked out once.
+  struct ChannelState {
+    DeviceId device;
+    bool reads_as_buttons = false;
+    int side = 0;  ///< -1 while `negative` is down, 1 while `control` is
+  };
+
+  void meet_new(const TakeHeader& header, Micros time, std::vector<Sample>& samples);
+  void open(const TakeHeader& header, std::size_t index, Micros time, std::vector<Sample>& samples);
+  void decode_value(const Channel& channel, const Record& record, std::vector<Sample>& samples);
+  void decode_device(const TakeHeader& header, const Record& record, std::vector<Sample>& samples);
+
+  std::vector<DeviceState> devices_;
+  std::vector<ChannelState> channels_;
 };
 
 /// The record that decodes to this sample. Adds to `header` the device and the channel that it
@@ -22,6 +47,11 @@ class SampleDecoder {
 class SampleEncoder {
  public:
   std::optional<Record> encode(TakeHeader& header, const Sample& sample);
+
+ private:
+  std::uint32_t channel_for(TakeHeader& header, std::uint16_t device, const Sample& sample);
+
+  std::map<std::tuple<std::uint16_t, Control, std::int32_t>, std::uint32_t> channels_;
 };
 
 }  // namespace retap

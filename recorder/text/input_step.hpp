@@ -2,7 +2,10 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <queue>
+#include <set>
 #include <span>
 #include <string>
 
@@ -50,6 +53,41 @@ class StepPlayer {
   /// The next sample, or null. Valid until the next `add` or `pop`.
   const Sample* peek();
   void pop();
+
+ private:
+  /// A time, then the step's number.
+  using Turn = std::pair<Micros, std::uint64_t>;
+
+  /// What is left of a step, for one button or axis.
+  struct Pending {
+    Sample sample;  ///< due at its `time`; for a long move, `value` is the target
+    Turn begun;
+    int part = 0;
+    Micros duration{};               ///< of a long move
+    std::optional<Fixed> from{};     ///< where a long move began, once it has
+    std::optional<Sector> sector{};  ///< that is pressed or let go
+    bool lets_go = false;
+    bool yields = true;  ///< to a move that begins later
+
+    [[nodiscard]] Turn turn() const { return {sample.time, begun.second}; }
+    /// The order of a priority queue, whose top is what comes first.
+    bool operator<(const Pending& other) const;
+  };
+
+  struct Axis {
+    Fixed position;
+    std::optional<Sector> sector;  ///< that put it there
+    std::set<Turn> moves;          ///< when each began
+  };
+
+  void add_parts(Pending pending, const ControlRef& control, const std::array<Fixed, 4>& values);
+  Axis* axis_of(const Sample& sample);
+  bool overtaken(const Pending& pending);
+
+  std::priority_queue<Pending> pending_;
+  std::map<std::pair<DeviceId, Control>, Axis> axes_;
+  std::uint64_t steps_ = 0;
+  Sample next_;
 };
 
 }  // namespace retap

@@ -1,0 +1,55 @@
+#include "files/line_reader.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+namespace retap {
+
+LineReader::LineReader(const std::string& path)
+    : file_(path), buffer_(std::min<std::uint64_t>(file_.size() + 1, 1 << 16)) {
+  refill();
+  if (unread_.starts_with("\xff\xfe") || unread_.starts_with("\xfe\xff")) {
+    throw Error({path}, "this is UTF-16 text; save it as UTF-8");
+  }
+  if (unread_.starts_with("\xef\xbb\xbf")) unread_.remove_prefix(3);
+  const std::size_t carriage_return = unread_.find('\r');
+  if (unread_.find('\n') == std::string_view::npos && carriage_return < unread_.size() - 1) {
+    line_end_ = '\r';
+  }
+}
+
+std::optional<std::string_view> LineReader::next() {
+  do {
+    const std::size_t length = unread_.find(line_end_);
+    if (length != std::string_view::npos) return take(length);
+  } while (unread_.size() <= kMaxLineBytes + 1 && refill());
+  if (unread_.empty()) return std::nullopt;
+  return take(unread_.size());
+}
+
+Place LineReader::place() const { return {file_.path(), line_}; }
+
+bool LineReader::refill() {
+  const std::size_t kept = unread_.size();
+  if (kept > 0) std::memmove(buffer_.data(), unread_.data(), kept);
+  if (kept == buffer_.size()) buffer_.resize(2 * kept);
+  const std::size_t count = file_.read(offset_, std::span(buffer_).subspan(kept));
+  offset_ += count;
+  unread_ = {buffer_.data(), kept + count};
+  holds_nul_ = unread_.find('\0') != std::string_view::npos;
+  return count > 0;
+}
+
+std::string_view LineReader::take(std::size_t length) {
+  std::string_view line = unread_.substr(0, length);
+  unread_.remove_prefix(std::min(length + 1, unread_.size()));
+  ++line_;
+  while (line.ends_with('\r')) line.remove_suffix(1);
+  if (holds_nul_ && line.find('\0') != std::string_view::npos) {
+    throw Error(place(), "a zero byte: this is binary data or UTF-16, not UTF-8 text");
+  }
+  if (line.size() > kMaxLineBytes) throw Error(place(), "this line is over the limit of 1 MiB");
+  return line;
+}
+
+}  // namespace retap

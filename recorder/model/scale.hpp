@@ -1,0 +1,50 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+
+#include "model/take_header.hpp"
+#include "retap/fixed.hpp"
+
+namespace retap {
+
+/// Sensors that have no declared range reach this many g, or degrees a second, either way.
+inline constexpr std::int64_t kSensorLimit = 2000;
+
+bool is_sensor(Control control);
+bool is_trigger(Control control);
+
+/// Rounds halves away from zero. `divisor` is positive.
+constexpr std::int64_t divide_rounded(std::int64_t number, std::int64_t divisor) {
+  return (number + (number < 0 ? -divisor : divisor) / 2) / divisor;
+}
+
+/// What a raw value reads as, on a channel that is an axis.
+inline Fixed normalise(const Channel& channel, std::int32_t raw) {
+  const std::int64_t offset = std::int64_t{raw} - channel.centre;
+  const std::int64_t reach = offset < 0 ? std::int64_t{channel.centre} - channel.min
+                                        : std::int64_t{channel.max} - channel.centre;
+  Fixed value;
+  if (channel.per_unit > 0) {
+    value = {divide_rounded(offset * Fixed::kOne, channel.per_unit)};
+  } else if (channel.type == ChannelType::relative) {
+    value = Fixed::from_int(offset);
+  } else if (reach > 0) {
+    value = {divide_rounded(std::clamp(offset, -reach, reach) * Fixed::kOne, reach)};
+  }
+  return channel.inverted ? -value : value;
+}
+
+/// The raw value that reads nearest to `value`.
+std::int32_t denormalise(const Channel& channel, Fixed value);
+
+/// For an axis that reads as buttons: -1 or 1 from half way to that end, else 0.
+int side_of(const Channel& channel, std::int32_t raw);
+
+/// `Sample::raw` where there is no device: sticks and triggers are on SDL's scale of 32767.
+std::int32_t nominal_raw(Control control, Fixed value);
+
+/// The device whose control a channel is: a keyboard's mouse buttons are the mouse's.
+DeviceId device_of(const TakeHeader& header, const Channel& channel);
+
+}  // namespace retap

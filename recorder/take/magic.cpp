@@ -1,0 +1,23 @@
+#include "take/magic.hpp"
+
+#include <functional>
+#include <numeric>
+
+#include "files/input_file.hpp"
+#include "retap/error.hpp"
+
+namespace retap {
+
+bool is_take(const std::string& path) {
+  std::string start;
+  try {
+    start = InputFile(path).read(0, kTakeMagic.size());
+  } catch (const Error&) {
+    return false;
+  }
+  const std::size_t alike = std::inner_product(start.begin(), start.end(), kTakeMagic.begin(),
+                                               std::size_t{0}, std::plus(), std::equal_to());
+  return alike > 0 && (alike == start.size() || alike + 1 == kTakeMagic.size());
+}
+
+}  // namespace retap

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace retap {
+
+inline constexpr std::string_view kTakeMagic = "\x89RETAP\r\n";
+
+/// Whether a file exists and starts as a take does, even if it is cut or damaged there.
+bool is_take(const std::string& path);
+
+}  // namespace retap

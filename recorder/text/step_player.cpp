@@ -1,0 +1,156 @@
+#include <tuple>
+
+#include "model/scale.hpp"
+#include "text/input_step.hpp"
+
+namespace retap {
+namespace {
+
+constexpr Micros kMoveTick{1000};
+
+/// Where a control is while it is pressed.
+std::array<Fixed, 4> pressed_position(const ControlRef& control) {
+  if (!control.sector) return {Fixed::from_int(1)};
+  constexpr std::int64_t kDiagonal = 707'107;
+  constexpr std::array<std::int64_t, 8> kCosines{Fixed::kOne,  kDiagonal,  0, -kDiagonal,
+                                                 -Fixed::kOne, -kDiagonal, 0, kDiagonal};
+  const auto eighths = static_cast<std::size_t>(*control.sector);
+  return {Fixed{kCosines[eighths]}, Fixed{kCosines[(eighths + 6) % 8]}};
+}
+
+SampleKind sample_kind_of(InputVerb verb) {
+  switch (verb) {
+    case InputVerb::repeat:
+      return SampleKind::repeat;
+    case InputVerb::plug:
+      return SampleKind::plug;
+    case InputVerb::unplug:
+      return SampleKind::unplug;
+    case InputVerb::battery:
+      return SampleKind::battery;
+    case InputVerb::blur:
+      return SampleKind::blur;
+    case InputVerb::focus:
+      return SampleKind::focus;
+    default:
+      return SampleKind::value;
+  }
+}
+
+Fixed interpolate(Fixed from, Fixed to, Micros elapsed, Micros duration) {
+  const std::int64_t distance = (to - from).millionths;
+  if (elapsed == duration) return to;
+  // Short of the end, `elapsed` is in whole ticks, which keeps the products small.
+  const std::int64_t travelled = distance * (elapsed / kMoveTick);
+  return from +
+         Fixed{travelled / duration.count() * kMoveTick.count() +
+               divide_rounded(travelled % duration.count() * kMoveTick.count(), duration.count())};
+}
+
+}  // namespace
+
+bool StepPlayer::Pending::operator<(const Pending& other) const {
+  return std::tuple(turn(), lets_go, part) > std::tuple(other.turn(), other.lets_go, other.part);
+}
+
+void StepPlayer::add(Micros time, const InputStep& step) {
+  Pending pending{
+      .sample = {.time = time, .device = step.control.device, .kind = sample_kind_of(step.verb)},
+      .begun = {time, steps_++},
+      .sector = step.control.sector};
+  switch (step.verb) {
+    case InputVerb::press:
+    case InputVerb::repeat:
+      add_parts(pending, step.control, pressed_position(step.control));
+      break;
+    case InputVerb::tap:
+      add_parts(pending, step.control, pressed_position(step.control));
+      pending.sample.time += step.duration;
+      pending.lets_go = true;
+      add_parts(pending, step.control, {});
+      break;
+    case InputVerb::release:
+      pending.lets_go = true;
+      pending.yields = !step.control.sector;
+      add_parts(pending, step.control, {});
+      break;
+    case InputVerb::move_to:
+    case InputVerb::move_by:
+      pending.duration = step.duration;
+      pending.sample.time += std::min(step.duration, kMoveTick);
+      add_parts(pending, step.control, step.amounts);
+      break;
+    default:
+      pending.sample.raw = static_cast<std::int32_t>(step.amounts[0].millionths / Fixed::kOne);
+      pending_.push(pending);
+  }
+}
+
+void StepPlayer::add_parts(Pending pending, const ControlRef& control,
+                           const std::array<Fixed, 4>& values) {
+  // As on a real mouse, an axis that stands still while the other moves gives no sample.
+  const bool skip_zeros =
+      control_type(control.parts[0]) == ControlType::relative && values != std::array<Fixed, 4>{};
+  for (pending.part = 0; pending.part < control.count; ++pending.part) {
+    pending.sample.control = control.parts[pending.part];
+    pending.sample.value = values[pending.part];
+    if (skip_zeros && pending.sample.value == Fixed{}) continue;
+    Axis* axis = axis_of(pending.sample);
+    if (axis != nullptr && pending.yields) axis->moves.insert(pending.begun);
+    pending_.push(pending);
+  }
+}
+
+StepPlayer::Axis* StepPlayer::axis_of(const Sample& sample) {
+  if (sample.kind != SampleKind::value || control_type(sample.control) != ControlType::absolute) {
+    return nullptr;
+  }
+  return &axes_[{sample.device, sample.control}];
+}
+
+bool StepPlayer::overtaken(const Pending& pending) {
+  const Axis* axis = axis_of(pending.sample);
+  if (axis == nullptr) return false;
+  // Letting go of one sector leaves the stick in the next one that it was rolled to.
+  if (!pending.yields) return axis->sector && axis->sector != pending.sector;
+  const auto later = axis->moves.upper_bound(pending.begun);
+  return later != axis->moves.end() && *later < pending.turn();
+}
+
+const Sample* StepPlayer::peek() {
+  while (!pending_.empty() && overtaken(pending_.top())) pending_.pop();
+  if (pending_.empty()) return nullptr;
+  const Pending& first = pending_.top();
+  next_ = first.sample;
+  if (first.duration > Micros{0}) {
+    next_.value = interpolate(first.from.value_or(axis_of(next_)->position), first.sample.value,
+                              next_.time - first.begun.first, first.duration);
+  }
+  if (next_.control != Control::none) next_.raw = nominal_raw(next_.control, next_.value);
+  return &next_;
+}
+
+void StepPlayer::pop() {
+  if (peek() == nullptr) return;
+  Pending first = pending_.top();
+  pending_.pop();
+  if (next_.kind == SampleKind::unplug) {
+    for (auto& [key, axis] : axes_) {
+      if (key.first == next_.device) axis.position = {};
+    }
+  }
+  Axis* axis = axis_of(next_);
+  if (axis == nullptr) return;
+
+  const Micros end = first.begun.first + first.duration;
+  if (next_.time < end) {
+    first.from = first.from.value_or(axis->position);
+    first.sample.time = std::min(next_.time + kMoveTick, end);
+    pending_.push(first);
+  }
+  axis->position = next_.value;
+  axis->sector = first.lets_go ? std::nullopt : first.sector;
+  if (first.yields) axis->moves.erase(axis->moves.begin(), axis->moves.lower_bound(first.begun));
+}
+
+}  // namespace retap
