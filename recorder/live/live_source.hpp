@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <vector>
 
 #include "model/record.hpp"
@@ -19,23 +21,39 @@ class LiveSource {
   [[nodiscard]] virtual Micros now() const = 0;
 
   /// Reads the devices, at 1 kHz or better, until the clock reaches `time`, and at least once.
-  /// Appends what they did.
+  /// Appends what they did, which may be a little later than `time`. Returns early once stopped.
   virtual void read_until(Micros time, std::vector<Record>& records) = 0;
 
-  /// Whether the user closed the window or pressed Ctrl-C.
+  /// Whether the user closed the window or pressed Ctrl-C. While a source is open, SIGINT, SIGTERM
+  /// and SIGHUP do this and nothing else.
   [[nodiscard]] virtual bool stopped() const = 0;
 
   /// False if the device cannot do this.
   virtual bool send(DeviceId device, const Output& output) = 0;
 };
 
+/// Tells the user something that does not end the recording, such as why a device is left out.
+using Tell = std::function<void(const std::string&)>;
+
 struct SdlSourceOptions {
   /// Without a game, a small window of our own takes the keyboard and the mouse, and its focus is
   /// not recorded. A game in this process opens its own, whose events and focus are read.
   bool own_window = true;
+  /// Keeps the pointer in our own window, so that its motion never ends at an edge.
+  bool grab_mouse = false;
+  Tell tell = [](const std::string&) {};
 };
 
 /// Throws `Error`.
 std::unique_ptr<LiveSource> open_sdl_source(const SdlSourceOptions& options);
+
+struct ListedDevice {
+  Device device;
+  std::string path{};  ///< empty if it has none
+  std::string note{};  ///< why a recording would leave it out, if it would
+};
+
+/// What an SDL2 source would find. It opens no window. Throws `Error`.
+std::vector<ListedDevice> list_sdl_devices(const Tell& tell);
 
 }  // namespace retap

@@ -1,0 +1,99 @@
+#include "support/live_line.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdio>
+
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+constexpr const char* kEraseLine = "\r\x1b[K";
+constexpr Micros kTenthOfASecond{100'000};
+
+/// `7:12.5`, as scripts write it.
+std::string stopwatch(Micros time) {
+  const auto tenths = time / kTenthOfASecond;
+  return fmt::format("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10);
+}
+
+std::string count_presses(std::int64_t presses) {
+  return fmt::format("{} {}", presses, presses == 1 ? "press" : "presses");
+}
+
+std::string id_and_name(const Device& device) {
+  return fmt::format("{} {}", device_name(device.id), quote(device.name));
+}
+
+}  // namespace
+
+LiveLine::LiveLine() : terminal_(isatty(STDERR_FILENO) == 1) {}
+
+LiveLine::~LiveLine() {
+  if (terminal_) unsent_ += kEraseLine;
+  std::fputs(unsent_.c_str(), stderr);
+}
+
+void LiveLine::say(const std::string& message) {
+  unsent_ += fmt::format("{}{}\n", terminal_ ? kEraseLine : "", printable(message));
+  send_unsent();
+}
+
+Tell LiveLine::teller() {
+  return [this](const std::string& message) { say("retap: " + message); };
+}
+
+void LiveLine::begin(const TakeHeader& header, const std::string& path) {
+  for (const Device& device : header.devices) say("found " + id_and_name(device));
+  if (header.devices.empty()) say("no device yet; one may be plugged in at any time");
+  say(fmt::format("recording to {}; Ctrl-C here ends the take", path));
+}
+
+void LiveLine::show(const TakeHeader& header, std::span<const Record> records, Micros now) {
+  for (const Record& record : records) note(header, record);
+  if (now >= next_status_ && unsent_.empty()) {
+    const Micros period = terminal_ ? kTenthOfASecond : std::chrono::seconds(1);
+    next_status_ = (now / period + 1) * period;
+    const std::string status =
+        fmt::format("{}  {}{}", stopwatch(now), count_presses(presses_), printable(last_press_));
+    unsent_ = terminal_ ? kEraseLine + status : status + '\n';
+  }
+  send_unsent();
+}
+
+void LiveLine::end(const std::string& path, Micros length) {
+  say(fmt::format("saved {}: {}, {}", path, stopwatch(length), count_presses(presses_)));
+}
+
+void LiveLine::note(const TakeHeader& header, const Record& record) {
+  const auto announce = [&](const char* news) {
+    say(fmt::format("{}  {} {}", stopwatch(record.time), id_and_name(header.devices[record.index]),
+                    news));
+  };
+  if (record.kind == RecordKind::plug) announce("was plugged in");
+  if (record.kind == RecordKind::unplug) announce("was unplugged");
+  if (record.kind == RecordKind::gap) announce("lost input; the take marks the gap");
+  if (record.kind != RecordKind::value || record.value == 0) return;
+  const Channel& channel = header.channels[record.index];
+  if (channel.type != ChannelType::button) return;
+  ++presses_;
+  const DeviceId device = header.devices[channel.device].id;
+  const bool named =
+      channel.control != Control::none && device_kind(channel.control) == device.kind;
+  last_press_ = ", last " + (named ? control_name(device, channel.control) : channel.label);
+}
+
+void LiveLine::send_unsent() {
+  pollfd stream{.fd = STDERR_FILENO, .events = POLLOUT};
+  if (unsent_.empty() || poll(&stream, 1, 0) != 1) return;
+  const ssize_t sent =
+      write(STDERR_FILENO, unsent_.data(), std::min<std::size_t>(unsent_.size(), PIPE_BUF));
+  unsent_.erase(0, sent < 0 ? std::string::npos : sent);
+}
+
+}  // namespace retap

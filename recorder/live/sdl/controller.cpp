@@ -1,0 +1,252 @@
+#include "live/sdl/controller.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <numbers>
+#include <utility>
+
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+constexpr int kPadButtons = SDL_CONTROLLER_BUTTON_TOUCHPAD + 1;
+constexpr int kPadAxes = SDL_CONTROLLER_AXIS_TRIGGERRIGHT + 1;
+constexpr std::uint32_t kFirstHatCode = 0x100;
+
+/// SDL gives sensors as floats in SI units, and a take keeps whole counts.
+struct SensorScale {
+  const char* label;
+  Control first;
+  std::uint32_t first_code;
+  double unit;  ///< ours, in SDL's
+  std::int32_t counts_per_unit;
+  std::int32_t range;  ///< in our units
+};
+
+constexpr SensorScale kAccelScale{"accel", Control::pad_accelx, 0x200, SDL_STANDARD_GRAVITY, 10'000,
+                                  32};
+constexpr SensorScale kGyroScale{"gyro", Control::pad_gyrox, 0x210, std::numbers::pi / 180, 1'000,
+                                 8'000};
+
+std::string text_or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+Control nth_or_none(Control first, int steps, int count) {
+  return steps < count ? nth(first, steps) : Control::none;
+}
+
+/// Right and up are positive.
+std::array<std::int32_t, 2> hat_position(Uint8 hat) {
+  const auto is = [hat](int direction) { return (hat & direction) != 0 ? 1 : 0; };
+  return {is(SDL_HAT_RIGHT) - is(SDL_HAT_LEFT), is(SDL_HAT_UP) - is(SDL_HAT_DOWN)};
+}
+
+Device describe_joystick(SDL_Joystick* joystick, DeviceKind kind, bool at_start) {
+  const SDL_JoystickGUID guid = SDL_JoystickGetGUID(joystick);
+  return {.id = {kind},
+          .name = text_or_empty(SDL_JoystickName(joystick)),
+          .bus = static_cast<std::uint16_t>(guid.data[0] | guid.data[1] << 8),
+          .vendor = SDL_JoystickGetVendor(joystick),
+          .product = SDL_JoystickGetProduct(joystick),
+          .version = SDL_JoystickGetProductVersion(joystick),
+          .there_from_start = at_start};
+}
+
+std::string joystick_identity(SDL_Joystick* joystick) {
+  std::array<char, 33> guid{};
+  SDL_JoystickGetGUIDString(SDL_JoystickGetGUID(joystick), guid.data(), guid.size());
+  return guid.data() + text_or_empty(SDL_JoystickGetSerial(joystick));
+}
+
+}  // namespace
+
+std::unique_ptr<SdlController> SdlController::open(int index, bool at_start, Roster& roster,
+                                                   const Tell& tell) {
+  Pad pad(SDL_IsGameController(index) == SDL_TRUE ? SDL_GameControllerOpen(index) : nullptr);
+  Joystick joystick(SDL_JoystickOpen(index));
+  if (!joystick) {
+    const std::string cause = SDL_GetError();
+    tell(fmt::format("{} is not recorded: {}",
+                     quote(text_or_empty(SDL_JoystickNameForIndex(index))), cause));
+    return nullptr;
+  }
+  const DeviceKind kind = pad ? DeviceKind::pad : DeviceKind::joy;
+  const auto device = roster.admit(describe_joystick(joystick.get(), kind, at_start),
+                                   joystick_identity(joystick.get()));
+  if (!device) return nullptr;
+  return std::make_unique<SdlController>(std::move(joystick), std::move(pad), *device, roster);
+}
+
+SdlController::SdlController(Joystick joystick, Pad pad, std::uint16_t device, Roster& roster)
+    : joystick_(std::move(joystick)),
+      pad_(std::move(pad)),
+      feedback_(joystick_.get()),
+      device_(device),
+      roster_(&roster) {
+  if (pad_) {
+    open_pad();
+  } else {
+    open_joy();
+  }
+}
+
+std::string SdlController::path() const { return text_or_empty(SDL_JoystickPath(joystick_.get())); }
+
+void SdlController::open_pad() {
+  for (int code = 0; code < kPadButtons; ++code) {
+    const auto button = static_cast<SDL_GameControllerButton>(code);
+    buttons_.push_back(
+        roster_->open_channel({.device = device_,
+                               .code = static_cast<std::uint32_t>(code),
+                               .label = SDL_GameControllerGetStringForButton(button),
+                               .control = nth(Control::pad_a, code),
+                               .rest = SDL_GameControllerGetButton(pad_.get(), button)}));
+  }
+  for (int code = 0; code < kPadAxes; ++code) {
+    const auto axis = static_cast<SDL_GameControllerAxis>(code);
+    axes_.push_back(roster_->open_channel(
+        {.device = device_,
+         .type = ChannelType::absolute,
+         .code = static_cast<std::uint32_t>(code),
+         .label = SDL_GameControllerGetStringForAxis(axis),
+         .control = nth(Control::pad_leftx, code),
+         .min = axis >= SDL_CONTROLLER_AXIS_TRIGGERLEFT ? 0 : SDL_JOYSTICK_AXIS_MIN,
+         .max = SDL_JOYSTICK_AXIS_MAX,
+         .inverted = axis == SDL_CONTROLLER_AXIS_LEFTY || axis == SDL_CONTROLLER_AXIS_RIGHTY,
+         .rest = read_axis(code)}));
+  }
+  // A pad that lacks one refuses, and then sends nothing.
+  SDL_GameControllerSetSensorEnabled(pad_.get(), SDL_SENSOR_ACCEL, SDL_TRUE);
+  SDL_GameControllerSetSensorEnabled(pad_.get(), SDL_SENSOR_GYRO, SDL_TRUE);
+}
+
+void SdlController::open_joy() {
+  SDL_Joystick* joystick = joystick_.get();
+  for (int code = 0; code < SDL_JoystickNumButtons(joystick); ++code) {
+    buttons_.push_back(
+        roster_->open_channel({.device = device_,
+                               .code = static_cast<std::uint32_t>(code),
+                               .label = fmt::format("button{}", code),
+                               .control = nth_or_none(Control::first_joy_button, code, kJoyButtons),
+                               .rest = SDL_JoystickGetButton(joystick, code)}));
+  }
+  for (int code = 0; code < SDL_JoystickNumAxes(joystick); ++code) {
+    axes_.push_back(
+        roster_->open_channel({.device = device_,
+                               .type = ChannelType::absolute,
+                               .code = static_cast<std::uint32_t>(code),
+                               .label = fmt::format("axis{}", code),
+                               .control = nth_or_none(Control::first_joy_axis, code, kJoyAxes),
+                               .min = SDL_JOYSTICK_AXIS_MIN,
+                               .max = SDL_JOYSTICK_AXIS_MAX,
+                               .rest = read_axis(code)}));
+  }
+  for (int half = 0; half < 2 * SDL_JoystickNumHats(joystick); ++half) {
+    const int hat = half / 2;
+    const bool vertical = half % 2 == 1;
+    const auto direction = [hat](int place) {  // up, down, left, right
+      return nth_or_none(Control::first_joy_hat, 4 * hat + place, 4 * kJoyHats);
+    };
+    hats_.push_back(
+        roster_->open_channel({.device = device_,
+                               .type = ChannelType::absolute,
+                               .code = kFirstHatCode + half,
+                               .label = fmt::format("hat{}{}", hat, vertical ? 'y' : 'x'),
+                               .control = direction(vertical ? 0 : 3),
+                               .negative = direction(vertical ? 1 : 2),
+                               .min = -1,
+                               .rest = hat_position(SDL_JoystickGetHat(joystick, hat))[half % 2]}));
+  }
+}
+
+Sint16 SdlController::read_axis(int axis) const {
+  if (!pad_) return SDL_JoystickGetAxis(joystick_.get(), axis);
+  const auto pad_axis = static_cast<SDL_GameControllerAxis>(axis);
+  // Until the device has reported it, a trigger would read as half pulled.
+  const SDL_GameControllerButtonBind bind = SDL_GameControllerGetBindForAxis(pad_.get(), pad_axis);
+  const bool unreported =
+      bind.bindType == SDL_CONTROLLER_BINDTYPE_AXIS &&
+      SDL_JoystickGetAxisInitialState(joystick_.get(), bind.value.axis, nullptr) == SDL_FALSE;
+  return unreported ? Sint16{0} : SDL_GameControllerGetAxis(pad_.get(), pad_axis);
+}
+
+void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Record>& records) {
+  const auto report = [&](const std::vector<std::uint32_t>& channels, std::size_t code, int value) {
+    if (code < channels.size()) roster_->report(channels[code], value, time, records);
+  };
+  // A pad's every change comes twice: in the device's own numbering, and in the standard layout.
+  switch (event.type) {
+    case SDL_CONTROLLERBUTTONDOWN:
+    case SDL_CONTROLLERBUTTONUP:
+      if (pad_) report(buttons_, event.cbutton.button, event.cbutton.state);
+      break;
+    case SDL_CONTROLLERAXISMOTION:
+      if (pad_) report(axes_, event.caxis.axis, event.caxis.value);
+      break;
+    case SDL_CONTROLLERSENSORUPDATE:
+      sense(event.csensor, time, records);
+      break;
+    case SDL_JOYBUTTONDOWN:
+    case SDL_JOYBUTTONUP:
+      if (!pad_) report(buttons_, event.jbutton.button, event.jbutton.state);
+      break;
+    case SDL_JOYAXISMOTION:
+      if (!pad_) report(axes_, event.jaxis.axis, event.jaxis.value);
+      break;
+    case SDL_JOYHATMOTION:
+      report(hats_, 2UL * event.jhat.hat, hat_position(event.jhat.value)[0]);
+      report(hats_, 2UL * event.jhat.hat + 1, hat_position(event.jhat.value)[1]);
+      break;
+    case SDL_JOYBATTERYUPDATED:
+      charge(event.jbattery.level, time, records);
+      break;
+    default:
+      break;
+  }
+}
+
+void SdlController::catch_up(Micros time, std::vector<Record>& records) {
+  if (power_ == SDL_JOYSTICK_POWER_UNKNOWN) {
+    charge(SDL_JoystickCurrentPowerLevel(joystick_.get()), time, records);
+  }
+  for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
+    roster_->report(axes_[axis], read_axis(static_cast<int>(axis)), time, records);
+  }
+}
+
+void SdlController::sense(const SDL_ControllerSensorEvent& event, Micros time,
+                          std::vector<Record>& records) {
+  if (event.sensor != SDL_SENSOR_ACCEL && event.sensor != SDL_SENSOR_GYRO) return;
+  const SensorScale& scale = event.sensor == SDL_SENSOR_ACCEL ? kAccelScale : kGyroScale;
+  const std::int32_t limit = scale.range * scale.counts_per_unit;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::uint32_t channel =
+        roster_->channel({.device = device_,
+                          .type = ChannelType::absolute,
+                          .code = scale.first_code + axis,
+                          .label = fmt::format("{}{}", scale.label, "xyz"[axis]),
+                          .control = nth(scale.first, axis),
+                          .min = -limit,
+                          .max = limit,
+                          .per_unit = scale.counts_per_unit});
+    const long counts = SDL_lround(event.data[axis] / scale.unit * scale.counts_per_unit);
+    roster_->report(channel, static_cast<std::int32_t>(SDL_clamp(counts, -limit, limit)), time,
+                    records);
+  }
+}
+
+void SdlController::charge(SDL_JoystickPowerLevel level, Micros time,
+                           std::vector<Record>& records) {
+  // SDL knows four levels and "wired". Each is kept as the most that it stands for.
+  constexpr std::array<std::int32_t, SDL_JOYSTICK_POWER_MAX> kPercent{5, 20, 70, 100, 100};
+  if (level == SDL_JOYSTICK_POWER_UNKNOWN) return;
+  const SDL_JoystickPowerLevel before = std::exchange(power_, level);
+  const bool wired_from_start =
+      before == SDL_JOYSTICK_POWER_UNKNOWN && level == SDL_JOYSTICK_POWER_WIRED;
+  if (level == before || wired_from_start) return;
+  records.push_back(
+      {.time = time, .kind = RecordKind::battery, .index = device_, .value = kPercent.at(level)});
+}
+
+}  // namespace retap

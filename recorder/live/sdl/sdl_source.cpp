@@ -1,0 +1,158 @@
+#include <SDL.h>
+
+#include <algorithm>
+#include <map>
+#include <thread>
+
+#include "live/live_clock.hpp"
+#include "live/live_source.hpp"
+#include "live/roster.hpp"
+#include "live/sdl/controller.hpp"
+#include "live/sdl/desktop.hpp"
+#include "live/sdl/recorder_window.hpp"
+#include "live/sdl/subsystem.hpp"
+#include "live/stop_signals.hpp"
+#include "retap/error.hpp"
+
+namespace retap {
+namespace {
+
+/// SDL2 stamps an event when it is pumped, so this is the true resolution of its clock.
+constexpr Micros kPumpPeriod{1'000};
+
+bool is_controller_event(const SDL_Event& event) {
+  return event.type >= SDL_JOYAXISMOTION && event.type < SDL_FINGERDOWN;
+}
+
+class SdlSource final : public LiveSource {
+ public:
+  explicit SdlSource(const SdlSourceOptions& options)
+      : options_(options), roster_("sdl", kPumpPeriod, options.tell) {
+    if (!pads_.started()) throw Error(std::string("SDL2 cannot start: ") + SDL_GetError());
+    if (options.own_window) window_ = RecorderWindow::open(options);
+    SDL_JoystickUpdate();
+    SDL_FlushEvent(SDL_JOYDEVICEADDED);
+    for (int index = 0; index < SDL_NumJoysticks(); ++index) open_controller(index, true);
+    if (window_) desktop_.list_devices();
+    clock_ = LiveClock();
+  }
+
+  [[nodiscard]] const TakeHeader& header() const override { return roster_.header(); }
+  [[nodiscard]] Micros now() const override { return clock_.now(); }
+  [[nodiscard]] bool stopped() const override { return closed_ || StopSignals::received(); }
+
+  void read_until(Micros time, std::vector<Record>& records) override {
+    while (pump(records) < time && !stopped()) {
+      // On a grid, so that the time a pump takes does not add to the period.
+      const Micros next_pump = (now() / kPumpPeriod + 1) * kPumpPeriod;
+      std::this_thread::sleep_for(std::min(next_pump, time) - now());
+    }
+  }
+
+  bool send(DeviceId device, const Output& output) override {
+    for (const auto& [instance, controller] : controllers_) {
+      if (controller && header().devices[controller->device()].id == device) {
+        return controller->send(output);
+      }
+    }
+    return false;
+  }
+
+  std::vector<ListedDevice> list() {
+    if (open_display(options_.tell)) desktop_.list_devices();
+    std::vector<ListedDevice> listed;
+    for (const Device& device : header().devices) listed.push_back({device});
+    for (const auto& [instance, controller] : controllers_) {
+      if (controller) listed[controller->device()].path = controller->path();
+    }
+    return listed;
+  }
+
+ private:
+  /// Returns the one time stamp that all it read was given.
+  Micros pump(std::vector<Record>& records) {
+    SDL_PumpEvents();
+    const Micros time = now();
+    SDL_Event event;
+    while (SDL_PeepEvents(&event, 1, SDL_GETEVENT, SDL_FIRSTEVENT, SDL_LASTEVENT) == 1) {
+      handle(event, time, records);
+    }
+    for (const auto& [instance, controller] : controllers_) {
+      if (controller) controller->catch_up(time, records);
+    }
+    return time;
+  }
+
+  void handle(const SDL_Event& event, Micros time, std::vector<Record>& records) {
+    if (event.type == SDL_QUIT) {
+      closed_ = true;
+    } else if (event.type == SDL_WINDOWEVENT) {
+      handle_window(event.window.event, time, records);
+    } else if (event.type == SDL_JOYDEVICEADDED) {
+      plug_new_controllers(time, records);
+    } else if (event.type == SDL_JOYDEVICEREMOVED) {
+      const auto gone = controllers_.extract(event.jdevice.which);
+      if (gone && gone.mapped()) roster_.unplug(gone.mapped()->device(), time, records);
+    } else if (is_controller_event(event)) {
+      // All of these events begin alike, with the joystick that they came from.
+      const auto from = controllers_.find(event.jdevice.which);
+      if (from != controllers_.end() && from->second) from->second->handle(event, time, records);
+    } else {
+      desktop_.handle(event, time, records);
+    }
+  }
+
+  void handle_window(Uint8 change, Micros time, std::vector<Record>& records) {
+    if (window_) {
+      if (change == SDL_WINDOWEVENT_EXPOSED) window_->draw();
+    } else if (change == SDL_WINDOWEVENT_FOCUS_GAINED || change == SDL_WINDOWEVENT_FOCUS_LOST) {
+      desktop_.set_focus(change == SDL_WINDOWEVENT_FOCUS_GAINED, time, records);
+    }
+  }
+
+  void plug_new_controllers(Micros time, std::vector<Record>& records) {
+    for (int index = 0; index < SDL_NumJoysticks(); ++index) {
+      if (const SdlController* opened = open_controller(index, false)) {
+        roster_.plug(opened->device(), time, records);
+      }
+    }
+  }
+
+  /// Null if it is open already, or cannot be opened.
+  const SdlController* open_controller(int index, bool at_start) {
+    const auto [entry, is_new] = controllers_.try_emplace(SDL_JoystickGetDeviceInstanceID(index));
+    if (!is_new) return nullptr;
+    entry->second = SdlController::open(index, at_start, roster_, options_.tell);
+    return entry->second.get();
+  }
+
+  SdlSourceOptions options_;
+  StopSignals signals_;
+  SdlSubsystem pads_{SDL_INIT_GAMECONTROLLER};
+  SdlSubsystem haptics_{SDL_INIT_HAPTIC};
+  std::unique_ptr<RecorderWindow> window_;
+  Roster roster_;
+  SdlDesktop desktop_{roster_};
+  /// Null for one that was refused, so that the user is told once.
+  std::map<SDL_JoystickID, std::unique_ptr<SdlController>> controllers_;
+  LiveClock clock_;
+  bool closed_ = false;
+};
+
+std::unique_ptr<SdlSource> start_sdl(const SdlSourceOptions& options) {
+  SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+  SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+  return std::make_unique<SdlSource>(options);
+}
+
+}  // namespace
+
+std::unique_ptr<LiveSource> open_sdl_source(const SdlSourceOptions& options) {
+  return start_sdl(options);
+}
+
+std::vector<ListedDevice> list_sdl_devices(const Tell& tell) {
+  return start_sdl({.own_window = false, .tell = tell})->list();
+}
+
+}  // namespace retap

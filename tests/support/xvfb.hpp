@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+#include "support/process.hpp"
+
+namespace retap::test {
+
+/// An X display of the test's own, 1024 by 768, with the pointer in the middle. It has no window
+/// manager, so a new SDL window takes the focus.
+class Xvfb {
+ public:
+  Xvfb();
+  Xvfb(const Xvfb&) = delete;
+  Xvfb& operator=(const Xvfb&) = delete;
+  ~Xvfb();
+
+  /// The value for DISPLAY, such as `:3`.
+  [[nodiscard]] const std::string& display() const { return display_; }
+
+  /// The command, made to run on this display. For `Process` and `Scratch::shell`.
+  [[nodiscard]] std::string on_display(const std::string& command) const;
+
+  /// Runs xdotool, as in `xdotool("keydown w sleep 0.1 keyup w")`, and returns what it printed.
+  /// Throws if it fails.
+  std::string xdotool(const std::string& arguments) const;
+
+ private:
+  Scratch scratch_;
+  Process server_;
+  std::string display_;
+};
+
+}  // namespace retap::test
