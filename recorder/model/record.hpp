@@ -53,6 +53,9 @@ class RecordSource {
 
   /// Once all is read: when the recording stopped, which may be after its last record.
   [[nodiscard]] virtual Micros end_time() const = 0;
+
+  /// What a log's own clock read at its time 0, so that logs of one clock can be lined up.
+  [[nodiscard]] virtual std::optional<Micros> first_time() const { return std::nullopt; }
 };
 
 /// Where records go: a take, an export.
