@@ -2,8 +2,9 @@ find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(CapnProto REQUIRED)
 find_package(ZLIB REQUIRED)
+find_program(CAPNP_COMPILER capnp REQUIRED)
+pkg_check_modules(capnp REQUIRED IMPORTED_TARGET GLOBAL capnp)
 pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
 
 # What a shipping game needs to write and read takes: no SDL2.
@@ -11,7 +12,18 @@ retap_library(take model take)
 target_sources(retap_take PRIVATE files/input_file.cpp files/output_file.cpp)
 retap_sees(retap_take core recorder)
 target_link_libraries(retap_take PUBLIC retap::core
-                      PRIVATE fmt::fmt CapnProto::capnp PkgConfig::zstd ZLIB::ZLIB Threads::Threads)
+                      PRIVATE fmt::fmt PkgConfig::capnp PkgConfig::zstd ZLIB::ZLIB Threads::Threads)
+
+set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
+file(MAKE_DIRECTORY "${generated}")
+add_custom_command(OUTPUT "${generated}/take.capnp.c++" "${generated}/take.capnp.h"
+  COMMAND "${CAPNP_COMPILER}" compile "-oc++:${generated}" --src-prefix=take take/take.capnp
+  WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" DEPENDS take/take.capnp VERBATIM)
+add_custom_target(retap_take_schema DEPENDS "${generated}/take.capnp.h")
+add_dependencies(retap_generated retap_take_schema)
+add_dependencies(retap_take retap_take_schema)
+target_sources(retap_take PRIVATE "${generated}/take.capnp.c++")
+target_include_directories(retap_take SYSTEM PRIVATE "${generated}")
 
 retap_library(recorder
   text
