@@ -1,5 +1,8 @@
 #pragma once
 
+#include <vector>
+
+#include "filters/stage.hpp"
 #include "retap/bindings.hpp"
 #include "retap/input.hpp"
 
@@ -19,11 +22,15 @@ class FilterChain {
   /// the ticks before `time`, and runs the one at `time` afterwards.
   void apply(Micros time, const Reading& reading);
 
-  /// Runs the ticks of the 1 ms grid up to and including `time`. Free once `settled`.
+  /// Runs the ticks of the 1 ms grid up to and including `time`. Free once `settled`, and
+  /// also while `speed` only adds the same movement at each tick.
   void run_to(Micros time);
 
   /// Whether no tick can change `position` or `movement` before the next `apply`.
   [[nodiscard]] bool settled() const;
+
+  /// Whether no tick of the grid can change `position` before the next `apply` or `tick_frame`.
+  [[nodiscard]] bool steady() const { return !grid_awake_; }
 
   /// The once-a-frame filters' tick, `length` after the one before.
   void tick_frame(Micros length);
@@ -34,11 +41,39 @@ class FilterChain {
   /// Moves the grid to start at `time`, and jumps to where the last reading would settle.
   void restart(Micros time);
 
-  [[nodiscard]] bool gives_movement() const;
-  [[nodiscard]] Axes position() const;
+  [[nodiscard]] bool gives_movement() const { return relative_ || speed_.has_value(); }
+
+  /// With `speed`, the position that is being turned into movement. 0 for a relative control.
+  [[nodiscard]] Axes position() const { return relative_ ? Axes{} : output_; }
 
   /// The movement that has come out since the last call.
   Axes take_movement();
+
+ private:
+  using StageIterator = std::vector<FilterStage>::iterator;
+
+  void pass_on(StageIterator stage, Axes value);
+  void tick(FilterClock clock, Micros length);
+  void travel(std::int64_t ticks);
+  void set_output(const Axes& value);
+  [[nodiscard]] const Axes& moved() const { return relative_ ? output_ : travelled_; }
+
+  std::vector<FilterStage> stages_;
+  std::optional<IrPointer> pointer_;
+  std::optional<Fixed> speed_;
+  int output_parts_;
+  bool relative_;
+  bool grid_awake_ = false;
+  Micros next_tick_{};
+
+  // A relative control is filtered as its running total. How a movement was cut into reports then
+  // cannot change where it ends, and no remainder is ever lost.
+  Axes input_{};
+  Axes output_{};
+
+  Axes travelled_{};                                ///< by `speed`
+  std::array<std::int64_t, 3> travel_remainder_{};  ///< in thousandths of a millionth
+  Axes taken_{};                                    ///< `moved()` at the last `take_movement`
 };
 
 }  // namespace retap

@@ -1,0 +1,182 @@
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "bindings/checks.hpp"
+#include "bindings/words.hpp"
+#include "support/names.hpp"
+
+namespace retap {
+namespace {
+
+/// The names of contexts or actions, each of which must be usable and given once.
+template <typename Named>
+std::vector<std::string> declared_names(std::string_view what, const std::vector<Named>& all,
+                                        const Setting& top) {
+  std::vector<std::string> names;
+  std::set<std::string_view> seen;
+  for (const Named& named : all) {
+    const Setting at = top[what][named.name].on_line(named.line);
+    at.require_name(what, named.name);
+    if (!seen.insert(named.name).second) {
+      at.fail("the " + std::string(what) + " " + in_quotes(named.name) + " is declared twice");
+    }
+    names.push_back(named.name);
+  }
+  return names;
+}
+
+void check_tags(const std::vector<std::string>& tags, const Setting& at) {
+  for (std::size_t i = 0; i < tags.size(); ++i) at.item(i).require_name("tag", tags[i]);
+}
+
+void check_window(const Window& window, const Action& action, const Setting& at) {
+  at["tag"].require_name("tag", window.tag);
+  const std::optional<Micros> to = window.to ? window.to : action.lasts;
+  if (!to) at.fail("the window never closes; give it a \"to\", or the action a \"lasts\"");
+  at["from"].require_range(window.from, Micros{});
+  at["to"].require_positive(*to);
+  if (window.from >= *to) {
+    at["from"].fail("the window opens at " + format_time(window.from) + " but closes at " +
+                    format_time(*to));
+  }
+}
+
+void check_axis_has_no_rules(const Action& action, const Setting& at) {
+  const std::array<std::pair<std::string_view, bool>, 7> rules{{
+      {"requires", !action.required.empty()},
+      {"blocked_by", !action.blocked_by.empty()},
+      {"buffer", action.buffer != Micros{}},
+      {"aftertouch", action.aftertouch != Micros{}},
+      {"interrupts", !action.interrupts.empty()},
+      {"lasts", action.lasts.has_value()},
+      {"windows", !action.windows.empty()},
+  }};
+  for (const auto& [key, given] : rules) {
+    if (!given) continue;
+    at[key].fail(std::string(key) + " is for button actions, but " + in_quotes(action.name) +
+                 " has the type " + word_for(action.type));
+  }
+}
+
+bool is_device_id(std::string_view id) {
+  return id.size() == 9 && id[4] == ':' && std::ranges::count(id, ':') == 1 &&
+         id.find_first_not_of("0123456789abcdefABCDEF:") == std::string_view::npos;
+}
+
+class Validator {
+ public:
+  explicit Validator(const Bindings& bindings)
+      : bindings_(bindings),
+        top_(bindings.file),
+        contexts_(declared_names("context", bindings.contexts, top_)),
+        actions_(declared_names("action", bindings.actions, top_)) {}
+
+  void check_all() {
+    check_start();
+    for (const Context& context : bindings_.contexts) check_context(context);
+    for (const Action& action : bindings_.actions) check_action(action);
+    for (std::size_t i = 0; i < bindings_.bindings.size(); ++i) {
+      const Binding& binding = bindings_.bindings[i];
+      check_binding(binding, top_["bind"].item(i).on_line(binding.line));
+    }
+    check_pins();
+  }
+
+ private:
+  [[nodiscard]] const Action& action_named(const std::string& name, const Setting& at) const {
+    at.require_known("action", name, actions_);
+    return *std::ranges::find(bindings_.actions, name, &Action::name);
+  }
+
+  void require_button(const std::string& name, const Setting& at) const {
+    if (action_named(name, at).type == ActionType::button) return;
+    at.fail(in_quotes(name) + " is an axis, and only button actions start and end");
+  }
+
+  void check_start() const {
+    const Setting at = top_["start"];
+    for (const std::string& name : bindings_.start) {
+      at.require_known("context", name, contexts_);
+      if (std::ranges::count(bindings_.start, name) > 1) {
+        at.fail("start has " + in_quotes(name) + " twice");
+      }
+    }
+  }
+
+  void check_context(const Context& context) const {
+    const Setting at = top_["context"][context.name].on_line(context.line)["on"];
+    for (const auto& [action, next] : context.on) {
+      require_button(action, at[action]);
+      at[action].require_known("context", next, contexts_);
+    }
+  }
+
+  void check_action(const Action& action) const {
+    const Setting at = top_["action"][action.name].on_line(action.line);
+    if (action.name == "all" || parse_control(action.name)) {
+      at.fail("an action cannot be named " + in_quotes(action.name) +
+              ", which already means something to \"disable\"");
+    }
+    if (action.type != ActionType::button) return check_axis_has_no_rules(action, at);
+
+    check_tags(action.required, at["requires"]);
+    check_tags(action.blocked_by, at["blocked_by"]);
+    at["buffer"].require_range(action.buffer, Micros{});
+    at["aftertouch"].require_range(action.aftertouch, Micros{});
+    if (action.lasts) at["lasts"].require_positive(*action.lasts);
+    for (std::size_t i = 0; i < action.interrupts.size(); ++i) {
+      require_button(action.interrupts[i], at["interrupts"].item(i));
+    }
+    for (std::size_t i = 0; i < action.windows.size(); ++i) {
+      check_window(action.windows[i], action, at["windows"].item(i));
+    }
+  }
+
+  void check_binding(const Binding& binding, const Setting& at) {
+    if (binding.context == "default" && std::ranges::count(contexts_, "default") == 0) {
+      at["context"].fail(
+          "the binding is in the context \"default\", which neither start nor a [context.default] "
+          "table declares" +
+          did_you_mean(binding.context, contexts_));
+    }
+    at["context"].require_known("context", binding.context, contexts_);
+    if (binding.actions.empty()) at["action"].fail("the binding needs an action");
+    check_source(binding.source, at);
+    for (const std::string& name : binding.actions) {
+      const bool moves = check_fit(binding, action_named(name, at["action"]), at);
+      if (gives_movement_.try_emplace(name, moves).first->second != moves) {
+        at.fail(in_quotes(name) + " is given both a position and a movement; give the binding of " +
+                "the stick or keys a speed, in units a second");
+      }
+    }
+  }
+
+  void check_pins() const {
+    std::set<DeviceId> pinned;
+    for (const Pin& pin : bindings_.pins) {
+      const std::string device = device_name(pin.device);
+      const Setting at = top_["device"][device].on_line(pin.line);
+      if (!parse_device(device)) at.fail("unknown device " + in_quotes(device));
+      if (!pinned.insert(pin.device).second) at.fail(device + " is pinned twice");
+      if (pin.name.empty() && pin.id.empty()) at.fail(device + " needs a name or an id");
+      if (!pin.id.empty() && !is_device_id(pin.id)) {
+        at["id"].fail(
+            "an id is a vendor and a product in hexadecimal, such as \"046d:c24f\", not " +
+            in_quotes(pin.id));
+      }
+    }
+  }
+
+  const Bindings& bindings_;
+  Setting top_;
+  std::vector<std::string> contexts_;
+  std::vector<std::string> actions_;
+  std::map<std::string, bool> gives_movement_;  ///< by action, as its first binding has it
+};
+
+}  // namespace
+
+void validate(const Bindings& bindings) { Validator(bindings).check_all(); }
+
+}  // namespace retap

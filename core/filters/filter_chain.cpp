@@ -1,0 +1,132 @@
+#include "filters/filter_chain.hpp"
+
+#include <algorithm>
+
+#include "filters/axes.hpp"
+
+namespace retap {
+
+FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
+    : speed_(binding.speed), relative_(type == ControlType::relative) {
+  const ControlRef* control = sole_control(binding.source);
+  Signal signal = control != nullptr ? signal_of(*control, binding.raw) : Signal{};
+  signal.parts = parts;
+  for (const Filter& filter : binding.filters) {
+    if (const auto* pointer = std::get_if<IrPointer>(&filter)) pointer_ = *pointer;
+    stages_.push_back(make_stage(filter, signal));
+    signal = signal_after(filter, signal);
+  }
+  output_parts_ = signal.parts;
+}
+
+void FilterChain::apply(Micros time, const Reading& reading) {
+  if (next_tick_ < time) run_to(time - Micros{1});
+  if (pointer_) {
+    input_ = locate_pointer(*pointer_, reading).value_or(input_);
+  } else {
+    for (std::size_t i = 0; i < input_.size(); ++i) {
+      input_[i].millionths =
+          saturate(reading[i].millionths + (relative_ ? input_[i].millionths : 0));
+    }
+  }
+  pass_on(stages_.begin(), input_);
+}
+
+/// Runs filters from `stage` on, as far as the first that waits for a tick.
+void FilterChain::pass_on(StageIterator stage, Axes value) {
+  for (; stage != stages_.end(); ++stage) {
+    stage->input = value;
+    if (stage->clock != FilterClock::at_once) {
+      stage->awake = true;
+      grid_awake_ = grid_awake_ || stage->clock == FilterClock::grid;
+      return;
+    }
+    value = stage->step({});
+  }
+  set_output(value);
+}
+
+/// A filter such as a clamp with a `min` moves even the axes that the control lacks.
+void FilterChain::set_output(const Axes& value) {
+  output_ = {value[0], output_parts_ > 1 ? value[1] : Fixed{},
+             output_parts_ > 2 ? value[2] : Fixed{}};
+}
+
+void FilterChain::tick(FilterClock clock, Micros length) {
+  bool stays_awake = false;
+  for (auto stage = stages_.begin(); stage != stages_.end(); ++stage) {
+    if (stage->awake && stage->clock == clock) pass_on(stage + 1, stage->step(length));
+    stays_awake = stays_awake || (stage->awake && stage->clock == FilterClock::grid);
+  }
+  grid_awake_ = stays_awake;
+}
+
+void FilterChain::run_to(Micros time) {
+  for (; grid_awake_ && next_tick_ <= time; next_tick_ += kFilterTick) {
+    tick(FilterClock::grid, kFilterTick);
+    if (speed_) travel(1);
+  }
+  if (next_tick_ > time) return;
+  const std::int64_t idle_ticks = (time - next_tick_) / kFilterTick + 1;
+  if (speed_) travel(idle_ticks);
+  next_tick_ += idle_ticks * kFilterTick;
+}
+
+void FilterChain::travel(std::int64_t ticks) {
+  constexpr std::int64_t kTicksASecond = std::chrono::seconds{1} / kFilterTick;
+  for (std::size_t i = 0; i < output_.size(); ++i) {
+    const auto [whole, part] =
+        wide_mul_div(multiply(output_[i], *speed_).millionths, ticks, kTicksASecond);
+    // The remainder stays positive, so that the total is the same however the ticks are grouped.
+    const std::int64_t remainder = travel_remainder_[i] + part + kTicksASecond;
+    travelled_[i].millionths =
+        saturate(travelled_[i].millionths + whole + remainder / kTicksASecond - 1);
+    travel_remainder_[i] = remainder % kTicksASecond;
+  }
+}
+
+bool FilterChain::settled() const {
+  if (grid_awake_ || (speed_ && output_ != Axes{})) return false;
+  return std::ranges::none_of(stages_, &FilterStage::awake);
+}
+
+void FilterChain::tick_frame(Micros length) { tick(FilterClock::frame, length); }
+
+void FilterChain::reset() {
+  for (FilterStage& stage : stages_) {
+    stage.input = {};
+    stage.jump();
+    stage.awake = false;
+  }
+  grid_awake_ = false;
+  input_ = output_ = travelled_ = taken_ = {};
+  travel_remainder_ = {};
+}
+
+void FilterChain::restart(Micros time) {
+  Axes value = input_;
+  grid_awake_ = false;
+  for (FilterStage& stage : stages_) {
+    stage.input = value;
+    value = stage.jump();
+    grid_awake_ = grid_awake_ || stage.awake;
+  }
+  set_output(value);
+  next_tick_ = time + kFilterTick;
+  travel_remainder_ = {};
+  if (!relative_) return;
+
+  // The total starts again too, or its rounding would carry the past across.
+  const Axes owed = take_movement();
+  reset();
+  taken_ = {-owed[0], -owed[1], -owed[2]};
+}
+
+Axes FilterChain::take_movement() {
+  const Axes& total = moved();
+  const Axes movement{total[0] - taken_[0], total[1] - taken_[1], total[2] - taken_[2]};
+  taken_ = total;
+  return movement;
+}
+
+}  // namespace retap
