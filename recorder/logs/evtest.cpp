@@ -1,0 +1,102 @@
+#include <linux/input.h>
+
+#include <array>
+
+#include "logs/listing.hpp"
+#include "logs/log_parser.hpp"
+
+namespace retap {
+namespace {
+
+constexpr std::string_view kEvtestEvent = "Event: time";
+
+/// How the lines start that evtest prints and that say nothing we need.
+constexpr auto kEvtestChatter = std::to_array<std::string_view>(
+    {"No device specified", "Not running as root", "Available devices:", "/dev/input/event",
+     "Select the device event number", "Input driver version", "Key repeat handling:",
+     "Repeat type", "Repeat code"});
+
+/// Synchronising events are banners, and older versions have other words on them.
+bool read_evtest_banner(std::string_view banner, LogEvent& event) {
+  constexpr auto kBanners = std::to_array<std::pair<std::string_view, std::uint16_t>>(
+      {{" SYN_REPORT ", SYN_REPORT},
+       {" Report Sync ", SYN_REPORT},
+       {" EV_SYN ", SYN_REPORT},
+       {" SYN_CONFIG ", SYN_CONFIG},
+       {" Config Sync ", SYN_CONFIG},
+       {" SYN_MT_REPORT ", SYN_MT_REPORT},
+       {" SYN_DROPPED ", SYN_DROPPED}});
+  for (const auto& [words, code] : kBanners) {
+    if (banner.find(words) != std::string_view::npos) {
+      event.code = {EV_SYN, code};
+      event.value = 0;
+      return true;
+    }
+  }
+  return false;
+}
+
+/// Reads what follows `Event: time`, and returns what is wrong with it, if anything.
+std::string_view read_evtest_event(Scanner line, LogEvent& event) {
+  if (!line.seconds(event.time) || !line.take(",")) {
+    return "expected the event's time, such as 1.250000";
+  }
+  if (!line.take("type") && read_evtest_banner(line.rest(), event)) return {};
+  if (!line.number(event.code.type)) return "expected the event's type";
+  if (!line.pass("code") || !line.number(event.code.code)) return "expected the event's code";
+  std::uint32_t scan_code = 0;
+  event.value = 0;
+  const bool hexadecimal =
+      event.code == EvdevCode{EV_MSC, MSC_SCAN} || event.code == EvdevCode{EV_MSC, MSC_RAW};
+  if (!line.pass("value") || !(hexadecimal ? line.number<16>(scan_code) : line.number(event.value))) {
+    return "expected the event's value, a whole number of 32 bits";
+  }
+  return {};
+}
+
+class EvtestParser final : public LogParser {
+ public:
+  using LogParser::LogParser;
+
+ private:
+  bool read_line(std::string_view line, LogEvent& event) override {
+    // The keys that were typed are echoed in front of their events.
+    Scanner scanner(line);
+    if (!scanner.pass(kEvtestEvent)) {
+      read_other(line);
+      return false;
+    }
+    if (const auto cause = read_evtest_event(scanner, event); !cause.empty()) broken(line, cause);
+    event.device = speaking_device();
+    return true;
+  }
+
+  void read_other(std::string_view line) {
+    if (line == "Supported events:") {
+      list_is_unbroken_ = true;
+    } else if (listing_.continues_with(line)) {
+      listing_.read(line, described());
+    } else if (line.starts_with("Testing ...") || line == "Properties:") {
+      if (list_is_unbroken_ && in_description()) described().partial = false;
+      list_is_unbroken_ = false;
+    } else if (std::ranges::none_of(kEvtestChatter,
+                                    [line](auto start) { return line.starts_with(start); })) {
+      list_is_unbroken_ = false;  // such as `[snip]`
+      skip(line);
+    }
+  }
+
+  Listing listing_;
+  bool list_is_unbroken_ = false;
+};
+
+bool is_evtest_line(std::string_view line) {
+  return !line.starts_with('#') && (line.find(kEvtestEvent) != std::string_view::npos ||
+                                    line.starts_with("Input driver version is"));
+}
+
+}  // namespace
+
+const LogFormat kEvtestFormat{"evtest", is_evtest_line, make_parser<EvtestParser>};
+
+}  // namespace retap

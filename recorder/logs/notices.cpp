@@ -1,0 +1,33 @@
+#include "logs/notices.hpp"
+
+#include <fmt/core.h>
+
+#include "text/words.hpp"
+
+namespace retap {
+
+constexpr std::int64_t kNoticesOfATopic = 5;
+
+void Notices::say(std::string_view topic, const Place& place, const std::string& what) {
+  if (warn_ && ++counts_[topic] <= kNoticesOfATopic) warn_(Error(place, what).what());
+}
+
+void Notices::finish(const std::string& file) {
+  for (const auto& [topic, count] : counts_) {
+    if (count > kNoticesOfATopic) {
+      warn_(fmt::format("{}: {} {} in all; the first {} are shown", file, count, topic,
+                        kNoticesOfATopic));
+    }
+  }
+  counts_.clear();
+}
+
+std::string excerpt(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  if (text.size() <= kLongest) return fmt::format("\"{}\"", printable(text));
+  std::size_t length = kLongest;
+  while (length > 0 && (text[length] & 0xc0) == 0x80) --length;  // not inside a character
+  return fmt::format("\"{}...\"", printable(text.substr(0, length)));
+}
+
+}  // namespace retap

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+#include "retap/error.hpp"
+
+namespace retap {
+
+using Warn = std::function<void(const std::string&)>;
+
+/// Tells the user of the first few cases of each topic, and counts the rest.
+class Notices {
+ public:
+  explicit Notices(Warn warn) : warn_(std::move(warn)) {}
+
+  /// `topic` is a plural for the count, such as "skipped lines", and must outlive this.
+  void say(std::string_view topic, const Place& place, const std::string& what);
+
+  /// Gives the counts of what went unsaid.
+  void finish(const std::string& file);
+
+ private:
+  Warn warn_;
+  std::map<std::string_view, std::int64_t> counts_;
+};
+
+/// The start of a user's text, in quotes and fit for a terminal.
+std::string excerpt(std::string_view text);
+
+}  // namespace retap
