@@ -43,5 +43,8 @@ target_link_libraries(retap_recorder PUBLIC retap::take
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
 
 # Foreign logs
+find_package(SDL2 REQUIRED)
+pkg_check_modules(libevdev REQUIRED IMPORTED_TARGET GLOBAL libevdev)
+target_link_libraries(retap_recorder PRIVATE PkgConfig::libevdev SDL2::SDL2)
 
 # Live devices

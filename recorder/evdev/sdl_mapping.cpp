@@ -46,11 +46,10 @@ void map_axis(Control control, int half, bool flipped, Reading& reading) {
   if (control >= Control::pad_leftx && !trigger) {
     const bool y = control == Control::pad_lefty || control == Control::pad_righty;
     reading = {.control = control, .inverted = y != flipped};
+  } else if (control_type(reading.control) == ControlType::absolute) {
+    return;  // a channel that reads as an axis reads as nothing else
   } else if (!trigger) {
     (downwards ? reading.negative : reading.control) = control;
-  } else if (reading.control != Control::none) {
-    // Both triggers on one axis.
-    reading = downwards ? Reading{reading.control, control} : Reading{control, reading.control};
   } else if (half == 0) {
     reading = {control, Control::none, flipped ? Span::from_max : Span::from_min, flipped};
   } else {
@@ -81,14 +80,7 @@ void map_source(Control control, std::string_view source, const JoystickNumbers&
   }
 }
 
-}  // namespace
-
-std::string find_sdl_mapping(const EvdevDescription& device) {
-  if (device.vendor == 0) {
-    return {};
-  }
-  static std::mutex mutex;
-  const std::scoped_lock lock(mutex);
+std::string ask_sdl(SDL_JoystickGUID guid) {
   // SDL loads its database only with the joystick subsystem, which would otherwise take over
   // Ctrl-C and talk to the pads on this machine.
   const bool running = SDL_WasInit(SDL_INIT_JOYSTICK) != 0;
@@ -97,7 +89,7 @@ std::string find_sdl_mapping(const EvdevDescription& device) {
     SDL_SetHint(SDL_HINT_JOYSTICK_HIDAPI, "0");
     SDL_InitSubSystem(SDL_INIT_JOYSTICK);
   }
-  char* found = SDL_GameControllerMappingForGUID(guid_of(device));
+  char* found = SDL_GameControllerMappingForGUID(guid);
   std::string mapping = found != nullptr ? found : "";
   SDL_free(found);
   if (!running) {
@@ -106,6 +98,20 @@ std::string find_sdl_mapping(const EvdevDescription& device) {
     SDL_ResetHint(SDL_HINT_NO_SIGNAL_HANDLERS);
   }
   return mapping;
+}
+
+}  // namespace
+
+std::string find_sdl_mapping(const EvdevDescription& device) {
+  if (device.vendor == 0) return {};
+  // Starting SDL takes milliseconds, and a test opens its log again for each rate and phase.
+  static std::mutex mutex;
+  static std::map<std::string, std::string> answers;
+  const std::scoped_lock lock(mutex);
+  const SDL_JoystickGUID guid = guid_of(device);
+  const auto [answer, is_new] = answers.try_emplace({std::begin(guid.data), std::end(guid.data)});
+  if (is_new) answer->second = ask_sdl(guid);
+  return answer->second;
 }
 
 Readings mapped_pad_readings(const EvdevDescription& device, std::string_view sdl_mapping) {
