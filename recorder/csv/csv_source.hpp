@@ -1,0 +1,11 @@
+#pragma once
+
+#include "files/open_input.hpp"
+
+namespace retap {
+
+/// Reads a CSV file as a take, by `options.map`. Null if the file is no table. Throws `Error`, also
+/// for a table that has no map or does not fit it.
+std::unique_ptr<RecordSource> open_csv(const std::string& path, const OpenOptions& options);
+
+}  // namespace retap
