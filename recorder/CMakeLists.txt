@@ -45,6 +45,8 @@ target_link_libraries(retap_recorder PUBLIC retap::take
 # Foreign logs
 find_package(SDL2 REQUIRED)
 pkg_check_modules(libevdev REQUIRED IMPORTED_TARGET GLOBAL libevdev)
-target_link_libraries(retap_recorder PRIVATE PkgConfig::libevdev SDL2::SDL2)
+find_package(tomlplusplus REQUIRED)
+target_link_libraries(retap_recorder PRIVATE PkgConfig::libevdev SDL2::SDL2 retap::bindings_file
+                      tomlplusplus::tomlplusplus)
 
 # Live devices

@@ -1,5 +1,6 @@
 #include "logs/open_log.hpp"
 
+#include "csv/csv_source.hpp"
 #include "logs/log_source.hpp"
 
 namespace retap {
@@ -23,7 +24,7 @@ const LogFormat* find_log_format(const std::string& path) {
 
 std::unique_ptr<RecordSource> open_log(const std::string& path, const OpenOptions& options) {
   const LogFormat* format = find_log_format(path);
-  return format != nullptr ? open_event_log(*format, path, options.warn) : nullptr;
+  return format != nullptr ? open_event_log(*format, path, options.warn) : open_csv(path, options);
 }
 
 }  // namespace retap

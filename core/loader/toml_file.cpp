@@ -1,0 +1,55 @@
+#include "loader/toml_file.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <system_error>
+
+#include "retap/error.hpp"
+
+namespace retap::loader {
+namespace {
+
+constexpr std::size_t kLargestFile = std::size_t{1} << 20;
+
+/// toml++ recurses once for each part of a dotted key, with no limit of its own.
+constexpr int kMostDotsOnALine = 4096;
+
+void check_limits(std::string_view text, const std::string& file) {
+  if (text.size() > kLargestFile) throw Error({file}, "a TOML file is limited to 1 MiB");
+  std::int64_t line = 1;
+  int dots = 0;
+  for (const char letter : text) {
+    if (letter == '\n') {
+      ++line;
+      dots = 0;
+    } else if (letter == '.' && ++dots > kMostDotsOnALine) {
+      throw Error({file, line},
+                  "a line is limited to " + std::to_string(kMostDotsOnALine) + " dots");
+    }
+  }
+}
+
+}  // namespace
+
+toml::table parse_toml(std::string_view text, const std::string& file) {
+  check_limits(text, file);
+  try {
+    return toml::parse(text);
+  } catch (const toml::parse_error& error) {
+    throw Error({file, error.source().begin.line},
+                "not valid TOML: " + std::string(error.description()));
+  }
+}
+
+std::string read_toml_text(const std::string& path) {
+  std::ifstream stream(path, std::ios::binary);
+  std::string text(kLargestFile + 1, '\0');
+  stream.read(text.data(), std::ssize(text));
+  if (!stream.is_open() || stream.bad()) {
+    throw Error({path}, "cannot be read: " + std::generic_category().message(errno));
+  }
+  text.resize(stream.gcount());
+  return text;
+}
+
+}  // namespace retap::loader
