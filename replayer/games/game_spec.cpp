@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "games/library_game.hpp"
+#include "games/process_game.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 #include "text/words.hpp"
@@ -87,7 +89,9 @@ std::unique_ptr<Game> make_game(const GameSpec& spec, const GameSetup& setup,
     case GameKind::registered:
       return make_registered(spec.words.at(0), setup, options.registered);
     case GameKind::lib:
+      return load_library_game(spec, setup);
     case GameKind::run:
+      return start_process_game(spec, setup, options, std::make_unique<ProcessHooks>());
     case GameKind::sdl:
       break;
   }

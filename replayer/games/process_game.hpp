@@ -8,14 +8,9 @@
 #include <string_view>
 
 #include "games/game_spec.hpp"
+#include "games/process_end.hpp"
 
 namespace retap {
-
-/// How a process ended.
-struct ExitStatus {
-  int code = 0;  ///< if `signal` is 0
-  int signal = 0;
-};
 
 /// What a kind of process adds to the protocol of docs/protocol.md. A hook that throws
 /// `RunFailure` has the last frame and the end of the game's output added to its message.
@@ -51,9 +46,7 @@ class ProcessHooks {
 
   /// The process ended before the run did. If a frame had begun, it is still open. Returns whether
   /// the game has quit; otherwise the run fails.
-  virtual bool on_exit(ExitStatus status, Session& /*session*/) {
-    return status.signal == 0 && status.code == 0;
-  }
+  virtual bool on_exit(ProcessEnd status, Session& /*session*/) { return status.is_clean(); }
 };
 
 /// Starts `spec.words` and waits for its hello. Throws `Error` if there is no such program, and

@@ -67,7 +67,6 @@ typedef struct retap_game {
   const char* build;    /* a version or commit, kept in takes */
   const char* bindings; /* TOML, used where the user names no bindings */
   const char* names;    /* the events and values that it can report, with spaces between */
-  int captures;         /* while recording, it reads the devices itself and calls retap_capture */
   /* For checkpoints: the game's whole state, or NULL for "not now". */
   const void* (*save)(size_t* size);
   /* Replaces that state, within the first retap_next_frame. 0 if it cannot. */
@@ -242,7 +241,6 @@ typedef struct retap_client_ {
   retap_game game;
   int socket;
   int over;
-  int64_t end_us;
   retap_id last_id;
   retap_buffer_ unsent;
   retap_buffer_ setup_line, input_line, other_line; /* the strings below point into these */
@@ -291,7 +289,11 @@ static inline void retap_put_number_(retap_client_* client, const char* before, 
   char* comma = strchr(digits, ','); /* the game may have set a locale */
   if (comma) *comma = '.';
   retap_put_(client, before);
-  retap_put_(client, strchr(digits, 'e') ? digits : "null");
+  if (strchr(digits, 'e')) {
+    retap_put_(client, digits);
+  } else { /* JSON has no such numbers */
+    retap_put_(client, strchr(digits, 'a') ? "\"nan\"" : *digits == '-' ? "\"-inf\"" : "\"inf\"");
+  }
 }
 
 static inline void retap_put_span_(retap_client_* client, const char* before, const char* text,
@@ -557,14 +559,14 @@ static inline void retap_say_state_(retap_client_* client) {
 static inline int retap_client_next_frame_(void* context, retap_frame* frame) {
   retap_client_* client = (retap_client_*)context;
   if (client->checkpoint) retap_load_checkpoint_(client);
-  retap_put_integer_(retap_say_(client, "next"), ",\"input\":false,\"t_us\":", client->end_us);
+  retap_put_(retap_say_(client, "next"), ",\"input\":false");
   for (;;) {
     const char* kind = "stop";
     char* at = retap_ask_(client, &client->other_line);
     for (const char* key; (key = retap_get_key_(&at)); retap_skip_(&at)) {
       if (retap_is_(key, "kind")) kind = retap_get_text_(&at);
       if (retap_is_(key, "frame")) frame->index = retap_get_integer_(&at);
-      if (retap_is_(key, "t_us")) client->end_us = frame->time_us = retap_get_integer_(&at);
+      if (retap_is_(key, "t_us")) frame->time_us = retap_get_integer_(&at);
       if (retap_is_(key, "length_us")) frame->length_us = retap_get_integer_(&at);
     }
     if (!retap_is_(kind, "save")) {
@@ -580,7 +582,6 @@ static inline const retap_input* retap_client_pull_(void* context, int64_t time_
   retap_client_* client = retap_say_(context, "pull");
   retap_put_integer_(client, ",\"t_us\":", time_us);
   if (step) retap_put_integer_(client, ",\"step\":", *step);
-  if (time_us > client->end_us) client->end_us = time_us;
   retap_get_input_(client, retap_ask_(client, &client->input_line));
   return &client->input;
 }
@@ -674,7 +675,6 @@ static inline void retap_say_hello_(retap_client_* client, const char* token) {
   retap_put_text_(client, ",\"build\":", game->build);
   retap_put_text_(client, ",\"bindings\":", game->bindings);
   if (game->save && game->load) retap_put_(client, ",\"checkpoints\":true");
-  if (game->captures) retap_put_(client, ",\"captures\":true");
   retap_put_(client, ",\"names\":[");
   const char* before = "";
   for (const char* name = game->names ? game->names : ""; *(name += strspn(name, " "));) {
@@ -707,6 +707,8 @@ static inline int retap_connect(const retap_game* game) {
   retap_get_setup_(client, retap_ask_(client, &client->setup_line));
   retap_use_(&client->host);
   atexit(retap_flush_at_exit_);
+  fflush(stdout);
+  setvbuf(stdout, NULL, _IOLBF, BUFSIZ); /* so that a crash loses no line */
   return 1;
 }
 

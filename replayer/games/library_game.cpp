@@ -1,0 +1,202 @@
+#include "games/library_game.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <exception>
+#include <filesystem>
+
+#include "games/c_views.hpp"
+#include "games/fresh_library.hpp"
+#include "games/game_requests.hpp"
+#include "run/run_failure.hpp"
+#include "support/names.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+using LibraryEntry = int (*)(const retap_host*, const retap_game**);
+
+std::string_view or_empty(const char* text) { return text != nullptr ? text : ""; }
+
+class LibraryGame final : public Game {
+ public:
+  LibraryGame(const std::string& path, GameSetup setup)
+      : setup_(std::move(setup)), host_(make_host()), library_(path) {
+    const auto entry = reinterpret_cast<LibraryEntry>(library_.find("retap_library"));
+    if (entry == nullptr) {
+      throw Error({path}, "this library is no game for retap: it lacks RETAP_LIBRARY(game)");
+    }
+    if (const int version = entry(&host_, &game_); version != RETAP_INTERFACE_VERSION) {
+      throw Error({path}, fmt::format("this library has version {} of the interface, and this "
+                                      "retap version {}",
+                                      version, RETAP_INTERFACE_VERSION));
+    }
+    if (game_ == nullptr || game_->play == nullptr) {
+      throw Error({path}, "the library's retap_game has no `play`");
+    }
+  }
+
+  [[nodiscard]] GameInfo describe() const override {
+    GameInfo info{.build = std::string(or_empty(game_->build)),
+                  .bindings = std::string(or_empty(game_->bindings))};
+    for (const std::string_view name : split_at_blanks(or_empty(game_->names))) {
+      info.names.emplace_back(name);
+    }
+    return info;
+  }
+
+  bool load(std::string_view bytes) override {
+    checkpoint_ = bytes;
+    return game_->load != nullptr;
+  }
+
+  void run(Session& session) override {
+    session_ = &session;
+    std::srand(1);  // the C library's generator is one of the game's globals too
+    game_->play();
+    session_ = nullptr;
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+  std::optional<std::string> save() override {
+    std::size_t size = 0;
+    const bool playing = session_ != nullptr;
+    const void* bytes = playing && game_->save != nullptr ? game_->save(&size) : nullptr;
+    if (bytes == nullptr) return std::nullopt;
+    return std::string(static_cast<const char*>(bytes), size);
+  }
+
+ private:
+  /// Makes a member function a call of the C interface. No exception may cross the game's code, so
+  /// the first is kept for `run`, and from then on each call gives `Result{}` or an empty view.
+  template <auto member, typename... Arguments>
+  static auto call(void* context, Arguments... arguments) noexcept {
+    auto& self = *static_cast<LibraryGame*>(context);
+    using Result = decltype((self.*member)(arguments...));
+    try {
+      if (self.session_ != nullptr && !self.failure_) return (self.*member)(arguments...);
+    } catch (...) {
+      self.failure_ = std::current_exception();
+    }
+    if constexpr (std::is_pointer_v<Result>) {
+      static const std::remove_pointer_t<Result> empty{};
+      return &empty;
+    } else {
+      return Result();
+    }
+  }
+
+  retap_host make_host() {
+    return {.version = RETAP_INTERFACE_VERSION,
+            .live = setup_.live ? 1 : 0,
+            .seed = setup_.seed,
+            .date = setup_.date,
+            .context = this,
+            .setting = setting,
+            .refuse = call<&LibraryGame::refuse>,
+            .next_frame = call<&LibraryGame::next_frame>,
+            .pull = call<&LibraryGame::pull>,
+            .event = call<&LibraryGame::event>,
+            .drop = call<&LibraryGame::drop>,
+            .number = call<&LibraryGame::number>,
+            .text = call<&LibraryGame::text>,
+            .command = call<&LibraryGame::command>,
+            .output = call<&LibraryGame::output>,
+            .loading = call<&LibraryGame::loading>,
+            .sync = call<&LibraryGame::sync>,
+            .capture = call<&LibraryGame::capture>,
+            .bookmark = call<&LibraryGame::bookmark>};
+  }
+
+  static const char* setting(void* context, const char* name) {
+    const Settings& settings = static_cast<LibraryGame*>(context)->setup_.settings;
+    const auto found = settings.find(or_empty(name));
+    return found == settings.end() ? nullptr : found->second.c_str();
+  }
+
+  void refuse(const char* reason) {
+    throw Error("the game refused to run: " + printable(or_empty(reason)));
+  }
+
+  int next_frame(retap_frame* next) {
+    if (const std::optional<std::string> bytes = std::exchange(checkpoint_, std::nullopt)) {
+      if (game_->load(bytes->data(), bytes->size()) == 0) refuse("it cannot load the checkpoint");
+    }
+    if (frame_) session_->end_frame(frame_->time);
+    frame_ = session_->begin_frame();
+    if (!frame_) return 0;
+    *next = {frame_->index, frame_->time.count(), frame_->length.count()};
+    return 1;
+  }
+
+  const retap_input* pull(std::int64_t time_us, const std::int64_t* step) {
+    const Micros time{time_us};
+    return views_.of(step != nullptr ? session_->step(*step, time) : session_->input_until(time));
+  }
+
+  /// Until it loads its checkpoint the game is starting up as it did in the take, whose commands
+  /// the core has had already.
+  [[nodiscard]] bool is_heard() const { return !checkpoint_; }
+
+  retap_id event(const char* name, retap_id cause) {
+    return is_heard() ? static_cast<retap_id>(session_->event(or_empty(name), EventId{cause})) : 0;
+  }
+
+  retap_id drop(const char* name, const char* reason, retap_id cause) {
+    if (!is_heard()) return 0;
+    return static_cast<retap_id>(session_->drop(or_empty(name), or_empty(reason), EventId{cause}));
+  }
+
+  void number(const char* name, double value) {
+    if (is_heard()) session_->value(or_empty(name), value);
+  }
+
+  void text(const char* name, const char* value) {
+    if (is_heard()) session_->value(or_empty(name), or_empty(value));
+  }
+
+  const retap_result* command(const char* words) {
+    const Command request = requested_command(or_empty(words));
+    return views_.of(is_heard() ? session_->command(request) : CommandResult{});
+  }
+
+  int output(const char* words, retap_id cause) {
+    const Output request = requested_output(or_empty(words));
+    return !is_heard() || session_->output(request, EventId{cause}) ? 1 : 0;
+  }
+
+  void loading() {
+    if (is_heard()) session_->loading();
+  }
+
+  void sync(const char* name) {
+    if (is_heard()) session_->sync(or_empty(name));
+  }
+
+  void capture(const char* control, double value) {
+    session_->capture(captured_sample("value", or_empty(control), value));
+  }
+
+  void bookmark(const char* note) { session_->bookmark(or_empty(note)); }
+
+  GameSetup setup_;
+  retap_host host_;
+  Session* session_ = nullptr;  ///< while the game plays
+  std::optional<Frame> frame_;
+  std::optional<std::string> checkpoint_;  ///< until it is loaded
+  CViews views_;
+  std::exception_ptr failure_;
+  const retap_game* game_ = nullptr;
+  FreshLibrary library_;  ///< last, since its destructors may still call the host
+};
+
+}  // namespace
+
+std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup) {
+  return std::make_unique<LibraryGame>(std::filesystem::path(spec.directory) / spec.words.at(0),
+                                       setup);
+}
+
+}  // namespace retap

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "games/game_spec.hpp"
+
+namespace retap {
+
+/// Loads a shared library that has the interface of retap/retap.h. Throws `Error`.
+std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup);
+
+}  // namespace retap

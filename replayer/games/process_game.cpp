@@ -1,0 +1,262 @@
+#include "games/process_game.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <filesystem>
+
+#include "files/output_file.hpp"
+#include "games/game_channel.hpp"
+#include "games/protocol_reports.hpp"
+#include "run/run_failure.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+constexpr Micros kDefaultPatience = std::chrono::seconds{60};
+constexpr Micros kTimeToExit = std::chrono::seconds{5};
+constexpr std::int64_t kMaxMessagesInFrame = 1'000'000;
+constexpr std::size_t kMaxStateBytes = std::size_t{32} << 20;
+
+/// Serves one process, from its hello to its end.
+class ProcessGame final : public Game {
+ public:
+  ProcessGame(const GameSpec& spec, GameSetup setup, const GameOptions& options,
+              std::unique_ptr<ProcessHooks> hooks)
+      : setup_(std::move(setup)),
+        artifacts_(options.artifacts),
+        patience_(options.timeout.value_or(kDefaultPatience)),
+        hooks_(std::move(hooks)),
+        channel_({spec.words, spec.directory, hooks_->environment(), options.home}) {
+    explaining_failure([&] { meet(); });
+  }
+
+  [[nodiscard]] GameInfo describe() const override { return info_; }
+
+  bool load(std::string_view bytes) override {
+    checkpoint_ = bytes;
+    return has_checkpoints_;
+  }
+
+  void run(Session& session) override {
+    explaining_failure([&] {
+      renew_limits();
+      send(setup_message(setup_, checkpoint_));
+    });
+    // Frames end out here, so that what the run itself throws is passed on as it is.
+    for (bool going = true; going;) {
+      std::optional<Micros> end;
+      explaining_failure([&] { end = serve_frame(session); });
+      if (!end) return;
+      if (frame_) session.end_frame(*end);
+      explaining_failure([&] { going = begin_frame(session); });
+    }
+  }
+
+  std::optional<std::string> save() override {
+    std::optional<std::string> bytes;
+    if (has_checkpoints_ && !ended_) explaining_failure([&] { bytes = ask_for_state(); });
+    return bytes;
+  }
+
+ private:
+  void meet() {
+    std::optional<GameMessage> hello;
+    const auto admits = [&](std::string_view line) {
+      if (is_hello_with_token(line, channel_.token())) hello.emplace(line);
+      return hello.has_value();
+    };
+    const Micros limit = std::min(patience_, hooks_->hello_limit().value_or(patience_));
+    channel_.allow(limit);
+    try {
+      if (!channel_.accept(admits)) {
+        fail_to_meet(describe_end(channel_.wait_for_end()) + " before it connected");
+      }
+    } catch (const OutOfTime&) {
+      fail_to_meet("timed out: it did not connect within " + format_time(limit));
+    }
+    if (const std::int64_t version = hello->integer("protocol"); version != kProtocolVersion) {
+      throw Error(
+          fmt::format("the game speaks version {} of the protocol, and this retap version {}",
+                      version, kProtocolVersion));
+    }
+    info_ = hello->game_info();
+    has_checkpoints_ = hello->flag("checkpoints");
+    hooks_->on_hello(hello->json());
+  }
+
+  [[noreturn]] void fail_to_meet(const std::string& how) const {
+    throw RunFailure(fmt::format(
+        "the game {}; {}", how,
+        channel_.refused() > 0
+            ? "a connection was refused, since its first line was not a hello with RETAP_TOKEN"
+            : hooks_->no_hello_advice()));
+  }
+
+  /// Takes messages up to `next`, and gives the time at which the frame ends; or nothing if the
+  /// game has quit.
+  std::optional<Micros> serve_frame(Session& session) {
+    while (const std::optional<std::string_view> line = channel_.receive()) {
+      if (++messages_ > kMaxMessagesInFrame) {
+        throw RunFailure("the game flooded its connection, past a million messages in one frame");
+      }
+      const GameMessage message(*line);
+      if (nlohmann::json answer; hooks_->on_message(message.json(), answer, session)) {
+        send(std::move(answer));
+      } else if (message.kind() == "next") {
+        wants_input_ = message.flag("input", true);
+        if (frame_) pass_on_printed_lines(session);
+        return Micros{message.integer("t_us", frame_ ? frame_->time.count() : 0)};
+      } else {
+        take_report(message, session);
+      }
+    }
+    accept_early_end(session);
+    return std::nullopt;
+  }
+
+  void take_report(const GameMessage& message, Session& session) {
+    const std::string& kind = message.kind();
+    if (kind == "refuse")
+      throw Error("the game refused to run: " + printable(message.text("reason")));
+    if (checkpoint_ && !frame_ && kind != "pull") {
+      // The game is starting up as it did in the take, whose commands the core has had already.
+      if (kind == "command" || kind == "output") send(result_message({}));
+      return;
+    }
+    nlohmann::json answer = reports_.take(message, session);
+    // A live game may wait within one frame for as long as its player does.
+    if (setup_.live && kind == "pull") renew_limits();
+    send(std::move(answer));
+  }
+
+  bool begin_frame(Session& session) {
+    const std::optional<Frame> next = session.begin_frame();
+    if (!next) {
+      stop();
+      return false;
+    }
+    frame_ = next;
+    nlohmann::json message = frame_message(*frame_);
+    if (wants_input_) add_input(message, session.input_until(frame_->time));
+    renew_limits();
+    send(std::move(message));
+    return true;
+  }
+
+  std::optional<std::string> ask_for_state() {
+    renew_limits();
+    send({{"kind", "save"}});
+    const std::optional<std::string_view> line = channel_.receive(kMaxStateBytes);
+    if (!line) return std::nullopt;
+    const GameMessage message(*line);
+    if (message.kind() != "state") message.reject("expected \"state\", the answer to \"save\"");
+    return message.has("bytes") ? std::optional(message.bytes("bytes")) : std::nullopt;
+  }
+
+  void stop() {
+    channel_.allow(std::min(patience_, kTimeToExit));
+    try {
+      send({{"kind", "stop"}});
+      const ProcessEnd status = channel_.wait_for_end();
+      if (!status.is_clean())
+        throw RunFailure("the game " + describe_end(status) + " as it stopped");
+    } catch (const OutOfTime&) {
+      return;  // the run is whole, and the keeper ends the game
+    }
+  }
+
+  void accept_early_end(Session& session) {
+    ended_ = true;
+    ProcessEnd status;
+    try {
+      status = channel_.wait_for_end();
+    } catch (const OutOfTime&) {
+      throw RunFailure("the game closed its connection before the end of the run");
+    }
+    pass_on_printed_lines(session);
+    if (!hooks_->on_exit(status, session) || !frame_) {
+      throw RunFailure("the game " + describe_end(status));
+    }
+  }
+
+  void pass_on_printed_lines(Session& session) {
+    channel_.output().read();
+    channel_.output().take_lines(ended_, [&](std::string_view line) {
+      if (setup_.live) std::fputs((printable(line) + '\n').c_str(), stderr);
+      hooks_->on_printed(line, session);
+    });
+  }
+
+  void renew_limits() {
+    channel_.allow(patience_);
+    messages_ = 0;
+  }
+
+  void send(nlohmann::json message) {
+    if (message.is_null()) return;
+    hooks_->on_send(message);
+    channel_.send(message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+  }
+
+  template <typename Work>
+  void explaining_failure(const Work& work) {
+    try {
+      work();
+    } catch (const OutOfTime&) {
+      throw explained("the game timed out: it hung, or took over " + format_time(patience_) +
+                      " for one frame");
+    } catch (const RunFailure& failure) {
+      throw explained(failure.what());
+    }
+  }
+
+  RunFailure explained(std::string text) {
+    text += frame_
+                ? fmt::format("\n  last frame: {}, at {}", frame_->index, format_time(frame_->time))
+                : "\n  last frame: none had begun";
+    const std::string ending = channel_.output().ending();
+    if (ending.empty()) return RunFailure(text);
+    text += "\n  the end of its output:" + ending;
+    if (!artifacts_.empty()) {
+      std::error_code shown_when_writing;
+      std::filesystem::create_directories(artifacts_, shown_when_writing);
+      const std::string path = artifacts_ + "/game-output.txt";
+      write_report(path, channel_.output().recent());
+      text += "\n  more of it: " + printable(path);
+    }
+    return RunFailure(text);
+  }
+
+  GameSetup setup_;
+  std::string artifacts_;
+  Micros patience_;
+  std::unique_ptr<ProcessHooks> hooks_;
+  GameChannel channel_;
+  ProtocolReports reports_;
+
+  GameInfo info_;
+  bool has_checkpoints_ = false;
+  std::optional<std::string> checkpoint_;
+
+  std::optional<Frame> frame_;  ///< the latest that has begun
+  bool wants_input_ = true;
+  std::int64_t messages_ = 0;  ///< in this frame
+  bool ended_ = false;
+};
+
+}  // namespace
+
+std::string ProcessHooks::no_hello_advice() const {
+  return "a game under `game run` must call retap_connect or speak the protocol, and an unchanged "
+         "SDL2 program needs `game sdl`";
+}
+
+std::unique_ptr<Game> start_process_game(const GameSpec& spec, const GameSetup& setup,
+                                         const GameOptions& options,
+                                         std::unique_ptr<ProcessHooks> hooks) {
+  return std::make_unique<ProcessGame>(spec, setup, options, std::move(hooks));
+}
+
+}  // namespace retap
