@@ -13,6 +13,9 @@ target_link_libraries(test_support PUBLIC GTest::gmock_main GTest::gmock GTest::
 set_source_files_properties(support/places.cpp PROPERTIES COMPILE_DEFINITIONS
   "RETAP_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";RETAP_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
 if(NOT CMAKE_UNITY_BUILD)
+  # A precompiled header fits only code of its own kind, and the tests are programs.
+  set_target_properties(test_support PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(test_support PRIVATE -fPIE)
   target_precompile_headers(test_support PRIVATE <gmock/gmock.h> <filesystem> <chrono>)
 endif()
 
