@@ -1,2 +1,26 @@
 find_package(fmt REQUIRED)
 find_package(nlohmann_json REQUIRED)
+
+retap_library(replayer
+  schedule
+  run
+  playback
+  recording
+  trace
+  determinism
+  latency
+
+  games
+  sdl
+
+  script
+  expect
+  suite
+  report)
+target_include_directories(retap_replayer
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+retap_sees(retap_replayer core recorder replayer)
+target_link_libraries(retap_replayer
+                      PUBLIC retap::core
+                      PRIVATE retap::bindings_file retap::recorder fmt::fmt
+                              nlohmann_json::nlohmann_json)

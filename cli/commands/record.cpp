@@ -1,11 +1,18 @@
+#include <fmt/core.h>
+
 #include <functional>
+#include <limits>
 #include <memory>
 
 #include "commands/subcommands.hpp"
 #include "live/capture.hpp"
+#include "recording/record_play.hpp"
 #include "support/live_line.hpp"
+#include "support/names.hpp"
+#include "support/run_flags.hpp"
 #include "support/source_flags.hpp"
 #include "take/take_writer.hpp"
+#include "trace/trace_text.hpp"
 
 namespace retap {
 namespace {
@@ -15,7 +22,57 @@ struct RecordArguments {
   bool force = false;
   std::optional<Micros> duration;
   SourceFlags source;
+  GameFlags game;
+  std::string rate = "60hz";
+  std::string bookmark = "key.f9";
+  std::optional<Micros> checkpoint_every;
+  int seed = 1;
+  bool json = false;
 };
+
+/// A live take that shows on the live line as it grows.
+class ShownTake final : public RecordSink {
+ public:
+  ShownTake(const RecordArguments& arguments, const TakeHeader& header, LiveLine& line)
+      : path_(arguments.output), take_(create_live_take(path_, arguments.force)), line_(&line) {
+    line.begin(header, path_);
+  }
+
+  void write(const TakeHeader& header, std::span<const Record> records) override {
+    take_->write(header, records);
+    if (!records.empty()) line_->show(header, records, records.back().time);
+  }
+
+  void finish(const TakeHeader& header, Micros end_time) override {
+    take_->finish(header, end_time);
+    line_->end(path_, end_time);
+  }
+
+ private:
+  std::string path_;
+  std::unique_ptr<RecordSink> take_;
+  LiveLine* line_;
+};
+
+ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
+  spec.rate = parse_rate(arguments.rate);
+  spec.setup.seed = arguments.seed;
+  PlayOptions options{.duration = arguments.duration};
+  options.checkpoint_every = arguments.checkpoint_every.value_or(options.checkpoint_every);
+  const std::optional<ControlRef> button = parse_control(arguments.bookmark);
+  if (!button) throw Error("--bookmark: " + unknown_control(arguments.bookmark));
+  options.bookmark_button = button->parts[0];
+
+  LiveLine line;
+  const auto source = arguments.source.open(true, line.teller());
+  record_play(
+      spec, options, *source,
+      [&](const TakeHeader& header) { return std::make_unique<ShownTake>(arguments, header, line); },
+      [&](const TraceFrame& frame) {
+        if (arguments.json) fmt::print("{}", format_frame_json(frame));
+      });
+  return kFine;
+}
 
 ExitStatus record_devices(const RecordArguments& arguments) {
   LiveLine line;
@@ -35,14 +92,27 @@ CommandBody declare_record(Flags& flags) {
   flags.flag("--force", arguments->force, "Replace the take if it exists");
   flags.time("--duration", arguments->duration, "Stop after this long, not only at Ctrl-C");
   arguments->source.declare(flags);
-  return [arguments](const Invocation&) { return record_devices(*arguments); };
+  arguments->game.declare(flags);
+  flags.option("--rate", "RATE", arguments->rate, "The game's frame rate; 60hz by default");
+  flags.number("--seed", arguments->seed, 0, std::numeric_limits<int>::max(),
+               "For the game's random numbers; 1 by default");
+  flags.option("--bookmark", "BUTTON", arguments->bookmark,
+               "Marks a moment of the game in the take; key.f9 by default");
+  flags.time("--checkpoint-every", arguments->checkpoint_every,
+             "How often a game that can save is asked to; 10s by default");
+  flags.flag("--json", arguments->json, "Print the game's trace as JSON Lines");
+  return [arguments](const Invocation& invocation) {
+    const RunSpec spec = arguments->game.spec(invocation);
+    return spec.game.kind == GameKind::none ? record_devices(*arguments)
+                                            : record_game(*arguments, spec);
+  };
 }
 
 }  // namespace
 
 Subcommand record_command() {
-  return {"record", "Capture pads, keyboard and mouse into a take", "retap record -o jump.take",
-          declare_record};
+  return {"record", "Capture pads, keyboard and mouse into a take, alone or as a game is played", "retap record -o jump.take --game platformer",
+          declare_record, true};
 }
 
 }  // namespace retap

@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <vector>
 
+#include "latency/lineage.hpp"
 #include "retap/trace.hpp"
 
 namespace retap {
@@ -28,6 +30,18 @@ class Pairing {
 
   /// The As that have had no B so far, in order.
   [[nodiscard]] std::vector<TraceEvent> unanswered() const;
+
+ private:
+  struct Ancestry {
+    EventId from = EventId::none;  ///< the nearest A among the event and its causes
+    bool from_input = false;       ///< its causes lead back to a device
+  };
+
+  Matcher is_from_;
+  Matcher is_to_;
+  Lineage<Ancestry> ancestry_;
+  std::map<EventId, TraceEvent> unanswered_;
+  EventId latest_ = EventId::none;
 };
 
 }  // namespace retap

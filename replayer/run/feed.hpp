@@ -11,9 +11,12 @@
 
 namespace retap {
 
+struct Bindings;
+
 struct PlacedCommand {
   Command command;
-  Place place;  ///< blamed if the core refuses it
+  Place place;               ///< blamed if the core refuses it
+  bool may_be_refused = false;  ///< a take's commands may not fit the bindings that it is played with
 };
 
 /// A sample, or a command at `sample.time`.
@@ -42,11 +45,17 @@ class Feed {
   /// That is `kRunTail` after the last sample, command or frame mark.
   [[nodiscard]] virtual Micros default_end() = 0;
 
-  /// The game marked a sync point at the end of the frame at `time`. Called before `on_frame`.
+  /// Called before the first `peek`, with the bindings that the run uses.
+  virtual void on_start(const Bindings& /*bindings*/) {}
+
+  /// The game marked a sync point at `time`. Cues that this moves to `time` still apply before it.
   virtual void on_sync(std::string_view /*name*/, Micros /*time*/) {}
 
   /// Sees each frame as it ends. May throw `RunFailure`.
   virtual void on_frame(const TraceFrame& /*frame*/) {}
+
+  /// The run ended at `time`. May throw `RunFailure` for something that never came.
+  virtual void on_end(Micros /*time*/) {}
 };
 
 inline constexpr Micros kRunTail{1'000'000};

@@ -15,12 +15,11 @@
 
 namespace retap {
 
-struct Bindings;
-
 inline constexpr std::int64_t kMaxFramesInRun = 100'000'000;
 
 /// Starts a run from the take's last checkpoint at or before `at`, and plays the take on up to
-/// `at`. The run keeps the take's clock, and its own input follows from `at`.
+/// `at`. The run keeps the take's clock, and its own input follows from `at`; if it has none, the
+/// take plays to its end.
 struct Restore {
   std::string take;
   Micros at{};
@@ -47,6 +46,9 @@ struct RunSummary {
   std::shared_ptr<const Bindings> bindings;  ///< those that were used; never null
   GameInfo game;
 };
+
+/// `350 frames in 10s, which is 35.0 Hz`
+std::string format_real_rate(const RunSummary& summary);
 
 using FrameObserver = std::function<void(const TraceFrame&)>;
 

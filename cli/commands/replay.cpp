@@ -1,0 +1,81 @@
+#include <fmt/core.h>
+
+#include "commands/subcommands.hpp"
+#include "determinism/checked_replay.hpp"
+#include "playback/wall_pace.hpp"
+#include "support/run_flags.hpp"
+#include "trace/trace_text.hpp"
+
+namespace retap {
+namespace {
+
+struct ReplayOptions {
+  ReplayFlags run;
+  std::string rate = "60hz";
+  std::string phase = "0/1";
+  std::string artifacts;
+  bool twice = false;
+  bool watch = false;
+  bool quiet = false;
+  bool json = false;
+};
+
+ExitStatus report_checks(const ReplayChecks& checks, bool twice) {
+  const RunSummary& run = checks.summary;
+  if (run.self_paced) tell_user("the game paced itself: " + format_real_rate(run));
+  if (checks.from_play) {
+    tell_user("the replay leaves the recorded play: " + format_divergence(*checks.from_play));
+  } else if (checks.frames_compared == 0) {
+    tell_user("the take holds no frame's hash, so nothing was compared");
+  } else if (checks.frames_compared) {
+    tell_user(fmt::format("all {} frames match the recorded play", *checks.frames_compared));
+  }
+  if (checks.from_first_run) {
+    tell_user("the game is not deterministic: " + format_divergence(*checks.from_first_run));
+  } else if (twice) {
+    tell_user(fmt::format("a second run gave the same {} frames", run.frames));
+  }
+  return checks.from_play || checks.from_first_run ? kFailed : kFine;
+}
+
+ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocation) {
+  Replay replay = options.run.replay(invocation);
+  replay.spec.rate = parse_rate(options.rate);
+  replay.spec.phase = parse_phase(options.phase);
+  replay.spec.setup.live = options.watch;
+  replay.spec.options.artifacts = options.artifacts;
+
+  WallPace pace;
+  std::string heading = options.json ? "" : trace_heading();
+  const auto print = [&](const TraceFrame& frame) {
+    if (options.watch) pace.wait_until(frame.time);
+    if (options.quiet || (frame.events.empty() && frame.values.empty())) return;
+    fmt::print("{}{}", heading, options.json ? format_frame_json(frame) : format_frame(frame));
+    heading.clear();
+  };
+  return report_checks(run_checked_replay(replay, options.twice, print), options.twice);
+}
+
+CommandBody declare_replay(Flags& flags) {
+  const auto options = std::make_shared<ReplayOptions>();
+  options->run.declare(flags);
+  flags.option("--rate", "RATE", options->rate,
+               "60hz (the default), recorded, vary(24hz,144hz,seed=7) or "
+               "hitch(60hz,at=90ms,for=120ms)");
+  flags.option("--phase", "I/N", options->phase, "Start the frames this much of a frame late");
+  flags.option("--artifacts", "DIR", options->artifacts, "Keeps what a failing game leaves");
+  flags.flag("--twice", options->twice, "Run twice, and fail if the runs differ");
+  flags.flag("--watch", options->watch, "Show the game, at normal speed");
+  flags.flag("-q,--quiet", options->quiet, "Print no trace, only what the checks found");
+  flags.flag("--json", options->json, "Print JSON Lines");
+  return [options](const Invocation& invocation) { return replay_file(*options, invocation); };
+}
+
+}  // namespace
+
+Subcommand replay_command() {
+  return {"replay", "Play a take into a game, and print the trace",
+          "retap replay bug.take --game platformer --rate 30hz", declare_replay, true};
+}
+
+}  // namespace retap

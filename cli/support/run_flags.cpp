@@ -1,0 +1,78 @@
+#include "support/run_flags.hpp"
+
+#include <fmt/core.h>
+
+#include "retap/bindings_file.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+
+Settings parse_settings(const std::vector<std::string>& assignments) {
+  Settings settings;
+  for (const std::string& assignment : assignments) {
+    const std::size_t equals = assignment.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      throw Error(fmt::format("--set takes KEY=VALUE, not {}", quote(assignment)));
+    }
+    settings[assignment.substr(0, equals)] = assignment.substr(equals + 1);
+  }
+  return settings;
+}
+
+std::vector<Rate> parse_rates(const std::vector<std::string>& texts) {
+  std::vector<Rate> rates;
+  rates.reserve(texts.size());
+  for (const std::string& text : texts) rates.push_back(parse_rate(text));
+  return rates;
+}
+
+GameSpec chosen_game(const std::string& flag, const Invocation& invocation) {
+  if (invocation.after_dashes.empty()) return flag.empty() ? GameSpec{} : parse_game_flag(flag);
+  if (!flag.empty()) throw Error("name the game by --game or after --, not both");
+  return {GameKind::sdl, invocation.after_dashes};
+}
+
+void tell_user(const std::string& message) {
+  std::fflush(stdout);
+  fmt::print(stderr, "retap: {}\n", printable(message));
+}
+
+void GameFlags::declare(Flags& flags) {
+  flags.option("--game", "GAME", game,
+               "A game's name, lib:PATH or 'run:COMMAND'. An unchanged SDL2 game follows --");
+  flags.option("--bindings", "FILE", bindings, "In place of the take's or the game's own");
+  flags.repeated("--set", "KEY=VALUE", settings, "A setting for the game");
+  flags.option("--home", "DIR", home, "Copied to make the game's fresh home folder");
+  flags.time("--timeout", timeout, "How long a game's process may take to answer");
+}
+
+RunSpec GameFlags::spec(const Invocation& invocation) const {
+  RunSpec spec;
+  spec.game = chosen_game(game, invocation);
+  spec.setup.settings = parse_settings(settings);
+  if (!settings.empty() && spec.game.kind == GameKind::none) {
+    throw Error("--set is for a game, and none is named");
+  }
+  spec.options.registered = invocation.games;
+  spec.options.home = home;
+  spec.options.timeout = timeout;
+  if (!bindings.empty()) spec.bindings = std::make_shared<const Bindings>(load_bindings(bindings));
+  return spec;
+}
+
+void ReplayFlags::declare(Flags& flags) {
+  flags.required("FILE", file, "A take, or any file that import reads");
+  game.declare(flags);
+  flags.option("--sampler", "SAMPLER", sampler, "timed (the default), latched or polled");
+  flags.option("--map", "FILE", map, "Describes the columns of a CSV");
+  flags.time("--run", length, "The run's length; by default, 1s past the last input");
+}
+
+Replay ReplayFlags::replay(const Invocation& invocation) const {
+  RunSpec spec = game.spec(invocation);
+  spec.sampler = parse_sampler(sampler);
+  spec.length = length;
+  return prepare_replay({.path = file, .open = {.map = map, .warn = tell_user}}, std::move(spec));
+}
+
+}  // namespace retap

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "playback/replay.hpp"
+#include "support/flags.hpp"
+
+namespace retap {
+
+/// The flags that choose a game and set it up.
+struct GameFlags {
+  std::string game;
+  std::string bindings;
+  std::vector<std::string> settings;
+  std::string home;
+  std::optional<Micros> timeout;
+
+  void declare(Flags& flags);
+  [[nodiscard]] RunSpec spec(const Invocation& invocation) const;
+};
+
+/// `GameFlags`, and the take or log that is played into the game.
+struct ReplayFlags {
+  std::string file;
+  std::string map;
+  std::string sampler = "timed";
+  std::optional<Micros> length;
+  GameFlags game;
+
+  void declare(Flags& flags);
+  [[nodiscard]] Replay replay(const Invocation& invocation) const;
+};
+
+/// Reads each `--set KEY=VALUE`. Throws `Error`.
+Settings parse_settings(const std::vector<std::string>& assignments);
+
+std::vector<Rate> parse_rates(const std::vector<std::string>& texts);
+
+/// The game of `--game` or of the words after `--`; kind `none` if there is neither.
+GameSpec chosen_game(const std::string& flag, const Invocation& invocation);
+
+/// Says something on standard error that does not end the command.
+void tell_user(const std::string& message);
+
+}  // namespace retap

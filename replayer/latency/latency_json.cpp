@@ -1,0 +1,46 @@
+#include <algorithm>
+
+#include "latency/latency_report.hpp"
+#include "trace/json.hpp"
+
+namespace retap {
+namespace {
+
+Json stage_json(const StageLatency& stage) {
+  const DelaySummary summary = summarise(stage.delays);
+  const Histogram histogram = make_histogram(stage.delays, summary.time.worst);
+  return {{"event", stage.event},
+          {"answered", stage.delays.size()},
+          {"guessed", stage.guessed},
+          {"adds_frame", summary.adds_frame},
+          {"median_us", summary.time.median.count()},
+          {"p95_us", summary.time.p95.count()},
+          {"worst_us", summary.time.worst.count()},
+          {"median_frames", summary.frames.median},
+          {"p95_frames", summary.frames.p95},
+          {"worst_frames", summary.frames.worst},
+          {"histogram", {{"width_us", histogram.width.count()}, {"counts", histogram.counts}}}};
+}
+
+}  // namespace
+
+std::string format_latency_json(const std::vector<RateLatency>& rates) {
+  Json list = Json::array();
+  for (const RateLatency& rate : rates) {
+    Json controls = Json::array();
+    for (const PressLatency& control : rate.controls) {
+      Json stages = Json::array();
+      std::ranges::transform(control.stages, std::back_inserter(stages), stage_json);
+      controls.push_back({{"press", control.press},
+                          {"presses", control.presses},
+                          {"unanswered", control.unanswered},
+                          {"drops", control.drops},
+                          {"stages", stages}});
+    }
+    list.push_back(
+        {{"rate", format_rate(rate.rate)}, {"phases", rate.phases}, {"controls", controls}});
+  }
+  return json_line({{"rates", list}});
+}
+
+}  // namespace retap

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "latency/stage_latency.hpp"
+#include "playback/replay.hpp"
+
+namespace retap {
+
+/// The median, the 95th percentile (both by nearest rank) and the worst.
+template <typename Amount>
+struct Spread {
+  Amount median{};
+  Amount p95{};
+  Amount worst{};
+};
+
+struct DelaySummary {
+  Spread<Micros> time;
+  Spread<std::int64_t> frames;
+  bool adds_frame = false;  ///< for most presses, it comes in a later frame than its cause
+};
+
+/// `delays` is not empty.
+DelaySummary summarise(const std::vector<Delay>& delays);
+
+struct Histogram {
+  Micros width{};  ///< of each bar; the first starts at 0
+  std::vector<std::int64_t> counts;
+};
+
+/// At most a dozen bars, which reach `longest`.
+Histogram make_histogram(const std::vector<Delay>& delays, Micros longest);
+
+/// The presses of every phase of one rate, pooled.
+struct RateLatency {
+  Rate rate;
+  int phases = 1;
+  std::vector<PressLatency> controls;
+};
+
+/// Replays at `rate` and each of its phases. `observer`, which may be empty, sees phase 0.
+RateLatency measure_latency(Replay replay, const Rate& rate, int phases,
+                            const FrameObserver& observer = {});
+
+/// Rates side by side.
+std::string format_latency(const std::vector<RateLatency>& rates);
+std::string format_latency_json(const std::vector<RateLatency>& rates);
+
+}  // namespace retap

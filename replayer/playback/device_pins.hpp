@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <vector>
+
+#include "model/take_header.hpp"
+#include "retap/bindings.hpp"
+
+namespace retap {
+
+/// Renumbers a take's devices as the bindings pin them, so that a wheel and its pedals never swap.
+class DevicePins {
+ public:
+  DevicePins() = default;
+  explicit DevicePins(std::vector<Pin> pins) : pins_(std::move(pins)) {}
+
+  DeviceId pinned(const TakeHeader& header, DeviceId recorded) {
+    return pins_.empty() ? recorded : look_up(header, recorded);
+  }
+
+  /// The reverse, for a device that `pinned` has seen.
+  [[nodiscard]] DeviceId recorded(DeviceId pinned) const;
+
+ private:
+  DeviceId look_up(const TakeHeader& header, DeviceId recorded);
+  [[nodiscard]] DeviceId choose(const TakeHeader& header, DeviceId recorded) const;
+  [[nodiscard]] bool given(DeviceId number) const;
+
+  std::vector<Pin> pins_;
+  std::map<DeviceId, DeviceId> numbers_;
+};
+
+}  // namespace retap

@@ -1,0 +1,191 @@
+#include "playback/record_feed.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+/// How much longer than in the take a game may need to reach a sync point.
+constexpr Micros kSyncPatience{120'000'000};
+
+/// How far to read ahead for a frame mark, so that input without any is not held whole.
+constexpr std::size_t kMaxCuesInFrame = 500'000;
+
+}  // namespace
+
+PlayRules rules_for(const RunSpec& spec) {
+  const bool has_game = spec.game.kind != GameKind::none;
+  const Micros start = spec.restore ? spec.restore->at : Micros{0};
+  return {.recorded = spec.rate.kind == RateKind::recorded,
+          .commands = !has_game,
+          .anchors_from = has_game ? start : kNever};
+}
+
+RecordFeed::RecordFeed(const Playback& playback, const PlayRules& rules)
+    : playback_(playback),
+      rules_(rules),
+      source_(open_input(playback.path, playback.open)),
+      shift_(playback.at - playback.from),
+      last_cue_(playback.at),
+      last_time_(playback.at) {}
+
+const Cue* RecordFeed::peek() {
+  while (cues_.empty() && read_record()) {
+  }
+  return cues_.empty() ? nullptr : &cues_.front();
+}
+
+std::optional<Micros> RecordFeed::next_frame_mark() {
+  while (marks_.empty() && cues_.size() < kMaxCuesInFrame && read_record()) {
+  }
+  if (marks_.empty()) return std::nullopt;
+  const Micros mark = marks_.front();
+  marks_.pop_front();
+  return mark;
+}
+
+Micros RecordFeed::default_end() {
+  // A play replayed frame for frame ends where the play did.
+  return rules_.recorded && source_->header().play ? last_time_ : last_time_ + kRunTail;
+}
+
+bool RecordFeed::read_record() {
+  if (stopped_ || anchor_) return false;
+  if (!std::exchange(opened_, true)) {
+    if (playback_.from == Micros{0}) enter();
+    decoder_.start(source_->header(), samples_);
+    add_samples(Micros{0});
+    return true;
+  }
+  if (records_.empty()) records_ = source_->read();
+  if (records_.empty()) {
+    if (playback_.from > source_->end_time() && !rules_.splices) {
+      throw Error({playback_.path}, fmt::format("it ends at {}, so nothing plays from {}",
+                                                format_time(source_->end_time()),
+                                                format_time(playback_.from)));
+    }
+    stop();
+  } else if (records_.front().time >= playback_.to.value_or(kNever)) {
+    stop();
+  } else {
+    add_record(records_.front());
+    records_ = records_.subspan(1);
+  }
+  return true;
+}
+
+void RecordFeed::add_record(const Record& record) {
+  if (record.time >= playback_.from) enter();
+  const Micros time = record.time + shift_;
+  switch (record.kind) {
+    case RecordKind::frame:
+      if (entered_ && rules_.recorded) marks_.push_back(time);
+      [[fallthrough]];
+    case RecordKind::frame_values:
+      last_time_ = std::max(last_time_, time);
+      break;
+    case RecordKind::command:
+      if (rules_.commands) {
+        const Place place{playback_.path};
+        try {
+          add_cue({.command = std::make_shared<const PlacedCommand>(
+                       PlacedCommand{parse_command(record.text), place, true})},
+                  record.time);
+        } catch (const Error& error) {
+          throw Error(place, fmt::format("at {}: {}", format_time(record.time), error.cause()));
+        }
+      }
+      break;
+    case RecordKind::sync:
+      if (entered_ && time >= rules_.anchors_from) {
+        anchor_ = Anchor{std::string(record.text), record.time};
+      }
+      break;
+    case RecordKind::checkpoint:
+      stopped_ = record.time == rules_.last_checkpoint;
+      break;
+    default:
+      decoder_.decode(source_->header(), record, samples_);
+      add_samples(rules_.recorded ? record.time : record.time - record.late);
+  }
+}
+
+void RecordFeed::add_samples(Micros time) {
+  const bool is_cut = playback_.from > Micros{0} || playback_.to;
+  for (Sample& sample : samples_) {
+    sample.device = pins_.pinned(source_->header(), sample.device);
+    if (!rules_.recorded) sample.late = Micros{0};
+    if (is_cut) held_.note(sample);
+    if (entered_) add_cue({sample}, time);
+  }
+  samples_.clear();
+}
+
+void RecordFeed::add_cue(Cue cue, Micros time) {
+  if (!entered_) {
+    commands_before_.push_back(std::move(cue));
+    return;
+  }
+  cue.sample.time = last_cue_ = std::max(last_cue_, time + shift_);
+  last_time_ = std::max(last_time_, last_cue_);
+  cues_.push_back(std::move(cue));
+}
+
+void RecordFeed::enter() {
+  if (std::exchange(entered_, true) || rules_.splices) return;
+  for (Sample& sample : held_.take_hold()) {
+    sample.late = Micros{0};
+    add_cue({sample}, playback_.from);
+  }
+  for (Cue& command : std::exchange(commands_before_, {})) {
+    add_cue(std::move(command), playback_.from);
+  }
+}
+
+void RecordFeed::stop() {
+  enter();
+  stopped_ = true;
+  if (!playback_.to) return;
+  if (rules_.splices) {
+    last_time_ = std::max(last_time_, *playback_.to + shift_);
+    return;
+  }
+  for (const Sample& sample : held_.let_go()) add_cue({sample}, *playback_.to);
+}
+
+void RecordFeed::on_sync(std::string_view name, Micros time) {
+  if (!source_->header().play || time < playback_.at) return;
+  // The game may be ready sooner than it was in the take.
+  while (read_record()) {
+  }
+  if (!anchor_ || anchor_->name != name) return;
+  for (Cue& cue : cues_) {
+    cue.sample.time = time;
+    cue.sample.late = Micros{0};
+  }
+  marks_.clear();
+  shift_ = time - anchor_->time;
+  last_time_ = time;
+  last_cue_ = time + Micros{1};
+  anchor_.reset();
+}
+
+void RecordFeed::on_frame(const TraceFrame& frame) {
+  if (anchor_ && frame.time > anchor_->time + shift_ + kSyncPatience) miss_anchor();
+}
+
+void RecordFeed::on_end(Micros time) {
+  if (anchor_ && time >= anchor_->time + shift_) miss_anchor();
+}
+
+void RecordFeed::miss_anchor() const {
+  throw RunFailure(fmt::format("the game never reached the sync point {}, which {} has at {}",
+                               quote(anchor_->name), playback_.path, format_time(anchor_->time)));
+}
+
+}  // namespace retap

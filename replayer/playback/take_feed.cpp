@@ -1,0 +1,24 @@
+#include "playback/take_feed.hpp"
+
+#include "playback/record_feed.hpp"
+#include "retap/bindings_file.hpp"
+
+namespace retap {
+
+std::unique_ptr<Feed> play(const Playback& playback, const RunSpec& spec) {
+  return std::make_unique<RecordFeed>(playback, rules_for(spec));
+}
+
+void adopt_play(const TakeHeader& header, const std::string& path, RunSpec& spec) {
+  if (!header.play) return;
+  const PlayInfo& played = *header.play;
+  spec.setup.seed = played.seed;
+  spec.setup.date = played.date;
+  spec.setup.settings.insert(played.settings.begin(), played.settings.end());
+  if (!spec.bindings && !played.bindings.empty()) {
+    spec.bindings =
+        std::make_shared<const Bindings>(parse_bindings(played.bindings, path + " (its bindings)"));
+  }
+}
+
+}  // namespace retap

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "live/live_source.hpp"
+#include "model/sample_codec.hpp"
+
+namespace retap {
+
+/// The devices that retap reads and the samples that a game hands over, as one stream of records
+/// under one header. Its clock starts with the game's first frame.
+class LiveInput {
+ public:
+  explicit LiveInput(LiveSource& source);
+
+  [[nodiscard]] TakeHeader& header() { return header_; }
+  [[nodiscard]] Micros now() const { return source_->now() - origin_; }
+  void start_clock() { origin_ = source_->now(); }
+
+  /// Each appends records that apply later than `delivered`, in order. `read_until` waits.
+  void read_until(Micros time, Micros delivered, std::vector<Record>& records);
+  void capture(const Sample& sample, Micros delivered, std::vector<Record>& records);
+
+ private:
+  void adopt_new_devices();
+  void append(Record record, Micros delivered, std::vector<Record>& records);
+
+  LiveSource* source_;
+  TakeHeader header_;
+  SampleEncoder encoder_;
+  std::vector<std::uint16_t> devices_;   ///< from the source's indices to ours
+  std::vector<std::uint32_t> channels_;  ///< likewise
+  std::vector<Record> read_;
+  Micros origin_{};
+  Micros last_{};
+};
+
+}  // namespace retap

@@ -1,0 +1,185 @@
+#include "recording/record_play.hpp"
+
+#include <deque>
+
+#include "playback/device_pins.hpp"
+#include "recording/live_input.hpp"
+#include "recording/play_journal.hpp"
+#include "retap/bindings_file.hpp"
+#include "run/live_feed.hpp"
+#include "schedule/schedule.hpp"
+#include "trace/frame_digest.hpp"
+
+namespace retap {
+namespace {
+
+/// How soon to ask again when a game cannot save.
+constexpr Micros kCheckpointRetry{250'000};
+
+class PlayRecorder final : public LiveFeed {
+ public:
+  PlayRecorder(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
+               const OpenSink& open_sink)
+      : options_(options),
+        source_(&source),
+        open_sink_(&open_sink),
+        input_(source),
+        pace_(spec.rate, spec.phase, nullptr) {
+    input_.header().play = PlayInfo{.game = format_game_flag(spec.game),
+                                    .settings = spec.setup.settings,
+                                    .seed = spec.setup.seed,
+                                    .date = spec.setup.date};
+  }
+
+  void on_game(const GameInfo& game) override { input_.header().play->build = game.build; }
+
+  void on_start(const Bindings& bindings) override {
+    if (!bindings.bindings.empty()) input_.header().play->bindings = format_bindings(bindings);
+    pins_ = DevicePins(bindings.pins);
+    sink_ = (*open_sink_)(input_.header());
+    decoder_.start(input_.header(), samples_);
+    queue_samples();
+  }
+
+  const Cue* peek() override { return cues_.empty() ? nullptr : &cues_.front(); }
+  void pop() override { cues_.pop_front(); }
+  bool waiting() override { return !stopped_; }
+  Micros default_end() override { return last_frame_.value_or(Micros{0}); }
+
+  std::optional<Micros> next_frame_mark() override {
+    if (!last_frame_) input_.start_clock();
+    // A game that falls behind gets one long frame, as it would without retap.
+    const Micros time =
+        last_frame_ ? std::max(pace_.next_after(*last_frame_), input_.now()) : Micros{0};
+    read_until(time);
+    journal_.add(RecordKind::frame, time);
+    return time;
+  }
+
+  void wait_until(Micros time) override {
+    if (time > read_) read_until(time);
+    delivered_ = time;
+  }
+
+  void capture(const Sample& sample) override {
+    input_.capture(sample, delivered_, records_);
+    queue_records();
+  }
+
+  void on_bookmark(std::string_view note, Micros time) override {
+    journal_.add(RecordKind::bookmark, time, std::string(note));
+  }
+
+  void on_command(const Command& command, Micros time) override {
+    journal_.add(RecordKind::command, time, format_command(command));
+  }
+
+  bool on_output(const Output& output, std::optional<DeviceId> device, Micros time) override {
+    journal_.add(RecordKind::output, time, format_output(output));
+    return device && source_->send(pins_.recorded(*device), output);
+  }
+
+  void on_sync(std::string_view name, Micros time) override {
+    journal_.add(RecordKind::sync, time, std::string(name));
+  }
+
+  [[nodiscard]] bool wants_checkpoint(Micros time) const override {
+    return time >= next_checkpoint_;
+  }
+
+  void on_checkpoint(const std::optional<Checkpoint>& checkpoint, Micros time) override {
+    next_checkpoint_ = time + (checkpoint ? options_.checkpoint_every : kCheckpointRetry);
+    checkpoint_ = checkpoint;
+  }
+
+  void on_frame(const TraceFrame& frame) override {
+    if (std::optional<std::string> digest = digest_.add(frame)) {
+      journal_.add(RecordKind::frame_values, frame.time, std::move(*digest));
+    }
+    if (const auto saved = std::exchange(checkpoint_, std::nullopt)) {
+      journal_.add(RecordKind::checkpoint, frame.time, format_checkpoint(*saved, frame.time));
+    }
+    journal_.write_until(frame.time, input_.header(), *sink_);
+    last_frame_ = frame.time;
+    stopped_ = source_->stopped() || frame.time >= options_.duration.value_or(kNever);
+    if (stopped_) cues_.clear();
+  }
+
+  /// Keeps all that the game was given, in a frame that it did not live to end too.
+  void finish() {
+    if (!sink_) return;
+    const Micros end = std::max({delivered_, read_, Micros{0}});
+    journal_.write_until(end, input_.header(), *sink_);
+    sink_->finish(input_.header(), end);
+  }
+
+ private:
+  void read_until(Micros time) {
+    input_.read_until(time, delivered_, records_);
+    read_ = time;
+    queue_records();
+  }
+
+  void queue_records() {
+    for (const Record& record : records_) {
+      journal_.add(record);
+      decoder_.decode(input_.header(), record, samples_);
+      queue_samples();
+    }
+    records_.clear();
+  }
+
+  void queue_samples() {
+    for (Sample& sample : samples_) {
+      if (sample.kind == SampleKind::value && sample.control == options_.bookmark_button &&
+          sample.value != Fixed{}) {
+        on_bookmark("", sample.time);
+      }
+      sample.device = pins_.pinned(input_.header(), sample.device);
+      cues_.push_back({sample});
+    }
+    samples_.clear();
+  }
+
+  PlayOptions options_;
+  LiveSource* source_;
+  const OpenSink* open_sink_;
+  std::unique_ptr<RecordSink> sink_;
+  LiveInput input_;
+  Schedule pace_;
+  SampleDecoder decoder_;
+  DevicePins pins_;
+  PlayJournal journal_;
+  FrameDigest digest_;
+
+  std::vector<Record> records_;
+  std::vector<Sample> samples_;
+  std::deque<Cue> cues_;
+  std::optional<Checkpoint> checkpoint_;
+  std::optional<Micros> last_frame_;
+  Micros read_{-1};
+  Micros delivered_{-1};
+  Micros next_checkpoint_{};
+  bool stopped_ = false;
+};
+
+}  // namespace
+
+RunSummary record_play(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
+                       const OpenSink& open_sink, const FrameObserver& observer) {
+  if (spec.rate.kind == RateKind::recorded || spec.rate.sampler) {
+    throw Error("a live game needs a plain rate to aim at, such as 60hz");
+  }
+  PlayRecorder recorder(spec, options, source, open_sink);
+  RunSummary summary;
+  try {
+    summary = run_live(spec, recorder, observer);
+  } catch (...) {
+    recorder.finish();  // the take of a crash is the one most worth having
+    throw;
+  }
+  recorder.finish();
+  return summary;
+}
+
+}  // namespace retap

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+
+#include "live/live_source.hpp"
+#include "run/run.hpp"
+
+namespace retap {
+
+struct PlayOptions {
+  std::optional<Micros> duration;
+  Micros checkpoint_every{10'000'000};
+  Control bookmark_button = Control::none;
+};
+
+/// Called once the game has started, so that one that cannot start leaves no file.
+using OpenSink = std::function<std::unique_ptr<RecordSink>(const TakeHeader&)>;
+
+/// Runs the game live, at `spec.rate` or as near as the machine manages, until the source stops or
+/// the game ends. The take is finished whole even if the game then fails.
+RunSummary record_play(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
+                       const OpenSink& open_sink, const FrameObserver& observer);
+
+}  // namespace retap

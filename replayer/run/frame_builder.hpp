@@ -1,0 +1,47 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "retap/trace.hpp"
+#include "run/action_values.hpp"
+
+namespace retap {
+
+/// Gathers what the core and the game report into one frame of the trace after another.
+class FrameBuilder {
+ public:
+  explicit FrameBuilder(const Bindings& bindings) : bindings_(&bindings), axes_(bindings) {}
+
+  void add_core_event(const InputEvent& event);
+  void add_game_event(TraceEvent event);
+  void set_value(std::string_view name, Value value);
+  void set_step(std::int64_t number);
+
+  /// Notes the axes as they are now. The last reading in a frame is the one that counts.
+  void read_axes(const Input& core);
+
+  /// Makes the next report of every value count as a change.
+  void forget_values();
+
+  /// Valid until `clear`, which must come before the next frame's reports.
+  const TraceFrame& finish(std::int64_t index, Micros time, bool loading);
+  void clear();
+
+ private:
+  void add_changed_axes();
+
+  const Bindings* bindings_;
+  TraceFrame frame_;
+  std::vector<std::size_t> game_events_;  ///< in `frame_`; they get its time once that is known
+  std::optional<std::int64_t> step_;      ///< in this frame
+  std::map<std::string, Value, std::less<>> values_;
+  ActionValues axes_;
+  std::vector<ActionValue> axes_now_;
+  std::vector<ActionValue> axes_before_;
+};
+
+}  // namespace retap

@@ -1,0 +1,76 @@
+#include "run/game_inbox.hpp"
+
+#include <algorithm>
+
+#include "retap/bindings.hpp"
+
+namespace retap {
+namespace {
+
+template <typename Item>
+void move_front(std::vector<Item>& from, std::ptrdiff_t count, std::vector<Item>& to) {
+  to.assign(from.begin(), from.begin() + count);
+  from.erase(from.begin(), from.begin() + count);
+}
+
+template <typename Item>
+std::ptrdiff_t count_until(const std::vector<Item>& items, Micros time) {
+  return std::ranges::upper_bound(items, time, {}, &Item::time) - items.begin();
+}
+
+}  // namespace
+
+void GameInbox::add(const Sample& sample) {
+  samples_.push_back(sample);
+  sample_events_.push_back(EventId::none);
+}
+
+void GameInbox::add(const InputEvent& event) {
+  if (event.kind == EventKind::press || event.kind == EventKind::release) {
+    link_to_sample(event);
+  } else if (event.kind == EventKind::start || event.kind == EventKind::end ||
+             event.kind == EventKind::cancel) {
+    const std::string& name = bindings_->actions[static_cast<std::size_t>(event.action)].name;
+    actions_.push_back({event.id, event.time, name, event.kind, event.player});
+  }
+}
+
+void GameInbox::link_to_sample(const InputEvent& event) {
+  if (event.control.count != 1) return;
+  while (linked_ < samples_.size() && samples_[linked_].device_time() < event.time) ++linked_;
+  for (std::size_t index = linked_;
+       index < samples_.size() && samples_[index].device_time() <= event.time; ++index) {
+    const Sample& sample = samples_[index];
+    // Keyboards merge, and so do mice, so their events name no one device.
+    const bool merged = sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
+    if (sample.kind == SampleKind::value && sample.control == event.control.parts[0] &&
+        (merged || sample.device == event.control.device) &&
+        sample_events_[index] == EventId::none) {
+      sample_events_[index] = event.id;
+      return;
+    }
+  }
+}
+
+const FrameInput& GameInbox::take_until(Micros time, const Input& core) {
+  taken_.time = time;
+  const std::ptrdiff_t samples = count_until(samples_, time);
+  move_front(samples_, samples, taken_.samples);
+  move_front(sample_events_, samples, taken_.sample_events);
+  linked_ = 0;
+  move_front(actions_, count_until(actions_, time), taken_.actions);
+  taken_.values.clear();
+  values_.read_axes(core, taken_.values);
+  values_.cut();
+  values_.read_held_buttons(core, taken_.values);
+  return taken_;
+}
+
+void GameInbox::forget_actions(const Input& core) {
+  actions_.clear();
+  std::vector<ActionValue> unread;
+  values_.read_axes(core, unread);
+  values_.cut();
+}
+
+}  // namespace retap

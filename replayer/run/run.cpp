@@ -1,0 +1,67 @@
+#include "run/run.hpp"
+
+#include <fmt/core.h>
+
+#include "playback/restore_point.hpp"
+#include "retap/bindings_file.hpp"
+#include "run/run_loop.hpp"
+
+namespace retap {
+namespace {
+
+std::shared_ptr<const Bindings> choose_bindings(const RunSpec& spec, const GameInfo& game) {
+  if (spec.bindings) return spec.bindings;
+  // A sweep runs one game thousands of times, and parsing would cost more than a short run.
+  thread_local std::string last_text;
+  thread_local std::shared_ptr<const Bindings> last_parsed;
+  if (!last_parsed || game.bindings != last_text) {
+    last_parsed =
+        std::make_shared<const Bindings>(parse_bindings(game.bindings, "the game's own bindings"));
+    last_text = game.bindings;
+  }
+  return last_parsed;
+}
+
+RunSummary run_game(const RunSpec& spec, Feed& own_feed, LiveFeed* live,
+                    const FrameObserver& observer) {
+  std::optional<RestorePoint> point;
+  if (spec.restore) point = find_restore_point(spec, own_feed);
+  Feed& feed = point ? *point->future : own_feed;
+
+  const std::unique_ptr<Game> game = make_game(spec.game, spec.setup, spec.options);
+  GameInfo info = game->describe();
+  const std::shared_ptr<const Bindings> bindings = choose_bindings(spec, info);
+  if (live != nullptr) live->on_game(info);
+  feed.on_start(*bindings);
+
+  RunLoop loop({spec, *bindings, *game, feed, live, observer});
+  if (point) {
+    point->history->on_start(*bindings);
+    loop.restore(*point);
+  }
+  game->run(loop);
+  RunSummary summary = loop.finish();
+  summary.bindings = bindings;
+  summary.game = std::move(info);
+  return summary;
+}
+
+}  // namespace
+
+std::string format_real_rate(const RunSummary& summary) {
+  const double seconds = std::chrono::duration<double>(summary.last_frame_time).count();
+  return fmt::format("{} frames in {:.1f}s, which is {:.1f} Hz", summary.frames, seconds,
+                     static_cast<double>(summary.frames) / seconds);
+}
+
+RunSummary run(const RunSpec& spec, Feed& feed, const FrameObserver& observer) {
+  return run_game(spec, feed, nullptr, observer);
+}
+
+RunSummary run_live(RunSpec spec, LiveFeed& feed, const FrameObserver& observer) {
+  spec.rate = {.kind = RateKind::recorded};
+  spec.setup.live = true;
+  return run_game(spec, feed, &feed, observer);
+}
+
+}  // namespace retap

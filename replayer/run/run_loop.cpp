@@ -1,0 +1,229 @@
+#include "run/run_loop.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "playback/restore_point.hpp"
+#include "retap/bindings.hpp"
+#include "support/names.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+
+using Stop = CoreDriver::Stop;
+
+RunLoop::RunLoop(const Parts& parts)
+    : parts_(parts),
+      schedule_(parts.spec.rate, parts.spec.phase,
+                [&feed = parts.feed] { return feed.next_frame_mark(); }),
+      inbox_(parts.bindings),
+      driver_(parts.bindings, parts.spec.rate.sampler.value_or(parts.spec.sampler),
+              parts.spec.length, parts.spec.game.kind == GameKind::none ? nullptr : &inbox_),
+      builder_(parts.bindings) {}
+
+void RunLoop::restore(RestorePoint& point) {
+  const auto catch_up = [&](Micros time, Stop stop) {
+    if (reached_ < point.checkpoint.pulled && point.checkpoint.pulled < time) {
+      driver_.play_until(*point.history, point.checkpoint.pulled, Stop::step);
+      inbox_.take_until(point.checkpoint.pulled, driver_.core());
+    }
+    driver_.play_until(*point.history, time, stop);
+    driver_.drain_events([](const InputEvent& /*past*/) {});
+    if (time <= point.checkpoint.pulled) inbox_.take_until(time, driver_.core());
+    reached_ = time;
+  };
+  auto sync = point.syncs.begin();
+  while (const std::optional<Micros> mark = point.history->next_frame_mark()) {
+    catch_up(*mark, Stop::frame);
+    for (; sync != point.syncs.end() && *sync <= *mark; ++sync) driver_.restart_filters();
+    ++next_index_;
+  }
+  catch_up(point.time, Stop::after_frame);
+  for (; point.history->peek() != nullptr; point.history->pop()) {
+    if (const auto& placed = point.history->peek()->command) driver_.command(placed->command);
+  }
+  builder_.read_axes(driver_.core());
+  builder_.finish(next_index_, point.time, true);
+  builder_.clear();
+  builder_.forget_values();
+
+  last_end_ = point.time;
+  pulled_ = point.checkpoint.pulled;
+  if (!point.syncs.empty()) schedule_.restart(point.syncs.back());
+  if (parts_.spec.game.kind != GameKind::none && !parts_.game.load(point.checkpoint.bytes)) {
+    throw RunFailure(fmt::format("the game could not load the checkpoint at {} of {}",
+                                 format_time(point.time), point.take));
+  }
+}
+
+std::optional<Frame> RunLoop::begin_frame() {
+  if (frame_) end_frame(frame_->time);
+  if (over_) return std::nullopt;
+  refuse_endless_run();
+  const Micros time = last_end_ ? schedule_.next_after(*last_end_) : schedule_.next();
+  frame_ = Frame{next_index_++, time, time - last_end_.value_or(Micros{0})};
+  return frame_;
+}
+
+void RunLoop::refuse_endless_run() {
+  const Cue* cue = parts_.feed.peek();
+  const Micros horizon = driver_.end(parts_.feed).value_or(cue ? cue->sample.time : reached_);
+  if (std::max(summary_.frames, schedule_.frames_until(horizon)) >= kMaxFramesInRun) {
+    throw Error(fmt::format("a run of {} at {} is past the limit of 100 million frames a run",
+                            format_time(horizon), format_rate(parts_.spec.rate)));
+  }
+}
+
+const Frame& RunLoop::open_frame(std::string_view call) const {
+  if (!frame_) throw RunFailure(fmt::format("the game called {} outside a frame", call));
+  return *frame_;
+}
+
+void RunLoop::reach(Micros time) {
+  if (time <= reached_) return;
+  if (time >= kNever) throw RunFailure("the game asked for a time that no run can reach");
+  if (parts_.live != nullptr) parts_.live->wait_until(time);
+  if (reached_ < frame_->time && frame_->time <= time) play(frame_->time, Stop::frame);
+  if (reached_ < time) play(time, time < frame_->time ? Stop::step : Stop::after_frame);
+}
+
+void RunLoop::play(Micros time, Stop stop) {
+  driver_.play_until(parts_.feed, time, stop);
+  reached_ = time;
+  // Without bindings the game has input code of its own, and no press is refused.
+  const bool own_input = parts_.bindings.bindings.empty() && parts_.spec.game.kind != GameKind::none;
+  driver_.drain_events([&](const InputEvent& event) {
+    if (own_input && event.reason == DropReason::unbound) return;
+    builder_.add_core_event(event);
+    inbox_.add(event);
+  });
+  if (stop != Stop::step) builder_.read_axes(driver_.core());
+}
+
+const FrameInput& RunLoop::input_until(Micros time) {
+  static_cast<void>(open_frame("for input"));
+  reach(time);
+  pulled_ = std::max(pulled_, time);
+  return inbox_.take_until(time, driver_.core());
+}
+
+const FrameInput& RunLoop::step(std::int64_t number, Micros time) {
+  builder_.set_step(number);
+  return input_until(time);
+}
+
+void RunLoop::end_frame(Micros time) {
+  const Frame frame = open_frame("end_frame");
+  time = std::max({time, frame.time, reached_});
+  reach(time);
+  if (synced_in_frame_) inbox_.forget_actions(driver_.core());
+  const bool uncompared = loading_ || synced_in_frame_;
+
+  const TraceFrame& traced = builder_.finish(frame.index, time, uncompared);
+  frame_.reset();
+  last_end_ = time;
+  ++summary_.frames;
+  summary_.self_paced |= time > frame.time;
+  parts_.observer(traced);
+  if (!uncompared) offer_checkpoint(time);
+  parts_.feed.on_frame(traced);
+  builder_.clear();
+  if (std::exchange(synced_in_frame_, false)) builder_.forget_values();
+  over_ = time >= driver_.end(parts_.feed).value_or(kNever);
+}
+
+void RunLoop::offer_checkpoint(Micros time) {
+  // An action on its way to the game is in neither the game's bytes nor the rebuilt core.
+  if (parts_.live == nullptr || !parts_.live->wants_checkpoint(time) || inbox_.holds_actions() ||
+      driver_.holds_events()) {
+    return;
+  }
+  std::optional<std::string> bytes = parts_.game.save();
+  parts_.live->on_checkpoint(
+      bytes ? std::optional(Checkpoint{pulled_, std::move(*bytes)}) : std::nullopt, time);
+}
+
+EventId RunLoop::report(TraceEvent event) {
+  const EventId id = event.id = driver_.core().next_event_id();
+  if (event.cause < EventId::none || event.cause >= id) event.cause = EventId::none;
+  builder_.add_game_event(std::move(event));
+  return id;
+}
+
+EventId RunLoop::event(std::string_view name, EventId cause) {
+  const std::size_t colon = name.find(':');
+  if (colon == 0 || colon == std::string_view::npos) {
+    throw RunFailure(fmt::format(
+        "the game reported the event {}, which needs a stage, as in \"state:jumping\"",
+        quote(name)));
+  }
+  return report({.cause = cause,
+                 .stage = std::string(name.substr(0, colon)),
+                 .name = std::string(name.substr(colon + 1))});
+}
+
+EventId RunLoop::drop(std::string_view name, std::string_view reason, EventId cause) {
+  return report(
+      {.cause = cause, .stage = "drop", .name = std::string(name), .detail = std::string(reason)});
+}
+
+void RunLoop::value(std::string_view name, double number) {
+  if (std::isfinite(number)) {
+    builder_.set_value(name, number + 0.0);  // the sum turns -0 into 0
+  } else {
+    // As text, since JSON has no such numbers and NaN never equals itself.
+    value(name, std::isnan(number) ? "nan" : fmt::format("{}", number));
+  }
+}
+
+void RunLoop::value(std::string_view name, std::string_view text) {
+  builder_.set_value(name, std::string(text));
+}
+
+CommandResult RunLoop::command(const Command& command) {
+  CommandResult result = driver_.command(command);
+  if (parts_.live != nullptr && result.obeyed()) parts_.live->on_command(command, driver_.time());
+  return result;
+}
+
+bool RunLoop::output(const Output& output, EventId cause) {
+  const std::string text = format_output(output);
+  const std::size_t space = text.find(' ');
+  report({.cause = cause,
+          .stage = "output",
+          .name = text.substr(0, space),
+          .detail = text.substr(space + 1)});
+  return parts_.live == nullptr ||
+         parts_.live->on_output(output, DeviceId{DeviceKind::pad, static_cast<std::uint8_t>(output.player)}, driver_.time());
+}
+
+void RunLoop::sync(std::string_view name) {
+  reach(open_frame("sync").time);
+  parts_.feed.on_sync(name, reached_);
+  play(reached_, Stop::after_frame);
+  driver_.restart_filters();
+  schedule_.restart(reached_);
+  loading_ = false;
+  synced_in_frame_ = true;
+}
+
+void RunLoop::capture(const Sample& sample) {
+  if (parts_.live != nullptr) parts_.live->capture(sample);
+}
+
+void RunLoop::bookmark(std::string_view note) {
+  if (parts_.live != nullptr) parts_.live->on_bookmark(note, driver_.time());
+}
+
+RunSummary RunLoop::finish() {
+  if (frame_) end_frame(frame_->time);
+  if (summary_.frames == 0) throw RunFailure("the game ended before its first frame");
+  parts_.feed.on_end(*last_end_);
+  summary_.length = driver_.time();
+  summary_.last_frame_time = *last_end_;
+  return summary_;
+}
+
+}  // namespace retap

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "retap/trace.hpp"
+
+namespace retap {
+
+/// A run's values, frame by frame, in the form that a take keeps them: the hash of them all, and
+/// those that changed, so that a difference can be named.
+class FrameDigest {
+ public:
+  /// A loading frame starts the values again, and has no digest.
+  std::optional<std::string> add(const TraceFrame& frame);
+
+  /// Follows a digest that `add` gave in another run. False if it is malformed.
+  bool follow(std::string_view digest);
+
+  /// The first value that is not as in `expected`, in words. Empty if all are.
+  [[nodiscard]] std::optional<std::string> difference(const FrameDigest& expected,
+                                                      std::string_view expected_in) const;
+
+ private:
+  [[nodiscard]] std::string hash() const;
+
+  std::map<std::string, Value> values_;
+  std::string hash_;
+  bool fresh_ = true;
+};
+
+}  // namespace retap

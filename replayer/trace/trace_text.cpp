@@ -1,0 +1,58 @@
+#include "trace/trace_text.hpp"
+
+#include <fmt/core.h>
+
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+std::string trace_row(std::string_view frame, std::string_view time, std::string_view id,
+                      std::string_view what) {
+  return fmt::format("{:>6} {:>13} {:>6}  {}\n", frame, time, id, what);
+}
+
+std::string step_note(std::optional<std::int64_t> step) {
+  return step ? fmt::format("  (step {})", *step) : "";
+}
+
+}  // namespace
+
+std::string format_value(const Value& value) {
+  const double* number = std::get_if<double>(&value);
+  return number != nullptr ? fmt::format("{}", *number) : quote(std::get<std::string>(value));
+}
+
+std::string format_millis(Micros time) {
+  return fmt::format("{:.3f}ms", static_cast<double>(time.count()) / 1000);
+}
+
+std::string format_event(const TraceEvent& event) {
+  std::string text = quote_if_needed(event.stage) + ":" + quote_if_needed(event.name);
+  if (event.detail.empty()) return text;
+  return text + (event.stage == "drop" ? " because " : " ") + printable(event.detail);
+}
+
+std::string trace_heading() { return trace_row("frame", "time", "id", "event or value"); }
+
+std::string format_frame(const TraceFrame& frame) {
+  const std::string index = std::to_string(frame.index);
+  std::string lines;
+  for (const TraceEvent& event : frame.events) {
+    std::string what = format_event(event);
+    if (event.cause != EventId::none) {
+      what += fmt::format(" <- #{}", static_cast<std::int64_t>(event.cause));
+    }
+    lines += trace_row(index, format_millis(event.time),
+                       fmt::format("#{}", static_cast<std::int64_t>(event.id)),
+                       what + step_note(event.step));
+  }
+  for (const TraceValue& value : frame.values) {
+    lines += trace_row(index, format_millis(frame.time), "",
+                       fmt::format("{} = {}{}", quote_if_needed(value.name),
+                                   format_value(value.value), step_note(value.step)));
+  }
+  return lines;
+}
+
+}  // namespace retap
