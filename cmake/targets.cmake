@@ -49,3 +49,6 @@ endfunction()
 
 # Generated headers hang from this target, so that clang-tidy can run without a whole build.
 add_custom_target(retap_generated)
+
+# What a user needs built: the program and what it loads, without the tests.
+add_custom_target(retap_product)
