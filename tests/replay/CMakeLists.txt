@@ -1,0 +1,3 @@
+retap_tests(replay
+  LINKS retap::replayer retap::recorder retap::bindings_file retap::fixtures
+  NEEDS retap)
