@@ -37,7 +37,7 @@ retap_library(recorder
   evdev
 
   live)
-target_sources(retap_recorder PRIVATE files/line_reader.cpp)
+target_sources(retap_recorder PRIVATE files/line_reader.cpp files/open_input.cpp)
 retap_sees(retap_recorder core recorder)
 target_link_libraries(retap_recorder PUBLIC retap::take
                       PRIVATE fmt::fmt nlohmann_json::nlohmann_json)

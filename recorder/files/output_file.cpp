@@ -26,6 +26,11 @@ void refuse_to_overwrite(const std::string& path) {
   }
 }
 
+bool holds_input(const std::string& path, const std::string& being_read) {
+  std::error_code missing;
+  return is_take(path) || std::filesystem::equivalent(path, being_read, missing);
+}
+
 OutputFile::OutputFile(const std::string& path, bool overwrite)
     : path_(path), overwrite_(overwrite) {
   if (path.empty()) throw Error("the name of the file to write is empty");

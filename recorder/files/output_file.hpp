@@ -29,6 +29,9 @@ class OutputFile {
 /// Throws `Error`, naming `--force`, if a regular file has this path.
 void refuse_to_overwrite(const std::string& path);
 
+/// Whether `path` is a take, or the very file that a command reads.
+bool holds_input(const std::string& path, const std::string& being_read);
+
 /// Throws `Error` with the cause that `errno` gives.
 [[noreturn]] void cannot_write(const std::string& path);
 

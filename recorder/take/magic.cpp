@@ -20,4 +20,10 @@ bool is_take(const std::string& path) {
   return alike > 0 && (alike == start.size() || alike + 1 == kTakeMagic.size());
 }
 
+bool has_lost_its_magic(const std::string& path) {
+  if (!path.ends_with(".take")) return false;
+  const std::string start = InputFile(path).read(0, 4096);
+  return start.empty() || start.find('\0') != std::string::npos;
+}
+
 }  // namespace retap

@@ -10,4 +10,8 @@ inline constexpr std::string_view kTakeMagic = "\x89RETAP\r\n";
 /// Whether a file exists and starts as a take does, even if it is cut or damaged there.
 bool is_take(const std::string& path);
 
+/// Whether a file is named as a take and is empty or binary, as one is whose start was wiped.
+/// Throws `Error`.
+bool has_lost_its_magic(const std::string& path);
+
 }  // namespace retap

@@ -99,10 +99,8 @@ class Splicer {
         salvage_.dropped_hashes += hashes.size();
         records = records.first(records.size() - hashes.size());
       }
-      salvage_.records += records.size();
       write(records);
     }
-    ++salvage_.chunks;
     salvage_.duration = chunk.end;
   }
 

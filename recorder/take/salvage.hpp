@@ -14,8 +14,6 @@ struct LostSpan {
 };
 
 struct Salvage {
-  std::uint64_t chunks = 0;  ///< that were whole
-  std::uint64_t records = 0;
   Micros duration{};
   bool had_end = false;  ///< if not, what came after `duration` is unknown
   std::vector<LostSpan> lost;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <limits>
+
 #include "retap/error.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
@@ -29,6 +31,11 @@ std::int64_t WordCursor::integer(std::string_view what, std::int64_t lowest, std
   }
   ++next_;
   return *number;
+}
+
+std::int32_t WordCursor::raw_value() {
+  using Limits = std::numeric_limits<std::int32_t>;
+  return static_cast<std::int32_t>(integer("a whole number", Limits::min(), Limits::max()));
 }
 
 Micros WordCursor::time() {

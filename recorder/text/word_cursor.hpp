@@ -24,6 +24,7 @@ class WordCursor {
 
   const std::string& word(std::string_view what);
   std::int64_t integer(std::string_view what, std::int64_t lowest, std::int64_t highest);
+  std::int32_t raw_value();
   Micros time();
   DeviceId device();
   ControlRef control();

@@ -1,0 +1,55 @@
+#include <cstdio>
+
+#include "commands/subcommands.hpp"
+#include "export/export_take.hpp"
+#include "files/output_file.hpp"
+#include "support/take_flags.hpp"
+
+namespace retap {
+namespace {
+
+struct ExportFlags {
+  std::string file;
+  InputFlags input;
+  ExportOptions how;
+  std::string output;
+  bool force = false;
+};
+
+ExitStatus export_file(ExportFlags& options) {
+  std::optional<OutputFile> file;
+  if (!options.output.empty() && options.output != "-") {
+    file.emplace(options.output, options.force || !holds_input(options.output, options.file));
+  }
+  const auto emit = [&](std::string_view text) {
+    if (file) return file->write(text);
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) cannot_write("standard output");
+  };
+  options.how.open = options.input.open_options();
+  const std::vector<std::string> left_out = export_take(options.file, options.how, emit);
+  if (file) file->commit();
+  std::fflush(stdout);
+  for (const std::string& what : left_out) options.how.open.warn("left out " + what);
+  return kFine;
+}
+
+CommandBody declare_export(Flags& flags) {
+  const auto options = std::make_shared<ExportFlags>();
+  flags.required("FILE", options->file, "A take, or any file that import reads");
+  flags.option("--format", "FORMAT", options->how.format, "text (the default), csv, jsonl or evemu");
+  flags.option("--device", "DEVICE", options->how.device,
+               "The one device that evemu holds; by default, the one with the most samples");
+  options->input.declare(flags);
+  flags.option("-o,--output", "FILE", options->output, "In place of standard output");
+  flags.flag("--force", options->force, "Replace that file even if it is a take");
+  return [options](const Invocation&) { return export_file(*options); };
+}
+
+}  // namespace
+
+Subcommand export_command() {
+  return {"export", "Write a take as text, CSV, JSON Lines or an evemu log",
+          "retap export bug.take --format csv -o bug.csv", declare_export};
+}
+
+}  // namespace retap

@@ -1,0 +1,39 @@
+#include "support/take_flags.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "export/take_json.hpp"
+#include "take/take_writer.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+
+void InputFlags::declare(Flags& flags) {
+  flags.option("--map", "FILE", map, "Describes the columns of a CSV");
+}
+
+OpenOptions InputFlags::open_options() const {
+  return {map, [](const std::string& message) { fmt::print(stderr, "retap: {}\n", printable(message)); }};
+}
+
+void NewTakeFlags::declare(Flags& flags) {
+  flags.required("-o,--output", path, "The take to write");
+  flags.flag("--force", force, "Replace it if it exists");
+  flags.flag("--json", json, "Describe it in JSON, as info does");
+}
+
+TakeSummary NewTakeFlags::write(const std::function<void(RecordSink&)>& fill) const {
+  const std::unique_ptr<RecordSink> take = create_take(path, force);
+  Summariser summariser(take.get());
+  fill(summariser);
+  return summariser.summary();
+}
+
+void NewTakeFlags::report(const TakeSummary& written) const {
+  fmt::print("{}\n", json ? ascii_json(summary_json(written))
+                          : fmt::format("wrote {}: {}", printable(path), summary_line(written)));
+}
+
+}  // namespace retap

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "files/open_input.hpp"
+
+namespace retap {
+
+struct TrimSpan {
+  Micros from{};
+  Micros to = kNever;  ///< excluded
+};
+
+/// Writes that part of a take to `sink`, with `from` as its time 0. What was held then is still
+/// held, and earlier commands are given again. Tells `options.warn` what it drops. Throws `Error`.
+void trim_take(const std::string& path, const OpenOptions& options, TrimSpan span, RecordSink& sink);
+
+}  // namespace retap

@@ -1,0 +1,73 @@
+#include <fmt/core.h>
+
+#include "export/control_reading.hpp"
+#include "export/exporter.hpp"
+#include "model/record_names.hpp"
+#include "model/validate.hpp"
+#include "support/numbers.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+/// A spreadsheet takes a cell that starts with an apostrophe as text, never as a formula.
+std::string text_cell(std::string_view text) {
+  std::string cell = printable(text);
+  const std::size_t first = cell.find_first_not_of(' ');
+  if (first != std::string::npos && first == cell.find_first_of("=+-@")) cell.insert(0, "'");
+  // Some spreadsheets split at semicolons, even in the middle of a quoted cell.
+  for (auto at = cell.find(';'); at != std::string::npos; at = cell.find(';', at + 1)) {
+    const std::size_t next = cell.find_first_not_of(" \"", at + 1);
+    if (next != std::string::npos && next == cell.find_first_of("=+-@", at)) cell.insert(at + 1, "'");
+  }
+  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
+  std::string quoted = "\"";
+  for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
+  return quoted + '"';
+}
+
+class CsvExporter final : public Exporter {
+ public:
+  using Exporter::Exporter;
+
+ private:
+  void begin(const TakeHeader& header) override {
+    line("time_us,kind,device,control,value,label,raw,late_us,text");
+    leave_out("the devices' names, ranges and starting values");
+    if (header.play) leave_out("the game's seed, settings and bindings");
+  }
+
+  void add(const TakeHeader& header, const Record& record) override {
+    if (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint) {
+      return leave_out(record.kind);
+    }
+    line(fmt::format("{},{},{},{},{}", record.time.count(), name_of(record.kind),
+                     subject_cells(header, record), record.late.count(), text_cell(record.text)));
+  }
+
+  /// From `device` to `raw`.
+  std::string subject_cells(const TakeHeader& header, const Record& record) {
+    if (names_device(record.kind)) {
+      return fmt::format("{},,{},,", device_name(header.devices[record.index].id),
+                         record.kind == RecordKind::battery ? std::to_string(record.value) : "");
+    }
+    if (!names_channel(record.kind)) return ",,,,";
+    const Channel& channel = header.channels[record.index];
+    const ControlReading reading = reader_.read(header, record);
+    const bool mapped = reading.control != Control::none;
+    return fmt::format("{},{},{},{},{}", device_name(header.devices[channel.device].id),
+                       mapped ? text_cell(control_name(reading.device, reading.control)) : "",
+                       mapped ? format_fixed(reading.value) : "", text_cell(channel.label),
+                       record.kind == RecordKind::repeat ? "" : std::to_string(record.value));
+  }
+
+  ControlReader reader_;
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> csv_exporter(Emit emit) {
+  return std::make_unique<CsvExporter>(std::move(emit));
+}
+
+}  // namespace retap

@@ -1,0 +1,159 @@
+#include <fmt/core.h>
+#include <linux/input.h>
+
+#include "export/exporter.hpp"
+#include "export/kernel_device.hpp"
+#include "model/sample_codec.hpp"
+#include "model/scale.hpp"
+#include "model/validate.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+class EvemuExporter final : public Exporter {
+ public:
+  EvemuExporter(Emit emit, const TakeHeader& header, std::uint16_t device)
+      : Exporter(std::move(emit)),
+        header_(header),
+        device_(device),
+        kernel_(as_kernel_device(header, device)) {
+    // Only this device's starting values are ours to write.
+    for (Channel& channel : header_.channels) {
+      if (channel.device != device) channel.rest = channel.centre;
+    }
+    header_.devices[device].there_from_start = true;
+  }
+
+ private:
+  void begin(const TakeHeader& /*header*/) override {
+    describe(kernel_.description);
+    if (header_.play) leave_out("the game's seed, settings and bindings");
+    decoder_.start(header_, samples_);
+    if (!kernel_.has_own_codes) return add_samples();
+    for (std::uint32_t index = 0; index < header_.channels.size(); ++index) {
+      const Channel& channel = header_.channels[index];
+      if (channel.type == ChannelType::button && channel.rest != channel.centre) {
+        add_own({.index = index, .value = channel.rest});
+      }
+    }
+  }
+
+  void describe(const EvdevDescription& device) {
+    constexpr std::size_t kLongestName = 79;  // libevemu's
+    line("# EVEMU 1.3\n# Supported events:\n#   Event type 3 (EV_ABS)");
+    std::set<std::uint16_t> axes;
+    for (const auto& [code, axis] : device.absolute) {
+      axes.insert(code);
+      line(fmt::format("#     Event code {} ({})\n#       Value {:8}", code,
+                       evdev_name({EV_ABS, code}), axis.value.value_or(0)));
+    }
+    line("N: " + printable(device.name).substr(0, kLongestName));
+    line(fmt::format("I: {:04x} {:04x} {:04x} {:04x}", device.bus, device.vendor, device.product,
+                     device.version));
+    line("P: 00 00 00 00 00 00 00 00");
+    bit_lines(EV_SYN, {SYN_REPORT, SYN_CONFIG, SYN_DROPPED}, SYN_MAX);
+    bit_lines(EV_KEY, device.keys, KEY_MAX);
+    bit_lines(EV_REL, device.relative, REL_MAX);
+    bit_lines(EV_ABS, axes, ABS_MAX);
+    for (const auto& [code, axis] : device.absolute) {
+      line(fmt::format("A: {:02x} {} {} 0 0 0", code, axis.min, axis.max));
+    }
+  }
+
+  void bit_lines(int type, const std::set<std::uint16_t>& codes, int highest) {
+    std::vector<unsigned> bytes(static_cast<std::size_t>(highest / 64 + 1) * 8);
+    for (const std::uint16_t code : codes) bytes.at(code / 8) |= 1U << code % 8;
+    for (std::size_t first = 0; first < bytes.size(); first += 8) {
+      std::string text = fmt::format("B: {:02x}", type);
+      for (const unsigned byte : std::span(bytes).subspan(first, 8)) text += fmt::format(" {:02x}", byte);
+      line(text);
+    }
+  }
+
+  void add(const TakeHeader& /*header*/, const Record& record) override {
+    if (record.kind == RecordKind::gap && record.index == device_) {
+      event(record.time, {EV_SYN, SYN_DROPPED}, 0);
+      return report();  // a reader skips all up to the next report
+    }
+    if (!names_channel(record.kind)) return leave_out(record.kind);
+    const std::uint16_t device = header_.channels[record.index].device;
+    if (device != device_) {
+      return leave_out(fmt::format("the samples of {0}, which --device {0} exports",
+                                   device_name(header_.devices[device].id)), 1);
+    }
+    if (kernel_.has_own_codes) return add_own(record);
+    const Channel& channel = header_.channels[record.index];
+    if (channel.control == Control::none && channel.negative == Control::none) no_code();
+    decoder_.decode(header_, record, samples_);
+    add_samples();
+  }
+
+  void add_own(const Record& record) {
+    const std::optional<EvdevCode> code = own_code(header_.channels[record.index]);
+    if (!code) return no_code();
+    event(record.time - record.late, *code, record.kind == RecordKind::repeat ? 2 : record.value);
+  }
+
+  void add_samples() {
+    for (const Sample& sample : samples_) {
+      if (sample.control != Control::none) add_sample(sample);
+    }
+    samples_.clear();
+  }
+
+  void add_sample(const Sample& sample) {
+    const std::optional<EvdevTarget> target = conventional_target(sample.control);
+    if (!target) return no_code();
+    const Channel axis = conventional_axis(sample.control, *target);
+    Fixed& level = levels_[target->code];
+    std::int32_t value = 0;
+    if (target->code.type == EV_KEY) {
+      value = sample.kind == SampleKind::repeat ? 2 : sample.raw;
+    } else if (control_type(sample.control) == ControlType::button) {
+      // One side of a hat: its release leaves the other side down.
+      const Fixed side = Fixed::from_int(target->sign);
+      if (sample.raw != 0 || level == side) level = sample.raw != 0 ? side : Fixed{};
+      value = denormalise(axis, level);
+    } else if (target->code.type == EV_REL) {
+      // Fractions of a count carry over.
+      value = denormalise(axis, level + sample.value);
+      level = level + sample.value - normalise(axis, value);
+    } else {
+      value = denormalise(axis, sample.value);
+    }
+    event(sample.device_time(), target->code, value);
+  }
+
+  void no_code() { leave_out("samples that have no evdev code on this device", 1); }
+
+  /// The reports at 0 and at the end keep the take's times, as a log starts at its first event.
+  void event(Micros time, EvdevCode code, std::int32_t value) {
+    if (time > time_ && unreported_) report();
+    time_ = std::max(time_, time);
+    line(fmt::format("E: {}.{:06} {:04x} {:04x} {:04}", time_.count() / 1'000'000,
+                     time_.count() % 1'000'000, code.type, code.code, value));
+    unreported_ = code != EvdevCode{EV_SYN, SYN_REPORT};
+  }
+
+  void report() { event(time_, {EV_SYN, SYN_REPORT}, 0); }
+
+  void end(Micros end_time) override { event(end_time, {EV_SYN, SYN_REPORT}, 0); }
+
+  TakeHeader header_;
+  std::uint16_t device_;
+  KernelDevice kernel_;
+  SampleDecoder decoder_;
+  std::vector<Sample> samples_;
+  std::map<EvdevCode, Fixed> levels_;
+  Micros time_{};
+  bool unreported_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> evemu_exporter(Emit emit, const TakeHeader& header, std::uint16_t device) {
+  return std::make_unique<EvemuExporter>(std::move(emit), header, device);
+}
+
+}  // namespace retap

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/record.hpp"
+
+namespace retap {
+
+using Emit = std::function<void(std::string_view)>;
+
+/// Writes records in a text format, and keeps count of what that cannot hold.
+class Exporter : public RecordSink {
+ public:
+  explicit Exporter(Emit emit) : emit_(std::move(emit)) {}
+
+  void write(const TakeHeader& header, std::span<const Record> records) final;
+  void finish(const TakeHeader& header, Micros end_time) final;
+
+  /// Such as `checkpoints (3)`.
+  [[nodiscard]] std::vector<std::string> left_out() const;
+
+ protected:
+  virtual void begin(const TakeHeader& header) = 0;
+  virtual void declare_device(const Device& /*device*/) {}
+  virtual void declare_channel(const TakeHeader& /*header*/, std::size_t /*index*/) {}
+  virtual void add(const TakeHeader& header, const Record& record) = 0;
+  virtual void end(Micros /*end_time*/) {}
+
+  void line(std::string_view text);
+  void leave_out(RecordKind kind);
+  void leave_out(const std::string& what, std::uint64_t count = 0) { left_out_[what] += count; }
+
+ private:
+  Emit emit_;
+  std::string buffer_;
+  bool begun_ = false;
+  std::size_t devices_ = 0;
+  std::size_t channels_ = 0;
+  std::map<std::string, std::uint64_t> left_out_;
+};
+
+std::unique_ptr<Exporter> text_exporter(Emit emit);
+std::unique_ptr<Exporter> csv_exporter(Emit emit);
+std::unique_ptr<Exporter> jsonl_exporter(Emit emit);
+/// Writes one device, so it needs the whole header first.
+std::unique_ptr<Exporter> evemu_exporter(Emit emit, const TakeHeader& header, std::uint16_t device);
+
+}  // namespace retap

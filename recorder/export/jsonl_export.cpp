@@ -1,0 +1,96 @@
+#include <nlohmann/json.hpp>
+
+#include "export/control_reading.hpp"
+#include "export/exporter.hpp"
+#include "export/take_json.hpp"
+#include "model/record_names.hpp"
+#include "model/scale.hpp"
+#include "model/validate.hpp"
+
+namespace retap {
+namespace {
+
+class JsonlExporter final : public Exporter {
+ public:
+  using Exporter::Exporter;
+
+ private:
+  using Json = nlohmann::ordered_json;
+
+  static Json control_json(DeviceId device, Control control) {
+    return control == Control::none ? Json() : Json(control_name(device, control));
+  }
+
+  void begin(const TakeHeader& header) override {
+    Json json{{"kind", "take"},
+              {"source", header.source},
+              {"clock_resolution_us", header.clock_resolution.count()}};
+    if (header.play) {
+      json["play"] = json_of(*header.play);
+      json["play"]["bindings"] = header.play->bindings;
+    }
+    line(ascii_json(json));
+  }
+
+  void declare_device(const Device& device) override {
+    Json json{{"kind", "device"}};
+    json.update(json_of(device));
+    line(ascii_json(json));
+  }
+
+  void declare_channel(const TakeHeader& header, std::size_t index) override {
+    const Channel& channel = header.channels[index];
+    const DeviceId reads_as = device_of(header, channel);
+    line(ascii_json({{"kind", "channel"},
+                    {"channel", index},
+                    {"device", device_name(header.devices[channel.device].id)},
+                    {"type", name_of(channel.type)},
+                    {"code", channel.code},
+                    {"label", channel.label},
+                    {"control", control_json(reads_as, channel.control)},
+                    {"below", control_json(reads_as, channel.negative)},
+                    {"min", channel.min},
+                    {"centre", channel.centre},
+                    {"max", channel.max},
+                    {"per_unit", channel.per_unit},
+                    {"inverted", channel.inverted},
+                    {"rest", channel.rest}}));
+  }
+
+  void add(const TakeHeader& header, const Record& record) override {
+    if (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint) {
+      return leave_out(record.kind);
+    }
+    Json json{{"kind", name_of(record.kind)}, {"t_us", record.time.count()}};
+    if (record.late > Micros{0}) json["late_us"] = record.late.count();
+    if (names_channel(record.kind)) add_reading(header, record, json);
+    if (names_device(record.kind)) json["device"] = device_name(header.devices[record.index].id);
+    if (record.kind == RecordKind::battery) json["percent"] = record.value;
+    if (!record.text.empty()) json["text"] = record.text;
+    line(ascii_json(json));
+  }
+
+  void add_reading(const TakeHeader& header, const Record& record, Json& json) {
+    const ControlReading reading = reader_.read(header, record);
+    json["device"] = device_name(header.devices[header.channels[record.index].device].id);
+    json["channel"] = record.index;
+    json["control"] = control_json(reading.device, reading.control);
+    if (record.kind == RecordKind::repeat) return;
+    json["raw"] = record.value;
+    json["value"] = reading.control == Control::none ? Json() : Json(reading.value.to_double());
+  }
+
+  void end(Micros end_time) override {
+    line(ascii_json({{"kind", "end"}, {"t_us", end_time.count()}}));
+  }
+
+  ControlReader reader_;
+};
+
+}  // namespace
+
+std::unique_ptr<Exporter> jsonl_exporter(Emit emit) {
+  return std::make_unique<JsonlExporter>(std::move(emit));
+}
+
+}  // namespace retap

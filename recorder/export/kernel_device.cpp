@@ -1,0 +1,112 @@
+#include "export/kernel_device.hpp"
+
+#include <linux/input.h>
+
+#include <algorithm>
+
+#include "evdev/layout.hpp"
+#include "evdev/translator.hpp"
+#include "model/scale.hpp"
+
+namespace retap {
+namespace {
+
+EvdevCode stored_code(const Channel& channel) {
+  constexpr std::array<std::uint16_t, 3> kTypes{EV_KEY, EV_ABS, EV_REL};
+  return {kTypes[static_cast<std::size_t>(channel.type)], static_cast<std::uint16_t>(channel.code)};
+}
+
+void add_code(EvdevDescription& device, EvdevCode code, const Channel& range) {
+  if (code.type == EV_KEY) device.keys.insert(code.code);
+  if (code.type == EV_REL) device.relative.insert(code.code);
+  if (code.type == EV_ABS) {
+    device.absolute.insert({code.code, {.min = range.min, .max = range.max, .value = range.rest}});
+  }
+}
+
+void add_control(EvdevDescription& device, Control control) {
+  if (const std::optional<EvdevTarget> target = conventional_target(control)) {
+    add_code(device, target->code, conventional_axis(control, *target));
+  }
+}
+
+void add_controls(EvdevDescription& device, Control first, Control last) {
+  for (Control control = first; control <= last; control = nth(control, 1)) {
+    add_control(device, control);
+  }
+}
+
+/// A joystick's controls go by their place among their kind, so those before one must exist.
+void add_with_forerunners(EvdevDescription& device, Control control) {
+  Control first = control;
+  for (const Control start : {Control::first_joy_button, Control::first_joy_axis, Control::first_joy_hat}) {
+    if (device_kind(control) == DeviceKind::joy && control >= start) first = start;
+  }
+  add_controls(device, first, control);
+}
+
+bool reads_alike(const EvdevDescription& device, const std::vector<Channel>& channels) {
+  const Readings readings = find_layout(device).readings;
+  return std::ranges::all_of(channels, [&](const Channel& channel) {
+    const std::optional<EvdevCode> code = own_code(channel);
+    if (!code || channel.control == Control::none) return true;
+    const auto found = readings.find(*code);
+    return channel.control == (found == readings.end() ? desktop_control(*code) : found->second.control);
+  });
+}
+
+}  // namespace
+
+KernelDevice as_kernel_device(const TakeHeader& header, std::uint16_t device) {
+  const Device& own = header.devices[device];
+  std::vector<Channel> channels = header.channels;
+  std::erase_if(channels, [&](const Channel& channel) { return channel.device != device; });
+  const std::string name = own.name.empty() ? "retap " + device_name(own.id) : own.name;
+  const bool is_pad = own.id.kind == DeviceKind::pad;
+
+  EvdevDescription description{name, own.bus, own.vendor, own.product, own.version};
+  for (const Channel& channel : channels) {
+    if (const std::optional<EvdevCode> code = own_code(channel)) add_code(description, *code, channel);
+  }
+  // A take has only the buttons that were used, and mappings count all that a pad has.
+  if (is_pad) add_controls(description, Control::pad_a, Control::pad_rightshoulder);
+  const bool from_evdev = std::ranges::all_of(channels, [](const Channel& channel) {
+    return channel.label == evdev_name(stored_code(channel));
+  });
+  if (from_evdev && (!is_pad || reads_alike(description, channels))) return {description, true};
+
+  // Without its ids, no reader takes the pad for one whose codes are laid out otherwise.
+  description = {name, BUS_VIRTUAL};
+  if (is_pad) add_controls(description, Control::pad_a, Control::pad_righttrigger);
+  for (const Channel& channel : channels) {
+    add_with_forerunners(description, channel.control);
+    add_with_forerunners(description, channel.negative);
+  }
+  return {description, false};
+}
+
+std::optional<EvdevCode> own_code(const Channel& channel) {
+  constexpr std::array<std::uint16_t, 3> kHighest{KEY_MAX, ABS_MAX, REL_MAX};
+  const EvdevCode code = stored_code(channel);
+  if ((channel.code & kJoinedSensorCode) != 0 ||
+      code.code > kHighest[static_cast<std::size_t>(channel.type)]) {
+    return std::nullopt;
+  }
+  return code;
+}
+
+std::optional<EvdevTarget> conventional_target(Control control) {
+  const bool is_dot = control >= Control::pointer_dot1x && control <= Control::pointer_dot2y;
+  if (control == Control::none || is_sensor(control) || is_dot) return std::nullopt;
+  return evdev_target(control);
+}
+
+Channel conventional_axis(Control control, const EvdevTarget& target) {
+  if (control_type(control) == ControlType::button) return {.min = -1};
+  return {.type = target.code.type == EV_REL ? ChannelType::relative : ChannelType::absolute,
+          .min = is_trigger(control) ? 0 : -32768,
+          .max = 32767,
+          .inverted = target.sign < 0};
+}
+
+}  // namespace retap

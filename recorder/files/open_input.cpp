@@ -1,0 +1,19 @@
+#include "files/open_input.hpp"
+
+#include "files/input_file.hpp"
+#include "logs/open_log.hpp"
+#include "take/magic.hpp"
+#include "take/take_reader.hpp"
+#include "text/text_reader.hpp"
+
+namespace retap {
+
+std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOptions& options) {
+  if (is_take(path) || has_lost_its_magic(path)) return open_take(path);
+  if (InputFile(path).size() == 0) throw Error({path}, "the file is empty");
+  if (starts_as_text(path)) return open_text(path, options);
+  if (std::unique_ptr<RecordSource> log = open_log(path, options)) return log;
+  return open_text(path, options);  // which says what is wrong with the first line
+}
+
+}  // namespace retap

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <array>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "files/open_input.hpp"
+#include "retap/error.hpp"
+
+namespace retap {
+
+struct Bookmark {
+  Micros time{};
+  std::string note;
+};
+
+/// A take in numbers, counted as its source counts: a hat is an axis.
+struct TakeSummary {
+  TakeHeader header;
+  Micros duration{};
+  std::uint64_t presses = 0;
+  std::uint64_t releases = 0;
+  std::uint64_t axis_events = 0;
+  std::uint64_t rel_events = 0;
+  std::array<std::uint64_t, static_cast<std::size_t>(RecordKind::state) + 1> records{};  ///< by kind
+  std::vector<std::uint64_t> device_samples;
+  std::vector<Bookmark> bookmarks;  ///< the first thousand
+  std::optional<Error> damage;      ///< if set, the rest is about the chunks that are whole
+
+  [[nodiscard]] std::uint64_t count(RecordKind kind) const {
+    return records[static_cast<std::size_t>(kind)];
+  }
+  [[nodiscard]] std::uint64_t samples() const {
+    return count(RecordKind::value) + count(RecordKind::repeat);
+  }
+};
+
+/// Counts the records that it is given, and passes them on to `next` if there is one.
+class Summariser final : public RecordSink {
+ public:
+  explicit Summariser(RecordSink* next = nullptr) : next_(next) {}
+
+  void write(const TakeHeader& header, std::span<const Record> records) override;
+  void finish(const TakeHeader& header, Micros end_time) override;
+
+  [[nodiscard]] const TakeSummary& summary() const { return summary_; }
+
+ private:
+  void count_sample(const Channel& channel, const Record& record);
+
+  RecordSink* next_;
+  TakeSummary summary_;
+};
+
+/// Of a take that is cut or corrupt too. Throws `Error`.
+TakeSummary summarise(const std::string& path, const OpenOptions& options);
+
+/// `266 samples from 1 device in 3.484124s`.
+std::string summary_line(const TakeSummary& summary);
+std::string summary_table(const TakeSummary& summary);
+nlohmann::ordered_json summary_json(const TakeSummary& summary);
+
+}  // namespace retap

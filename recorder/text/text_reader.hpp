@@ -1,0 +1,13 @@
+#pragma once
+
+#include "files/open_input.hpp"
+
+namespace retap {
+
+/// Whether the first line that is no comment is one of ours. Throws `Error`.
+bool starts_as_text(const std::string& path);
+
+/// Checks every line first. Throws `Error`.
+std::unique_ptr<RecordSource> open_text(const std::string& path, const OpenOptions& options);
+
+}  // namespace retap

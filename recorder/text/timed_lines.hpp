@@ -1,0 +1,40 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "files/line_reader.hpp"
+#include "text/declarations.hpp"
+
+namespace retap {
+
+/// An `at` line of text: a step of input, or one record as it is.
+struct TimedLine {
+  Record record;  ///< for a step, only `time` and `late`
+  std::string text{};
+  std::optional<InputStep> step{};
+  std::int64_t number = 0;
+};
+
+/// Reads a text file's `at` lines in file order, and its declarations on the way. Throws `Error`.
+class TimedLines {
+ public:
+  explicit TimedLines(const std::string& path) : lines_(path) {}
+
+  std::optional<TimedLine> next();
+
+  Declarations& declarations() { return declarations_; }
+  [[nodiscard]] bool has_content() const { return has_content_; }
+
+ private:
+  std::optional<TimedLine> parse(std::span<const Word> line);
+  Micros read_time(WordCursor& words);
+  void read_record(WordCursor& words, TimedLine& line);
+
+  LineReader lines_;
+  Declarations declarations_;
+  Micros time_{};
+  bool has_content_ = false;
+};
+
+}  // namespace retap
