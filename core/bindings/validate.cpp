@@ -155,7 +155,7 @@ class Validator {
   void check_pins() const {
     std::set<DeviceId> pinned;
     for (const Pin& pin : bindings_.pins) {
-      const std::string device = device_name(pin.device);
+      const std::string device = pin_key(pin.device);
       const Setting at = top_["device"][device].on_line(pin.line);
       if (!parse_device(device)) at.fail("unknown device " + in_quotes(device));
       if (!pinned.insert(pin.device).second) at.fail(device + " is pinned twice");

@@ -32,6 +32,11 @@ std::string word_for(Enum choice) {
   return std::string(words_for(choice).at(static_cast<std::size_t>(choice)));
 }
 
+/// A pin's table always has the number: `joy1`.
+inline std::string pin_key(DeviceId device) {
+  return device_name({device.kind}) + std::to_string(device.number);
+}
+
 inline constexpr ChoiceWords<std::variant_size_v<Filter>> kFilterKinds{
     "deadzone", "clamp",   "quantize", "scale",    "invert", "curve",
     "lowpass",  "average", "settle",   "snapback", "tilt",   "ir_pointer"};

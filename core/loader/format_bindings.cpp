@@ -163,7 +163,7 @@ std::string bind_section(Binding binding) {
 std::string whole_file(const Bindings& bindings) {
   std::string text = "start = " + written(bindings.start) + "\n";
   for (const Pin& pin : bindings.pins) {
-    text += section("[device." + device_name(pin.device) + "]", changed_keys(pin));
+    text += section("[device." + pin_key(pin.device) + "]", changed_keys(pin));
   }
   for (const Context& context : bindings.contexts) {
     text += section("[context." + written_key(context.name) + "]", changed_keys(context));

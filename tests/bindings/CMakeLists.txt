@@ -1,0 +1,1 @@
+retap_tests(bindings LINKS retap::bindings_file)

@@ -1,0 +1,1 @@
+retap_tests(filters LINKS retap::bindings_file)
