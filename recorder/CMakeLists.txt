@@ -50,3 +50,4 @@ target_link_libraries(retap_recorder PRIVATE PkgConfig::libevdev SDL2::SDL2 reta
                       tomlplusplus::tomlplusplus)
 
 # Live devices
+retap_sources(retap_recorder live/evdev live/sdl)

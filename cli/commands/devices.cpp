@@ -4,14 +4,16 @@
 #include <nlohmann/json.hpp>
 
 #include "commands/subcommands.hpp"
-#include "live/live_source.hpp"
+#include "live/evdev_source.hpp"
 #include "support/live_line.hpp"
+#include "support/source_flags.hpp"
 #include "text/words.hpp"
 
 namespace retap {
 namespace {
 
 struct DevicesArguments {
+  std::string source = "sdl";
   bool json = false;
 };
 
@@ -47,11 +49,13 @@ void print_devices(const std::vector<ListedDevice>& devices) {
 
 CommandBody declare_devices(Flags& flags) {
   const auto arguments = std::make_shared<DevicesArguments>();
+  flags.option("--source", "SOURCE", arguments->source, kSourceHelp);
   flags.flag("--json", arguments->json, "Print JSON");
   return [arguments](const Invocation&) {
-    const std::vector<ListedDevice> devices = list_sdl_devices(LiveLine().teller());
+    const auto list = is_evdev(arguments->source) ? list_evdev_devices : list_sdl_devices;
+    const std::vector<ListedDevice> devices = list(LiveLine().teller());
     if (arguments->json) {
-      print_devices_as_json("sdl", devices);
+      print_devices_as_json(arguments->source, devices);
     } else {
       print_devices(devices);
     }

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <climits>
 #include <cstdio>
+#include <sstream>
 
 #include "text/words.hpp"
 
@@ -40,7 +41,9 @@ LiveLine::~LiveLine() {
 }
 
 void LiveLine::say(const std::string& message) {
-  unsent_ += fmt::format("{}{}\n", terminal_ ? kEraseLine : "", printable(message));
+  if (terminal_) unsent_ += kEraseLine;
+  std::istringstream lines(message);
+  for (std::string line; std::getline(lines, line);) unsent_ += printable(line) + '\n';
   send_unsent();
 }
 

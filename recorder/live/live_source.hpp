@@ -50,7 +50,7 @@ std::unique_ptr<LiveSource> open_sdl_source(const SdlSourceOptions& options);
 struct ListedDevice {
   Device device;
   std::string path{};  ///< empty if it has none
-  std::string note{};  ///< why a recording would leave it out, if it would
+  std::string note{};  ///< what to know before recording it
 };
 
 /// What an SDL2 source would find. It opens no window. Throws `Error`.

@@ -26,7 +26,6 @@ StopSignals::StopSignals() {
   handle(SIGTERM, ask_to_stop);
   if (!is_ignored(SIGHUP)) handle(SIGHUP, ask_to_stop);  // as it is under nohup
   handle(SIGPIPE, carry_on);
-  handle(SIGXFSZ, carry_on);
 }
 
 StopSignals::~StopSignals() {

@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "live/handle.hpp"
-#include "live/roster.hpp"
 #include "live/sdl/feedback.hpp"
+#include "live/sdl/roster.hpp"
 
 namespace retap {
 

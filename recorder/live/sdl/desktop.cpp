@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <utility>
 
 namespace retap {
 namespace {
@@ -56,20 +55,14 @@ void SdlDesktop::handle(const SDL_Event& event, Micros time, std::vector<Record>
   }
 }
 
-void SdlDesktop::set_focus(bool focused, Micros time, std::vector<Record>& records) {
-  if (focused == std::exchange(focused_, focused)) return;
-  if (focused) {
-    records.push_back({.time = time, .kind = RecordKind::focus});
-    return;
-  }
-  // SDL releases the held keys before it says why. They go after the blur, or they would fire
-  // whatever waits for a release.
+void SdlDesktop::put_blur_first(std::vector<Record>& records) const {
+  if (records.empty() || records.back().kind != RecordKind::blur) return;
   const auto made_up = [&](const Record& record) {
-    return record.time == time && record.kind == RecordKind::value && record.value == 0 &&
-           roster_->header().channels[record.index].device == keyboard_;
+    return record.time == records.back().time && record.kind == RecordKind::value &&
+           record.value == 0 && roster_->header().channels[record.index].device == keyboard_;
   };
-  records.insert(std::find_if_not(records.rbegin(), records.rend(), made_up).base(),
-                 {.time = time, .kind = RecordKind::blur});
+  const auto first_made_up = std::find_if_not(records.rbegin() + 1, records.rend(), made_up).base();
+  std::rotate(first_made_up, records.end() - 1, records.end());
 }
 
 void SdlDesktop::press_key(const SDL_KeyboardEvent& event, Micros time,

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "live/roster.hpp"
+#include "live/sdl/roster.hpp"
 
 namespace retap {
 
@@ -19,8 +19,9 @@ class SdlDesktop {
 
   void handle(const SDL_Event& event, Micros time, std::vector<Record>& records);
 
-  /// Records that a game's window gained or lost the focus.
-  void set_focus(bool focused, Micros time, std::vector<Record>& records);
+  /// SDL releases the held keys before it says that the focus is lost. If the last record is a
+  /// blur, this moves those releases after it, or they would fire whatever waits for a release.
+  void put_blur_first(std::vector<Record>& records) const;
 
  private:
   std::uint16_t keyboard();
@@ -32,7 +33,6 @@ class SdlDesktop {
   Roster* roster_;
   std::optional<std::uint16_t> keyboard_;
   std::optional<std::uint16_t> mouse_;
-  bool focused_ = true;
 };
 
 }  // namespace retap

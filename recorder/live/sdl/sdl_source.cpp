@@ -6,10 +6,11 @@
 
 #include "live/live_clock.hpp"
 #include "live/live_source.hpp"
-#include "live/roster.hpp"
 #include "live/sdl/controller.hpp"
 #include "live/sdl/desktop.hpp"
+#include "live/sdl/game_window.hpp"
 #include "live/sdl/recorder_window.hpp"
+#include "live/sdl/roster.hpp"
 #include "live/sdl/subsystem.hpp"
 #include "live/stop_signals.hpp"
 #include "retap/error.hpp"
@@ -34,12 +35,14 @@ class SdlSource final : public LiveSource {
     SDL_FlushEvent(SDL_JOYDEVICEADDED);
     for (int index = 0; index < SDL_NumJoysticks(); ++index) open_controller(index, true);
     if (window_) desktop_.list_devices();
-    clock_ = LiveClock();
+    start_ = monotonic_now();
   }
 
   [[nodiscard]] const TakeHeader& header() const override { return roster_.header(); }
-  [[nodiscard]] Micros now() const override { return clock_.now(); }
-  [[nodiscard]] bool stopped() const override { return closed_ || StopSignals::received(); }
+  [[nodiscard]] Micros now() const override { return monotonic_now() - start_; }
+  [[nodiscard]] bool stopped() const override {
+    return closed_ || game_window_.closed() || StopSignals::received();
+  }
 
   void read_until(Micros time, std::vector<Record>& records) override {
     while (pump(records) < time && !stopped()) {
@@ -84,10 +87,8 @@ class SdlSource final : public LiveSource {
   }
 
   void handle(const SDL_Event& event, Micros time, std::vector<Record>& records) {
-    if (event.type == SDL_QUIT) {
-      closed_ = true;
-    } else if (event.type == SDL_WINDOWEVENT) {
-      handle_window(event.window.event, time, records);
+    if (event.type == SDL_QUIT || event.type == SDL_WINDOWEVENT) {
+      handle_window(event, time, records);
     } else if (event.type == SDL_JOYDEVICEADDED) {
       plug_new_controllers(time, records);
     } else if (event.type == SDL_JOYDEVICEREMOVED) {
@@ -102,11 +103,14 @@ class SdlSource final : public LiveSource {
     }
   }
 
-  void handle_window(Uint8 change, Micros time, std::vector<Record>& records) {
-    if (window_) {
-      if (change == SDL_WINDOWEVENT_EXPOSED) window_->draw();
-    } else if (change == SDL_WINDOWEVENT_FOCUS_GAINED || change == SDL_WINDOWEVENT_FOCUS_LOST) {
-      desktop_.set_focus(change == SDL_WINDOWEVENT_FOCUS_GAINED, time, records);
+  void handle_window(const SDL_Event& event, Micros time, std::vector<Record>& records) {
+    if (!options_.own_window) {
+      game_window_.handle(event, time, records);
+      desktop_.put_blur_first(records);
+    } else if (event.type == SDL_QUIT) {
+      closed_ = true;
+    } else if (window_ && event.window.event == SDL_WINDOWEVENT_EXPOSED) {
+      window_->draw();
     }
   }
 
@@ -131,11 +135,12 @@ class SdlSource final : public LiveSource {
   SdlSubsystem pads_{SDL_INIT_GAMECONTROLLER};
   SdlSubsystem haptics_{SDL_INIT_HAPTIC};
   std::unique_ptr<RecorderWindow> window_;
+  GameWindow game_window_;
   Roster roster_;
   SdlDesktop desktop_{roster_};
   /// Null for one that was refused, so that the user is told once.
   std::map<SDL_JoystickID, std::unique_ptr<SdlController>> controllers_;
-  LiveClock clock_;
+  Micros start_{};
   bool closed_ = false;
 };
 

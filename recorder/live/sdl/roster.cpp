@@ -1,4 +1,4 @@
-#include "live/roster.hpp"
+#include "live/sdl/roster.hpp"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,99 @@
+#include "live/evdev/privacy.hpp"
+
+#include <fmt/core.h>
+#include <linux/input.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <utility>
+
+#include "evdev/layout.hpp"
+#include "retap/error.hpp"
+#include "support/names.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+bool has_name(const EvdevNode& node, const std::string& name) {
+  return lower_case(node.description().name) == lower_case(name);
+}
+
+bool has_path(const EvdevNode& node, const std::string& path) {
+  std::error_code no_such_path;
+  return std::filesystem::equivalent(node.path(), path, no_such_path) ||
+         std::filesystem::weakly_canonical(path, no_such_path) == node.path();
+}
+
+/// Some mice and pads have a whole keyboard's keys as well.
+bool can_type(const EvdevDescription& device) {
+  return std::ranges::any_of(device.keys, [](int key) { return key >= KEY_1 && key <= KEY_KPDOT; });
+}
+
+bool is_button_code(std::uint16_t code) {
+  return (code >= BTN_MISC && code < KEY_OK) || (code >= BTN_DPAD_UP && code <= BTN_DPAD_RIGHT) ||
+         code >= BTN_TRIGGER_HAPPY;
+}
+
+[[noreturn]] void refuse_device(const std::string& wanted, const Nodes& present,
+                                const std::string& denied) {
+  std::vector<std::string> known;
+  for (const auto& node : present) {
+    known.push_back(wanted.starts_with('/') ? node->path() : node->description().name);
+  }
+  throw Error(fmt::format("found no device {}{}\n{}", quote(wanted), did_you_mean(wanted, known),
+                          denied.empty() ? "`retap devices --source evdev` lists them" : denied));
+}
+
+}  // namespace
+
+bool needs_naming(DeviceKind kind) {
+  return kind == DeviceKind::key || kind == DeviceKind::pointer;
+}
+
+Privacy::Privacy(EvdevSourceOptions options, const Nodes& present, const std::string& denied)
+    : options_(std::move(options)) {
+  for (const std::string& wanted : options_.devices) {
+    bool found = false;
+    for (const auto& node : present) {
+      const bool by_path = has_path(*node, wanted);
+      if (by_path) paths_.emplace(node->path(), node->identity());
+      found = found || by_path || has_name(*node, wanted);
+    }
+    if (!found) refuse_device(wanted, present, denied);
+  }
+}
+
+bool Privacy::is_named(const EvdevNode& node) const {
+  return paths_.contains({node.path(), node.identity()}) ||
+         std::ranges::any_of(options_.devices,
+                             [&](const std::string& name) { return has_name(node, name); });
+}
+
+bool Privacy::allows(const EvdevNode& node) const {
+  if (!options_.devices.empty()) return is_named(node);
+  return !are_motion_sensors(node.description()) &&
+         !needs_naming(find_layout(node.description()).kind);
+}
+
+std::set<std::uint16_t> Privacy::keys_to_hide(const EvdevNode& node) const {
+  const EvdevDescription& device = node.description();
+  if (!can_type(device) && !(options_.keys && find_layout(device).kind == DeviceKind::key))
+    return {};
+  const bool named = is_named(node);
+  std::set<std::uint16_t> hidden;
+  for (const std::uint16_t key : device.keys) {
+    const bool kept =
+        named && (!options_.keys || options_.keys->contains(desktop_control({EV_KEY, key})));
+    if (!kept && !is_button_code(key)) hidden.insert(key);
+  }
+  if (named) {
+    options_.tell(fmt::format(
+        "recording the keyboard {} in every window: {}", quote(device.name),
+        options_.keys ? "only the keys that you chose are kept"
+                      : "every key is kept, passwords too; --keys or --keys-from limits them"));
+  }
+  return hidden;
+}
+
+}  // namespace retap
