@@ -3,6 +3,7 @@
 #include "commands/subcommands.hpp"
 #include "export/export_take.hpp"
 #include "files/output_file.hpp"
+#include "support/run_flags.hpp"
 #include "support/take_flags.hpp"
 
 namespace retap {
@@ -23,20 +24,21 @@ ExitStatus export_file(ExportFlags& options) {
   }
   const auto emit = [&](std::string_view text) {
     if (file) return file->write(text);
-    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size()) cannot_write("standard output");
+    if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
+      cannot_write("standard output");
   };
   options.how.open = options.input.open_options();
   const std::vector<std::string> left_out = export_take(options.file, options.how, emit);
   if (file) file->commit();
-  std::fflush(stdout);
-  for (const std::string& what : left_out) options.how.open.warn("left out " + what);
+  for (const std::string& what : left_out) tell_user("left out " + what);
   return kFine;
 }
 
 CommandBody declare_export(Flags& flags) {
   const auto options = std::make_shared<ExportFlags>();
   flags.required("FILE", options->file, "A take, or any file that import reads");
-  flags.option("--format", "FORMAT", options->how.format, "text (the default), csv, jsonl or evemu");
+  flags.option("--format", "FORMAT", options->how.format,
+               "text (the default), csv, jsonl or evemu");
   flags.option("--device", "DEVICE", options->how.device,
                "The one device that evemu holds; by default, the one with the most samples");
   options->input.declare(flags);

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "export/take_json.hpp"
+#include "support/run_flags.hpp"
 #include "take/take_writer.hpp"
 #include "text/words.hpp"
 
@@ -14,9 +15,7 @@ void InputFlags::declare(Flags& flags) {
   flags.option("--map", "FILE", map, "Describes the columns of a CSV");
 }
 
-OpenOptions InputFlags::open_options() const {
-  return {map, [](const std::string& message) { fmt::print(stderr, "retap: {}\n", printable(message)); }};
-}
+OpenOptions InputFlags::open_options() const { return {map, tell_user}; }
 
 void NewTakeFlags::declare(Flags& flags) {
   flags.required("-o,--output", path, "The take to write");

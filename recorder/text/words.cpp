@@ -20,7 +20,7 @@ std::size_t blank_length(std::string_view text) {
 std::size_t control_length(std::string_view text) {
   const auto first = static_cast<unsigned char>(text.front());
   if (first < 0x20 || first == 0x7f) return 1;
-  return first == 0xc2 && text.size() > 1 && static_cast<unsigned char>(text[1]) < 0xa0 ? 2 : 0;
+  return first == 0xc2 && text.size() > 1 && (text[1] & 0xe0) == 0x80 ? 2 : 0;
 }
 
 char take_escape(std::string_view& rest) {
@@ -111,14 +111,13 @@ std::string quote_if_needed(std::string_view text) {
 
 std::string printable(std::string_view text) {
   std::string shown;
-  while (!text.empty()) {
-    const std::size_t control = control_length(text);
-    if (control == 0) {
-      shown += text.front();
-    } else if (text.front() == '\t' || text.front() == '\n') {
-      shown += ' ';
-    }
-    text.remove_prefix(std::max<std::size_t>(control, 1));
+  for (const char next : text) {
+    shown += next == '\t' || next == '\n' ? ' ' : next;
+    // Looking back also finds a control whose two bytes meet only once another is dropped.
+    const std::string_view last_two =
+        std::string_view(shown).substr(std::max<std::size_t>(shown.size(), 2) - 2);
+    shown.resize(shown.size() -
+                 (control_length(last_two) == 2 ? 2 : control_length({&shown.back(), 1})));
   }
   return shown;
 }
