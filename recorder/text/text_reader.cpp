@@ -5,7 +5,7 @@
 #include <deque>
 
 #include "model/sample_codec.hpp"
-#include "text/timed_lines.hpp"
+#include "text/text_lines.hpp"
 
 namespace retap {
 namespace {
@@ -27,7 +27,7 @@ class TextReader final : public RecordSource {
     batch_.clear();
     texts_.clear();
     while (batch_.size() < kTextBatch) {
-      const TimedLine* line = earliest_line();
+      const TextLine* line = earliest_line();
       const Sample* sample = player_.peek();
       if (sample != nullptr && (line == nullptr || sample->time <= line->record.time)) {
         add_sample(*sample);
@@ -45,13 +45,14 @@ class TextReader final : public RecordSource {
  private:
   /// A first pass, since a later line may plug a device that an earlier one takes to be there.
   void survey(const OpenOptions& options) {
-    TimedLines lines(path_);
+    TextLines lines(path_);
     Micros latest{};
-    while (const std::optional<TimedLine> line = lines.next()) {
+    while (const std::optional<TextLine> line = lines.next()) {
       const Micros step_back = latest - line->record.time;
       if (step_back > Micros{0} && disorder_ == Micros{0} && options.warn) {
-        options.warn(fmt::format("{}:{}: time steps back by {}; lines play in the order of their times",
-                                 path_, line->number, format_time(step_back)));
+        options.warn(
+            fmt::format("{}:{}: time steps back by {}; lines play in the order of their times",
+                        path_, line->number, format_time(step_back)));
       }
       if (step_back > disorder_) {
         disorder_ = step_back;
@@ -59,15 +60,16 @@ class TextReader final : public RecordSource {
       }
       latest = std::max(latest, line->record.time);
     }
-    if (!lines.has_content()) throw Error({path_}, "it holds no input, only comments or blank lines");
+    if (!lines.has_content())
+      throw Error({path_}, "it holds no input, only comments or blank lines");
     header_ = lines.declarations().finish();
     controls_ = lines.declarations().controls();
     end_time_ = lines.declarations().end_time();
   }
 
-  const TimedLine* earliest_line() {
+  const TextLine* earliest_line() {
     while (waiting_.empty() || waiting_.begin()->first + disorder_ > latest_) {
-      std::optional<TimedLine> line = lines_.next();
+      std::optional<TextLine> line = lines_.next();
       if (!line) break;
       if (waiting_.size() == kMaxWaitingLines) {
         throw Error({path_, disorder_line_},
@@ -82,7 +84,7 @@ class TextReader final : public RecordSource {
     return waiting_.empty() ? nullptr : &waiting_.begin()->second;
   }
 
-  void add_line(TimedLine line) {
+  void add_line(TextLine line) {
     last_line_ = line.record;
     if (line.step) return player_.add(line.record.time, *line.step);
     batch_.push_back(line.record);
@@ -96,14 +98,14 @@ class TextReader final : public RecordSource {
   }
 
   std::string path_;
-  TimedLines lines_;
+  TextLines lines_;
   TakeHeader header_;
   ControlChannels controls_;
   Micros end_time_{};
   Micros disorder_{};  ///< the furthest that a line's time lies before that of a line above it
   std::int64_t disorder_line_ = 0;
   Micros latest_{};
-  std::multimap<Micros, TimedLine> waiting_;
+  std::multimap<Micros, TextLine> waiting_;
   Record last_line_;
   StepPlayer player_;
   SampleEncoder encoder_;

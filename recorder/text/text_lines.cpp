@@ -1,4 +1,4 @@
-#include "text/timed_lines.hpp"
+#include "text/text_lines.hpp"
 
 #include <algorithm>
 
@@ -17,9 +17,9 @@ constexpr std::array kKindsWithText{RecordKind::output, RecordKind::command, Rec
   if (std::ranges::count(of_scripts, lower_case(word)) > 0) {
     throw Error(quote(word) + " is for scripts, which `retap test` runs; text holds input only");
   }
-  const std::vector<std::string> verbs{"press", "release", "tap",     "repeat",  "move", "plug",
-                                       "unplug", "battery", "blur",   "focus",   "raw",  "state",
-                                       "gap",   "frame",   "output", "command", "sync", "bookmark"};
+  const std::vector<std::string> verbs{
+      "press", "release", "tap",   "repeat", "move",  "plug",   "unplug",  "battery", "blur",
+      "focus", "raw",     "state", "gap",    "frame", "output", "command", "sync",    "bookmark"};
   throw Error("unknown verb " + quote(word) + did_you_mean(word, verbs));
 }
 
@@ -34,10 +34,10 @@ Micros take_lateness(std::span<const Word>& words) {
 
 }  // namespace
 
-std::optional<TimedLine> TimedLines::next() {
+std::optional<TextLine> TextLines::next() {
   while (const std::optional<std::string_view> text = lines_.next()) {
     try {
-      if (std::optional<TimedLine> line = parse(split_words(*text))) return line;
+      if (std::optional<TextLine> line = parse(split_words(*text))) return line;
     } catch (const Error& error) {
       throw Error(lines_.place(), error.cause());
     }
@@ -45,7 +45,7 @@ std::optional<TimedLine> TimedLines::next() {
   return std::nullopt;
 }
 
-std::optional<TimedLine> TimedLines::parse(std::span<const Word> line) {
+std::optional<TextLine> TextLines::parse(std::span<const Word> line) {
   if (line.empty()) return std::nullopt;
   WordCursor words(line);
   if (!words.accept("at")) {
@@ -60,7 +60,7 @@ std::optional<TimedLine> TimedLines::parse(std::span<const Word> line) {
   }
   has_content_ = true;
 
-  TimedLine timed{.record = {.time = read_time(words)}, .number = lines_.line_number()};
+  TextLine timed{.record = {.time = read_time(words)}, .number = lines_.line_number()};
   if (words.done()) words.expected("a verb such as press");
   std::span<const Word> rest = words.rest();
   timed.record.late = take_lateness(rest);
@@ -79,15 +79,16 @@ std::optional<TimedLine> TimedLines::parse(std::span<const Word> line) {
   return timed;
 }
 
-Micros TimedLines::read_time(WordCursor& words) {
+Micros TextLines::read_time(WordCursor& words) {
   const std::string_view text = words.done() ? std::string_view() : words.rest().front().text;
-  const std::optional<Micros> later = text.starts_with('+') ? parse_time(text.substr(1)) : std::nullopt;
+  const std::optional<Micros> later =
+      text.starts_with('+') ? parse_time(text.substr(1)) : std::nullopt;
   if (!later) return time_ = words.time();
   words.word("a time");
   return time_ += *later;
 }
 
-void TimedLines::read_record(WordCursor& words, TimedLine& line) {
+void TextLines::read_record(WordCursor& words, TextLine& line) {
   Record& record = line.record;
   const auto accept = [&](RecordKind kind) {
     record.kind = kind;

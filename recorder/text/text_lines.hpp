@@ -9,7 +9,7 @@
 namespace retap {
 
 /// An `at` line of text: a step of input, or one record as it is.
-struct TimedLine {
+struct TextLine {
   Record record;  ///< for a step, only `time` and `late`
   std::string text{};
   std::optional<InputStep> step{};
@@ -17,19 +17,19 @@ struct TimedLine {
 };
 
 /// Reads a text file's `at` lines in file order, and its declarations on the way. Throws `Error`.
-class TimedLines {
+class TextLines {
  public:
-  explicit TimedLines(const std::string& path) : lines_(path) {}
+  explicit TextLines(const std::string& path) : lines_(path) {}
 
-  std::optional<TimedLine> next();
+  std::optional<TextLine> next();
 
   Declarations& declarations() { return declarations_; }
   [[nodiscard]] bool has_content() const { return has_content_; }
 
  private:
-  std::optional<TimedLine> parse(std::span<const Word> line);
+  std::optional<TextLine> parse(std::span<const Word> line);
   Micros read_time(WordCursor& words);
-  void read_record(WordCursor& words, TimedLine& line);
+  void read_record(WordCursor& words, TextLine& line);
 
   LineReader lines_;
   Declarations declarations_;
