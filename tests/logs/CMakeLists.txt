@@ -1,0 +1,1 @@
+retap_tests(logs LINKS retap::recorder NEEDS retap)
