@@ -103,17 +103,17 @@ bool has_pad_buttons(const EvdevDescription& device) {
 
 bool has_joystick_buttons(const EvdevDescription& device) {
   return has_key_in(device, BTN_JOYSTICK, BTN_THUMBR) ||
-         has_key_in(device, BTN_TRIGGER_HAPPY, KEY_MAX);
+         has_key_in(device, BTN_TRIGGER_HAPPY, BTN_TRIGGER_HAPPY40);
 }
 
 bool is_joystick(const EvdevDescription& device) {
-  // Keyboards and mice often claim a joystick's buttons or a hat as well.
-  if (device.keys.contains(KEY_A) || device.relative.contains(REL_X)) {
-    return has_axis_in(device, ABS_X, ABS_Y) && has_key_in(device, BTN_JOYSTICK, BTN_THUMBR);
+  const bool buttons = has_pad_buttons(device) || has_key_in(device, BTN_JOYSTICK, BTN_THUMBR);
+  // Keyboards and mice often claim a joystick's buttons or a hat, which they never use.
+  if (has_key_in(device, KEY_1, KEY_SPACE) || device.relative.contains(REL_X)) {
+    return buttons && (device.partial || has_axis_in(device, ABS_X, ABS_Y));
   }
-  return has_pad_buttons(device) || has_key_in(device, BTN_JOYSTICK, BTN_THUMBR) ||
-         (!is_pointer(device) &&
-          (has_joystick_buttons(device) || has_axis_in(device, ABS_X, ABS_HAT3Y)));
+  return buttons || (!is_pointer(device) &&
+                     (has_joystick_buttons(device) || has_axis_in(device, ABS_X, ABS_HAT3Y)));
 }
 
 Layout joystick_layout(const EvdevDescription& device) {

@@ -21,20 +21,21 @@ std::optional<ControlRef> stick_of(DeviceId device, Control control) {
 
 std::optional<double> outer_dead_zone(const StickRange& range) {
   constexpr double kPushedToTheRim = 0.6;
-  const double reach = std::min({-range.lowest[0], range.highest[0], -range.lowest[1], range.highest[1]});
+  const double reach =
+      std::min({-range.lowest[0], range.highest[0], -range.lowest[1], range.highest[1]});
   if (reach < kPushedToTheRim) return std::nullopt;
   return (std::floor(reach * 100) - 2) / 100;
 }
 
 }  // namespace
 
-void HealthMeter::add(const TakeHeader& header, std::span<const Record> records) {
+void HealthMeter::write(const TakeHeader& header, std::span<const Record> records) {
   if (!records.empty()) meet_new(header, channels_.empty() ? Micros{0} : records.front().time);
   for (const Record& record : records) {
     if (record.kind == RecordKind::value || record.kind == RecordKind::state) {
       add_value(header.channels[record.index], record);
     } else if (record.kind == RecordKind::gap) {
-      DeviceHealth& health = devices_[record.index].health;
+      DeviceHealth& health = devices_[record.index];
       if (health.gaps++ == 0) health.first_gap = record.time;
     }
   }
@@ -42,6 +43,7 @@ void HealthMeter::add(const TakeHeader& header, std::span<const Record> records)
 
 void HealthMeter::meet_new(const TakeHeader& header, Micros time) {
   devices_.resize(header.devices.size());
+  rates_.resize(header.devices.size());
   while (channels_.size() < header.channels.size()) {
     const Channel& channel = header.channels[channels_.size()];
     ChannelState& state = channels_.emplace_back();
@@ -80,9 +82,10 @@ void HealthMeter::add_value(const Channel& channel, const Record& record) {
     return;
   }
   if (state.stick) {
-    sticks_[*state.stick].meter.move(time, state.axis, normalise(channel, record.value).to_double());
+    sticks_[*state.stick].meter.move(time, state.axis,
+                                     normalise(channel, record.value).to_double());
   }
-  if (record.kind == RecordKind::value) devices_[channel.device].rate.add(time);
+  if (record.kind == RecordKind::value) rates_[channel.device].add(time);
 }
 
 void HealthMeter::add_switch(const Channel& channel, const Record& record) {
@@ -91,7 +94,7 @@ void HealthMeter::add_switch(const Channel& channel, const Record& record) {
   const int side = side_of(channel, record.value);
   if (side == state.side) return;
   if (side != 0 && record.kind == RecordKind::value) {
-    ++devices_[channel.device].health.presses;
+    ++devices_[channel.device].presses;
     const Micros open_for = std::max(time - state.released, Micros{0});
     if (side == state.released_side && open_for < kBounceWindow) {
       if (state.bounce.count++ == 0) state.bounce.first = time;
@@ -103,25 +106,24 @@ void HealthMeter::add_switch(const Channel& channel, const Record& record) {
   state.side = side;
 }
 
-std::vector<DeviceHealth> HealthMeter::finish(const TakeHeader& header, Micros end_time) {
+void HealthMeter::finish(const TakeHeader& header, Micros end_time) {
   meet_new(header, channels_.empty() ? Micros{0} : end_time);
-  std::vector<DeviceHealth> devices;
-  for (const DeviceState& device : devices_) {
-    devices.emplace_back(device.health).rate = device.rate.rate();
+  for (std::size_t index = 0; index < devices_.size(); ++index) {
+    devices_[index].rate = rates_[index].rate();
   }
   for (const auto& [device, control, meter] : sticks_) {
     const StickRange& range = meter.range();
     if (range.lowest == StickPoint{} && range.highest == StickPoint{}) continue;
-    devices[device].axes.push_back({control_name(control), control.count, range, meter.rest(end_time), outer_dead_zone(range)});
+    devices_[device].axes.push_back({control_name(control), control.count, range,
+                                     meter.rest(end_time), outer_dead_zone(range)});
   }
   for (std::size_t index = 0; index < channels_.size(); ++index) {
     if (channels_[index].bounce.count == 0) continue;
     const Channel& channel = header.channels[index];
     const bool one_control = channel.control != Control::none && channel.negative == Control::none;
-    devices[channel.device].bounces.emplace_back(channels_[index].bounce).control =
+    devices_[channel.device].bounces.emplace_back(channels_[index].bounce).control =
         one_control ? control_name(device_of(header, channel), channel.control) : channel.label;
   }
-  return devices;
 }
 
 }  // namespace retap

@@ -38,19 +38,15 @@ struct DeviceHealth {
 };
 
 /// Measures the devices of a take as it streams by, in constant memory.
-class HealthMeter {
+class HealthMeter final : public RecordSink {
  public:
-  void add(const TakeHeader& header, std::span<const Record> records);
+  void write(const TakeHeader& header, std::span<const Record> records) override;
+  void finish(const TakeHeader& header, Micros end_time) override;
 
-  /// One for each of the header's devices.
-  std::vector<DeviceHealth> finish(const TakeHeader& header, Micros end_time);
+  /// Once finished: one for each of the header's devices.
+  [[nodiscard]] const std::vector<DeviceHealth>& devices() const { return devices_; }
 
  private:
-  struct DeviceState {
-    DeviceHealth health;
-    ReportRateMeter rate;
-  };
-
   struct Stick {
     std::uint16_t device;
     ControlRef control;
@@ -68,11 +64,13 @@ class HealthMeter {
   };
 
   void meet_new(const TakeHeader& header, Micros time);
-  void join_stick(const TakeHeader& header, const Channel& channel, Micros time, ChannelState& state);
+  void join_stick(const TakeHeader& header, const Channel& channel, Micros time,
+                  ChannelState& state);
   void add_value(const Channel& channel, const Record& record);
   void add_switch(const Channel& channel, const Record& record);
 
-  std::vector<DeviceState> devices_;
+  std::vector<DeviceHealth> devices_;
+  std::vector<ReportRateMeter> rates_;  ///< by device
   std::vector<ChannelState> channels_;
   std::vector<Stick> sticks_;
 };

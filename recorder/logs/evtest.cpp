@@ -13,19 +13,19 @@ constexpr std::string_view kEvtestEvent = "Event: time";
 /// How the lines start that evtest prints and that say nothing we need.
 constexpr auto kEvtestChatter = std::to_array<std::string_view>(
     {"No device specified", "Not running as root", "Available devices:", "/dev/input/event",
-     "Select the device event number", "Input driver version", "Key repeat handling:",
-     "Repeat type", "Repeat code"});
+     "Select the device event number", "Input driver version",
+     "Key repeat handling:", "Repeat code"});
 
 /// Synchronising events are banners, and older versions have other words on them.
 bool read_evtest_banner(std::string_view banner, LogEvent& event) {
-  constexpr auto kBanners = std::to_array<std::pair<std::string_view, std::uint16_t>>(
-      {{" SYN_REPORT ", SYN_REPORT},
-       {" Report Sync ", SYN_REPORT},
-       {" EV_SYN ", SYN_REPORT},
-       {" SYN_CONFIG ", SYN_CONFIG},
-       {" Config Sync ", SYN_CONFIG},
-       {" SYN_MT_REPORT ", SYN_MT_REPORT},
-       {" SYN_DROPPED ", SYN_DROPPED}});
+  constexpr auto kBanners =
+      std::to_array<std::pair<std::string_view, std::uint16_t>>({{" SYN_REPORT ", SYN_REPORT},
+                                                                 {" Report Sync ", SYN_REPORT},
+                                                                 {" EV_SYN ", SYN_REPORT},
+                                                                 {" SYN_CONFIG ", SYN_CONFIG},
+                                                                 {" Config Sync ", SYN_CONFIG},
+                                                                 {" SYN_MT_REPORT ", SYN_MT_REPORT},
+                                                                 {" SYN_DROPPED ", SYN_DROPPED}});
   for (const auto& [words, code] : kBanners) {
     if (banner.find(words) != std::string_view::npos) {
       event.code = {EV_SYN, code};
@@ -48,7 +48,8 @@ std::string_view read_evtest_event(Scanner line, LogEvent& event) {
   event.value = 0;
   const bool hexadecimal =
       event.code == EvdevCode{EV_MSC, MSC_SCAN} || event.code == EvdevCode{EV_MSC, MSC_RAW};
-  if (!line.pass("value") || !(hexadecimal ? line.number<16>(scan_code) : line.number(event.value))) {
+  if (!line.pass("value") ||
+      !(hexadecimal ? line.number<16>(scan_code) : line.number(event.value))) {
     return "expected the event's value, a whole number of 32 bits";
   }
   return {};

@@ -30,10 +30,12 @@ bool Listing::read(std::string_view line, EvdevDescription& device) {
   std::uint16_t number = 0;
   if (scanner.take("Input device name:")) {
     device.name = scanner.unquoted();
-  } else if (scanner.take("Event type") && scanner.number(number)) {
+  } else if ((scanner.take("Event type") || scanner.take("Repeat type")) &&
+             scanner.number(number)) {
     type_ = number;
     axis_.reset();
-  } else if (scanner.take("Property") && (scanner.take("type"), scanner.number(number))) {
+  } else if ((scanner.take("Property type") || scanner.take("Property")) &&
+             scanner.number(number)) {
     device.properties.insert(number);
   } else {
     return read_listed_ids(Scanner(line), device) || read_code(line, device) ||

@@ -1,6 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "export/take_json.hpp"
+#include "health/health_report.hpp"
 #include "summary/take_summary.hpp"
 
 namespace retap {
@@ -29,6 +30,7 @@ nlohmann::ordered_json summary_json(const TakeSummary& summary) {
   for (std::size_t index = 0; index < header.devices.size(); ++index) {
     Json& device = json["devices"].emplace_back(json_of(header.devices[index]));
     device["samples"] = summary.device_samples[index];
+    if (index < summary.health.size()) device["health"] = health_json(summary.health[index]);
   }
   if (header.play) json["play"] = json_of(*header.play);
   if (summary.damage) json["damage"] = summary.damage->cause();

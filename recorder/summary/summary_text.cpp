@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "health/health_report.hpp"
 #include "summary/take_summary.hpp"
 #include "text/words.hpp"
 
@@ -18,7 +19,8 @@ std::string play_rows(const PlayInfo& play) {
   std::string rows = summary_row("game", play.game);
   if (!play.build.empty()) rows += summary_row("build", play.build);
   rows += summary_row("seed", std::to_string(play.seed));
-  for (const auto& [name, value] : play.settings) rows += summary_row("setting", name + "=" + value);
+  for (const auto& [name, value] : play.settings)
+    rows += summary_row("setting", name + "=" + value);
   return rows;
 }
 
@@ -33,12 +35,14 @@ std::string device_row(const Device& device, std::uint64_t samples) {
 
 std::string summary_line(const TakeSummary& summary) {
   return fmt::format("{} from {} in {}", with_noun(summary.samples(), "sample"),
-                     with_noun(summary.header.devices.size(), "device"), format_time(summary.duration));
+                     with_noun(summary.header.devices.size(), "device"),
+                     format_time(summary.duration));
 }
 
 std::string summary_table(const TakeSummary& summary) {
   const TakeHeader& header = summary.header;
-  std::string table = summary_row("complete", summary.damage ? "no; this counts what is whole" : "yes");
+  std::string table =
+      summary_row("complete", summary.damage ? "no; this counts what is whole" : "yes");
   table += summary_row("source", header.source);
   table += summary_row("clock", format_time(header.clock_resolution));
   table += summary_row("duration", format_time(summary.duration));
@@ -59,6 +63,9 @@ std::string summary_table(const TakeSummary& summary) {
   }
   for (std::size_t index = 0; index < header.devices.size(); ++index) {
     table += device_row(header.devices[index], summary.device_samples[index]);
+    if (index >= summary.health.size()) continue;
+    for (const std::string& line : health_lines(summary.health[index]))
+      table += summary_row("", line);
   }
   return table;
 }

@@ -40,17 +40,22 @@ void Summariser::finish(const TakeHeader& header, Micros end_time) {
 
 TakeSummary summarise(const std::string& path, const OpenOptions& options) {
   try {
-    Summariser summariser;
+    HealthMeter health;
+    Summariser summariser(&health);
     copy_records(*open_input(path, options), summariser);
-    return summariser.summary();
+    TakeSummary summary = summariser.summary();
+    summary.health = health.devices();
+    return summary;
   } catch (const DamagedTake& damage) {
-    Summariser summariser;
+    HealthMeter health;
+    Summariser summariser(&health);
     try {
       salvage_take(path, summariser);
     } catch (const Error&) {
       // Nothing is whole, and the damage is what to report.
     }
     TakeSummary summary = summariser.summary();
+    summary.health = health.devices();
     summary.damage = damage;
     return summary;
   }

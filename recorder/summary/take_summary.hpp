@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "files/open_input.hpp"
+#include "health/health.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
@@ -24,10 +25,12 @@ struct TakeSummary {
   std::uint64_t releases = 0;
   std::uint64_t axis_events = 0;
   std::uint64_t rel_events = 0;
-  std::array<std::uint64_t, static_cast<std::size_t>(RecordKind::state) + 1> records{};  ///< by kind
+  std::array<std::uint64_t, static_cast<std::size_t>(RecordKind::state) + 1>
+      records{};  ///< by kind
   std::vector<std::uint64_t> device_samples;
-  std::vector<Bookmark> bookmarks;  ///< the first thousand
-  std::optional<Error> damage;      ///< if set, the rest is about the chunks that are whole
+  std::vector<DeviceHealth> health;  ///< by device; only `summarise` measures it
+  std::vector<Bookmark> bookmarks;   ///< the first thousand
+  std::optional<Error> damage;       ///< if set, the rest is about the chunks that are whole
 
   [[nodiscard]] std::uint64_t count(RecordKind kind) const {
     return records[static_cast<std::size_t>(kind)];

@@ -13,19 +13,26 @@ class Health : public testing::Test {
  protected:
   enum : std::uint32_t { kX, kY, kButton };
 
-  void at(Micros time, std::uint32_t channel, std::int32_t value, RecordKind kind = RecordKind::value) {
+  void at(Micros time, std::uint32_t channel, std::int32_t value,
+          RecordKind kind = RecordKind::value) {
     const Record record{.time = time, .kind = kind, .index = channel, .value = value};
-    meter_.add(header_, {&record, 1});
+    meter_.write(header_, {&record, 1});
   }
 
-  DeviceHealth until(Micros end) { return meter_.finish(header_, end).at(0); }
+  DeviceHealth until(Micros end) {
+    meter_.finish(header_, end);
+    return meter_.devices().at(0);
+  }
 
  private:
   static Channel axis(Control control) {
     return {.type = ChannelType::absolute, .control = control, .min = -1000, .max = 1000};
   }
 
-  TakeHeader header_{.devices = {{}}, .channels = {axis(Control::pad_leftx), axis(Control::pad_lefty), {.control = Control::pad_a}}};
+  TakeHeader header_{
+      .devices = {{}},
+      .channels = {
+          axis(Control::pad_leftx), axis(Control::pad_lefty), {.control = Control::pad_a}}};
   HealthMeter meter_;
 };
 
@@ -55,7 +62,8 @@ TEST_F(Health, FindsWhereAStickRestsBetweenPushes) {
   at(5s, kY, -1000);
   EXPECT_THAT(health_lines(until(6s)),
               ElementsAre("report rate: 100 Hz, with 0us of jitter", "gaps: none",
-                          "pad.lstick: rests at (0.200, 0.000), trembles by 0.0100, ranges from (-0.900, -1.000) to (0.950, 1.000)",
+                          "pad.lstick: rests at (0.200, 0.000), trembles by 0.0100, ranges from "
+                          "(-0.900, -1.000) to (0.950, 1.000)",
                           "pad.lstick: a dead zone that suits is inner = 0.25, outer = 0.88"));
 }
 
@@ -66,8 +74,10 @@ TEST_F(Health, SuggestsNothingForAStickThatIsNeverLetGo) {
 
 TEST_F(Health, TellsBounceFromFastTaps) {
   int level = 0;
-  for (const Micros time : {0ms, 40ms, 80ms, 82ms, 85ms, 120ms, 134ms, 170ms, 185ms}) at(time, kButton, level ^= 1);
-  EXPECT_EQ(health_lines(until(1s)).back(), "switch bounce: 2 on pad.a, the first at 85ms, the shortest 3ms long");
+  for (const Micros time : {0ms, 40ms, 80ms, 82ms, 85ms, 120ms, 134ms, 170ms, 185ms})
+    at(time, kButton, level ^= 1);
+  EXPECT_EQ(health_lines(until(1s)).back(),
+            "switch bounce: 2 on pad.a, the first at 85ms, the shortest 3ms long");
 }
 
 TEST_F(Health, CountsGaps) {
