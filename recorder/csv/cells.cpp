@@ -54,7 +54,8 @@ bool split_cells(std::string_view row, char delimiter, std::vector<std::string>&
 
 std::string column_key(std::string_view name) {
   std::string key = lower_case(trim_blanks(name));
-  std::ranges::replace_if(key, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
+  std::ranges::replace_if(
+      key, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
   return key;
 }
 
@@ -63,8 +64,9 @@ char CellNumbers::mark_of(std::string_view cell) {
   if (mark_ || last == std::string_view::npos) return mark_.value_or(usual_mark_);
   const char mark = cell[last];
   if (mark != usual_mark_ && has_thousands(cell, mark)) {
-    throw Error(fmt::format(R"({} may be a fraction or thousands; say decimal = "." or "," in the map)",
-                            excerpt(cell)));
+    throw Error(
+        fmt::format(R"({} may be a fraction or thousands; say decimal = "." or "," in the map)",
+                    excerpt(cell)));
   }
   return *(mark_ = mark);
 }
@@ -75,7 +77,8 @@ double CellNumbers::read(std::string_view cell) {
   if (has_thousands(cell.substr(0, cell.find(mark)), other_mark(mark))) {
     std::erase(plain_, other_mark(mark));
   } else if (plain_.find(other_mark(mark)) != std::string::npos) {
-    throw Error(fmt::format(R"({} is not a number with "{}" as its decimal mark)", excerpt(cell), mark));
+    throw Error(
+        fmt::format(R"({} is not a number with "{}" as its decimal mark)", excerpt(cell), mark));
   }
   std::ranges::replace(plain_, mark, '.');
   const std::optional<double> number = parse_number(plain_);

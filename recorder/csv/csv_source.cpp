@@ -28,7 +28,8 @@ class CsvSource final : public RecordSource {
       columns_.push_back({table_->index_of(channel.label), channel.rest});
     }
     row_ = table_->next();
-    if (row_ == nullptr) throw Error({table_->lines().place().file}, "there are no rows under the header");
+    if (row_ == nullptr)
+      throw Error({table_->lines().place().file}, "there are no rows under the header");
     first_in_units_ = time_in_units();
   }
 
@@ -42,7 +43,8 @@ class CsvSource final : public RecordSource {
   std::span<const Record> read() override {
     records_.clear();
     for (; row_ != nullptr && records_.size() < kCsvBatch; row_ = table_->next(), ++rows_) {
-      const Micros time = clock_.at(to_micros(time_in_units() - first_in_units_), table_->lines(), notices_);
+      const Micros time =
+          clock_.at(to_micros(time_in_units() - first_in_units_), table_->lines(), notices_);
       for (std::uint32_t index = 0; index < columns_.size(); ++index) read_cell(index, time);
       records_.push_back({.time = time, .kind = RecordKind::frame});
     }
@@ -57,7 +59,8 @@ class CsvSource final : public RecordSource {
   };
 
   [[noreturn]] void fail(const std::string& column, const std::string& cause) const {
-    throw Error(table_->lines().place(), fmt::format("in the column {}, {}", excerpt(column), cause));
+    throw Error(table_->lines().place(),
+                fmt::format("in the column {}, {}", excerpt(column), cause));
   }
 
   double number_in(const std::string& cell, const std::string& column) {
@@ -73,7 +76,8 @@ class CsvSource final : public RecordSource {
     const std::string& cell = (*row_)[*time_index_];
     if (cell.empty()) fail(map_.time_column, "the time is missing");
     const double units = number_in(cell, map_.time_column);
-    const double per_unit = map_.frame_rate ? 1e6 / map_.frame_rate->to_double() : map_.micros_per_unit;
+    const double per_unit =
+        map_.frame_rate ? 1e6 / map_.frame_rate->to_double() : map_.micros_per_unit;
     if (std::abs(units) * per_unit >= static_cast<double>(kNever.count())) {
       fail(map_.time_column, excerpt(cell) + " is over 140 years; is the map's unit right?");
     }
@@ -82,8 +86,9 @@ class CsvSource final : public RecordSource {
 
   /// Frames fall where those of the same rate do in a replay.
   [[nodiscard]] Micros to_micros(double units) const {
-    return Micros{std::llround(map_.frame_rate ? std::floor(units * 1e6 / map_.frame_rate->to_double())
-                                               : units * map_.micros_per_unit)};
+    return Micros{std::llround(map_.frame_rate
+                                   ? std::floor(units * 1e6 / map_.frame_rate->to_double())
+                                   : units * map_.micros_per_unit)};
   }
 
   /// An empty cell changes nothing.
@@ -97,9 +102,10 @@ class CsvSource final : public RecordSource {
                                    : counts_in(cell, channel, map_.counts_per_one[index]);
     if (value == column.value) return;
     if (value < channel.min || value > channel.max) {
-      notices_.say("values out of range", table_->lines().place(),
-                   fmt::format("in the column {}, {} is outside the map's range, and reads as its end",
-                               excerpt(channel.label), excerpt(cell)));
+      notices_.say(
+          "values out of range", table_->lines().place(),
+          fmt::format("in the column {}, {} is outside the map's range, and reads as its end",
+                      excerpt(channel.label), excerpt(cell)));
     }
     if (channel.type != ChannelType::relative) column.value = value;
     records_.push_back({.time = time, .index = index, .value = value});
@@ -140,16 +146,20 @@ class CsvSource final : public RecordSource {
 std::unique_ptr<RecordSource> open_csv(const std::string& path, const OpenOptions& options) {
   if (options.map.empty()) {
     if (!looks_like_table(path)) return nullptr;
-    throw Error({path}, "a CSV file needs a map of its columns to controls: give --map FILE, or in a script `play FILE map FILE`");
+    throw Error({path},
+                "a CSV file needs a map of its columns to controls: give --map FILE, or in a "
+                "script `play FILE map FILE`");
   }
   CsvMap map = load_csv_map(options.map);
   std::vector<std::string> wanted;
   if (!map.time_column.empty()) wanted.push_back(map.time_column);
   for (const Channel& channel : map.header.channels) wanted.push_back(channel.label);
   auto table = std::make_unique<CsvTable>(path, wanted);
-  if (table->has_header()) return std::make_unique<CsvSource>(std::move(map), std::move(table), options.warn);
+  if (table->has_header())
+    return std::make_unique<CsvSource>(std::move(map), std::move(table), options.warn);
   if (!looks_like_table(path)) return nullptr;
-  throw Error({path}, fmt::format("no header names a column of {}, such as {}", options.map, excerpt(wanted.front())));
+  throw Error({path}, fmt::format("no header names a column of {}, such as {}", options.map,
+                                  excerpt(wanted.front())));
 }
 
 }  // namespace retap

@@ -63,7 +63,8 @@ std::int32_t counts_per_one(const Field& column, const Channel& channel) {
                    !column.has("per_unit");
   if (const auto range = column.find("range")) {
     for (const Field& end : range->items()) {
-      fractions = fractions && end.number() >= Fixed::from_int(-2) && end.number() <= Fixed::from_int(2);
+      fractions =
+          fractions && end.number() >= Fixed::from_int(-2) && end.number() <= Fixed::from_int(2);
     }
   }
   int decimals = fractions ? 6 : 0;
@@ -87,8 +88,9 @@ std::int32_t in_counts(const Field& field, std::int32_t per_one) {
 }
 
 void read_map_range(const Field& column, std::int32_t per_one, Channel& channel) {
-  const bool one_way = is_trigger(channel.control) || (channel.negative == Control::none &&
-                        control_type(channel.control) == ControlType::button);
+  const bool one_way =
+      is_trigger(channel.control) ||
+      (channel.negative == Control::none && control_type(channel.control) == ControlType::button);
   channel.min = one_way ? 0 : -per_one;
   channel.max = per_one;
   if (const auto range = column.find("range")) {
@@ -96,7 +98,8 @@ void read_map_range(const Field& column, std::int32_t per_one, Channel& channel)
     if (ends.size() != 2) range->expected("a lowest and a highest value, such as [0, 255]");
     channel.min = in_counts(ends[0], per_one);
     channel.max = in_counts(ends[1], per_one);
-    if (channel.min >= channel.max) range->fail("range must rise; to turn an axis round, say invert = true");
+    if (channel.min >= channel.max)
+      range->fail("range must rise; to turn an axis round, say invert = true");
   }
   channel.centre = std::midpoint(channel.max, channel.min);
   if (channel.min < 0 && channel.max > 0) channel.centre = 0;
@@ -115,9 +118,11 @@ void read_map_scale(const Field& column, std::int32_t per_one, Channel& channel)
 }
 
 std::vector<std::string> column_keys(Control control) {
-  if (control_type(control) == ControlType::relative) return {"control", "invert", "decimals", "per_unit"};
+  if (control_type(control) == ControlType::relative)
+    return {"control", "invert", "decimals", "per_unit"};
   if (is_sensor(control)) return {"control", "invert", "decimals", "per_unit", "centre"};
-  if (control_type(control) == ControlType::button) return {"control", "negative", "range", "decimals", "centre"};
+  if (control_type(control) == ControlType::button)
+    return {"control", "negative", "range", "decimals", "centre"};
   return {"control", "invert", "decimals", "range", "centre"};
 }
 
@@ -150,7 +155,8 @@ void read_map_column(const Field& column, const std::string& device_name, CsvMap
   if (const auto field = column.find("negative")) {
     const ControlRef negative = mapped_control(*field);
     channel.negative = negative.parts[0];
-    if (negative.device != control.device || control_type(channel.negative) != ControlType::button) {
+    if (negative.device != control.device ||
+        control_type(channel.negative) != ControlType::button) {
       field->expected("a button of the same device");
     }
   }
@@ -162,7 +168,8 @@ void read_map_column(const Field& column, const std::string& device_name, CsvMap
   }
   if (const auto centre = column.find("centre")) {
     channel.centre = in_counts(*centre, per_one);
-    if (channel.centre < channel.min || channel.centre > channel.max) centre->expected("in the range");
+    if (channel.centre < channel.min || channel.centre > channel.max)
+      centre->expected("in the range");
   }
   channel.rest = channel.centre;
   map.header.channels.push_back(std::move(channel));
@@ -183,7 +190,8 @@ CsvMap load_csv_map(const std::string& path) {
   read_map_time(top.required("time", "a map"), map);
   const Field columns = top.required("column", "a map");
   const auto name = top.find("name");
-  for (const Field& column : columns.entries()) read_map_column(column, name ? name->text() : "", map);
+  for (const Field& column : columns.entries())
+    read_map_column(column, name ? name->text() : "", map);
   if (map.header.channels.empty()) columns.fail("a map needs at least one column");
   return map;
 }

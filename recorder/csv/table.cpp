@@ -28,6 +28,13 @@ std::size_t filled_cells(const std::vector<std::string>& cells) {
   return cells.rend() - std::find_if(cells.rbegin(), cells.rend(), filled);
 }
 
+/// A spreadsheet's `#N/A` at the start of a whole row is no comment.
+bool is_remark(const std::vector<std::string>& cells, std::size_t columns) {
+  const std::string& first = cells.front();
+  return first.starts_with("```") || first.starts_with("# ") ||
+         (first.starts_with('#') && cells.size() != columns);
+}
+
 bool starts_like_number(const std::string& cell) {
   return !cell.empty() && (is_digit(cell.front()) || cell.front() == '-');
 }
@@ -39,7 +46,8 @@ bool looks_like_table(const std::string& path) {
     LineReader lines(path);
     std::vector<std::string> cells;
     std::size_t count_before = 0;
-    for (auto line = lines.next(); line && lines.line_number() <= kLastLineOfAHeader; line = lines.next()) {
+    for (auto line = lines.next(); line && lines.line_number() <= kLastLineOfAHeader;
+         line = lines.next()) {
       if (trim_blanks(*line).empty() || line->starts_with('#')) continue;
       split_cells(trim_blanks(*line), delimiter, cells);
       if (cells.size() > 1 && cells.size() == count_before &&
@@ -79,18 +87,21 @@ std::size_t CsvTable::index_of(const std::string& column) const {
     throw Error(header_place_, fmt::format("the map's column {} is not in this header{}",
                                            excerpt(column), did_you_mean(key, columns_)));
   }
-  if (count > 1) throw Error(header_place_, fmt::format("{} columns are called {}", count, excerpt(column)));
+  if (count > 1)
+    throw Error(header_place_, fmt::format("{} columns are called {}", count, excerpt(column)));
   return std::ranges::find(columns_, key) - columns_.begin();
 }
 
 const std::vector<std::string>* CsvTable::next() {
   while (read_row()) {
     const std::size_t filled = filled_cells(cells_);
-    if (filled == 0 || cells_.front().starts_with('#')) continue;
+    if (filled == 0 || is_remark(cells_, columns_.size())) continue;
     if (filled > columns_.size() || cells_.size() < filled_cells(columns_)) {
       const bool commas = filled > columns_.size() && delimiter_ == ',';
-      throw Error(lines_.place(), fmt::format("this row has {} cells, but the header has {}{}", cells_.size(),
-                              columns_.size(), commas ? "; a decimal comma needs quotes around its number" : ""));
+      throw Error(lines_.place(),
+                  fmt::format("this row has {} cells, but the header has {}{}", cells_.size(),
+                              columns_.size(),
+                              commas ? "; a decimal comma needs quotes around its number" : ""));
     }
     cells_.resize(columns_.size());
     if (!std::ranges::equal(cells_, columns_, {}, column_key)) return &cells_;
@@ -107,11 +118,13 @@ bool CsvTable::read_row() {
   // A cell in quotes goes on over lines until its quotes are even.
   for (bool open = true; open;) {
     const auto more = lines_.next();
-    if (!more || row.size() > kMaxLineBytes) throw Error(start, "a quote in this row is never closed");
+    if (!more || row.size() > kMaxLineBytes)
+      throw Error(start, "a quote in this row is never closed");
     row.append("\n").append(*more);
     open = std::ranges::count(*more, '"') % 2 == 0;
   }
-  if (!split_cells(row, delimiter_, cells_)) throw Error(start, "a quote in this row is never closed");
+  if (!split_cells(row, delimiter_, cells_))
+    throw Error(start, "a quote in this row is never closed");
   return true;
 }
 

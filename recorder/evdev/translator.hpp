@@ -28,11 +28,6 @@ class EvdevTranslator {
   /// An index into `TakeHeader::devices`.
   [[nodiscard]] std::uint16_t device() const { return device_; }
 
-  [[nodiscard]] bool has_channel(EvdevCode code) const { return channels_.contains(key_of(code)); }
-
-  /// For an axis that the description left out; `translate` would have to guess its range.
-  void add_axis(TakeHeader& header, std::uint16_t code, const EvdevAxis& axis);
-
   /// A value, a repeat, or a gap for `SYN_DROPPED`. Empty for all that is no input: `SYN_REPORT`,
   /// `EV_MSC`, `EV_LED`…
   std::optional<Record> translate(TakeHeader& header, Micros time, EvdevCode code,
@@ -42,6 +37,7 @@ class EvdevTranslator {
   static std::uint32_t key_of(EvdevCode code) { return std::uint32_t{code.type} << 24 | code.code; }
 
   [[nodiscard]] Channel describe(EvdevCode code, const EvdevAxis& axis) const;
+  void add_axis(TakeHeader& header, std::uint16_t code, const EvdevAxis& axis);
   std::uint32_t add_channel(TakeHeader& header, std::uint32_t key, Channel channel);
   std::uint32_t channel_of(TakeHeader& header, EvdevCode code, std::int32_t value);
   std::uint32_t later_finger_channel(TakeHeader& header, EvdevCode code, std::uint32_t first);

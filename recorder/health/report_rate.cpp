@@ -35,7 +35,8 @@ std::optional<ReportRate> ReportRateMeter::rate() const {
     if (bin.count == 0 || between(bin.mean(), 1.25 * bin.mean()).count < common) continue;
     // Centres on the cluster, which reaches half way to the next multiple.
     Intervals cluster = bin;
-    for (int round = 0; round < 4; ++round) cluster = between(0.5 * cluster.mean(), 1.5 * cluster.mean());
+    for (int round = 0; round < 4; ++round)
+      cluster = between(0.5 * cluster.mean(), 1.5 * cluster.mean());
     const double variance = cluster.squares / cluster.count - cluster.mean() * cluster.mean();
     return ReportRate{cluster.mean(), std::sqrt(std::max(variance, 0.0))};
   }

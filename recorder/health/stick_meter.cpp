@@ -8,7 +8,7 @@ namespace {
 
 constexpr double kWidestStay = 0.1;
 constexpr double kShortestRestSeconds = 0.25;
-constexpr double kFarthestRest = 0.35;  // worn sticks rest at over 0.2
+constexpr double kFarthestRest = 0.35;        // worn sticks rest at over 0.2
 constexpr double kHiddenShareOfRests = 0.95;  // the others may be a gentle thumb
 constexpr int kDeadZoneMarginHundredths = 2;
 
@@ -52,7 +52,8 @@ void StickMeter::end_stay() {
   rest_variance_sum_ += variance * stay.seconds;
   const double reach = radius + 3 * std::sqrt(variance);
   constexpr double kRoundingError = 1e-3;
-  seconds_by_reach_[static_cast<std::size_t>(std::ceil(reach * 100 - kRoundingError))] += stay.seconds;
+  seconds_by_reach_[static_cast<std::size_t>(std::ceil(reach * 100 - kRoundingError))] +=
+      stay.seconds;
 }
 
 std::optional<StickRest> StickMeter::rest(Micros end_time) const {

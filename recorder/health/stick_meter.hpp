@@ -27,7 +27,8 @@ struct StickRange {
 /// centre; each moment of that counts the same, however many samples it has.
 class StickMeter {
  public:
-  StickMeter(Micros time, StickPoint start) : now_(time), point_(start), range_{start, start}, stay_{{start, start}} {}
+  StickMeter(Micros time, StickPoint start)
+      : now_(time), point_(start), range_{start, start}, stay_{{start, start}} {}
 
   void move(Micros time, std::size_t axis, double value);
 

@@ -64,7 +64,8 @@ class GeteventListing {
       return true;
     }
     Scanner heading(line);
-    if (std::uint16_t type = 0; heading.pass(" (") && heading.number<16>(type) && heading.take("):")) {
+    if (std::uint16_t type = 0;
+        heading.pass(" (") && heading.number<16>(type) && heading.take("):")) {
       type_ = type;
       return read_codes(heading, device);
     }
@@ -166,7 +167,8 @@ class GeteventParser final : public LogParser {
       listing_.end();
       return true;
     }
-    if (std::ranges::any_of(kGeteventChatter, [text](auto start) { return text.starts_with(start); })) {
+    if (std::ranges::any_of(kGeteventChatter,
+                            [text](auto start) { return text.starts_with(start); })) {
       return true;
     }
     return described_ && read_field(text, device(*described_));
@@ -206,7 +208,9 @@ bool is_any_getevent_line(std::string_view text) {
 
 }  // namespace
 
-const LogFormat kGeteventFormat{"getevent", is_timed_getevent_line, make_parser<GeteventParser<true>>};
-const LogFormat kUntimedGeteventFormat{"getevent", is_any_getevent_line, make_parser<GeteventParser<false>>};
+const LogFormat kGeteventFormat{"getevent", is_timed_getevent_line,
+                                make_parser<GeteventParser<true>>};
+const LogFormat kUntimedGeteventFormat{"getevent", is_any_getevent_line,
+                                       make_parser<GeteventParser<false>>};
 
 }  // namespace retap

@@ -13,13 +13,14 @@ namespace {
 using GeteventName = std::pair<std::string_view, std::uint16_t>;
 
 /// Each is the first name that the kernel's header gives its code, and one that libevdev lacks.
-constexpr auto kGeteventKeys = std::to_array<GeteventName>({{"BTN_MISC", BTN_MISC},
-                                                            {"BTN_MOUSE", BTN_MOUSE},
-                                                            {"BTN_JOYSTICK", BTN_JOYSTICK},
-                                                            {"BTN_GAMEPAD", BTN_GAMEPAD},
-                                                            {"BTN_DIGI", BTN_DIGI},
-                                                            {"BTN_WHEEL", BTN_WHEEL},
-                                                            {"BTN_TRIGGER_HAPPY", BTN_TRIGGER_HAPPY}});
+constexpr auto kGeteventKeys =
+    std::to_array<GeteventName>({{"BTN_MISC", BTN_MISC},
+                                 {"BTN_MOUSE", BTN_MOUSE},
+                                 {"BTN_JOYSTICK", BTN_JOYSTICK},
+                                 {"BTN_GAMEPAD", BTN_GAMEPAD},
+                                 {"BTN_DIGI", BTN_DIGI},
+                                 {"BTN_WHEEL", BTN_WHEEL},
+                                 {"BTN_TRIGGER_HAPPY", BTN_TRIGGER_HAPPY}});
 
 constexpr auto kGeteventValues = std::to_array<GeteventName>({{"UP", 0},
                                                               {"DOWN", 1},

@@ -112,7 +112,8 @@ class LibinputParser final : public LogParser {
                      const std::vector<std::int32_t>& values) {
     EvdevDescription& device = described();
     if (section_ == Section::absinfo) {
-      if (values.size() != 5) broken(line, "expected a minimum, maximum, fuzz, flat and resolution");
+      if (values.size() != 5)
+        broken(line, "expected a minimum, maximum, fuzz, flat and resolution");
       EvdevAxis& axis = device.absolute[number];
       axis = {values[0], values[1], values[2], values[3], values[4], axis.value};
     } else if (number == EV_KEY || number == EV_REL) {

@@ -25,11 +25,13 @@ TEST(Captures, EachImportsWithItsCounts) {
   for (std::string format; facts >> file >> format; ++files) {
     SCOPED_TRACE(file);
     const Scratch scratch;
-    const Outcome imported = scratch.retap({"import", capture(file), "-o", "a.take", "--map", source_path("fixtures/melee/map.toml")});
+    const Outcome imported = scratch.retap(
+        {"import", capture(file), "-o", "a.take", "--map", source_path("fixtures/melee/map.toml")});
     ASSERT_EQ(imported.status, 0) << imported.err;
     const nlohmann::json info = info_of(scratch, "a.take");
     EXPECT_EQ(info.at("source"), format);
-    for (const char* key : {"presses", "releases", "repeats", "axis_events", "rel_events", "duration_us"}) {
+    for (const char* key :
+         {"presses", "releases", "repeats", "axis_events", "rel_events", "duration_us"}) {
       std::int64_t expected = -1;
       facts >> expected;
       EXPECT_EQ(info.at(key), expected) << key;
@@ -55,10 +57,12 @@ TEST(Captures, InfoFindsTheWornStickOfARealPad) {
   SKIP_WITHOUT_SHARED();
   const Scratch scratch;
   const std::string file = capture("evemu/xbox360_madcatz.evemu");
-  const nlohmann::json stick = info_of(scratch, file).at("devices").at(0).at("health").at("axes").at(1);
+  const nlohmann::json stick =
+      info_of(scratch, file).at("devices").at(0).at("health").at("axes").at(1);
   EXPECT_EQ(stick.at("control"), "pad.rstick");
   EXPECT_NEAR(stick.at("rest").at(0), 7368.0 / 32767, 0.001);
-  EXPECT_THAT(scratch.retap({"info", file}).out, HasSubstr("pad.rstick: a dead zone that suits is inner = 0.26"));
+  EXPECT_THAT(scratch.retap({"info", file}).out,
+              HasSubstr("pad.rstick: a dead zone that suits is inner = 0.26"));
 }
 
 }  // namespace

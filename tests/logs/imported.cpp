@@ -20,7 +20,8 @@ std::vector<std::string> Imported::story() const {
       lines.push_back(fmt::format("{} {} gap", time, device_name(sample.device)));
       continue;
     }
-    lines.push_back(fmt::format("{} {} {}", time, control_name(sample.device, sample.control),
+    lines.push_back(
+        fmt::format("{} {} {}", time, control_name(sample.device, sample.control),
                     sample.kind == SampleKind::repeat ? "repeat" : format_fixed(sample.value)));
   }
   return lines;
@@ -29,13 +30,15 @@ std::vector<std::string> Imported::story() const {
 std::vector<std::string> Imported::devices() const {
   std::vector<std::string> names;
   names.reserve(header.devices.size());
-  for (const Device& device : header.devices) names.push_back(device_name(device.id) + ":" + device.name);
+  for (const Device& device : header.devices)
+    names.push_back(device_name(device.id) + ":" + device.name);
   return names;
 }
 
 Imported import_file(const std::string& path, const std::string& map) {
   Imported log;
-  const auto source = open_log(path, {map, [&log](const std::string& what) { log.warnings.push_back(what); }});
+  const auto source =
+      open_log(path, {map, [&log](const std::string& what) { log.warnings.push_back(what); }});
   if (!source) throw Error("no log");
   SampleDecoder decoder;
   decoder.start(source->header(), log.samples);
