@@ -10,20 +10,18 @@
 namespace retap {
 namespace {
 
-/// A spreadsheet takes a cell that starts with an apostrophe as text, never as a formula.
+/// A spreadsheet takes a cell that starts with an apostrophe as text, never as a formula. Some
+/// start a new cell at a semicolon, even within quotes.
 std::string text_cell(std::string_view text) {
-  std::string cell = printable(text);
-  const std::size_t first = cell.find_first_not_of(' ');
-  if (first != std::string::npos && first == cell.find_first_of("=+-@")) cell.insert(0, "'");
-  // Some spreadsheets split at semicolons, even in the middle of a quoted cell.
-  for (auto at = cell.find(';'); at != std::string::npos; at = cell.find(';', at + 1)) {
-    const std::size_t next = cell.find_first_not_of(" \"", at + 1);
-    if (next != std::string::npos && next == cell.find_first_of("=+-@", at)) cell.insert(at + 1, "'");
+  std::string cell;
+  bool starts_cell = true;
+  for (const char letter : printable(text)) {
+    if (starts_cell && std::string_view("=+-@").find(letter) != std::string_view::npos)
+      cell += '\'';
+    if (letter != ' ' && letter != '"') starts_cell = letter == ';';
+    cell.append(letter == '"' ? 2 : 1, letter);
   }
-  if (cell.find_first_of(",;\"") == std::string::npos) return cell;
-  std::string quoted = "\"";
-  for (const char letter : cell) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
+  return cell.find_first_of(",;\"") == std::string::npos ? cell : '"' + cell + '"';
 }
 
 class CsvExporter final : public Exporter {

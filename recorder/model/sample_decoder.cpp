@@ -118,9 +118,14 @@ void SampleDecoder::decode_value(const Channel& channel, const Record& record,
                                  std::vector<Sample>& samples) {
   ChannelState& state = channels_[record.index];
   if (!state.reads_as_buttons) {
-    const Fixed value = normalise(channel, record.value);
-    samples.push_back({record.time, record.late, value, centred_raw(channel, record.value, value),
-                       channel.control, state.device});
+    // Filled in place, since copying a sample that was only just written stalls the processor.
+    Sample& sample = samples.emplace_back();
+    sample.time = record.time;
+    sample.late = record.late;
+    sample.value = normalise(channel, record.value);
+    sample.raw = centred_raw(channel, record.value, sample.value);
+    sample.control = channel.control;
+    sample.device = state.device;
     return;
   }
 

@@ -19,6 +19,14 @@ constexpr std::int64_t divide_rounded(std::int64_t number, std::int64_t divisor)
   return (number + (number < 0 ? -divisor : divisor) / 2) / divisor;
 }
 
+/// `count / unit` in millionths, for numbers of up to 32 bits. Below 2^53 a division of doubles
+/// truncates to the exact quotient, and takes a fraction of the time of one of 64-bit integers.
+inline Fixed fixed_ratio(std::int64_t count, std::int64_t unit) {
+  const std::int64_t half = unit / 2;
+  const auto rounded = static_cast<double>(count * Fixed::kOne + (count < 0 ? -half : half));
+  return {static_cast<std::int64_t>(rounded / static_cast<double>(unit))};
+}
+
 /// What a raw value reads as, on a channel that is an axis.
 inline Fixed normalise(const Channel& channel, std::int32_t raw) {
   const std::int64_t offset = std::int64_t{raw} - channel.centre;
@@ -26,11 +34,11 @@ inline Fixed normalise(const Channel& channel, std::int32_t raw) {
                                         : std::int64_t{channel.max} - channel.centre;
   Fixed value;
   if (channel.per_unit > 0) {
-    value = {divide_rounded(offset * Fixed::kOne, channel.per_unit)};
+    value = fixed_ratio(offset, channel.per_unit);
   } else if (channel.type == ChannelType::relative) {
     value = Fixed::from_int(offset);
   } else if (reach > 0) {
-    value = {divide_rounded(std::clamp(offset, -reach, reach) * Fixed::kOne, reach)};
+    value = fixed_ratio(std::clamp(offset, -reach, reach), reach);
   }
   return channel.inverted ? -value : value;
 }

@@ -98,13 +98,17 @@ ColumnReader::ColumnReader(const TakeHeader& header, const Columns& columns, Mic
 
 std::span<Record> ColumnReader::read(std::span<Record> records) {
   records = records.first(std::min(records.size(), values_low_.size()));
+  // As members, these would be read again after every store to a record.
+  std::string_view tags = tags_;
+  std::string_view values_low = values_low_;
+  std::string_view values_high = values_high_;
   for (Record& record : records) {
-    const std::uint64_t tag = take_varint(tags_);
+    const std::uint64_t tag = take_varint(tags);
     if ((tag & kTimeSteps) != 0) {
       time_ += Micros(take_split(steps_low_, steps_high_));
       if (time_ > end_) refuse_columns("a record lies after the end of its chunk");
     }
-    const auto change = unzigzag(static_cast<std::uint32_t>(take_split(values_low_, values_high_)));
+    const auto change = unzigzag(static_cast<std::uint32_t>(take_split(values_low, values_high)));
     record = {.time = time_,
               .index = static_cast<std::uint32_t>(tag >> kIndexShift),
               .value = static_cast<std::int32_t>(change)};
@@ -113,6 +117,9 @@ std::span<Record> ColumnReader::read(std::span<Record> records) {
     if (record.index >= last_values_.size()) refuse_columns("a record's channel is not declared");
     record.value = static_cast<std::int32_t>(last_values_[record.index] += change);
   }
+  tags_ = tags;
+  values_low_ = values_low;
+  values_high_ = values_high;
   if (records.empty() && tags_.size() + steps_low_.size() + steps_high_.size() +
                                  values_high_.size() + details_.size() + texts_.size() >
                              0) {

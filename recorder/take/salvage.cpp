@@ -18,10 +18,13 @@ using BlockVisitor = std::function<void(const FramedBlock&, Block&)>;
 /// Up to the first end record, since what follows that is no part of this take.
 void visit_whole_blocks(InputFile& file, const BlockVisitor& visit) {
   BlockUnpacker unpacker;
+  std::uint64_t wasted = 0;
   for (auto offset = find_frame(file, 0); offset; offset = find_frame(file, *offset)) {
     const FramedBlock framed = read_framed_block(file, *offset);
     if (framed.fault != FramedBlock::Fault::none) {
-      ++*offset;  // bytes may be missing, so its length is no guide
+      // Bytes may be missing, so look inside it too, unless frames overlap without end.
+      wasted += framed.packed.size();
+      offset = wasted > 2 * file.size() ? std::max(framed.next_offset, *offset + 1) : *offset + 1;
       continue;
     }
     offset = framed.next_offset;

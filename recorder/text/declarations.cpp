@@ -81,10 +81,9 @@ void Declarations::note(Micros time, const InputStep& step) {
 
   const std::uint32_t index = device(step.control.device);
   Presence& presence = presence_[index];
-  const bool changes = step.verb == InputVerb::plug || step.verb == InputVerb::unplug;
-  if (changes && !presence.stated && time < presence.first_change) {
-    presence.first_change = time;
-    header_.devices[index].there_from_start = step.verb == InputVerb::unplug;
+  if (!presence.stated && time < presence.first_step) {
+    presence.first_step = time;
+    header_.devices[index].there_from_start = step.verb != InputVerb::plug;
   }
 }
 
@@ -126,13 +125,15 @@ void Declarations::read_device(WordCursor& words) {
   }
   declared.name = words.word("the device's name");
   if (words.accept("id")) {
-    for (std::uint16_t* part : {&declared.bus, &declared.vendor, &declared.product, &declared.version}) {
+    for (std::uint16_t* part :
+         {&declared.bus, &declared.vendor, &declared.product, &declared.version}) {
       *part = read_id(words);
     }
   }
   if (words.done()) return;
   declared.there_from_start = words.accept("present");
-  if (!declared.there_from_start && !words.accept("absent")) words.expected("id, present or absent");
+  if (!declared.there_from_start && !words.accept("absent"))
+    words.expected("id, present or absent");
   presence_[index].stated = true;
 }
 

@@ -35,7 +35,7 @@ class Declarations {
   struct Presence {
     bool has_line = false;
     bool stated = false;
-    Micros first_change = kNever;  ///< its first plug or unplug
+    Micros first_step = kNever;
   };
 
   void read_device(WordCursor& words);

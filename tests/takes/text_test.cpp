@@ -22,6 +22,11 @@ TEST(Text, ADeviceThatIsNeverPluggedIsThereFromTheStart) {
                           "4ms plug pad2"));
 }
 
+TEST(Text, ADeviceThatIsUsedBeforeItIsPluggedWasThere) {
+  EXPECT_THAT(samples_of(take_from_text("at 1ms press pad.a\nat 2ms plug pad")),
+              ElementsAre("0 present pad", "1ms pad.a 1", "2ms plug pad"));
+}
+
 TEST(Text, LinesOutOfOrderPlayAtTheirTimesAndAreReported) {
   const Scratch scratch;
   Lines warnings;
