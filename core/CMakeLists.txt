@@ -5,7 +5,10 @@ retap_library(core
   support
   filters
 
+  layout
+  devices
   engine
+  player
   gestures
   actions
 

@@ -30,7 +30,8 @@ class Input {
   ~Input();
 
   /// Runs the timers that are due, then applies each sample. Axis samples that one device reported
-  /// at one time apply together, even if they come in separate calls.
+  /// at one time apply together, even if they come in separate calls; so the last of them, and
+  /// what shares their time, take effect with the next later sample or `run_to`.
   void feed(std::span<const Sample> samples, EventSink& sink);
 
   /// Runs timers and filters up to and including `time`.
@@ -44,6 +45,9 @@ class Input {
 
   /// For sync points: the 1 ms grid starts again at `time`, and every filter forgets its past.
   void restart_filters(Micros time, EventSink& sink);
+
+  /// The latest time that it has been given.
+  [[nodiscard]] Micros now() const;
 
   /// `ActionId::none` if the bindings have no such action.
   [[nodiscard]] ActionId find_action(std::string_view name) const;

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "actions/reach.hpp"
+#include "actions/tags.hpp"
+#include "devices/moment.hpp"
+
+namespace retap {
+
+/// A binding fires, and asks for its action.
+struct Request {
+  RouteId route = kNoId;
+  EventId cause = EventId::none;
+  ControlRef control;    ///< on the very device
+  bool instant = false;  ///< it starts and ends together
+  EventId end_cause = EventId::none;
+};
+
+/// One player's button actions: which are down, their tags, and the buffer.
+class Actions {
+ public:
+  /// What every step needs to know, and where its events go.
+  struct Scene {
+    const Layout& layout;
+    const Reach& reach;
+    const Moment& moment;
+  };
+
+  explicit Actions(const Layout& layout);
+  void extend(const Layout& layout) { grips_.resize(layout.routes.size(), ActionId::none); }
+
+  [[nodiscard]] bool down(ActionId action) const { return holders_[index_of(action)] > 0; }
+  /// The action that the binding holds down, if any.
+  [[nodiscard]] ActionId grip(RouteId route) const { return grips_[route]; }
+  [[nodiscard]] const Request* buffered() const { return buffer_ ? &buffer_->request : nullptr; }
+
+  /// Starts the action or buffers it. False, with no event, if neither can be done.
+  bool ask(const Request& request, const Scene& scene);
+  /// The drop for a request that `ask` refused.
+  void refuse(const Request& request, const Scene& scene) const;
+  void drop(DropReason reason, const Request& request, const Scene& scene) const;
+
+  /// The binding's button is released.
+  void let_go(RouteId route, EventId cause, const Moment& moment);
+  /// The binding no longer holds its action, which is cancelled unless another holds it.
+  void cancel(RouteId route, EventId cause, const Moment& moment);
+  /// `to`, which holds nothing else, goes on with what `from` held.
+  void hand_over(RouteId from, RouteId to);
+
+  void move_buffered(RouteId to, bool still_held);
+  void forget_buffered() { buffer_.reset(); }
+  /// Whether an enabled action of the buffered binding could still start.
+  [[nodiscard]] bool buffered_can_start(const Scene& scene) const;
+
+  void set_tag(TagId tag, bool on, const Scene& scene);
+  [[nodiscard]] Micros next_timer() const;
+  void run_timers(const Scene& scene);
+
+  /// Starts that switch a context, since the list was last cleared.
+  BoundedList<Start>& switching_starts() { return switching_starts_; }
+
+ private:
+  struct Buffered {
+    Request request;
+    Micros asked{};
+    Micros expires{};
+  };
+
+  [[nodiscard]] bool can_start(ActionId action, const Scene& scene) const;
+  [[nodiscard]] ActionId named_in_drop(RouteId route, const Scene& scene) const;
+  void take(ActionId action, const Request& request, const Scene& scene);
+  void interrupt(ActionId action, EventId cause, const Moment& moment);
+  void loosen(RouteId route, EventKind kind, EventId cause, const Moment& moment);
+  void start_buffered(const Scene& scene);
+
+  Tags tags_;
+  std::vector<int> holders_;     ///< by action
+  std::vector<ActionId> grips_;  ///< by binding
+  std::optional<Buffered> buffer_;
+  BoundedList<Start> switching_starts_;
+};
+
+}  // namespace retap

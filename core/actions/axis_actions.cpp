@@ -1,0 +1,202 @@
+#include "actions/axis_actions.hpp"
+
+#include <algorithm>
+
+#include "actions/composite.hpp"
+#include "support/fixed_math.hpp"
+
+namespace retap {
+namespace {
+
+void add_to(Axes& total, const Axes& movement) {
+  for (std::size_t i = 0; i < total.size(); ++i) {
+    total[i].millionths = saturate(total[i].millionths + movement[i].millionths);
+  }
+}
+
+template <typename Vector>
+Fixed deflection(const Vector& vector) {
+  return length(vector[0], vector[1], vector[2]);
+}
+
+}  // namespace
+
+AxisActions::AxisActions(const Layout& layout) : actions_(layout.action_ids.size()) {
+  for (RouteId route = 0; route < std::ssize(layout.routes); ++route)
+    rebuild(route, layout, kFirstGridStart);
+}
+
+AxisActions::Feed AxisActions::make_feed(RouteId route, const Layout& layout) {
+  const Binding& binding = layout.bindings.bindings[route];
+  const ActionId action = layout.routes[route].actions.front();
+  if (layout.routes[route].form == Form::button_axis) {
+    const auto parts = static_cast<int>(layout.bindings.actions[index_of(action)].type);
+    return {route, action, FilterChain(binding, ControlType::button, parts)};
+  }
+  const ControlRef& control = layout.source<Direct>(route).control;
+  const ControlType type = control_type(control.parts[0]);
+  return {.route = route,
+          .action = action,
+          .filters = FilterChain(binding, type, control.count),
+          .control = control,
+          .axes = axes_of(control),
+          .devices = layout.devices_for(control.device),
+          .raw = binding.raw,
+          .relative = type == ControlType::relative};
+}
+
+void AxisActions::rebuild(RouteId route, const Layout& layout, Micros grid_start) {
+  feed_of_route_.resize(layout.routes.size(), kNoId);
+  if (!is_axis(layout.routes[route].form)) return;
+  const ActionId id = layout.routes[route].actions.front();
+  State& action = actions_[index_of(id)];
+  int& index = feed_of_route_[route];
+  if (index != kNoId) {
+    feeds_[index] = make_feed(route, layout);
+  } else {
+    index = static_cast<int>(feeds_.size());
+    feeds_.push_back(make_feed(route, layout));
+    if (action.feeds.empty()) axis_actions_.push_back(id);
+    action.feeds.push_back(index);
+  }
+  if (grid_start != kFirstGridStart) feeds_[index].filters.restart(grid_start);
+
+  const auto has_speed = [&](int feed) {
+    return layout.bindings.bindings[feeds_[feed].route].speed.has_value();
+  };
+  const bool rivals = std::ranges::count_if(action.feeds, has_speed) > 1;
+  for (const int feed : action.feeds) feeds_[feed].has_rival = rivals && has_speed(feed);
+  any_rivals_ = any_rivals_ || rivals;
+}
+
+void AxisActions::apply(Feed& feed, Reading reading, Micros now) {
+  if (feed.live_members == 0 && feed.filters.gives_movement()) return;
+  if (feed.has_rival) collect(actions_[index_of(feed.action)], now - Micros{1});
+  for (std::size_t part = 0; feed.live_members != 0 && part < feed.control.count; ++part) {
+    if (((feed.live_members >> part) & 1U) == 0) reading[part] = {};
+  }
+  feed.filters.apply(now, reading);
+}
+
+/// Of several devices that one player has, the one that is pushed furthest.
+Reading AxisActions::read_devices(const Feed& feed, const Hands& hands) {
+  const DeviceKind kind = feed.control.device.kind;
+  std::optional<Reading> furthest;
+  for_each_device(kind, hands.of(kind) & feed.devices, [&](DeviceId device) {
+    const Reading reading = hands.devices[device].axes.read(feed.control, feed.raw);
+    if (!furthest || deflection(reading) > deflection(*furthest)) furthest = reading;
+  });
+  return furthest.value_or(Reading{});
+}
+
+void AxisActions::on_report(const AxisReport& report, const Scene& scene) {
+  const DeviceKind kind = report.device.kind;
+  const bool alone = scene.hands.of(kind) == device_bit(report.device);
+  for (Feed& feed : feeds_) {
+    if ((feed.axes & report.changed) == 0 || feed.control.device.kind != kind ||
+        !has_device(feed.devices, report.device) || (feed.axes & report.axes.superseded) != 0) {
+      continue;
+    }
+    apply(feed,
+          alone || feed.relative ? report.axes.read(feed.control, feed.raw)
+                                 : read_devices(feed, scene.hands),
+          scene.view.now);
+  }
+}
+
+void AxisActions::reread(Feed& feed, const Scene& scene) {
+  if (feed.relative) return;
+  apply(feed,
+        feed.axes == 0 ? read_composite(feed.route, scene.view) : read_devices(feed, scene.hands),
+        scene.view.now);
+}
+
+void AxisActions::on_button(ButtonId button, const Scene& scene) {
+  for (const RouteId route : scene.view.layout.buttons[button].routes) {
+    if (feed_of_route_[route] != kNoId) reread(feeds_[feed_of_route_[route]], scene);
+  }
+}
+
+void AxisActions::refresh(const Scene& scene) {
+  for (Feed& feed : feeds_) {
+    const unsigned members = scene.focused ? scene.view.reach.live_members(feed.route) : 0;
+    const bool leaves = members == 0 && feed.live_members != 0;
+    if (leaves && feed.filters.gives_movement()) rest(feed.route, scene.view.now);
+    feed.live_members = members;
+    feed.devices = scene.view.layout.devices_for(feed.control.device);
+    reread(feed, scene);
+  }
+}
+
+void AxisActions::rest(RouteId route, Micros now) {
+  if (feed_of_route_[route] == kNoId) return;
+  Feed& feed = feeds_[feed_of_route_[route]];
+  collect(actions_[index_of(feed.action)], now - Micros{1});
+  feed.filters.reset();
+}
+
+const AxisActions::Feed* AxisActions::most_deflected(const State& action) const {
+  const Feed* most = nullptr;
+  for (const int index : action.feeds) {
+    const Feed& feed = feeds_[index];
+    if (feed.live_members == 0 || feed.relative) continue;
+    if (most == nullptr ||
+        deflection(feed.filters.position()) > deflection(most->filters.position())) {
+      most = &feed;
+    }
+  }
+  return most;
+}
+
+void AxisActions::collect(State& action, Micros time) {
+  for (const int index : action.feeds) feeds_[index].filters.run_to(time);
+  if (!feeds_[action.feeds.front()].filters.gives_movement()) return;
+  const Feed* winner = most_deflected(action);
+  for (const int index : action.feeds) {
+    Feed& feed = feeds_[index];
+    const Axes movement = feed.filters.take_movement();
+    if (!feed.has_rival || &feed == winner) add_to(action.total, movement);
+  }
+}
+
+void AxisActions::run_to(Micros time) {
+  collected_ = time;
+  for (const ActionId action : axis_actions_) collect(actions_[index_of(action)], time);
+}
+
+bool AxisActions::steady() const {
+  return !any_rivals_ || std::ranges::all_of(feeds_, [](const Feed& feed) {
+    return !feed.has_rival || feed.filters.steady();
+  });
+}
+
+void AxisActions::deliver(Micros frame_length) {
+  for (Feed& feed : feeds_) feed.filters.tick_frame(frame_length);
+  for (const ActionId id : axis_actions_) {
+    State& action = actions_[index_of(id)];
+    collect(action, collected_);
+    for (std::size_t i = 0; i < action.total.size(); ++i) {
+      action.delivered[i] = action.total[i] - action.at_delivery[i];
+    }
+    action.at_delivery = action.total;
+  }
+}
+
+void AxisActions::restart_filters(Micros time) {
+  for (Feed& feed : feeds_) feed.filters.restart(time);
+  run_to(time);
+}
+
+bool AxisActions::is_relative(ActionId action) const {
+  const std::vector<int>& feeds = actions_[index_of(action)].feeds;
+  return !feeds.empty() && feeds_[feeds.front()].filters.gives_movement();
+}
+
+Axes AxisActions::value(ActionId action) const {
+  const State& state = actions_[index_of(action)];
+  if (is_relative(action)) return state.delivered;
+  const Feed* winner = most_deflected(state);
+  return winner != nullptr ? winner->filters.position() : Axes{};
+}
+
+}  // namespace retap

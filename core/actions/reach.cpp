@@ -1,0 +1,136 @@
+#include "actions/reach.hpp"
+
+#include <algorithm>
+
+namespace retap {
+namespace {
+
+bool change_count(std::int64_t& count, int change) {
+  if (count + change < 0) return false;
+  count += change;
+  return true;
+}
+
+}  // namespace
+
+Reach::Reach(const Layout& layout)
+    : stack_(layout.bindings.start.size() + kMostPushes),
+      heights_(layout.context_ids.size()),
+      disabled_actions_(layout.action_ids.size()) {
+  for (const std::string& name : layout.bindings.start) push(find_name(layout.context_ids, name));
+  update(layout, 1);
+}
+
+bool Reach::push(ContextId context) {
+  if (stack_.full()) return false;
+  stack_.push_back(context);
+  return true;
+}
+
+bool Reach::pop(ContextId context) {
+  if (heights_[context] < 0) return false;
+  stack_.erase(&stack_[heights_[context]]);
+  return true;
+}
+
+bool Reach::count_all(int change) { return change_count(all_disabled_, change); }
+
+bool Reach::count(ActionId action, int change) {
+  return change_count(disabled_actions_[index_of(action)], change);
+}
+
+bool Reach::count(const ControlRef& control, int change) {
+  auto* found = std::ranges::find(disabled_controls_, control, &DisabledControl::control);
+  if (found != disabled_controls_.end()) {
+    found->count += change;
+    if (found->count == 0) disabled_controls_.erase(found);
+    return true;
+  }
+  if (change < 0 || disabled_controls_.full()) return false;
+  disabled_controls_.push_back({control, 1});
+  return true;
+}
+
+EventId Reach::follow(const Layout& layout, std::span<const Start> starts) {
+  EventId cause = EventId::none;
+  for (std::size_t height = lowest_visible_; height < stack_.size(); ++height) {
+    for (const Start& start : starts) {
+      const auto found = std::ranges::find_if(layout.switches, [&](const ContextSwitch& on) {
+        return on.action == start.action && on.from == stack_[height];
+      });
+      if (found == layout.switches.end()) continue;
+      stack_[height] = found->to;
+      cause = start.event;
+      break;
+    }
+  }
+  return cause;
+}
+
+void Reach::update(const Layout& layout, Serial next_press) {
+  std::ranges::fill(heights_, -1);
+  lowest_visible_ = 0;
+  for (int height = 0; height < std::ssize(stack_); ++height) {
+    heights_[stack_[height]] = height;
+    if (layout.bindings.contexts[stack_[height]].opaque) lowest_visible_ = height;
+  }
+
+  routes_.resize(layout.routes.size());
+  for (RouteId id = 0; id < std::ssize(routes_); ++id) {
+    const Route& route = layout.routes[id];
+    RouteReach& reach = routes_[id];
+    reach.was_live = reach.live;
+    reach.members = 0;
+    for (std::size_t i = 0; is_axis(route.form) && i < route.members.size(); ++i) {
+      if (access(layout, id, route.members[i].control) == Access::live) reach.members |= 1U << i;
+    }
+    reach.live = is_axis(route.form) ? reach.members != 0 : access(layout, id) == Access::live;
+    if (reach.live && !reach.was_live) reach.since = next_press;
+  }
+}
+
+Access Reach::access(const Layout& layout, RouteId route, const ControlRef& control) const {
+  const int height = heights_[layout.routes[route].context];
+  if (height < 0) return Access::absent;
+  if (height < lowest_visible_ || consumed_above(layout, control, height)) return Access::shadowed;
+  if (all_disabled_ > 0 || !has_enabled_action(layout.routes[route]) ||
+      is_disabled(layout, control)) {
+    return Access::disabled;
+  }
+  return Access::live;
+}
+
+Access Reach::access(const Layout& layout, RouteId route) const {
+  Access worst = Access::live;
+  for (const Member& member : layout.routes[route].members) {
+    worst = std::min(worst, access(layout, route, member.control));
+  }
+  return worst;
+}
+
+bool Reach::has_enabled_action(const Route& route) const {
+  return std::ranges::any_of(
+      route.actions, [this](ActionId action) { return disabled_actions_[index_of(action)] == 0; });
+}
+
+bool Reach::consumed_above(const Layout& layout, const ControlRef& control, int height) const {
+  if (height + 1 == std::ssize(stack_)) return false;
+  bool consumed = false;
+  layout.for_each_use(control, [&](const Use& use) {
+    const Route& other = layout.routes[use.route];
+    consumed =
+        consumed || (heights_[other.context] > height &&
+                     layout.bindings.bindings[use.route].consume && has_enabled_action(other));
+  });
+  return consumed;
+}
+
+bool Reach::is_disabled(const Layout& layout, const ControlRef& control) const {
+  return std::ranges::any_of(disabled_controls_, [&](const DisabledControl& disabled) {
+    // Disabling a sector leaves the rest of its stick alone.
+    return layout.overlap(disabled.control, control) &&
+           (!disabled.control.sector || control.sector);
+  });
+}
+
+}  // namespace retap

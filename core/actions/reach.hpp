@@ -1,0 +1,106 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "layout/bounded_list.hpp"
+#include "layout/layout.hpp"
+
+namespace retap {
+
+/// Presses are numbered in their order, for each player. 0 is a button that is held from before.
+using Serial = std::uint64_t;
+
+/// Whether a control gets through to a binding. The later, the further it gets.
+enum class Access : std::uint8_t { absent, shadowed, disabled, live };
+
+struct Start {
+  ActionId action = ActionId::none;
+  EventId event = EventId::none;
+};
+
+/// One player's context stack and what is disabled, and so which bindings can be reached.
+/// Changes take effect at the next `update`.
+class Reach {
+ public:
+  /// How many contexts can be pushed, and how many controls can be disabled at once.
+  static constexpr std::size_t kMostPushes = 64;
+  static constexpr std::size_t kMostDisabledControls = 128;
+
+  explicit Reach(const Layout& layout);
+
+  // Each is false if it cannot be done.
+  bool push(ContextId context);
+  bool pop(ContextId context);
+  /// `change` is 1 to disable and -1 to enable.
+  bool count_all(int change);
+  bool count(ActionId action, int change);
+  bool count(const ControlRef& control, int change);
+
+  /// Replaces the contexts that switch on these starts. Returns the last start that did so, if any.
+  EventId follow(const Layout& layout, std::span<const Start> starts);
+
+  /// Bindings that come within reach will ignore presses before `next_press`.
+  void update(const Layout& layout, Serial next_press);
+  /// Takes a binding out of reach until the next `update`, which then finds it new.
+  void retire(RouteId route) { routes_[route] = {}; }
+
+  [[nodiscard]] bool live(RouteId route) const { return routes_[route].live; }
+  [[nodiscard]] bool was_live(RouteId route) const { return routes_[route].was_live; }
+  /// Of an axis binding, which goes on with those of its members that are live.
+  [[nodiscard]] bool member_live(RouteId route, std::size_t member) const {
+    return ((routes_[route].members >> member) & 1U) != 0;
+  }
+  [[nodiscard]] unsigned live_members(RouteId route) const { return routes_[route].members; }
+  [[nodiscard]] bool enabled(ActionId action) const {
+    return all_disabled_ == 0 && disabled_actions_[index_of(action)] == 0;
+  }
+
+  /// Whether the binding was within reach when that press came, and has been ever since.
+  [[nodiscard]] bool hears(RouteId route, Serial press) const {
+    return live(route) && press >= routes_[route].since;
+  }
+  void inherit(RouteId from, RouteId to) { routes_[to].since = routes_[from].since; }
+
+  [[nodiscard]] Access access(const Layout& layout, RouteId route, const ControlRef& control) const;
+  /// That of its worst member.
+  [[nodiscard]] Access access(const Layout& layout, RouteId route) const;
+
+  /// Calls `visit(RouteId)` in the order of search: by context from the top, then as in the file.
+  template <typename Visit>
+  void search(const Layout& layout, std::span<const RouteId> routes, Visit visit) const {
+    for (int height = static_cast<int>(stack_.size()) - 1; height >= 0; --height) {
+      for (const RouteId route : routes) {
+        if (heights_[layout.routes[route].context] == height) visit(route);
+      }
+    }
+  }
+
+ private:
+  struct RouteReach {
+    bool live = false;
+    bool was_live = false;  ///< before the last update
+    unsigned members = 0;
+    Serial since = 0;
+  };
+
+  struct DisabledControl {
+    ControlRef control;
+    std::int64_t count = 0;
+  };
+
+  [[nodiscard]] bool has_enabled_action(const Route& route) const;
+  [[nodiscard]] bool consumed_above(const Layout& layout, const ControlRef& control,
+                                    int height) const;
+  [[nodiscard]] bool is_disabled(const Layout& layout, const ControlRef& control) const;
+
+  BoundedList<ContextId> stack_;  ///< bottom first
+  std::vector<int> heights_;      ///< each context's highest place on the stack, or -1
+  int lowest_visible_ = 0;
+  std::int64_t all_disabled_ = 0;
+  std::vector<std::int64_t> disabled_actions_;
+  BoundedList<DisabledControl> disabled_controls_{kMostDisabledControls};
+  std::vector<RouteReach> routes_;
+};
+
+}  // namespace retap

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <array>
+
+#include "devices/press_log.hpp"
+#include "filters/axes.hpp"
+#include "filters/filter_chain.hpp"
+#include "layout/control_sets.hpp"
+
+namespace retap {
+
+using Reading = FilterChain::Reading;
+
+/// Filters tick each millisecond after their grid's start, and the first tick is at time 0.
+inline constexpr Micros kFirstGridStart = -kFilterTick;
+
+/// A device's axes, as it last reported them. A relative axis holds only the report in hand.
+struct DeviceAxes {
+  std::array<Fixed, kAxisSlots> values{};
+  std::array<std::int32_t, kAxisSlots> raws{};
+  AxisSet superseded = 0;  ///< a polling engine has not seen these values, and will not
+
+  [[nodiscard]] Reading read(const ControlRef& control, bool raw) const {
+    Reading reading{};
+    // A control's parts are neighbours.
+    const int first = axis_slot(control.parts[0]).index;
+    for (int i = 0; i < control.count; ++i) {
+      reading[i] = raw ? Fixed::from_int(raws[first + i]) : values[first + i];
+    }
+    return reading;
+  }
+};
+
+/// The axes that one device reported at one time.
+struct AxisReport {
+  DeviceId device;
+  const DeviceAxes& axes;
+  AxisSet changed;
+  Micros device_time;
+};
+
+struct Device {
+  enum class Presence : std::uint8_t { unknown, present, unplugged };
+
+  Presence presence = Presence::unknown;
+  bool battery_low = false;
+  bool assigned = false;  ///< the game chose its player
+  int player = 0;         ///< 0 for none; while unplugged, the one that it had
+  DeviceAxes axes;
+};
+
+/// A digital control, across the devices that have it.
+struct DigitalControl {
+  PressLog log;
+  DeviceSet held = 0;  ///< as the engine sees it
+};
+
+/// What every device is doing, and whose it is.
+class Devices {
+ public:
+  Device& operator[](DeviceId id) { return devices_[index_of(id.kind)][id.number - 1]; }
+  const Device& operator[](DeviceId id) const { return devices_[index_of(id.kind)][id.number - 1]; }
+  DigitalControl& operator[](Control control) { return controls_[index_of(control)]; }
+  const DigitalControl& operator[](Control control) const { return controls_[index_of(control)]; }
+
+  /// The player whom a device that appears now would join, or 0 if there is no room.
+  /// `rig` holds the joys that stay with player 1.
+  [[nodiscard]] int choose_player(DeviceId id, bool from_the_start, DeviceSet rig) const;
+
+  /// Puts its axes at rest and its buttons up, without events.
+  void rest(DeviceId id);
+  /// Every button counts as up, without events.
+  void let_go_of_all();
+
+ private:
+  [[nodiscard]] bool slot_is_free(DeviceKind kind, int player) const;
+
+  std::array<std::array<Device, kMaxDevicesOfAKind>, kDeviceKinds> devices_{};
+  std::array<DigitalControl, kControls> controls_{};
+};
+
+/// Calls `visit(DeviceId)` for each device in a set.
+template <typename Visit>
+void for_each_device(DeviceKind kind, DeviceSet set, Visit visit) {
+  for (std::uint8_t number = 1; set != 0; set >>= 1U, ++number) {
+    if ((set & 1U) != 0) visit(DeviceId{kind, number});
+  }
+}
+
+/// The devices that one player can use now.
+struct Hands {
+  const Devices& devices;
+  std::array<DeviceSet, kDeviceKinds> owned;
+
+  [[nodiscard]] DeviceSet of(DeviceKind kind) const { return owned[index_of(kind)]; }
+};
+
+}  // namespace retap

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "devices/devices.hpp"
+#include "layout/bounded_list.hpp"
+#include "player/player.hpp"
+#include "retap/input.hpp"
+
+namespace retap {
+
+/// Keeps the time, and takes each sample to the player whose device it came from.
+class Input::Engine {
+ public:
+  explicit Engine(const Bindings& bindings);
+
+  void feed(std::span<const Sample> samples, EventSink& sink);
+  void run_to(Micros time, EventSink& sink);
+  void deliver(EventSink& sink);
+  void restart_filters(EventSink& sink);
+  CommandResult obey(const Command& command, EventSink& sink);
+
+  [[nodiscard]] Micros now() const { return now_; }
+  [[nodiscard]] int players() const { return players_in_use_; }
+  /// Null for a number that no player has.
+  [[nodiscard]] const Player* find_player(int number) const;
+  EventId next_event_id();
+
+ private:
+  static constexpr Micros kLatest = kNever - Micros{1};
+
+  struct Seat {
+    Player player;
+    std::array<DeviceSet, kDeviceKinds> devices{};
+  };
+
+  // engine.cpp
+  Turn turn_of(int player, EventSink& sink) {
+    return {{now_, player, last_id_, sink}, {devices_, seats_[player - 1].devices}, focused_};
+  }
+
+  /// Calls `step(Player&, const Turn&)`, and notes when the player next needs the engine.
+  template <typename Step>
+  void visit(int number, EventSink& sink, Step step) {
+    Player& player = seats_[number - 1].player;
+    step(player, turn_of(number, sink));
+    next_timer_ = std::min(next_timer_, player.next_timer());
+    if (next_tick_ == kNever && player.needs_ticks()) next_tick_ = first_tick_due();
+  }
+
+  template <typename Step>
+  void visit_all(EventSink& sink, Step step) {
+    for (int number = 1; number <= players_in_use_; ++number) visit(number, sink, step);
+  }
+
+  [[nodiscard]] Micros first_tick_due() const;
+  void pass_time(Micros time, Micros last_tick, EventSink& sink);
+  void use_player(int number, EventSink& sink);
+  [[nodiscard]] int addressee(const Command& command) const;
+
+  // samples.cpp
+  void apply_held(EventSink& sink);
+  void apply_axes(Sample* first, EventSink& sink);
+  void apply(const Sample& sample, EventSink& sink);
+  void apply_button(const Sample& sample, EventSink& sink);
+
+  // plugging.cpp
+  /// Whether the device's samples count. One that was never seen was there from the start.
+  bool is_there(DeviceId id, EventSink& sink) {
+    const Device& device = devices_[id];
+    return (device.presence == Device::Presence::present && device.player != 0) || admit(id, sink);
+  }
+  [[nodiscard]] DeviceSet rig() const;
+  bool admit(DeviceId id, EventSink& sink);
+  void connect(DeviceId id, bool from_the_start, EventSink& sink);
+  void seat(DeviceId id, int player, EventSink& sink);
+  void unseat(DeviceId id, EventId cause, EventSink& sink);
+  void apply_device_change(const Sample& sample, EventSink& sink);
+  void set_focus(bool focused, EventSink& sink);
+  EventId announce(EventKind kind, DeviceId id, EventSink& sink);
+  CommandResult assign(const Command& command, EventSink& sink);
+
+  Devices devices_;
+  std::vector<Seat> seats_;  ///< all are made at the start, since a pad may come at any time
+  int players_in_use_ = 0;
+  bool focused_ = true;
+  EventId last_id_ = EventId::none;
+
+  /// An axis sample and those that share its time stamp wait here, as the rest of it may follow.
+  BoundedList<Sample> held_;
+
+  Micros now_{};
+  Micros next_timer_ = kNever;  ///< never too late, but may be early
+  Micros next_tick_ = kNever;   ///< only while a player needs each tick
+  Micros grid_start_ = kFirstGridStart;
+  Micros ticked_{-1};  ///< no tick up to here is still to come
+  Micros last_delivery_{};
+};
+
+}  // namespace retap

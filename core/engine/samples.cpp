@@ -1,0 +1,139 @@
+// Samples, in order, with the axes of one report kept together.
+
+#include <algorithm>
+#include <limits>
+
+#include "engine/engine.hpp"
+#include "support/fixed_math.hpp"
+
+namespace retap {
+namespace {
+
+bool names_a_device(const Sample& sample) {
+  return index_of(sample.device.kind) < kDeviceKinds && sample.device.number >= 1 &&
+         sample.device.number <= kMaxDevicesOfAKind;
+}
+
+bool is_axis_sample(const Sample& sample) {
+  const AxisSlot slot = axis_slot(sample.control);
+  return sample.kind == SampleKind::value && slot.is_axis() && slot.kind == sample.device.kind;
+}
+
+bool is_button_sample(const Sample& sample) {
+  return sample.control != Control::none && sample.control < Control::end &&
+         !axis_slot(sample.control).is_axis() && device_kind(sample.control) == sample.device.kind;
+}
+
+void store_axis(const Sample& sample, DeviceAxes& axes) {
+  const AxisSlot slot = axis_slot(sample.control);
+  Fixed& value = axes.values[slot.index];
+  std::int32_t& raw = axes.raws[slot.index];
+  if (slot.kind == DeviceKind::mouse) {
+    // Movement adds up even in a polling engine, so none of it is ever superseded.
+    constexpr std::int64_t kMostRaw = std::numeric_limits<std::int32_t>::max();
+    value.millionths = saturate(value.millionths + saturate(sample.value.millionths));
+    raw =
+        static_cast<std::int32_t>(std::clamp(std::int64_t{raw} + sample.raw, -kMostRaw, kMostRaw));
+    return;
+  }
+  value.millionths = saturate(sample.value.millionths);
+  raw = sample.raw;
+  axes.superseded =
+      sample.superseded ? axes.superseded | slot.bit() : axes.superseded & ~slot.bit();
+}
+
+}  // namespace
+
+void Input::Engine::feed(std::span<const Sample> samples, EventSink& sink) {
+  for (const Sample& sample : samples) {
+    const bool is_focus = sample.kind == SampleKind::blur || sample.kind == SampleKind::focus;
+    if (!is_focus && !names_a_device(sample)) continue;
+    if (!held_.empty() && (sample.time != held_.front().time || sample.late != held_.front().late ||
+                           sample.kind != SampleKind::value || held_.full())) {
+      apply_held(sink);
+    }
+    if (sample.time > now_) {
+      const Micros time = std::min(sample.time, kLatest);
+      pass_time(time, time - Micros{1}, sink);
+    }
+    if (held_.empty() && !is_axis_sample(sample)) {
+      apply(sample, sink);
+    } else {
+      held_.push_back(sample);
+    }
+  }
+}
+
+void Input::Engine::apply_held(EventSink& sink) {
+  for (Sample& sample : held_) {
+    if (is_axis_sample(sample)) {
+      apply_axes(&sample, sink);
+    } else if (sample.control != Control::none) {
+      apply(sample, sink);
+    }
+  }
+  held_.clear();
+}
+
+/// Applies every held axis sample of one device, and marks them as done.
+void Input::Engine::apply_axes(Sample* first, EventSink& sink) {
+  const DeviceId id = first->device;
+  if (!is_there(id, sink)) return;
+  Device& device = devices_[id];
+  AxisSet changed = 0;
+  for (Sample* sample = first; sample != held_.end(); ++sample) {
+    if (sample->device != id || !is_axis_sample(*sample)) continue;
+    store_axis(*sample, device.axes);
+    changed |= axis_slot(sample->control).bit();
+    sample->control = Control::none;
+  }
+  if (device.player == 0) return;
+  const AxisReport report{id, device.axes, changed, first->device_time()};
+  visit(device.player, sink, [&](Player& player, const Turn& turn) { player.move(report, turn); });
+  if (id.kind == DeviceKind::mouse) device.axes = {};
+}
+
+void Input::Engine::apply(const Sample& sample, EventSink& sink) {
+  switch (sample.kind) {
+    case SampleKind::value:
+      if (is_button_sample(sample) && is_there(sample.device, sink)) apply_button(sample, sink);
+      break;
+    case SampleKind::repeat:
+      break;
+    case SampleKind::blur:
+    case SampleKind::focus:
+      set_focus(sample.kind == SampleKind::focus, sink);
+      break;
+    default:
+      apply_device_change(sample, sink);
+  }
+}
+
+void Input::Engine::apply_button(const Sample& sample, EventSink& sink) {
+  const DeviceId id = sample.device;
+  const int owner = devices_[id].player;
+  const ControlRef control{id, {sample.control}, 1};
+  const bool down = sample.value >= Fixed{Fixed::kOne / 2};
+  const Moment moment{now_, std::max(owner, 1), last_id_, sink};
+  DigitalControl& state = devices_[sample.control];
+  PressLog& log = state.log;
+
+  log.report(down, control, sample.device_time(), moment);
+  if (!focused_) return log.settle(id);
+  if (sample.superseded) return;
+  // A press that finds its button down already followed a release that was never seen.
+  if (down == has_device(state.held, id)) return log.lose(control, moment);
+  log.settle(id);
+  set_device(state.held, id, down);
+
+  if (owner != 0) {
+    visit(owner, sink, [&](Player& player, const Turn& turn) {
+      down ? player.press(control, log.last_press(), turn)
+           : player.release(control, log.last_release(), turn);
+    });
+  } else if (down) {
+    moment.drop(DropReason::unbound, ActionId::none, log.last_press(), control);
+  }
+}
+
+}  // namespace retap

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <span>
+#include <vector>
+
+#include "actions/reach.hpp"
+#include "layout/layout.hpp"
+
+namespace retap {
+
+/// A button going down.
+struct Press {
+  ButtonId button = kNoId;  ///< none for a control that no binding names
+  ControlRef control;       ///< on the very device
+  EventId event = EventId::none;
+  Micros time{};
+  Serial serial = 0;
+  bool answered = false;  ///< it completed a sequence
+  bool spent = false;     ///< an exclusive sequence keeps it from every other binding
+};
+
+struct ButtonState {
+  DeviceSet holders = 0;
+  Press press;            ///< the one that put it down
+  bool withheld = false;  ///< its singles wait for its release
+};
+
+/// One player's buttons, by id.
+using Buttons = std::vector<ButtonState>;
+
+inline bool all_down(const Buttons& buttons, std::span<const ButtonId> ids) {
+  return std::ranges::all_of(ids, [&](ButtonId id) { return buttons[id].holders != 0; });
+}
+
+inline bool among(std::span<const ButtonId> ids, ButtonId id) {
+  return std::ranges::find(ids, id) != ids.end();
+}
+
+inline bool share_a_button(std::span<const ButtonId> a, std::span<const ButtonId> b) {
+  return std::ranges::find_first_of(a, b) != a.end();
+}
+
+/// What a gesture may look at.
+struct GestureView {
+  const Layout& layout;
+  const Reach& reach;
+  const Buttons& buttons;
+  Micros now;
+};
+
+}  // namespace retap

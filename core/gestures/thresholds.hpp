@@ -1,0 +1,72 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "devices/devices.hpp"
+#include "gestures/buttons.hpp"
+
+namespace retap {
+
+/// Whether a reading puts an analog button down, given whether it is down now.
+bool past_threshold(const Button& button, const Reading& reading, bool down);
+
+/// An analog button whose device crossed a threshold.
+struct Crossing {
+  int watch = 0;
+  ButtonId button = 0;
+  bool reported = false;  ///< down, for the `input:` events
+  bool seen = false;      ///< down, as the engine sees it
+};
+
+/// Reads one player's analog controls as buttons.
+class Thresholds {
+ public:
+  explicit Thresholds(const Layout& layout) { extend(layout, kFirstGridStart); }
+  void extend(const Layout& layout, Micros grid_start);
+
+  /// The crossings of a report. Valid until the next call of this or `tick`.
+  const BoundedList<Crossing>& read(const AxisReport& report, const GestureView& view);
+
+  /// Buttons with filters that depend on time can also cross at a tick of those filters.
+  [[nodiscard]] std::span<const ButtonId> filtered() const { return filtered_; }
+  FilterChain& filters(ButtonId button) { return *gauges_[button].filters; }
+  [[nodiscard]] DeviceId last_device(ButtonId button) const { return gauges_[button].device; }
+  [[nodiscard]] bool steady() const;
+  const BoundedList<Crossing>& read_filtered(ButtonId button, const GestureView& view);
+
+  /// What the button's thresholds are compared with.
+  [[nodiscard]] Reading reading(ButtonId button, const DeviceAxes& axes,
+                                const Layout& layout) const;
+
+  /// Gives the crossing's `input:` event, if it has one: a control is down while any of its buttons
+  /// is.
+  void report(const Crossing& crossing, const ControlRef& control, Micros device_time,
+              const Layout& layout, const Moment& moment);
+  PressLog& log(int watch) { return logs_[watch]; }
+
+  /// Whether the button is past `press` now, which then counts as reported, with no event.
+  bool latch(ButtonId button, DeviceId device, const DeviceAxes& axes, const GestureView& view);
+  /// The device's controls are at rest, with no events.
+  void forget(DeviceId device, const Layout& layout);
+
+ private:
+  struct Gauge {
+    int watch = 0;
+    DeviceSet reported = 0;
+    std::optional<FilterChain> filters;
+    DeviceId device;  ///< that last moved the filters
+  };
+
+  void feed_filters(ButtonId button, DeviceId device, const DeviceAxes& axes,
+                    const GestureView& view);
+  void check(ButtonId button, DeviceId device, const Reading& reading, bool superseded,
+             const GestureView& view);
+
+  std::vector<Gauge> gauges_;   ///< by button
+  std::vector<PressLog> logs_;  ///< by watch
+  std::vector<ButtonId> filtered_;
+  BoundedList<Crossing> crossings_;
+};
+
+}  // namespace retap

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <vector>
+
+namespace retap {
+
+/// A list whose room is set aside once, so that adding never allocates. Unlike a reserved vector,
+/// it keeps that room when it is copied.
+template <typename Item>
+class BoundedList {
+ public:
+  explicit BoundedList(std::size_t room = 0) : items_(room) {}
+
+  void make_room(std::size_t room) { items_.resize(std::max(room, items_.size())); }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool empty() const { return size_ == 0; }
+  [[nodiscard]] bool full() const { return size_ == items_.size(); }
+
+  Item* begin() { return items_.data(); }
+  Item* end() { return items_.data() + size_; }
+  [[nodiscard]] const Item* begin() const { return items_.data(); }
+  [[nodiscard]] const Item* end() const { return items_.data() + size_; }
+
+  Item& operator[](std::size_t index) { return items_[index]; }
+  const Item& operator[](std::size_t index) const { return items_[index]; }
+  [[nodiscard]] const Item& front() const { return items_[0]; }
+  [[nodiscard]] const Item& back() const { return items_[size_ - 1]; }
+
+  /// The list is not full.
+  void push_back(const Item& item) { items_[size_++] = item; }
+  void pop_back() { --size_; }
+  void clear() { size_ = 0; }
+
+  void erase(Item* item) {
+    std::move(item + 1, end(), item);
+    --size_;
+  }
+
+  template <typename Predicate>
+  void erase_if(Predicate predicate) {
+    size_ = static_cast<std::size_t>(std::remove_if(begin(), end(), predicate) - begin());
+  }
+
+ private:
+  std::vector<Item> items_;
+  std::size_t size_ = 0;
+};
+
+}  // namespace retap

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "retap/control.hpp"
+
+// Small sets of devices and axes as bit masks, and how controls relate.
+namespace retap {
+
+inline constexpr std::size_t kDeviceKinds = 5;
+inline constexpr std::size_t kControls = static_cast<std::size_t>(Control::end);
+
+/// Devices of one kind: a bit for each number.
+using DeviceSet = std::uint16_t;
+inline constexpr DeviceSet kEveryDevice = 0xffff;
+
+constexpr DeviceSet device_bit(DeviceId device) {
+  return static_cast<DeviceSet>(1U << (device.number - 1));
+}
+constexpr bool has_device(DeviceSet set, DeviceId device) {
+  return (set & device_bit(device)) != 0;
+}
+constexpr void set_device(DeviceSet& set, DeviceId device, bool member) {
+  set = static_cast<DeviceSet>(member ? set | device_bit(device) : set & ~device_bit(device));
+}
+
+constexpr std::size_t index_of(DeviceKind kind) { return static_cast<std::size_t>(kind); }
+constexpr std::size_t index_of(Control control) { return static_cast<std::size_t>(control); }
+
+/// A device's axes: a bit for each slot.
+using AxisSet = std::uint32_t;
+inline constexpr std::size_t kAxisSlots = 16;
+
+/// Where a device keeps the value of one of its axes.
+struct AxisSlot {
+  int index = -1;  ///< negative for a button
+  DeviceKind kind = DeviceKind::pad;
+
+  [[nodiscard]] constexpr bool is_axis() const { return index >= 0; }
+  [[nodiscard]] constexpr AxisSet bit() const { return AxisSet{1} << index; }
+};
+
+constexpr AxisSlot axis_slot(Control control) {
+  const auto from = [control](Control first, DeviceKind kind) {
+    return AxisSlot{static_cast<int>(control) - static_cast<int>(first), kind};
+  };
+  if (control <= Control::pad_gyroz) return from(Control::pad_leftx, DeviceKind::pad);
+  if (control <= Control::mouse_wheely) return from(Control::mouse_movex, DeviceKind::mouse);
+  if (control <= Control::pointer_dot2y) return from(Control::pointer_x, DeviceKind::pointer);
+  if (control < Control::first_joy_hat) return from(Control::first_joy_axis, DeviceKind::joy);
+  return {};
+}
+
+constexpr bool is_digital(const ControlRef& control) {
+  return !axis_slot(control.parts[0]).is_axis();
+}
+
+constexpr AxisSet axes_of(const ControlRef& control) {
+  AxisSet axes = 0;
+  for (std::size_t i = 0; i < control.count; ++i) {
+    const AxisSlot slot = axis_slot(control.parts[i]);
+    if (slot.is_axis()) axes |= slot.bit();
+  }
+  return axes;
+}
+
+constexpr ControlRef on_device(ControlRef control, DeviceId device) {
+  control.device = device;
+  return control;
+}
+
+/// Whether both are the same button, or share an axis, whatever their devices' numbers. A sector
+/// shares its stick's axes, but not with the stick's other sectors.
+constexpr bool share_a_part(const ControlRef& a, const ControlRef& b) {
+  if (a.device.kind != b.device.kind || (a.sector && b.sector && a.sector != b.sector))
+    return false;
+  return a.parts[0] == b.parts[0] || (axes_of(a) & axes_of(b)) != 0;
+}
+
+}  // namespace retap

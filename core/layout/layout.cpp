@@ -1,0 +1,299 @@
+#include "layout/layout.hpp"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace retap {
+namespace {
+
+constexpr Fixed kUsualPress{Fixed::kOne / 2};
+
+constexpr Fixed usual_release(Fixed press) { return {press.millionths - press.millionths / 4}; }
+
+void list_controls(std::vector<ControlRef*>& list, Chord& chord) {
+  for (ControlRef& control : chord.controls) list.push_back(&control);
+}
+
+void list_controls(std::vector<ControlRef*>& list, Sequence& sequence) {
+  for (SequenceStep& step : sequence.steps) {
+    for (ControlRef& control : step.controls) list.push_back(&control);
+  }
+}
+
+void list_controls(std::vector<ControlRef*>& list, Composite& composite) {
+  for (auto* side : {&composite.left, &composite.right, &composite.up, &composite.down}) {
+    if (*side) list.push_back(&**side);
+  }
+}
+
+template <typename Single>
+void list_controls(std::vector<ControlRef*>& list, Single& single) {
+  list.push_back(&single.control);
+}
+
+int declare_name(NameTable& table, const std::string& name) {
+  return table.try_emplace(name, static_cast<int>(table.size())).first->second;
+}
+
+ActionId action_id(const Layout& layout, const std::string& name) {
+  return ActionId{find_name(layout.action_ids, name)};
+}
+
+void resolve_rules(Layout& layout) {
+  for (const Action& action : layout.bindings.actions) declare_name(layout.action_ids, action.name);
+  for (const Action& action : layout.bindings.actions) {
+    ActionRules& rules = layout.rules.emplace_back();
+    for (const std::string& tag : action.required) {
+      rules.required.push_back(declare_name(layout.tag_ids, tag));
+    }
+    for (const std::string& tag : action.blocked_by) {
+      rules.blocked_by.push_back(declare_name(layout.tag_ids, tag));
+    }
+    for (const std::string& other : action.interrupts) {
+      if (other != action.name) rules.interrupts.push_back(action_id(layout, other));
+    }
+    for (const Window& window : action.windows) {
+      layout.windows.push_back({action_id(layout, action.name),
+                                declare_name(layout.tag_ids, window.tag), window.from,
+                                window.to ? *window.to : *action.lasts});
+    }
+  }
+}
+
+void resolve_contexts(Layout& layout) {
+  const std::vector<Context>& contexts = layout.bindings.contexts;
+  for (const Context& context : contexts) declare_name(layout.context_ids, context.name);
+  for (const Context& context : contexts) {
+    for (const auto& [action, next] : context.on) {
+      const ActionId id = action_id(layout, action);
+      layout.switches.push_back(
+          {id, find_name(layout.context_ids, context.name), find_name(layout.context_ids, next)});
+      layout.rules[index_of(id)].switches_context = true;
+    }
+  }
+}
+
+ButtonId declare_button(Layout& layout, const Button& wanted) {
+  const auto identity = [](const Button& button) {
+    return std::tie(button.control, button.press, button.release, button.filtered_by,
+                    button.either_way);
+  };
+  auto found = std::ranges::find_if(
+      layout.buttons, [&](const Button& button) { return identity(button) == identity(wanted); });
+  if (found == layout.buttons.end()) found = layout.buttons.insert(found, wanted);
+  found->is_press = found->is_press || wanted.is_press;
+  found->devices = layout.devices_for(wanted.control.device);
+  return static_cast<ButtonId>(found - layout.buttons.begin());
+}
+
+/// Adds the route of one binding to a layout.
+class RouteBuilder {
+ public:
+  RouteBuilder(Layout& layout, const Binding& binding)
+      : layout_(layout),
+        binding_(binding),
+        id_(static_cast<RouteId>(layout.routes.size())),
+        route_(layout.routes.emplace_back()) {
+    route_.context = find_name(layout.context_ids, binding.context);
+    for (const std::string& name : binding.actions) {
+      route_.actions.push_back(action_id(layout, name));
+    }
+  }
+
+  void operator()(const Direct& direct) {
+    const ControlRef& control = direct.control;
+    if (action_type() == ActionType::button) return single(Form::direct, control);
+    if (control.sector || is_digital(control)) return single(Form::button_axis, control);
+    route_.form = Form::analog_axis;
+    for (std::size_t i = 0; i < control.count; ++i) {
+      add_member({.control = {control.device, {control.parts[i]}, 1}});
+    }
+  }
+
+  void operator()(const Hold& hold) { single(Form::hold, hold.control, &layout_.holds); }
+  void operator()(const Tap& tap) { single(Form::tap, tap.control); }
+  void operator()(const Taps& taps) { single(Form::taps, taps.control, &layout_.rapid_taps); }
+  void operator()(const Rotation& turn) {
+    single(Form::rotation, turn.control, &layout_.rotations);
+  }
+
+  void operator()(const Chord& chord) {
+    route_.form = Form::chord;
+    add_step(chord.controls);
+  }
+
+  void operator()(const Sequence& sequence) {
+    route_.form = Form::sequence;
+    layout_.sequences.push_back(id_);
+    for (const SequenceStep& step : sequence.steps) add_step(step.controls);
+  }
+
+  void operator()(const Composite& composite) {
+    route_.form = Form::button_axis;
+    const int upright = action_type() == ActionType::axis ? 0 : 1;
+    const auto side = [&](const std::optional<ControlRef>& control, int axis, int sign) {
+      if (control) add_member({*control, button_for(*control), axis, sign});
+    };
+    side(composite.left, 0, -1);
+    side(composite.right, 0, 1);
+    side(composite.down, upright, -1);
+    side(composite.up, upright, 1);
+  }
+
+ private:
+  [[nodiscard]] ActionType action_type() const {
+    return layout_.bindings.actions[index_of(route_.actions.front())].type;
+  }
+
+  void single(Form form, const ControlRef& control, std::vector<RouteId>* index = nullptr) {
+    route_.form = form;
+    if (index != nullptr) index->push_back(id_);
+    add_step({control});
+  }
+
+  void add_step(const std::vector<ControlRef>& controls) {
+    std::vector<ButtonId>& step = route_.steps.emplace_back();
+    for (const ControlRef& control : controls) {
+      step.push_back(button_for(control));
+      add_member({control, step.back()});
+    }
+  }
+
+  void add_member(const Member& member) {
+    for (std::size_t part = 0; part < member.control.count; ++part) {
+      layout_.uses[member.control.parts[part]].push_back(
+          {id_, static_cast<int>(route_.members.size())});
+    }
+    route_.members.push_back(member);
+  }
+
+  ButtonId button_for(const ControlRef& control) {
+    Button wanted{.control = control, .is_press = route_.form != Form::rotation};
+    if (!is_digital(control)) {
+      wanted.press = binding_.press;
+      wanted.release = binding_.release.value_or(usual_release(binding_.press));
+      if (!is_axis(route_.form) && (binding_.raw || !binding_.filters.empty())) {
+        wanted.filtered_by = id_;
+      }
+    }
+    const ButtonId button = declare_button(layout_, wanted);
+    std::vector<RouteId>& routes = layout_.buttons[button].routes;
+    if (routes.empty() || routes.back() != id_) routes.push_back(id_);
+    return button;
+  }
+
+  Layout& layout_;
+  const Binding& binding_;
+  RouteId id_;
+  Route& route_;
+};
+
+/// An axis that no binding reads as a button still shows its presses in the trace.
+void watch_unless_a_button(Layout& layout, DeviceKind kind, Control axis) {
+  const ControlRef control{{kind, 1}, {axis}, 1};
+  const bool watched = std::ranges::any_of(layout.buttons, [&](const Button& button) {
+    return button.devices != 0 && on_device(button.control, control.device) == control;
+  });
+  if (watched) return;
+  const bool trigger = axis == Control::pad_lefttrigger || axis == Control::pad_righttrigger;
+  const ButtonId button =
+      declare_button(layout, {.control = control,
+                              .press = kUsualPress,
+                              .release = usual_release(kUsualPress),
+                              .either_way = kind == DeviceKind::pad && !trigger,
+                              .is_press = trigger && !layout.uses.contains(axis)});
+  layout.buttons[button].devices = kEveryDevice;
+}
+
+void watch_the_rest(Layout& layout) {
+  for (Control axis = Control::pad_leftx; axis <= Control::pad_righttrigger; axis = nth(axis, 1)) {
+    watch_unless_a_button(layout, DeviceKind::pad, axis);
+  }
+  for (int axis = 0; axis < kJoyAxes; ++axis) {
+    watch_unless_a_button(layout, DeviceKind::joy, nth(Control::first_joy_axis, axis));
+  }
+}
+
+void index_button(Layout& layout, ButtonId id) {
+  const ControlRef& named = layout.buttons[id].control;
+  if (is_digital(named)) return layout.digital_buttons[named.parts[0]].push_back(id);
+  const ControlRef control = on_device(named, {named.device.kind, 1});
+  auto watch = std::ranges::find(layout.watches, control, &Watch::control);
+  if (watch == layout.watches.end())
+    watch = layout.watches.insert(watch, {control, axes_of(control)});
+  watch->buttons.push_back(id);
+}
+
+void index_buttons(Layout& layout) {
+  for (ButtonId id = 0; id < std::ssize(layout.buttons); ++id) {
+    if (layout.buttons[id].devices != 0) index_button(layout, id);
+  }
+  for (int id = 0; id < std::ssize(layout.watches); ++id) {
+    const Watch& watch = layout.watches[id];
+    if (!watch.buttons.empty()) {
+      layout.watches_by_kind[index_of(watch.control.device.kind)].push_back(id);
+    }
+  }
+}
+
+DeviceSet find_numbered_joys(Bindings& bindings) {
+  DeviceSet joys = 0;
+  for (Binding& binding : bindings.bindings) {
+    for (const ControlRef* control : controls_of(binding.source)) {
+      const DeviceId device = control->device;
+      if (device.kind == DeviceKind::joy && device.number > 1) set_device(joys, device, true);
+    }
+  }
+  return joys;
+}
+
+}  // namespace
+
+std::vector<ControlRef*> controls_of(Source& source) {
+  std::vector<ControlRef*> list;
+  std::visit([&](auto& kind) { list_controls(list, kind); }, source);
+  return list;
+}
+
+int find_name(const NameTable& table, std::string_view name) {
+  const auto found = table.find(name);
+  return found == table.end() ? kNoId : found->second;
+}
+
+Layout::Layout(Bindings valid, const Layout* earlier)
+    : bindings(std::move(valid)), numbered_joys(find_numbered_joys(bindings)) {
+  resolve_rules(*this);
+  resolve_contexts(*this);
+  if (earlier != nullptr) {
+    for (const Button& old : earlier->buttons) {
+      buttons.push_back({old.control, old.press, old.release, old.filtered_by, old.either_way});
+    }
+    for (const Watch& old : earlier->watches) watches.push_back({old.control, old.axes});
+  }
+  for (const Binding& binding : bindings.bindings) {
+    std::visit(RouteBuilder(*this, binding), binding.source);
+  }
+  watch_the_rest(*this);
+  index_buttons(*this);
+}
+
+DeviceSet Layout::devices_for(DeviceId named) const {
+  if (named.number > 1) return device_bit(named);
+  return named.kind == DeviceKind::joy ? static_cast<DeviceSet>(~numbered_joys) : kEveryDevice;
+}
+
+bool Layout::overlap(const ControlRef& a, const ControlRef& b) const {
+  return share_a_part(a, b) && (devices_for(a.device) & devices_for(b.device)) != 0;
+}
+
+bool Layout::same_controls(RouteId a, RouteId b) const {
+  const auto same_control = [this](ButtonId x, ButtonId y) {
+    return buttons[x].control == buttons[y].control;
+  };
+  return std::ranges::equal(routes[a].steps, routes[b].steps, [&](const auto& x, const auto& y) {
+    return std::is_permutation(x.begin(), x.end(), y.begin(), y.end(), same_control);
+  });
+}
+
+}  // namespace retap
