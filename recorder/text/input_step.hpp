@@ -54,6 +54,9 @@ class StepPlayer {
   const Sample* peek();
   void pop();
 
+  /// Which step the sample from `peek` is of, counting from 0 in the order of `add`.
+  [[nodiscard]] std::size_t next_step() const { return pending_.top().begun.second; }
+
  private:
   /// A time, then the step's number.
   using Turn = std::pair<Micros, std::uint64_t>;

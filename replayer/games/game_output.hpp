@@ -22,6 +22,9 @@ class GameOutput {
   /// The lines since the last call. `to_the_end` includes a last one that has no line end.
   void take_lines(bool to_the_end, const std::function<void(std::string_view)>& each);
 
+  /// As if nothing had been printed.
+  void forget() { *this = GameOutput(std::move(pipe_)); }
+
   /// The last megabyte or so.
   [[nodiscard]] const std::string& recent() const { return recent_; }
 

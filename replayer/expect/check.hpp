@@ -1,0 +1,70 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "script/waits.hpp"
+
+namespace retap {
+
+/// Where in a run to look for the reason of a failure.
+struct Focus {
+  std::optional<std::int64_t> frame{};  ///< else the first at or after `time`
+  Micros time{};
+  EventId event = EventId::none;
+};
+
+inline Focus focus_on(const TraceEvent& event) { return {event.frame, event.time, event.id}; }
+
+/// How an expectation failed, in words.
+struct Miss {
+  std::string expected;
+  std::string actual;
+  Focus focus{};
+};
+
+/// How runs differed from each other.
+struct Disagreement {
+  Miss miss;                      ///< in the first of `runs`
+  std::vector<std::size_t> runs;  ///< indices into the test's cases
+  std::optional<std::size_t> reference{};
+};
+
+/// One run, as a check sees it.
+struct RunView {
+  std::size_t index = 0;  ///< into the test's cases
+  RunCase run{};
+  const Waits* waits = nullptr;
+  const Bindings* bindings = nullptr;
+};
+
+/// Judges one expectation as the frames of a test's runs stream by.
+class Check {
+ public:
+  virtual ~Check() = default;
+
+  /// What `run` points to lasts until the run's `end`.
+  virtual void begin(const RunView& run) = 0;
+  virtual void add(const TraceFrame& frame) = 0;
+  /// Left out for a run that cannot be judged.
+  virtual std::optional<Miss> end() = 0;
+
+  /// After the last run. `whole`: none was left out.
+  virtual std::optional<Disagreement> conclude(bool /*whole*/) { return std::nullopt; }
+  /// What the user should know, even if the expectation held.
+  [[nodiscard]] virtual std::string note() const { return {}; }
+};
+
+enum class SnapshotMode : std::uint8_t {
+  compare,    ///< writes nothing
+  candidate,  ///< a mismatch leaves the new snapshot beside the old
+  accept,     ///< a mismatch replaces the old
+};
+
+/// The check refers to `expectation` and `test`. Throws `Error` for a snapshot that is unreadable.
+std::unique_ptr<Check> make_check(const Expectation& expectation, const ScriptTest& test,
+                                  SnapshotMode snapshots);
+
+}  // namespace retap

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "expect/check.hpp"
+
+namespace retap {
+
+/// Keeps the event that best explains why another did not come: a drop of its name, else any drop,
+/// else the first input.
+class Clue {
+ public:
+  void consider(const TraceEvent& event, const EventPattern& missing);
+
+  [[nodiscard]] Focus focus(Micros otherwise = {}) const;
+  /// `; there was drop:jump because expired at …`, or nothing if the clue is no drop.
+  [[nodiscard]] std::string words() const;
+
+ private:
+  int strength_ = 0;
+  std::optional<TraceEvent> event_;
+};
+
+}  // namespace retap

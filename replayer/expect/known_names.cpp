@@ -1,0 +1,164 @@
+#include "expect/known_names.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "retap/bindings.hpp"
+#include "support/names.hpp"
+
+namespace retap {
+namespace {
+
+constexpr std::array<std::string_view, 3> kDeviceChanges{".plug", ".unplug", ".battery_low"};
+
+std::vector<std::string> axis_names(const Action& action) {
+  switch (action.type) {
+    case ActionType::axis:
+      return {action.name};
+    case ActionType::axis2:
+      return {action.name + ".x", action.name + ".y"};
+    case ActionType::axis3:
+      return {action.name + ".x", action.name + ".y", action.name + ".z"};
+    case ActionType::button:
+      break;
+  }
+  return {};
+}
+
+bool is_device_event(std::string_view name) {
+  const std::size_t dot = name.find('.');
+  return dot != std::string_view::npos && parse_device(name.substr(0, dot)) &&
+         std::ranges::count(kDeviceChanges, name.substr(dot)) != 0;
+}
+
+bool has_for_any_player(const std::set<std::string, std::less<>>& names, std::string_view name) {
+  return names.contains(name) || names.contains(without_player(name));
+}
+
+std::string unknown_word(std::string_view kind, const std::string& word,
+                         const std::set<std::string, std::less<>>& known) {
+  return fmt::format("unknown {} {}{}", kind, quote(word),
+                     did_you_mean(word, std::vector(known.begin(), known.end())));
+}
+
+}  // namespace
+
+bool is_axis_of(const Bindings& bindings, std::string_view name) {
+  return std::ranges::any_of(bindings.actions, [&](const Action& action) {
+    return std::ranges::count(axis_names(action), without_player(name)) != 0;
+  });
+}
+
+KnownNames::KnownNames(const TestSettings& settings) : game_(settings.game.kind) {
+  for (const std::string& name : settings.declared) declare(name);
+  for (auto reason = static_cast<int>(DropReason::disabled);
+       reason <= static_cast<int>(DropReason::lost); ++reason) {
+    reasons_.emplace(reason_name(static_cast<DropReason>(reason)));
+  }
+  events_["device"].emplace("gap");
+  if (game_ != GameKind::none) events_["output"].insert({"rumble", "force", "led", "speaker"});
+}
+
+void KnownNames::declare(std::string_view name) {
+  const std::size_t colon = name.find(':');
+  if (colon == std::string_view::npos || colon == 0 || colon + 1 == name.size()) {
+    declared_words_.emplace(name);
+  } else {
+    EventPattern event = parse_event_pattern(name);
+    events_[event.stage].insert(std::move(event.name));
+  }
+  if (colon == std::string_view::npos) values_.emplace(name);
+}
+
+void KnownNames::add(const TraceFrame& frame) {
+  for (const TraceEvent& event : frame.events) {
+    if (event.stage == "drop") reasons_.insert(event.detail);
+    Names& names = events_[event.stage];
+    if (event.stage != kPrintStage) names.insert(event.name);
+  }
+  for (const TraceValue& value : frame.values) values_.insert(value.name);
+}
+
+void KnownNames::add(const RunSummary& summary) {
+  if (std::exchange(has_summary_, true)) return;
+  add_bindings(*summary.bindings);
+  for (const std::string& name : summary.game.names) {
+    declare(name);
+    if (const std::size_t colon = name.find(':'); colon != std::string::npos) {
+      listed_stages_.insert(name.substr(0, colon));
+    } else {
+      lists_values_ = true;
+    }
+  }
+}
+
+void KnownNames::add_bindings(const Bindings& bindings) {
+  for (const Action& action : bindings.actions) {
+    listed_stages_.emplace("action");
+    events_["drop"].insert(action.name);
+    if (action.type == ActionType::button) {
+      events_["action"].insert({action.name, action.name + ".end", action.name + ".cancel"});
+    } else {
+      axis_actions_.insert(action.name);
+    }
+    for (std::string& name : axis_names(action)) values_.insert(std::move(name));
+  }
+}
+
+bool KnownNames::knows(const EventPattern& event) const {
+  const auto stage = events_.find(event.stage);
+  // What is printed is text, not a name: it is enough that the game can print.
+  if (event.stage == kPrintStage) return game_ == GameKind::sdl || stage != events_.end();
+  if (stage != events_.end() && has_for_any_player(stage->second, event.name)) return true;
+  if (event.stage == "input") return control_of_input(event.name).has_value();
+  if (event.stage == "device") return is_device_event(event.name);
+  if (event.stage == "drop" && parse_control(event.name)) return true;
+  return !listed_stages_.contains(event.stage) && has_for_any_player(declared_words_, event.name);
+}
+
+std::vector<std::string> KnownNames::event_candidates() const {
+  std::vector<std::string> candidates;
+  for (const auto& [stage, names] : events_) {
+    for (const std::string& name : names) candidates.push_back(fmt::format("{}:{}", stage, name));
+  }
+  return candidates;
+}
+
+UnknownName KnownNames::unknown(const EventPattern& event) const {
+  const std::string name = event.stage + ":" + event.name;
+  if (event.stage == "action" && has_for_any_player(axis_actions_, event.name)) {
+    return {fmt::format("unknown event {}: that action is an axis, so check it with \"value\"",
+                        quote(name))};
+  }
+  std::vector<std::string> candidates = event_candidates();
+  if (event.name.find('.') != std::string::npos) {
+    for (const std::string& control : all_control_names()) {
+      candidates.insert(candidates.end(),
+                        {"input:" + control, "input:" + control + ".up", "drop:" + control});
+    }
+    for (const std::string_view change : kDeviceChanges) {
+      candidates.push_back(fmt::format("device:pad{}", change));
+    }
+  }
+  return {fmt::format("unknown event {}{}", quote(name), did_you_mean(name, candidates)),
+          game_ != GameKind::none && !listed_stages_.contains(event.stage)};
+}
+
+std::optional<UnknownName> KnownNames::first_unknown(const Mentions& mentions) const {
+  for (const EventPattern& event : mentions.events) {
+    if (!knows(event)) return unknown(event);
+  }
+  const bool has_game = game_ != GameKind::none;
+  if (!mentions.value.empty() && !has_for_any_player(values_, mentions.value)) {
+    return UnknownName{unknown_word("value", mentions.value, values_), has_game && !lists_values_};
+  }
+  if (!mentions.reason.empty() && !reasons_.contains(mentions.reason) &&
+      !declared_words_.contains(mentions.reason)) {
+    return UnknownName{unknown_word("reason", mentions.reason, reasons_), has_game};
+  }
+  return std::nullopt;
+}
+
+}  // namespace retap

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include "script/script.hpp"
+
+namespace retap {
+
+/// Whether `name`, such as `move.x@2`, is an axis of the bindings.
+bool is_axis_of(const Bindings& bindings, std::string_view name);
+
+struct UnknownName {
+  std::string cause;  ///< with the nearest known name offered
+  /// Nothing lists the names of its kind, so it may be spelled right and only have failed to occur.
+  bool may_be_right = false;
+};
+
+/// The names that a test may use: controls, what the bindings, the game and the script declare,
+/// and what occurs in its runs.
+class KnownNames {
+ public:
+  explicit KnownNames(const TestSettings& settings);
+
+  void add(const TraceFrame& frame);
+  void add(const RunSummary& summary);
+
+  [[nodiscard]] std::optional<UnknownName> first_unknown(const Mentions& mentions) const;
+
+ private:
+  using Names = std::set<std::string, std::less<>>;
+
+  void declare(std::string_view name);
+  void add_bindings(const Bindings& bindings);
+  [[nodiscard]] bool knows(const EventPattern& event) const;
+  [[nodiscard]] UnknownName unknown(const EventPattern& event) const;
+  [[nodiscard]] std::vector<std::string> event_candidates() const;
+
+  GameKind game_;
+  bool has_summary_ = false;
+  std::map<std::string, Names, std::less<>> events_;  ///< by stage
+  Names values_;
+  Names reasons_;
+  Names declared_words_;  ///< with no stage: values, reasons, or events of any stage
+  Names axis_actions_;
+  Names listed_stages_{"input", "device"};
+  bool lists_values_ = false;
+};
+
+}  // namespace retap

@@ -1,0 +1,15 @@
+#include "report/failure_artifacts.hpp"
+
+#include "files/output_file.hpp"
+#include "suite/explain.hpp"
+
+namespace retap {
+
+void save_failure_report(TestResult& result, const std::string& folder, const Rerun& rerun) {
+  if (folder.empty() || is_fine(result.verdict.status)) return;
+  result.verdict.artifacts = artifacts_of(*result.test, folder);
+  make_folder(result.verdict.artifacts);
+  write_report(result.verdict.artifacts + "/report.txt", format_result(result, rerun));
+}
+
+}  // namespace retap

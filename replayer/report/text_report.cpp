@@ -1,0 +1,155 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ranges>
+
+#include "expect/wording.hpp"
+#include "report/test_report.hpp"
+#include "trace/trace_text.hpp"
+
+namespace retap {
+namespace {
+
+constexpr std::size_t kPhasesListed = 8;
+constexpr std::size_t kWidestText = 400;
+
+std::string place_words(const Place& place) {
+  return printable(place.line == 0 ? place.file : fmt::format("{}:{}", place.file, place.line));
+}
+
+std::string clipped(std::string_view text) {
+  return printable(text.substr(0, kWidestText)) + (text.size() > kWidestText ? "..." : "");
+}
+
+/// A label, and beside it text of any number of lines.
+std::string labelled(std::string_view label, std::string_view text) {
+  std::string rows;
+  for (const auto line : std::views::split(text, '\n')) {
+    rows += fmt::format("    {:<10} {}\n", rows.empty() ? label : "",
+                        clipped(std::string_view(line.begin(), line.end())));
+  }
+  return rows;
+}
+
+/// Whole, however long, so that it can be pasted.
+std::string command_row(std::string_view label, const std::string& command) {
+  return fmt::format("    {:<10} {}\n", label, command);
+}
+
+std::string trace_table(const std::vector<TraceRow>& rows) {
+  std::string table;
+  for (const TraceRow& row : rows) {
+    table += fmt::format("    {} frame {:<{}} {:>{}}  {}\n", row.marked ? '>' : ' ', row.frame,
+                         std::to_string(rows.back().frame).size(), format_millis(row.time),
+                         format_millis(rows.back().time).size() + 1, clipped(row.what));
+  }
+  return table;
+}
+
+std::string phase_list(const std::vector<Phase>& phases) {
+  if (std::ssize(phases) == phases.front().count) return {};
+  std::string text = phases.size() == 1 ? " (phase" : " (phases";
+  for (const Phase phase : phases | std::views::take(kPhasesListed))
+    text += ' ' + format_phase(phase);
+  if (phases.size() > kPhasesListed)
+    text += fmt::format(" and {} more", phases.size() - kPhasesListed);
+  return text + ')';
+}
+
+bool is_of_snapshot(const ScriptTest& test, const Finding& finding) {
+  return finding.kind <= FindingKind::requirement &&
+         std::holds_alternative<SnapshotClaim>(test.expectations[finding.index].claim);
+}
+
+std::string evidence_text(const ScriptTest& test, const Finding& finding) {
+  if (finding.frames.empty()) return {};
+  std::string text = fmt::format("\n    The trace at {}:\n{}",
+                                 format_case(cases_of(test.settings)[finding.fails.front()]),
+                                 trace_table(finding.frames));
+  if (!finding.causes.empty()) text += "\n    The chain of causes:\n" + trace_table(finding.causes);
+  return text + '\n';
+}
+
+std::string_view status_label(TestStatus status) {
+  constexpr std::array<std::string_view, 6> kLabels{"ok",           "xfail",  "FAIL",
+                                                    "INCONCLUSIVE", "BROKEN", "INVALID"};
+  return kLabels.at(static_cast<std::size_t>(status));
+}
+
+std::string result_heading(const TestResult& result) {
+  return fmt::format("{:<5} {}  {}", status_label(result.verdict.status),
+                     place_words(result.test->source.place), clipped(result.test->name));
+}
+
+}  // namespace
+
+std::string format_runs(const ScriptTest& test, std::vector<std::size_t> runs) {
+  const std::vector<RunCase> cases = cases_of(test.settings);
+  std::ranges::sort(runs);
+  std::string text;
+  for (auto run = runs.begin(); run != runs.end();) {
+    const Rate& rate = cases[*run].rate;
+    std::vector<Phase> phases;
+    for (; run != runs.end() && cases[*run].rate == rate; ++run)
+      phases.push_back(cases[*run].phase);
+    text += (text.empty() ? "" : ", ") + format_rate(rate) + phase_list(phases);
+  }
+  return text;
+}
+
+std::string format_finding(const ScriptTest& test, const Finding& finding, const Rerun& rerun) {
+  const std::string place = place_words(finding.source.place);
+  if (finding.kind == FindingKind::bad_input) {
+    return fmt::format("  {}:\n{}", place, labelled("bad input", finding.miss.actual));
+  }
+  std::string text = fmt::format("  {}: {}\n", place, clipped(finding.source.text));
+  text += labelled(finding.kind == FindingKind::requirement ? "required" : "expected",
+                   finding.miss.expected);
+  text += labelled("actual", finding.miss.actual);
+  if (!finding.fails.empty()) {
+    text += labelled("fails at", format_runs(test, finding.fails));
+    text += labelled(finding.kind == FindingKind::breakage ? "lasted at" : "passes at",
+                     format_runs(test, finding.passes));
+  }
+  for (const std::string& hint : finding.hints) text += labelled("note", hint);
+  text += evidence_text(test, finding);
+  text += command_row("rerun", rerun_command(test, finding, rerun));
+  if (is_of_snapshot(test, finding)) text += command_row("accept", accept_command(test, rerun));
+  return text;
+}
+
+std::string format_result(const TestResult& result, const Rerun& rerun) {
+  const auto& [test, verdict] = result;
+  std::string text = result_heading(result);
+  if (verdict.status == TestStatus::known_bug) text += "  (" + clipped(*test->settings.xfail) + ')';
+  text += '\n';
+  for (const std::string& note : verdict.notes) text += "      note: " + clipped(note) + '\n';
+  if (is_fine(verdict.status)) return text;
+
+  for (const Finding& finding : verdict.findings)
+    text += '\n' + format_finding(*test, finding, rerun);
+  if (!verdict.output.empty()) text += "\n  The end of the game's output:" + verdict.output + '\n';
+  if (!verdict.artifacts.empty()) text += "\n  Artifacts: " + printable(verdict.artifacts) + '\n';
+  return text + '\n';
+}
+
+std::string format_totals(std::span<const TestResult> results) {
+  std::array<std::int64_t, 6> by_status{};
+  std::int64_t runs = 0;
+  std::string failures;
+  for (const TestResult& result : results) {
+    ++by_status.at(static_cast<std::size_t>(result.verdict.status));
+    runs += static_cast<std::int64_t>(result.verdict.runs);
+    if (!is_fine(result.verdict.status)) failures += result_heading(result) + '\n';
+  }
+  std::string text = results.size() > 1 && !failures.empty() ? "\nNot passed:\n" + failures : "";
+  text += fmt::format("\n{} in {}: {} passed", counted(std::ssize(results), "test"),
+                      counted(runs, "run"), by_status[0]);
+  for (std::size_t status = 1; status < by_status.size(); ++status) {
+    if (by_status[status] == 0) continue;
+    text += fmt::format(", {} {}", by_status[status], status_name(static_cast<TestStatus>(status)));
+  }
+  return text + '\n';
+}
+
+}  // namespace retap

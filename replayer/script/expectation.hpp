@@ -1,0 +1,128 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "schedule/rate.hpp"
+#include "script/event_pattern.hpp"
+#include "script/source_line.hpp"
+
+// What may follow `expect` or `require`, as plain data. docs/scripts.md gives the meanings.
+namespace retap {
+
+/// A time from the start of the run, or from the event of the `wait` that `anchor` names.
+struct Moment {
+  Micros offset{};
+  std::string anchor{};
+
+  friend bool operator==(const Moment&, const Moment&) = default;
+};
+
+/// It includes its start and excludes its end.
+struct Period {
+  std::optional<Moment> from{};
+  std::optional<Moment> to{};
+};
+
+enum class Relation : std::uint8_t { equal, unequal, less, at_most, greater, at_least };
+
+inline constexpr std::array<std::string_view, 6> kRelationSigns{"==", "!=", "<", "<=", ">", ">="};
+
+/// `once`, `no` and `count`.
+struct CountClaim {
+  EventPattern event;
+  Relation relation = Relation::equal;
+  std::int64_t count = 1;
+  std::optional<Moment> at{};
+  Period period{};
+  std::optional<std::int64_t> frame{};
+  std::string reason{};  ///< of a drop; empty for any
+};
+
+struct OrderClaim {
+  std::vector<EventPattern> events;
+  bool each_frame = false;
+};
+
+/// `100ms` or `2 frames`.
+struct Delay {
+  std::int64_t amount = 0;  ///< microseconds or frames
+  bool in_frames = false;
+};
+
+struct EachClaim {
+  EventPattern from;
+  EventPattern to;
+  Delay within{};
+};
+
+struct LatencyClaim {
+  EventPattern from;
+  EventPattern to;
+  std::optional<Fixed> percentile{};  ///< else every pair
+  Relation relation = Relation::at_most;
+  Delay limit{};
+};
+
+enum class Scope : std::uint8_t { at_time, at_step, at_end, total, always, eventually };
+
+inline constexpr double kDefaultTolerance = 0.0001;
+
+/// A value or its slope, and when it is read.
+struct Measure {
+  std::string name;
+  bool slope = false;
+  Scope scope = Scope::at_end;
+  Moment time{};          ///< for `at_time`
+  std::int64_t step = 0;  ///< for `at_step`
+  Period period{};        ///< for `always` and `eventually`
+  /// Numbers that are no further apart than this are equal.
+  double tolerance = kDefaultTolerance;
+};
+
+struct ValueClaim {
+  Measure measure;
+  Relation relation = Relation::equal;
+  Value value{};
+};
+
+struct SameEventsClaim {
+  std::vector<EventPattern> events;
+};
+
+struct SameValueClaim {
+  Measure measure;
+};
+
+struct SnapshotClaim {};
+
+using Claim = std::variant<CountClaim, OrderClaim, EachClaim, LatencyClaim, ValueClaim,
+                           SameEventsClaim, SameValueClaim, SnapshotClaim>;
+
+struct Expectation {
+  Claim claim;
+  bool required = false;   ///< `require`, not `expect`
+  std::vector<Rate> on{};  ///< empty for every rate
+  SourceLine source{};
+};
+
+/// What a claim names.
+struct Mentions {
+  std::vector<EventPattern> events{};
+  std::vector<Moment> times{};
+  std::string value{};
+  std::string reason{};
+  bool compares_runs = false;
+};
+
+Mentions mentions_of(const Claim& claim);
+
+/// Whether `order`, which is below, at or above 0 as `<=>` gives it, meets the relation.
+bool satisfies(Relation relation, int order);
+
+}  // namespace retap

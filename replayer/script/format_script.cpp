@@ -1,0 +1,137 @@
+#include "script/format_script.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+namespace retap {
+namespace {
+
+class ScriptWriter {
+ public:
+  explicit ScriptWriter(const std::string& folder) : folder_(folder.empty() ? "." : folder) {}
+
+  /// What a script usually shares among its tests.
+  [[nodiscard]] std::vector<std::string> shared_lines(const TestSettings& settings) const {
+    std::vector<std::string> lines;
+    if (settings.game.kind != GameKind::none) lines.push_back("game" + game_words(settings.game));
+    if (!settings.bindings.empty()) lines.push_back("bindings " + path_word(settings.bindings));
+    for (const auto& [key, value] : settings.game_settings) {
+      lines.push_back(fmt::format("set {} {}", quote_if_needed(key), quote_if_needed(value)));
+    }
+    if (settings.rates != std::vector{Rate{}})
+      lines.push_back("rates " + format_rates(settings.rates));
+    if (settings.phases != 1) lines.push_back(fmt::format("phases {}", settings.phases));
+    if (settings.sampler != Sampler::timed) {
+      lines.push_back(fmt::format("sampler {}", sampler_name(settings.sampler)));
+    }
+    std::string declared;
+    for (const std::string& name : settings.declared) declared += ' ' + quote_if_needed(name);
+    if (!declared.empty()) lines.push_back("declare" + declared);
+    return lines;
+  }
+
+  [[nodiscard]] std::vector<std::string> own_lines(const ScriptTest& test) const {
+    const TestSettings& settings = test.settings;
+    std::vector<std::string> lines;
+    if (settings.xfail) lines.push_back("xfail " + quote(*settings.xfail));
+    if (settings.allow_gaps) lines.emplace_back("allow gaps");
+    if (settings.restore) {
+      lines.push_back(fmt::format("restore {} at {}", path_word(settings.restore->take),
+                                  format_time(settings.restore->at)));
+    }
+    Moment above = first_moment(settings);
+    for (const TimedLine& line : test.lines) {
+      lines.push_back(timed_line(line, above));
+      above = moment_after(line);
+    }
+    if (settings.length) lines.push_back("run " + format_time(*settings.length));
+    for (const Expectation& expectation : test.expectations) {
+      lines.push_back(format_expectation(expectation));
+    }
+    return lines;
+  }
+
+ private:
+  [[nodiscard]] std::string rebased(const std::filesystem::path& path) const {
+    return std::filesystem::proximate(std::filesystem::absolute(path), folder_).string();
+  }
+
+  [[nodiscard]] std::string path_word(const std::string& path) const {
+    return quote_if_needed(rebased(path));
+  }
+
+  /// Of a command's words, those that name a file are paths.
+  [[nodiscard]] std::string command_word(const GameSpec& game, const std::string& word,
+                                         bool is_program) const {
+    const std::filesystem::path path = std::filesystem::path(game.directory) / word;
+    std::error_code unreadable;
+    const bool is_path = is_program ? word.find('/') != std::string::npos
+                                    : !word.empty() && std::filesystem::exists(path, unreadable);
+    if (!is_path || word.starts_with('/')) return quote_if_needed(word);
+    const std::string moved = rebased(path);
+    return quote_if_needed(is_program && moved.find('/') == std::string::npos ? "./" + moved
+                                                                              : moved);
+  }
+
+  [[nodiscard]] std::string game_words(const GameSpec& game) const {
+    const std::string& first = game.words.at(0);
+    if (game.kind == GameKind::registered) return ' ' + quote_if_needed(first);
+    if (game.kind == GameKind::lib) {
+      return " lib " + path_word((std::filesystem::path(game.directory) / first).string());
+    }
+    std::string text = game.kind == GameKind::run ? " run" : " sdl";
+    for (const std::string& word : game.words)
+      text += ' ' + command_word(game, word, &word == &first);
+    return text;
+  }
+
+  [[nodiscard]] std::string play_words(const PlayStep& play) const {
+    std::string text = "play " + path_word(play.path);
+    if (play.from != Micros{0}) text += " from " + format_time(play.from);
+    if (play.to) text += " to " + format_time(*play.to);
+    if (!play.map.empty()) text += " map " + path_word(play.map);
+    return text;
+  }
+
+  [[nodiscard]] std::string timed_line(const TimedLine& line, const Moment& above) const {
+    if (const auto* wait = std::get_if<WaitStep>(&line.step)) {
+      return fmt::format("wait {}{} within {} as {}", format_event_pattern(wait->event),
+                         line.at == above ? "" : " after " + format_moment(line.at),
+                         format_time(wait->within), quote_if_needed(wait->name));
+    }
+    const std::string at = "at " + format_moment(line.at) + ' ';
+    if (const auto* step = std::get_if<InputStep>(&line.step)) return at + format_input_step(*step);
+    if (const auto* play = std::get_if<PlayStep>(&line.step)) return at + play_words(*play);
+    Command command = std::get<Command>(line.step);
+    command.name = quote_if_needed(command.name);
+    return at + format_command(command);
+  }
+
+  std::filesystem::path folder_;
+};
+
+}  // namespace
+
+std::string format_script(std::span<const ScriptTest> tests, const std::string& folder) {
+  if (tests.empty()) return {};
+  const ScriptWriter writer(folder);
+  const std::vector<std::string> shared = writer.shared_lines(tests.front().settings);
+  const bool all_share = std::ranges::all_of(
+      tests, [&](const ScriptTest& test) { return writer.shared_lines(test.settings) == shared; });
+
+  std::string text;
+  const auto write = [&](const std::vector<std::string>& lines, const char* indent) {
+    for (const std::string& line : lines) text += indent + line + '\n';
+  };
+  if (all_share) write(shared, "");
+  for (const ScriptTest& test : tests) {
+    text += fmt::format("{}test {}\n", text.empty() ? "" : "\n", quote(test.name));
+    if (!all_share) write(writer.shared_lines(test.settings), "  ");
+    write(writer.own_lines(test), "  ");
+  }
+  return text;
+}
+
+}  // namespace retap

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "script/script.hpp"
+
+namespace retap {
+
+/// A script that reads back as these tests, if it is saved in `folder` (empty for the current one).
+std::string format_script(std::span<const ScriptTest> tests, const std::string& folder);
+
+/// A whole line, from `on`, `expect` or `require`.
+std::string format_expectation(const Expectation& expectation);
+
+std::string format_moment(const Moment& moment);
+std::string format_delay(Delay delay);
+std::string format_rates(std::span<const Rate> rates);
+
+/// Each of these is empty or starts with a space: ` after 1s`, ` at 1s because lost`, ` at end`.
+std::string format_period(const Period& period);
+std::string format_conditions(const CountClaim& claim);
+std::string format_scope(const Measure& measure);
+
+}  // namespace retap

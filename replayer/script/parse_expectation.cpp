@@ -1,0 +1,283 @@
+#include "script/parse_expectation.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/names.hpp"
+#include "support/numbers.hpp"
+
+namespace retap {
+namespace {
+
+constexpr std::int64_t kLargestCount = 1'000'000'000'000;
+
+enum class ClaimWord : std::uint8_t {
+  once,
+  no,
+  count,
+  order,
+  each,
+  value,
+  slope,
+  latency,
+  same,
+  snapshot
+};
+
+constexpr std::array<std::string_view, 10> kClaimWords{
+    "once", "no", "count", "order", "each", "value", "slope", "latency", "same", "snapshot"};
+
+class ClaimReader {
+ public:
+  ClaimReader(WordCursor& words, const WaitNames& waits) : words_(words), waits_(waits) {}
+
+  Claim claim() {
+    const std::string& word = words_.word("an expectation such as \"once action:jump\"");
+    switch (const auto kind =
+                static_cast<ClaimWord>(choice_index("expectation", word, kClaimWords))) {
+      case ClaimWord::once:
+      case ClaimWord::no:
+      case ClaimWord::count:
+        return count(kind);
+      case ClaimWord::order:
+        return order();
+      case ClaimWord::each:
+        return each();
+      case ClaimWord::value:
+      case ClaimWord::slope:
+        return value(kind == ClaimWord::slope);
+      case ClaimWord::latency:
+        return latency();
+      case ClaimWord::same:
+        return same();
+      case ClaimWord::snapshot:
+        break;
+    }
+    return SnapshotClaim{};
+  }
+
+ private:
+  [[nodiscard]] std::string_view next_text() const {
+    return words_.done() ? std::string_view() : words_.rest().front().text;
+  }
+
+  Moment moment() { return read_moment(words_, waits_); }
+
+  Relation relation() {
+    for (std::size_t index = 0; index < kRelationSigns.size(); ++index) {
+      if (words_.accept(kRelationSigns[index])) return static_cast<Relation>(index);
+    }
+    words_.expected("==, !=, <, <=, > or >=");
+  }
+
+  /// Takes one of `before T`, `after T` and `between T and T`, if `period` has room for it.
+  bool narrow(Period& period) {
+    if (!period.to && words_.accept("before")) {
+      period.to = moment();
+    } else if (!period.from && words_.accept("after")) {
+      period.from = moment();
+    } else if (!period.from && !period.to && words_.accept("between")) {
+      period.from = moment();
+      read_keyword(words_, "and");
+      period.to = moment();
+    } else {
+      return false;
+    }
+    const Moment from = period.from.value_or(Moment{});
+    if (period.to && period.to->anchor == from.anchor && period.to->offset <= from.offset) {
+      throw Error("no time falls in this period: it includes its start and excludes its end");
+    }
+    return true;
+  }
+
+  CountClaim count(ClaimWord kind) {
+    CountClaim claim{.event = read_event(words_), .count = kind == ClaimWord::no ? 0 : 1};
+    if (kind == ClaimWord::count) {
+      claim.relation = relation();
+      claim.count = words_.integer("a count", 0, kLargestCount);
+    }
+    while (!words_.done()) read_condition(claim);
+    if (!claim.reason.empty() && claim.event.stage != "drop") {
+      throw Error("only a drop has a reason, as in \"drop:jump because expired\"");
+    }
+    return claim;
+  }
+
+  void read_condition(CountClaim& claim) {
+    const bool timed = claim.at || claim.period.from || claim.period.to || claim.frame;
+    if (!timed && words_.accept("at")) {
+      claim.at = moment();
+    } else if (!timed && words_.accept("in")) {
+      read_keyword(words_, "frame");
+      claim.frame = words_.integer("a frame", 0, kLargestCount);
+    } else if (claim.reason.empty() && words_.accept("because")) {
+      claim.reason = words_.word("a reason such as expired");
+    } else if (claim.at || claim.frame || !narrow(claim.period)) {
+      words_.expected(timed ? "the end of the line"
+                            : "at, before, after, between, in frame or the end of the line");
+    }
+  }
+
+  std::vector<EventPattern> events() {
+    std::vector<EventPattern> patterns;
+    do {
+      patterns.push_back(read_event(words_));
+    } while (!words_.done() && !comes_next(words_, "each"));
+    return patterns;
+  }
+
+  OrderClaim order() {
+    OrderClaim claim{events()};
+    claim.each_frame = words_.accept("each");
+    if (claim.each_frame) read_keyword(words_, "frame");
+    if (claim.events.size() < 2) throw Error("an order needs at least two events");
+    for (auto event = claim.events.begin(); event != claim.events.end(); ++event) {
+      if (std::find(claim.events.begin(), event, *event) == event) continue;
+      throw Error(fmt::format("{} is named twice, but an order is of first occurrences",
+                              format_event_pattern(*event)));
+    }
+    return claim;
+  }
+
+  Delay delay() {
+    if (!parse_integer(next_text())) {
+      if (!parse_time(next_text())) words_.expected("a limit such as 100ms or \"2 frames\"");
+      return {words_.time().count()};
+    }
+    const std::int64_t frames = words_.integer("a number of frames", 0, kLargestCount);
+    if (!words_.accept("frames") && !words_.accept("frame")) {
+      words_.expected("\"frames\", or a unit as in 100ms,");
+    }
+    return {frames, true};
+  }
+
+  template <typename PairClaim>
+  PairClaim pair() {
+    PairClaim claim{.from = read_event(words_)};
+    read_keyword(words_, "->");
+    claim.to = read_event(words_);
+    return claim;
+  }
+
+  EachClaim each() {
+    auto claim = pair<EachClaim>();
+    read_keyword(words_, "within");
+    claim.within = delay();
+    return claim;
+  }
+
+  LatencyClaim latency() {
+    auto claim = pair<LatencyClaim>();
+    if (lower_case(next_text()).starts_with('p')) {
+      claim.percentile = parse_fixed(next_text().substr(1));
+      if (claim.percentile <= Fixed{} || claim.percentile > Fixed::from_int(100)) {
+        words_.expected("a percentile above p0 and up to p100");
+      }
+      words_.word("a percentile");
+    }
+    claim.relation = relation();
+    claim.limit = delay();
+    return claim;
+  }
+
+  /// Takes `+- TOL`, if it comes next.
+  bool tolerance(Measure& measure) {
+    std::string_view text = next_text();
+    if (!text.starts_with("+-")) return false;
+    words_.word("+-");
+    text = text == "+-" ? words_.word("a tolerance such as 0.01") : text.substr(2);
+    measure.tolerance = parse_number(text).value_or(-1);
+    if (measure.tolerance < 0) {
+      throw Error(fmt::format("{} is no tolerance; write a number such as 0.01", quote(text)));
+    }
+    return true;
+  }
+
+  void instant(Measure& measure) {
+    if (words_.accept("end")) {
+      measure.scope = Scope::at_end;
+    } else if (words_.accept("step")) {
+      measure.scope = Scope::at_step;
+      measure.step = words_.integer("a step", 0, kLargestCount);
+    } else {
+      measure.scope = Scope::at_time;
+      measure.time = moment();
+    }
+  }
+
+  /// When the value is read, with a tolerance before or after that.
+  void scope(Measure& measure, bool one_reading) {
+    const bool has_tolerance = tolerance(measure);
+    if (words_.accept("at")) {
+      instant(measure);
+    } else if (words_.accept("total")) {
+      measure.scope = Scope::total;
+    } else if (one_reading) {
+      words_.expected("at TIME, at step N, at end or total");
+    } else if (words_.accept("always")) {
+      measure.scope = Scope::always;
+    } else if (words_.accept("eventually")) {
+      measure.scope = Scope::eventually;
+    } else {
+      words_.expected("at TIME, at step N, at end, always, eventually or total");
+    }
+    while (measure.scope >= Scope::always && narrow(measure.period)) {
+    }
+    if (!has_tolerance) tolerance(measure);
+  }
+
+  Measure named_measure(bool slope) {
+    if (next_text().empty()) words_.expected("a value's name such as move.x");
+    return {canonical_value_name(words_.word("a value's name")), slope};
+  }
+
+  Value literal() {
+    if (words_.done()) words_.expected("a number, or text in quotes");
+    const Word& word = words_.rest().front();
+    const std::optional<double> number = word.quoted ? std::nullopt : parse_number(word.text);
+    if (!number && !word.quoted &&
+        word.text.find_first_not_of("0123456789.,+-") == std::string::npos) {
+      words_.expected("a number such as 0.5, or text in quotes,");
+    }
+    words_.word("a value");
+    return number ? Value{*number} : Value{word.text};
+  }
+
+  ValueClaim value(bool slope) {
+    ValueClaim claim{named_measure(slope), relation(), literal()};
+    scope(claim.measure, false);
+    const auto* text = std::get_if<std::string>(&claim.value);
+    if (text != nullptr &&
+        (slope || claim.measure.scope == Scope::total || claim.relation > Relation::unequal)) {
+      throw Error(fmt::format("expected a number, not {}: text is only compared, by == or !=",
+                              quote(*text)));
+    }
+    return claim;
+  }
+
+  Claim same() {
+    const bool slope = words_.accept("slope");
+    if (!slope && !words_.accept("value")) return SameEventsClaim{events()};
+    SameValueClaim claim{named_measure(slope)};
+    scope(claim.measure, true);
+    return claim;
+  }
+
+  WordCursor& words_;
+  const WaitNames& waits_;
+};
+
+}  // namespace
+
+Expectation read_expectation(WordCursor& words, const WaitNames& waits) {
+  Expectation expectation;
+  if (words.accept("on")) expectation.on = read_rates(words);
+  expectation.required = words.accept("require");
+  if (!expectation.required) read_keyword(words, "expect");
+  expectation.claim = ClaimReader(words, waits).claim();
+  words.finish();
+  return expectation;
+}
+
+}  // namespace retap

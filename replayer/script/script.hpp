@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "run/run.hpp"
+#include "script/expectation.hpp"
+#include "text/input_step.hpp"
+
+// A script as plain data, which analyses may edit. Its paths start from the current folder.
+namespace retap {
+
+inline constexpr std::int64_t kMaxRunsInTest = 100'000;
+
+struct PlayStep {
+  std::string path;
+  Micros from{};
+  std::optional<Micros> to{};
+  std::string map{};
+};
+
+struct WaitStep {
+  EventPattern event;
+  Micros within{};
+  std::string name;
+};
+
+/// An `at` line, or a `wait`, which begins at `at`.
+struct TimedLine {
+  Moment at;
+  std::variant<InputStep, Command, PlayStep, WaitStep> step;
+  SourceLine source{};
+};
+
+/// The lines that settings came from, for messages.
+struct SettingSources {
+  SourceLine game{};
+  SourceLine bindings{};
+  SourceLine length{};
+  SourceLine restore{};
+  SourceLine xfail{};
+  SourceLine sweep{};  ///< the later of `rates` and `phases`
+};
+
+struct TestSettings {
+  GameSpec game{};
+  std::string bindings{};  ///< a path; empty for those of the take or the game
+  Settings game_settings{};
+  std::vector<Rate> rates{Rate{}};
+  int phases = 1;
+  Sampler sampler = Sampler::timed;
+  std::vector<std::string> declared{};
+  std::optional<Micros> length{};
+  std::optional<Restore> restore{};
+  bool allow_gaps = false;
+  std::optional<std::string> xfail{};
+  SettingSources sources{};
+};
+
+/// One test, with the settings that it shares with the rest of its script already applied.
+struct ScriptTest {
+  std::string name;
+  TestSettings settings{};
+  std::vector<TimedLine> lines{};  ///< in file order, which need not be time order
+  std::vector<Expectation> expectations{};
+  SourceLine source{};  ///< the `test` line; a snapshot is kept beside its file
+};
+
+struct Script {
+  std::string path;
+  std::vector<ScriptTest> tests{};
+  std::vector<std::string> includes{};  ///< every file that `include` read
+};
+
+/// One run of a test.
+struct RunCase {
+  Rate rate;
+  Phase phase;
+};
+
+/// Every rate at every phase, in the order of running. `recorded` has one phase.
+std::vector<RunCase> cases_of(const TestSettings& settings);
+
+/// Whether these give the same run in this test: `30hz` is `30hz/timed` under `sampler timed`.
+bool same_rate(const TestSettings& settings, Rate one, Rate other);
+
+/// Whether the rate is one of `rates`; any rate is, if there are none.
+bool among_rates(const TestSettings& settings, const std::vector<Rate>& rates, const Rate& rate);
+
+/// `30hz`, or `30hz, phase 3/8`.
+std::string format_case(const RunCase& run);
+
+/// What `at +D` and a `wait` count from in a test's first line.
+Moment first_moment(const TestSettings& settings);
+/// What they count from after this line.
+Moment moment_after(const TimedLine& line);
+
+}  // namespace retap

@@ -1,0 +1,130 @@
+#include "script/validate_test.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "schedule/schedule.hpp"
+#include "script/format_script.hpp"
+#include "support/names.hpp"
+
+namespace retap {
+namespace {
+
+std::int64_t count_runs(const TestSettings& settings, const std::vector<Rate>& only) {
+  std::int64_t runs = 0;
+  for (const Rate& rate : settings.rates) {
+    if (among_rates(settings, only, rate)) {
+      runs += rate.kind == RateKind::recorded ? 1 : settings.phases;
+    }
+  }
+  return runs;
+}
+
+void validate_sweep(const TestSettings& settings) {
+  const Place& place = settings.sources.sweep.place;
+  const std::int64_t runs = count_runs(settings, {});
+  if (runs == 0) throw Error(place, "the test has no rate or no phase to run at");
+  if (runs > kMaxRunsInTest) {
+    throw Error(place, fmt::format("{} runs are past the limit of 100,000 runs a test", runs));
+  }
+  std::set<std::string> seen;
+  for (Rate rate : settings.rates) {
+    if (rate.sampler == settings.sampler) rate.sampler.reset();
+    if (!seen.insert(format_rate(rate)).second) {
+      throw Error(place, fmt::format("the rate {} is named twice", format_rate(rate)));
+    }
+  }
+}
+
+/// How long the script alone makes the run.
+struct KnownLength {
+  Micros at_least{};
+  bool exact = true;  ///< no take and no wait can make it longer
+};
+
+KnownLength known_length(const ScriptTest& test) {
+  if (test.settings.length) return {*test.settings.length};
+  KnownLength length{kRunTail, !test.settings.restore};
+  for (const TimedLine& line : test.lines) {
+    const auto* step = std::get_if<InputStep>(&line.step);
+    const Micros duration = step != nullptr ? step->duration : Micros{0};
+    length.at_least = std::max(length.at_least, line.at.offset + duration + kRunTail);
+    length.exact &= step != nullptr || std::holds_alternative<Command>(line.step);
+  }
+  return length;
+}
+
+void validate_frames(const ScriptTest& test, Micros length) {
+  for (const Rate& rate : test.settings.rates) {
+    if (Schedule(rate, {}, {}).frames_until(length) < kMaxFramesInRun) continue;
+    throw Error((test.settings.length ? test.settings.sources.length : test.source).place,
+                fmt::format("a run of {} at {} is past the limit of 100 million frames a run",
+                            format_time(length), format_rate(rate)));
+  }
+}
+
+void refuse_after_end(const Moment& moment, KnownLength length, const SourceLine& line) {
+  if (!length.exact || moment.offset <= length.at_least) return;
+  throw Error(line.place, fmt::format("{} is after the run's end at {}; \"run\" sets its length",
+                                      format_moment(moment), format_time(length.at_least)));
+}
+
+void validate_line(const TimedLine& line, const TestSettings& settings, KnownLength length) {
+  refuse_after_end(line.at, length, line.source);
+  const bool is_instant =
+      std::holds_alternative<InputStep>(line.step) || std::holds_alternative<Command>(line.step);
+  if (settings.restore && is_instant && line.at.anchor.empty() &&
+      line.at.offset < settings.restore->at) {
+    throw Error(line.source.place,
+                fmt::format("{} is before the restore at {}; the test keeps the take's clock",
+                            format_moment(line.at), format_time(settings.restore->at)));
+  }
+}
+
+void validate_rates_on(const Expectation& expectation, const TestSettings& settings) {
+  for (const Rate& rate : expectation.on) {
+    if (among_rates(settings, settings.rates, rate)) continue;
+    std::vector<std::string> run;
+    run.reserve(settings.rates.size());
+    for (const Rate& listed : settings.rates) run.push_back(format_rate(listed));
+    throw Error(expectation.source.place,
+                fmt::format("the test is not run at {}{}", format_rate(rate),
+                            did_you_mean(format_rate(rate), run)));
+  }
+}
+
+void validate_expectations(const ScriptTest& test, KnownLength length) {
+  int snapshots = 0;
+  for (const Expectation& expectation : test.expectations) {
+    const Place& place = expectation.source.place;
+    const Mentions mentions = mentions_of(expectation.claim);
+    validate_rates_on(expectation, test.settings);
+    for (const Moment& time : mentions.times) refuse_after_end(time, length, expectation.source);
+    if (mentions.compares_runs && count_runs(test.settings, expectation.on) < 2) {
+      throw Error(place,
+                  "\"same\" has nothing to compare in one run; give it more rates or phases");
+    }
+    if (std::holds_alternative<SnapshotClaim>(expectation.claim) && ++snapshots > 1) {
+      throw Error(place, "a test has one snapshot, which holds all of its runs");
+    }
+  }
+}
+
+}  // namespace
+
+void validate_test(const ScriptTest& test) {
+  const TestSettings& settings = test.settings;
+  if (test.expectations.empty()) {
+    throw Error(test.source.place, fmt::format("the test {} has no expectation", quote(test.name)));
+  }
+  validate_sweep(settings);
+  const KnownLength length = known_length(test);
+  validate_frames(test, length.at_least);
+  if (settings.restore) refuse_after_end({settings.restore->at}, length, settings.sources.restore);
+  for (const TimedLine& line : test.lines) validate_line(line, settings, length);
+  validate_expectations(test, length);
+}
+
+}  // namespace retap

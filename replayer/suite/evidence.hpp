@@ -1,0 +1,51 @@
+#pragma once
+
+#include <deque>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "latency/lineage.hpp"
+#include "suite/verdict.hpp"
+
+namespace retap {
+
+/// Gathers, as a run streams by, the few frames around a focus and the causes of its event.
+class Evidence {
+ public:
+  /// Of the values, it shows the one that is named, or all for `kEveryValue`.
+  Evidence(const Focus& focus, std::string value);
+  static constexpr const char* kEveryValue = "#all";
+
+  void add(const TraceFrame& frame);
+
+  [[nodiscard]] std::vector<TraceRow> frames() const;
+  [[nodiscard]] std::vector<TraceRow> causes() const;
+
+ private:
+  [[nodiscard]] std::vector<TraceRow> rows_of(const TraceFrame& frame, bool is_centre) const;
+  void trace_causes(const TraceEvent& event);
+
+  Focus focus_;
+  std::string value_;
+  std::deque<std::vector<TraceRow>> shown_;
+  std::optional<int> frames_after_;  ///< set at the centre
+  Lineage<TraceEvent> earlier_;
+  std::deque<TraceRow> causes_;
+  std::set<EventId> effects_;  ///< the focus, and what it has led to
+};
+
+/// Tells whether two runs were the same, without keeping either.
+class Fingerprint {
+ public:
+  void add(const TraceFrame& frame);
+
+  friend bool operator==(Fingerprint, Fingerprint) = default;
+
+ private:
+  void mix(std::uint64_t part) { hash_ = (hash_ ^ part) * 0x100000001b3 + (hash_ >> 32); }
+
+  std::uint64_t hash_ = 0;
+};
+
+}  // namespace retap

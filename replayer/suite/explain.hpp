@@ -1,0 +1,20 @@
+#pragma once
+
+#include <map>
+
+#include "suite/evidence.hpp"
+#include "suite/test_player.hpp"
+
+namespace retap {
+
+/// Plays each finding's first failing run again, for its frames and causes, so that runs that pass
+/// keep nothing. With artifacts, it also leaves that run's whole trace. `first_runs` holds what
+/// each run gave the first time.
+void explain_findings(const ScriptTest& test, TestPlayer& player,
+                      const std::map<std::size_t, Fingerprint>& first_runs,
+                      std::vector<Finding>& findings);
+
+/// Makes the folder and its parents. Throws `Error`.
+void make_folder(const std::string& path);
+
+}  // namespace retap

@@ -1,0 +1,220 @@
+#include "suite/judge.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "expect/wording.hpp"
+#include "script/format_script.hpp"
+
+namespace retap {
+namespace {
+
+void add_miss(Finding& finding, std::size_t run, Miss miss) {
+  if (finding.fails.empty()) finding.miss = std::move(miss);
+  finding.fails.push_back(run);
+}
+
+std::vector<std::size_t> runs_without(const std::vector<std::size_t>& runs,
+                                      const std::vector<std::size_t>& left_out) {
+  std::vector<std::size_t> rest;
+  std::ranges::set_difference(runs, left_out, std::back_inserter(rest));
+  return rest;
+}
+
+const SourceLine& line_with_take(const ScriptTest& test) {
+  const auto play = std::ranges::find_if(test.lines, [](const TimedLine& line) {
+    return std::holds_alternative<PlayStep>(line.step);
+  });
+  return play != test.lines.end() ? play->source : test.settings.sources.restore;
+}
+
+TestStatus status_of(const std::vector<Finding>& findings) {
+  const bool inconclusive = std::ranges::any_of(findings, [](const Finding& finding) {
+    return finding.kind == FindingKind::requirement || finding.kind == FindingKind::gap;
+  });
+  if (inconclusive) return TestStatus::inconclusive;
+  return findings.empty() ? TestStatus::passed : TestStatus::failed;
+}
+
+}  // namespace
+
+Judge::Judge(const ScriptTest& test, SnapshotMode snapshots)
+    : test_(test), gap_finding_{.kind = FindingKind::gap, .source = line_with_take(test)} {
+  // The trace of a known bug is not one to keep.
+  if (test.settings.xfail) snapshots = SnapshotMode::compare;
+  for (const Expectation& expectation : test.expectations) {
+    const FindingKind kind =
+        expectation.required ? FindingKind::requirement : FindingKind::expectation;
+    entries_.push_back({&expectation,
+                        mentions_of(expectation.claim),
+                        make_check(expectation, test, snapshots),
+                        {kind, entries_.size(), expectation.source}});
+  }
+}
+
+void Judge::begin(const RunView& run) {
+  run_ = {run};
+  for (Entry& entry : entries_) {
+    entry.applies = among_rates(test_.settings, entry.expectation->on, run.run.rate);
+    if (entry.applies) entry.check->begin(run);
+  }
+}
+
+void Judge::add(const TraceFrame& frame) {
+  if (!run_.first_frame) run_.first_frame = frame.time;
+  for (const TraceEvent& event : frame.events) {
+    if (!run_.gap && event.name == "gap" && event.stage == "device") run_.gap = event;
+  }
+  watch_wait(frame);
+  for (Entry& entry : entries_) {
+    if (entry.applies) entry.check->add(frame);
+  }
+}
+
+void Judge::watch_wait(const TraceFrame& frame) {
+  const TimedLine* line = run_.view.waits->first_unmet();
+  if (line == nullptr) return;
+  if (std::exchange(run_.clue_for, line) != line) run_.wait_clue = {};
+  for (const TraceEvent& event : frame.events) {
+    if (event.time < run_.view.waits->time_of(line->at)) continue;
+    run_.wait_clue.consider(event, std::get<WaitStep>(line->step).event);
+  }
+}
+
+void Judge::end(const RunSummary& summary) {
+  ended_.push_back(run_.view.index);
+  const TimedLine* unmet = run_.view.waits->first_unmet();
+  bool conclusive = judge_gaps();
+  for (Entry& entry : entries_) {
+    // What is required below an unmet wait was not given its input.
+    const bool had_input =
+        unmet == nullptr || entry.finding.source.place.line < unmet->source.place.line;
+    if (entry.expectation->required && had_input) conclusive &= judge(entry, summary);
+  }
+  all_judged_ &= conclusive && unmet == nullptr;
+  if (!conclusive) return;
+  judge_timed_lines(summary);
+  for (Entry& entry : entries_) {
+    if (!entry.expectation->required && unmet == nullptr) judge(entry, summary);
+  }
+}
+
+bool Judge::judge_gaps() {
+  if (!run_.gap || test_.settings.allow_gaps) return true;
+  if (gap_finding_.fails.empty()) {
+    gap_finding_.hints = {"write \"allow gaps\" in the test to judge it anyway"};
+  }
+  add_miss(gap_finding_, run_.view.index,
+           {"a take that holds all of its input",
+            "a gap " + when_words(run_.gap->time, run_.gap->frame) + ", where input was lost",
+            focus_on(*run_.gap)});
+  return false;
+}
+
+std::optional<Miss> Judge::outside_run(const Moment& moment, const RunSummary& summary) const {
+  const Micros time = run_.view.waits->time_of(moment);
+  if (time <= summary.length) return std::nullopt;
+  return Miss{fmt::format("the run to last until {}{}", format_moment(moment),
+                          moment.anchor.empty() ? "" : ", which is " + format_time(time)),
+              "that is after the run's end at " + format_time(summary.length),
+              {.time = summary.last_frame_time}};
+}
+
+bool Judge::judge(Entry& entry, const RunSummary& summary) {
+  if (!entry.applies) return true;
+  std::optional<Miss> miss;
+  for (const Moment& moment : entry.mentions.times) {
+    if (!miss) miss = outside_run(moment, summary);
+    const Micros start = std::min(first_moment(test_.settings).offset, *run_.first_frame);
+    if (!miss && run_.view.waits->time_of(moment) < start) {
+      miss = Miss{"the run to hold " + format_moment(moment),
+                  "it starts from a checkpoint, with a frame at " + format_time(*run_.first_frame)};
+    }
+  }
+  if (!miss) miss = entry.check->end();
+  if (!miss) {
+    entry.finding.passes.push_back(run_.view.index);
+    return true;
+  }
+  add_miss(entry.finding, run_.view.index, std::move(*miss));
+  return false;
+}
+
+void Judge::judge_timed_lines(const RunSummary& summary) {
+  const Waits& waits = *run_.view.waits;
+  if (const TimedLine* line = waits.first_unmet()) {
+    const auto& wait = std::get<WaitStep>(line->step);
+    const Micros start = waits.time_of(line->at);
+    const Micros limit = start + wait.within;
+    const std::string actual = limit <= summary.length
+                                   ? "none by " + format_time(limit)
+                                   : "none by the run's end at " + format_time(summary.length);
+    miss_line(*line, {fmt::format("{} within {} of {}", format_event_pattern(wait.event),
+                                  format_time(wait.within), format_moment(line->at)),
+                      actual + run_.wait_clue.words(), run_.wait_clue.focus(start)});
+    return;
+  }
+  for (const TimedLine& line : test_.lines) {
+    if (std::optional<Miss> miss = outside_run(line.at, summary)) {
+      miss_line(line, std::move(*miss));
+      return;
+    }
+  }
+}
+
+void Judge::miss_line(const TimedLine& line, Miss miss) {
+  const auto index = static_cast<std::size_t>(&line - test_.lines.data());
+  const Finding first{FindingKind::timed_line, index, line.source};
+  add_miss(line_findings_.try_emplace(index, first).first->second, run_.view.index,
+           std::move(miss));
+}
+
+void Judge::compare_runs(Entry& entry, bool whole, Verdict& verdict) const {
+  Finding& finding = entry.finding;
+  const auto add_note = [&](const std::string& note) {
+    verdict.notes.push_back(fmt::format("line {}: {}", finding.source.place.line, note));
+  };
+  if (entry.mentions.compares_runs && finding.passes.size() < 2) {
+    if (finding.fails.empty() && !finding.passes.empty())
+      add_note("not checked: \"same\" needs two runs");
+    finding.passes.clear();
+    return;
+  }
+  std::optional<Disagreement> disagreement = entry.check->conclude(whole && all_judged_);
+  if (const std::string note = entry.check->note(); !note.empty()) add_note(note);
+  if (!disagreement) return;
+  finding.passes = runs_without(finding.passes, disagreement->runs);
+  if (finding.fails.empty()) {
+    finding.miss = std::move(disagreement->miss);
+    finding.reference = disagreement->reference;
+  }
+  finding.fails.insert(finding.fails.end(), disagreement->runs.begin(), disagreement->runs.end());
+}
+
+Verdict Judge::conclude(bool whole) {
+  Verdict verdict{.runs = ended_.size()};
+  const auto add_run_finding = [&](Finding& finding) {
+    finding.passes = runs_without(ended_, finding.fails);
+    verdict.findings.push_back(finding);
+  };
+  if (!gap_finding_.fails.empty()) add_run_finding(gap_finding_);
+  for (auto& [index, finding] : line_findings_) add_run_finding(finding);
+  for (Entry& entry : entries_) {
+    compare_runs(entry, whole, verdict);
+    if (!entry.finding.fails.empty()) verdict.findings.push_back(entry.finding);
+  }
+  std::ranges::stable_sort(verdict.findings, {},
+                           [](const Finding& finding) { return finding.source.place.line; });
+  verdict.status = status_of(verdict.findings);
+  return verdict;
+}
+
+bool Judge::judged(std::size_t expectation) const {
+  const Finding& finding = entries_[expectation].finding;
+  return !finding.passes.empty() || !finding.fails.empty();
+}
+
+}  // namespace retap

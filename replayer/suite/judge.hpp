@@ -1,0 +1,65 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "expect/clue.hpp"
+#include "suite/verdict.hpp"
+
+namespace retap {
+
+/// Holds a test's runs against its lines, and keeps the score.
+class Judge {
+ public:
+  /// `test` must outlive this. Throws `Error`.
+  Judge(const ScriptTest& test, SnapshotMode snapshots);
+
+  void begin(const RunView& run);
+  void add(const TraceFrame& frame);
+  void end(const RunSummary& summary);
+
+  /// After the last run: the status, the notes, and the findings in the file's order.
+  /// `whole`: the game did not break.
+  Verdict conclude(bool whole);
+
+  /// Whether any run could be held against this expectation.
+  [[nodiscard]] bool judged(std::size_t expectation) const;
+
+ private:
+  struct Entry {
+    const Expectation* expectation;
+    Mentions mentions;
+    std::unique_ptr<Check> check;
+    Finding finding;
+    bool applies = false;  ///< to the current run
+  };
+
+  struct Run {
+    RunView view{};
+    std::optional<Micros> first_frame{};
+    std::optional<TraceEvent> gap{};
+    Clue wait_clue{};
+    const TimedLine* clue_for = nullptr;
+  };
+
+  void watch_wait(const TraceFrame& frame);
+  [[nodiscard]] std::optional<Miss> outside_run(const Moment& moment,
+                                                const RunSummary& summary) const;
+  bool judge(Entry& entry, const RunSummary& summary);
+  bool judge_gaps();
+  void judge_timed_lines(const RunSummary& summary);
+  void miss_line(const TimedLine& line, Miss miss);
+  void compare_runs(Entry& entry, bool whole, Verdict& verdict) const;
+
+  const ScriptTest& test_;
+  std::vector<Entry> entries_;
+  std::map<std::size_t, Finding> line_findings_;
+  Finding gap_finding_;
+  std::vector<std::size_t> ended_;
+  bool all_judged_ = true;
+  Run run_;
+};
+
+}  // namespace retap

@@ -1,0 +1,171 @@
+#include "suite/run_test.hpp"
+
+#include <algorithm>
+
+#include "expect/known_names.hpp"
+#include "script/validate_test.hpp"
+#include "suite/explain.hpp"
+#include "suite/judge.hpp"
+
+namespace retap {
+namespace {
+
+/// A line that names something, and what became of it.
+struct NamingLine {
+  const SourceLine* source;
+  Mentions mentions;
+  bool judged;
+  Finding* finding;  ///< null unless it failed
+};
+
+class TestRunner {
+ public:
+  TestRunner(const ScriptTest& test, const TestOptions& options)
+      : test_(test),
+        options_(options),
+        player_(test, options),
+        judge_(test, options.snapshots),
+        names_(test.settings) {}
+
+  Verdict run() {
+    const std::optional<Finding> broke = play_chosen_runs();
+    verdict_ = judge_.conclude(!broke);
+    if (!broke) {
+      refuse_unknown_names();
+      refuse_empty_pass();
+    }
+    if (options_.explain) explain_findings(test_, player_, fingerprints_, verdict_.findings);
+    if (broke) {
+      verdict_.status = TestStatus::broken;
+      verdict_.findings.insert(verdict_.findings.begin(), *broke);
+      ++verdict_.runs;
+    }
+    const std::vector<std::string>& warnings = player_.warnings();
+    verdict_.notes.insert(verdict_.notes.end(), warnings.begin(), warnings.end());
+    if (!paced_note_.empty()) verdict_.notes.push_back(paced_note_);
+    return std::move(verdict_);
+  }
+
+ private:
+  std::optional<Finding> play_chosen_runs() {
+    std::vector<std::size_t> survived;
+    for (const std::size_t run : chosen_runs(test_.settings, options_.only)) {
+      try {
+        play_and_judge(run);
+        survived.push_back(run);
+      } catch (const RunFailure& failure) {
+        Finding finding = breakage(test_, run, failure.what());
+        finding.passes = std::move(survived);
+        return finding;
+      }
+    }
+    return std::nullopt;
+  }
+
+  void play_and_judge(std::size_t run) {
+    Fingerprint& fingerprint = fingerprints_[run];
+    const RunSummary summary = player_.play(
+        run, [&](const RunView& view) { judge_.begin(view); },
+        [&](const TraceFrame& frame) {
+          judge_.add(frame);
+          names_.add(frame);
+          if (options_.explain) fingerprint.add(frame);
+        });
+    names_.add(summary);
+    judge_.end(summary);
+    if (summary.self_paced && paced_note_.empty()) {
+      paced_note_ = "the game paced itself: at " + format_case(player_.cases()[run]) + " it ran " +
+                    format_real_rate(summary);
+    }
+  }
+
+  Finding* finding_of(bool of_timed_line, std::size_t index) {
+    const auto found = std::ranges::find_if(verdict_.findings, [&](const Finding& finding) {
+      return finding.index == index && (of_timed_line ? finding.kind == FindingKind::timed_line
+                                                      : finding.kind <= FindingKind::requirement);
+    });
+    return found == verdict_.findings.end() ? nullptr : &*found;
+  }
+
+  std::vector<NamingLine> lines_with_unknown_names() {
+    std::vector<NamingLine> lines;
+    for (std::size_t index = 0; index < test_.lines.size(); ++index) {
+      if (const auto* wait = std::get_if<WaitStep>(&test_.lines[index].step)) {
+        Finding* finding = finding_of(true, index);
+        lines.push_back({&test_.lines[index].source, {{wait->event}}, finding != nullptr, finding});
+      }
+    }
+    for (std::size_t index = 0; index < test_.expectations.size(); ++index) {
+      const Expectation& expectation = test_.expectations[index];
+      lines.push_back({&expectation.source, mentions_of(expectation.claim), judge_.judged(index),
+                       finding_of(false, index)});
+    }
+    std::erase_if(lines,
+                  [&](const NamingLine& line) { return !names_.first_unknown(line.mentions); });
+    return lines;
+  }
+
+  /// A name is known if it occurs in any run of the test, also in one that was not chosen.
+  void learn_from_other_runs() {
+    for (std::size_t run = 0; run < player_.cases().size(); ++run) {
+      if (fingerprints_.contains(run)) continue;
+      if (lines_with_unknown_names().empty()) return;
+      try {
+        player_.play(run, {}, [&](const TraceFrame& frame) { names_.add(frame); });
+      } catch (const RunFailure&) {
+        return;  // for whoever chooses that run to hear of
+      }
+    }
+  }
+
+  /// A game that lists no names and stops giving an event has a bug, and the test is right to fail.
+  /// Anywhere else, an unknown name is a mistake in the script.
+  void refuse_unknown_names() {
+    learn_from_other_runs();
+    for (const NamingLine& line : lines_with_unknown_names()) {
+      const UnknownName unknown = *names_.first_unknown(line.mentions);
+      if (!unknown.may_be_right) throw Error(line.source->place, unknown.cause);
+      if (line.finding != nullptr && !test_.settings.xfail) {
+        line.finding->hints.push_back("it occurs in no run and is not declared: " + unknown.cause);
+      } else if (line.judged) {
+        throw Error(line.source->place,
+                    unknown.cause + " (it occurs in no run; if it is right, \"declare\" it)");
+      }
+    }
+  }
+
+  void refuse_empty_pass() const {
+    if (verdict_.status != TestStatus::passed) return;
+    for (std::size_t index = 0; index < test_.expectations.size(); ++index) {
+      if (judge_.judged(index)) return;
+    }
+    throw Error(test_.source.place,
+                "no expectation of this test can be checked at the chosen rates and phases");
+  }
+
+  const ScriptTest& test_;
+  const TestOptions& options_;
+  TestPlayer player_;
+  Judge judge_;
+  KnownNames names_;
+  std::map<std::size_t, Fingerprint> fingerprints_;  ///< of the runs that were judged
+  std::string paced_note_;
+  Verdict verdict_;
+};
+
+}  // namespace
+
+Verdict run_test(const ScriptTest& test, const TestOptions& options) {
+  validate_test(test);
+  return TestRunner(test, options).run();
+}
+
+Finding breakage(const ScriptTest& test, std::optional<std::size_t> run, std::string what) {
+  Finding finding{.kind = FindingKind::breakage,
+                  .source = test.source,
+                  .miss = {"the game to last the run", std::move(what)}};
+  if (run) finding.fails = {*run};
+  return finding;
+}
+
+}  // namespace retap

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "suite/test_options.hpp"
+
+namespace retap {
+
+/// Part `index` of `count`, from 1.
+struct Shard {
+  std::size_t index = 1;
+  std::size_t count = 1;
+};
+
+/// Reads `2/4`. Throws `Error`.
+Shard parse_shard(std::string_view text);
+
+/// What the command line puts in the place of a script's own settings.
+struct Overrides {
+  std::optional<GameSpec> game{};
+  std::string bindings{};
+  Settings settings{};
+
+  void apply(ScriptTest& test) const;
+};
+
+struct SuiteRequest {
+  /// Scripts, folders of them, or `SCRIPT:LINE` for the test that holds that line.
+  std::vector<std::string> paths;
+  std::vector<std::string> filters{};  ///< a test is kept if its name holds any of these
+  RunChoice only{};                    ///< and if it has any of these runs
+  Shard shard{};
+  Overrides overrides{};
+};
+
+/// Reads and validates every script, and picks the tests, by path and then by line. Throws
+/// `Error`, also where nothing is picked; only a shard may be empty.
+std::vector<ScriptTest> load_suite(const SuiteRequest& request);
+
+}  // namespace retap

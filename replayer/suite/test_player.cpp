@@ -1,0 +1,120 @@
+#include "suite/test_player.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "expect/snapshot_file.hpp"
+#include "retap/bindings_file.hpp"
+#include "script/script_feed.hpp"
+
+namespace retap {
+namespace {
+
+constexpr std::size_t kWarningsKept = 10;
+
+}  // namespace
+
+TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
+    : test_(test),
+      options_(options),
+      cases_(cases_of(test.settings)),
+      artifacts_(artifacts_of(test, options.game.artifacts)) {
+  const TestSettings& settings = test.settings;
+  spec_.game = settings.game;
+  spec_.setup.settings = settings.game_settings;
+  spec_.options = options.game;
+  spec_.sampler = settings.sampler;
+  spec_.length = settings.length;
+  spec_.restore = settings.restore;
+  if (!settings.bindings.empty()) {
+    spec_.bindings = std::make_shared<const Bindings>(
+        blame(settings.sources.bindings.place, [&] { return load_bindings(settings.bindings); }));
+  }
+  // The take that is adopted last sets the seed, and that should be the one the run starts with.
+  for (auto line = test.lines.rbegin(); line != test.lines.rend(); ++line) {
+    const auto* take = std::get_if<PlayStep>(&line->step);
+    if (take != nullptr && !settings.restore) adopt(take->path, take->map, line->source);
+  }
+  if (settings.restore) adopt(settings.restore->take, {}, settings.sources.restore);
+}
+
+void TestPlayer::adopt(const std::string& path, const std::string& map, const SourceLine& source) {
+  blame(source.place, [&] { adopt_play(open_input(path, {map})->header(), path, spec_); });
+}
+
+void TestPlayer::warn(const std::string& warning) {
+  if (warnings_.size() < kWarningsKept && std::ranges::count(warnings_, warning) == 0) {
+    warnings_.push_back(warning);
+  }
+}
+
+RunSummary TestPlayer::play(std::size_t index, const std::function<void(const RunView&)>& begin,
+                            const FrameObserver& observer) {
+  using Clock = std::chrono::steady_clock;
+  spec_.rate = cases_[index].rate;
+  spec_.phase = cases_[index].phase;
+  spec_.options.artifacts = artifacts(index);
+  waits_.emplace(test_);
+  ScriptFeed feed(test_, spec_, *waits_, [this](const std::string& warning) { warn(warning); });
+  if (options_.on_run) options_.on_run(index);
+
+  const Clock::time_point started = Clock::now();
+  std::optional<std::int64_t> last_frame;
+  Micros last_time{};
+  const auto on_frame = [&](const TraceFrame& frame) {
+    if (!last_frame && begin) begin({index, cases_[index], &*waits_, feed.bindings()});
+    last_frame = frame.index;
+    last_time = frame.time;
+    waits_->add(frame);
+    observer(frame);
+    if (options_.watch) options_.watch(frame);
+    if (spec_.options.timeout && Clock::now() - started > *spec_.options.timeout) {
+      throw RunFailure("the game timed out: the run took over " +
+                       format_time(*spec_.options.timeout));
+    }
+  };
+  const auto with_last_frame = [&](const std::string& what) {
+    const bool has_it = what.find("last frame: ") != std::string::npos;
+    return RunFailure(has_it ? what : what + last_frame_words(last_frame, last_time));
+  };
+  try {
+    return run(spec_, feed, on_frame);
+  } catch (const Error& error) {
+    if (error.place().line != 0) throw;
+    const SettingSources& sources = test_.settings.sources;
+    const SourceLine& setup = error.place().file.empty() ? sources.game : sources.restore;
+    const bool in_setup = feed.bindings() == nullptr && setup.place.line != 0;
+    throw Error((in_setup ? setup : test_.source).place, error.what());
+  } catch (const RunFailure& failure) {
+    throw with_last_frame(failure.what());
+  } catch (const std::exception& thrown) {
+    throw with_last_frame(fmt::format("the game threw an exception: {}", thrown.what()));
+  }
+}
+
+std::string TestPlayer::artifacts(std::size_t index) const {
+  if (artifacts_.empty()) return {};
+  const RunCase& run = cases_[index];
+  return fmt::format("{}/{}.phase-{}", artifacts_, file_word(format_rate(run.rate)),
+                     run.phase.index);
+}
+
+std::string artifacts_of(const ScriptTest& test, const std::string& folder) {
+  if (folder.empty()) return {};
+  std::filesystem::path script = std::filesystem::path(test.source.place.file).lexically_normal();
+  std::filesystem::path path = folder;
+  for (const std::filesystem::path& part : script.replace_extension().relative_path()) {
+    path /= part == ".." ? "up" : part;
+  }
+  return (path / file_word(test.name)).string();
+}
+
+std::string last_frame_words(std::optional<std::int64_t> frame, Micros time) {
+  return frame ? fmt::format("\n  last frame: {}, at {}, was the last to end", *frame,
+                             format_time(time))
+               : "\n  last frame: none had ended";
+}
+
+}  // namespace retap

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "suite/test_options.hpp"
+
+namespace retap {
+
+/// Plays a test's input into its game, a run at a time, and judges nothing.
+class TestPlayer {
+ public:
+  /// Both must outlive this. Loads the bindings and the takes' headers. Throws `Error`.
+  TestPlayer(const ScriptTest& test, const TestOptions& options);
+
+  /// Plays one of `cases`. `begin`, which may be empty, is called before the first frame; what it
+  /// is given lasts until the next run. Throws `Error`, and `RunFailure` with the last frame.
+  RunSummary play(std::size_t index, const std::function<void(const RunView&)>& begin,
+                  const FrameObserver& observer);
+
+  [[nodiscard]] const std::vector<RunCase>& cases() const { return cases_; }
+  /// As the last run left them.
+  [[nodiscard]] const Waits& waits() const { return *waits_; }
+  /// What reading the test's logs skipped or shifted.
+  [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
+
+  /// The folder for what this test, or one run of it, leaves; empty without `--artifacts`.
+  [[nodiscard]] const std::string& artifacts() const { return artifacts_; }
+  [[nodiscard]] std::string artifacts(std::size_t index) const;
+
+ private:
+  void adopt(const std::string& path, const std::string& map, const SourceLine& source);
+  void warn(const std::string& warning);
+
+  const ScriptTest& test_;
+  const TestOptions& options_;
+  std::vector<RunCase> cases_;
+  std::string artifacts_;
+  RunSpec spec_;
+  std::optional<Waits> waits_;
+  std::vector<std::string> warnings_;
+};
+
+/// `DIR/SCRIPT/TEST`, with names made safe. Empty if `folder` is.
+std::string artifacts_of(const ScriptTest& test, const std::string& folder);
+
+/// The end of a message about a game that broke: `\n  last frame: 12, at 200ms`.
+std::string last_frame_words(std::optional<std::int64_t> frame, Micros time);
+
+}  // namespace retap
