@@ -24,3 +24,11 @@ target_link_libraries(retap_replayer
                       PUBLIC retap::core
                       PRIVATE retap::bindings_file retap::recorder fmt::fmt
                               nlohmann_json::nlohmann_json)
+
+find_package(PNG REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+target_link_libraries(retap_replayer PRIVATE PNG::PNG PkgConfig::xxhash)
+
+add_subdirectory(integrations/c)
+add_subdirectory(integrations/preload)

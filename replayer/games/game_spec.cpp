@@ -5,6 +5,7 @@
 #include "games/library_game.hpp"
 #include "games/process_game.hpp"
 #include "retap/error.hpp"
+#include "sdl/sdl_game.hpp"
 #include "support/names.hpp"
 #include "text/words.hpp"
 
@@ -95,7 +96,7 @@ std::unique_ptr<Game> make_game(const GameSpec& spec, const GameSetup& setup,
     case GameKind::sdl:
       break;
   }
-  throw Error(fmt::format("this build cannot run {}", quote(format_game_flag(spec))));
+  return start_sdl_game(spec, setup, options);
 }
 
 }  // namespace retap

@@ -190,7 +190,7 @@ class ProcessGame final : public Game {
   }
 
   void renew_limits() {
-    channel_.allow(patience_);
+    channel_.allow(std::min(patience_, hooks_->frame_limit().value_or(patience_)));
     messages_ = 0;
   }
 
@@ -205,6 +205,7 @@ class ProcessGame final : public Game {
     try {
       work();
     } catch (const OutOfTime&) {
+      hooks_->on_hang();
       throw explained("the game timed out: it hung, or took over " + format_time(patience_) +
                       " for one frame");
     } catch (const RunFailure& failure) {

@@ -28,6 +28,12 @@ class ProcessHooks {
   /// hello.
   [[nodiscard]] virtual std::string no_hello_advice() const;
 
+  /// How long the current frame may take, if that is less than the time-out.
+  [[nodiscard]] virtual std::optional<Micros> frame_limit() const { return std::nullopt; }
+
+  /// The game ran out of time within a frame. May throw with a better account of why.
+  virtual void on_hang() {}
+
   virtual void on_hello(const nlohmann::json& /*hello*/) {}
 
   /// Sees each message to the game before it is sent, and may add keys.

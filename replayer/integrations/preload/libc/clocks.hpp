@@ -1,0 +1,20 @@
+#pragma once
+
+#include <ctime>
+
+#include "retap/time.hpp"
+
+namespace retap::preload {
+
+/// What this clock shows when the game starts.
+Micros clock_origin(clockid_t clock);
+
+/// Rounded up, and at most `kNever`.
+Micros to_micros(const timespec& time);
+timespec to_timespec(Micros time);
+
+/// Whether the game has started a thread of its own.
+bool game_has_threads();
+void note_game_thread();
+
+}  // namespace retap::preload

@@ -1,0 +1,13 @@
+#pragma once
+
+namespace retap::preload {
+
+// What the library must know before it connects: a game reads the date and seeds its random
+// numbers before its first call to SDL. Without `kSeedVariable` the library does nothing.
+inline constexpr const char* kSeedVariable = "RETAP_SDL_SEED";
+inline constexpr const char* kDateVariable = "RETAP_SDL_DATE";
+
+/// The file in which the library leaves each picture: rows of ARGB8888 from the top, unpadded.
+inline constexpr const char* kPictureVariable = "RETAP_SDL_PICTURE";
+
+}  // namespace retap::preload

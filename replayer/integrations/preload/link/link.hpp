@@ -1,0 +1,46 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "retap/output.hpp"
+#include "retap/sample.hpp"
+
+/// The game's end of docs/protocol.md. Any thread may call these. If retap is gone, or says that
+/// the run is over, the process ends.
+namespace retap::preload::link {
+
+struct Setup {
+  bool live = false;
+  int display_width = 0;
+  int display_height = 0;
+  std::map<std::string, std::string> settings;
+};
+
+void connect();
+const Setup& setup();
+
+/// Called about every millisecond while a live run waits for the wall clock.
+void while_waiting(void (*task)());
+
+/// Ends the current frame, if there is one, and returns the time of the next.
+Micros next_frame(std::optional<Micros> end);
+std::vector<Sample> pull(Micros time);
+void capture(const Sample& sample);
+void output(const Output& output);
+void picture(std::span<const std::uint32_t> pixels, int width, int height);
+
+using Fields = std::map<std::string, std::variant<std::string, std::int64_t, double>>;
+
+/// Any message that needs no answer.
+void tell(const Fields& message);
+
+/// The player closed the window.
+[[noreturn]] void leave();
+[[noreturn]] void refuse(const std::string& reason);
+
+}  // namespace retap::preload::link

@@ -1,0 +1,158 @@
+#include "time/timeline.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+
+#include "libc/callers.hpp"
+#include "link/link.hpp"
+#include "time/alarms.hpp"
+
+namespace retap::preload::timeline {
+namespace {
+
+using namespace std::chrono_literals;
+
+/// A frame that lasts this long with no present ends anyway, and the game is idle: frames then
+/// follow the schedule, each with the last picture, and do not move the game's clock.
+constexpr Micros kLongestFrame = 250ms;
+
+// So many reads of the clock, with no sleep or present between them, are taken for a busy wait.
+constexpr int kReadsBeforeSpin = 1000;
+constexpr int kReadsPerSpinStep = 100;
+constexpr int kReadsPerEmptyPoll = 20;
+constexpr Micros kSpinStep = 100us;
+
+std::atomic<Micros> run_time{};
+std::atomic<Micros> lead_in{};
+Micros frame_time{};
+int reads = 0;
+bool started = false;
+bool advancing = false;
+bool idle = false;
+bool closing = false;
+
+void end_frame(Micros end) {
+  if (closing) {
+    link::leave();
+  }
+  frame_time = link::next_frame(end);
+}
+
+void move_to(Micros time) {
+  if (!idle && time - frame_time > kLongestFrame) {
+    idle = true;
+    end_frame(frame_time + kLongestFrame);
+  }
+  while (idle && time > frame_time) {
+    end_frame(frame_time);
+  }
+  run_time = std::max(now(), time);
+}
+
+void advance_to(Micros time) {
+  advancing = true;
+  for (Micros due = next_alarm(); due <= time; due = next_alarm()) {
+    move_to(due);
+    ring_alarm(due);
+  }
+  move_to(time);
+  advancing = false;
+}
+
+void advance_by(Micros span) {
+  if (started) {
+    advance_to(now() + span);
+  } else {
+    lead_in = lead_in.load() + span;
+  }
+}
+
+void count_reads(int count) {
+  if (can_advance() && (reads += count) >= kReadsBeforeSpin) {
+    reads -= kReadsPerSpinStep;
+    advance_by(kSpinStep);
+  }
+}
+
+void sleep_on_the_wall_clock(Micros span) {
+  const PlatformCall platform;
+  std::this_thread::sleep_for(span);
+}
+
+void follow_the_game_for(Micros span) {
+  const Micros game_end = elapsed() + span;
+  const Micros wall_end = wall_time() + span;
+  do {
+    sleep_on_the_wall_clock(std::min<Micros>(span, 2ms));
+  } while (elapsed() < game_end && wall_time() < wall_end);
+}
+
+}  // namespace
+
+void start() {
+  if (started) return;
+  link::connect();
+  frame_time = link::next_frame(std::nullopt);
+  run_time = frame_time;
+  started = true;
+}
+
+Micros now() { return run_time; }
+
+Micros elapsed() { return now() + lead_in.load(); }
+
+Micros read() {
+  count_reads(1);
+  return elapsed();
+}
+
+void note_empty_poll() { count_reads(kReadsPerEmptyPoll); }
+
+bool can_advance() { return on_game_thread() && !advancing; }
+
+void sleep_for(Micros span) {
+  if (!on_game_thread()) {
+    follow_the_game_for(span);
+    return;
+  }
+  if (!started) {
+    sleep_on_the_wall_clock(span);  // a launcher may be waiting for something real
+  }
+  note_wait(span);
+}
+
+void note_wait(Micros span) {
+  if (span <= 0us) {
+    note_empty_poll();
+  } else if (can_advance()) {
+    reads = 0;
+    advance_by(span);
+  }
+}
+
+void go_idle() {
+  if (can_advance() && !idle) {
+    idle = true;
+    if (now() > frame_time) {
+      end_frame(now());
+    }
+  }
+}
+
+void present() {
+  idle = false;
+  reads = 0;
+  advancing = true;
+  end_frame(std::max(now(), frame_time));
+  advance_to(frame_time);
+}
+
+void close_after_frame() { closing = true; }
+
+Micros wall_time() {
+  const PlatformCall platform;
+  return std::chrono::duration_cast<Micros>(std::chrono::steady_clock::now().time_since_epoch());
+}
+
+}  // namespace retap::preload::timeline

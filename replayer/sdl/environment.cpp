@@ -1,0 +1,78 @@
+#include "sdl/environment.hpp"
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+#include "integrations/preload/link/environment.hpp"
+#include "retap/error.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+/// Under the folder of the running program or one above it, which covers a build folder and an
+/// installation alike. RETAP_PRELOAD is for a user's own test program, which can be anywhere.
+std::string find_preload_library() {
+  namespace fs = std::filesystem;
+  constexpr const char* kLibrary = "lib/retap/libretap_preload.so";
+  if (const char* named = std::getenv("RETAP_PRELOAD")) {
+    if (!fs::exists(named)) throw Error({named}, "RETAP_PRELOAD names no file");
+    return fs::absolute(named);
+  }
+  const fs::path program = fs::read_symlink("/proc/self/exe");
+  for (fs::path folder = program; folder.has_relative_path();) {
+    folder = folder.parent_path();
+    if (fs::exists(folder / kLibrary)) return folder / kLibrary;
+  }
+  throw Error(fmt::format("cannot find {} in a folder above {}; set RETAP_PRELOAD to its path",
+                          kLibrary, quote(program.string())));
+}
+
+/// The variable's value with `first` put before it.
+std::string prepended(const char* variable, const std::string& first) {
+  const char* rest = std::getenv(variable);
+  return rest != nullptr && *rest != '\0' ? first + ':' + rest : first;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
+                                                   const std::string& picture_path) {
+  // LD_PRELOAD cannot hold a path with a space in it, but LD_LIBRARY_PATH can.
+  const std::filesystem::path library = find_preload_library();
+  const bool has_space = library.string().find(' ') != std::string::npos;
+  std::map<std::string, std::string> variables{
+      {"LD_PRELOAD", prepended("LD_PRELOAD", has_space ? library.filename() : library)},
+      {"SDL_DYNAMIC_API", library},
+      {"ASAN_OPTIONS", prepended("ASAN_OPTIONS", "verify_asan_link_order=0")},
+      {preload::kSeedVariable, std::to_string(setup.seed)},
+      {preload::kDateVariable, std::to_string(setup.date)},
+      {preload::kPictureVariable, picture_path},
+      // The same pixels, with a display or without.
+      {"SDL_RENDER_DRIVER", "software"},
+      {"SDL_RENDER_VSYNC", "0"},
+      {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
+      {"LIBGL_ALWAYS_SOFTWARE", "1"},
+      {"MESA_SHADER_CACHE_DISABLE", "true"},
+      // The game's pads are virtual, and so is its focus.
+      {"SDL_JOYSTICK_HIDAPI", "0"},
+      {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1"},
+      {"SDL_NO_SIGNAL_HANDLERS", "1"},
+      // The same text.
+      {"TZ", "UTC"},
+      {"LC_ALL", "C.UTF-8"},
+      {"LANG", "C.UTF-8"},
+      {"LANGUAGE", ""},
+      {"PYTHONUNBUFFERED", "1"}};
+  if (has_space) variables["LD_LIBRARY_PATH"] = prepended("LD_LIBRARY_PATH", library.parent_path());
+  if (!setup.live) {
+    variables.insert({{"SDL_VIDEODRIVER", "offscreen"},
+                      {"SDL_AUDIODRIVER", "dummy"},
+                      {"ALSOFT_DRIVERS", "null"}});
+  }
+  return variables;
+}
+
+}  // namespace retap

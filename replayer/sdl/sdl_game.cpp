@@ -1,0 +1,149 @@
+#include "sdl/sdl_game.hpp"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "games/process_game.hpp"
+#include "retap/error.hpp"
+#include "run/run_failure.hpp"
+#include "sdl/environment.hpp"
+#include "sdl/program_check.hpp"
+#include "sdl/screen.hpp"
+#include "text/words.hpp"
+
+namespace retap {
+namespace {
+
+/// For the first call to SDL, and then for the first picture: by the wall clock unless the user
+/// gives a time-out, and by the game's.
+constexpr Micros kTimeToStart = std::chrono::seconds{8};
+
+class SdlHooks final : public ProcessHooks {
+ public:
+  SdlHooks(const GameSpec& spec, const GameSetup& setup, const GameOptions& options, Screen& screen)
+      : program_(spec.words.at(0)),
+        environment_(sdl_environment(setup, screen.picture_path())),
+        screen_(&screen) {
+    if (!options.timeout) time_to_start_ = kTimeToStart;
+  }
+
+  [[nodiscard]] std::map<std::string, std::string> environment() const override {
+    return environment_;
+  }
+
+  [[nodiscard]] std::optional<Micros> hello_limit() const override { return time_to_start_; }
+
+  [[nodiscard]] std::string no_hello_advice() const override {
+    return "it never called SDL2. It may not be an SDL2 program, or be started by a script that "
+           "clears the environment or runs a setgid file. If it is only slow, raise --timeout; "
+           "any other program can use `game run`";
+  }
+
+  [[nodiscard]] std::optional<Micros> frame_limit() const override {
+    return screen_->has_picture() ? std::nullopt : time_to_start_;
+  }
+
+  void on_hang() override { require_picture("before it timed out"); }
+
+  void on_hello(const nlohmann::json& hello) override { home_ = hello.value("home", ""); }
+
+  void on_send(nlohmann::json& message) override {
+    if (message["kind"] == "setup") {
+      message["display"] = {screen_->display().width, screen_->display().height};
+    } else if (message["kind"] == "frame") {
+      frame_ = {message["frame"], Micros{message["t_us"].get<std::int64_t>()}};
+      if (frame_.time > kTimeToStart) require_picture("in " + format_time(kTimeToStart));
+    } else if (message["kind"] == "stop") {
+      require_picture("in the whole run");
+    }
+  }
+
+  bool on_message(const nlohmann::json& message, nlohmann::json& /*answer*/,
+                  Session& session) override {
+    if (message["kind"] == "picture") {
+      screen_->show({message.value("width", 0), message.value("height", 0)}, frame_, session);
+      return true;
+    }
+    closed_ = message["kind"] == "closed";
+    return closed_;
+  }
+
+  void on_printed(std::string_view line, Session& session) override {
+    // The home folder has another name on each run.
+    std::string text(line);
+    for (std::size_t at = 0; !home_.empty() && (at = text.find(home_, at)) != std::string::npos;) {
+      text.replace(at++, home_.size(), "~");
+    }
+    if (!text.empty()) session.event("print:" + text);
+  }
+
+  bool on_exit(ProcessEnd status, Session& session) override {
+    if (status.is_clean()) require_picture("before it exited");
+    if (status.signal != 0 || !screen_->has_picture()) return false;
+    if (!closed_) session.value("exit.status", status.code);
+    return true;
+  }
+
+ private:
+  void require_picture(const std::string& when) const {
+    if (screen_->has_picture()) return;
+    throw Error({program_},
+                fmt::format("it never presented a frame {}. A frame ends at SDL_RenderPresent, "
+                            "SDL_UpdateWindowSurface or SDL_GL_SwapWindow. If it is only slow to "
+                            "start, raise --timeout; a game that draws in another way, or not at "
+                            "all, can use `game run`",
+                            when));
+  }
+
+  std::string program_;
+  std::map<std::string, std::string> environment_;
+  Screen* screen_;
+  std::optional<Micros> time_to_start_;
+  std::string home_;
+  Frame frame_;
+  bool closed_ = false;  ///< by the player, so that the game had no say in its exit
+};
+
+class SdlGame final : public Game {
+ public:
+  SdlGame(const GameSpec& spec, const GameSetup& setup, const GameOptions& options)
+      : screen_(setup.settings, options),
+        process_(start_process_game(spec, setup, options,
+                                    std::make_unique<SdlHooks>(spec, setup, options, screen_))) {}
+
+  [[nodiscard]] GameInfo describe() const override {
+    GameInfo info{.names = screen_.value_names()};
+    info.names.emplace_back("exit.status");
+    return info;
+  }
+
+  void run(Session& session) override {
+    try {
+      process_->run(session);
+    } catch (const RunFailure& failure) {
+      const std::optional<std::string> folder = screen_.save_last_pictures();
+      if (!folder) throw;
+      throw RunFailure(fmt::format("{}\n  its last pictures: {}", failure.what(), printable(*folder)));
+    }
+  }
+
+ private:
+  Screen screen_;
+  std::unique_ptr<Game> process_;
+};
+
+}  // namespace
+
+std::unique_ptr<Game> start_sdl_game(const GameSpec& spec, const GameSetup& setup,
+                                     const GameOptions& options) {
+  const bool mentions_sdl = check_program(spec);
+  try {
+    return std::make_unique<SdlGame>(spec, setup, options);
+  } catch (const RunFailure& failure) {
+    if (mentions_sdl) throw;
+    throw Error({spec.words.at(0)}, failure.what());  // the wrong program, not a broken game
+  }
+}
+
+}  // namespace retap
