@@ -14,6 +14,7 @@ struct ReplayOptions {
   std::string rate = "60hz";
   std::string phase = "0/1";
   std::string artifacts;
+  std::string pictures;
   bool twice = false;
   bool watch = false;
   bool quiet = false;
@@ -45,6 +46,11 @@ ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocatio
   replay.spec.setup.live = options.watch;
   replay.spec.options.artifacts = options.artifacts;
 
+  if (!options.pictures.empty()) {
+    if (replay.spec.game.kind != GameKind::sdl) throw Error("--pictures is for a game after --");
+    replay.spec.options.pictures = PictureRange{options.pictures};
+  }
+
   WallPace pace;
   std::string heading = options.json ? "" : trace_heading();
   const auto print = [&](const TraceFrame& frame) {
@@ -64,6 +70,7 @@ CommandBody declare_replay(Flags& flags) {
                "hitch(60hz,at=90ms,for=120ms)");
   flags.option("--phase", "I/N", options->phase, "Start the frames this much of a frame late");
   flags.option("--artifacts", "DIR", options->artifacts, "Keeps what a failing game leaves");
+  flags.option("--pictures", "DIR", options->pictures, "Save each frame of an SDL game as PNG");
   flags.flag("--twice", options->twice, "Run twice, and fail if the runs differ");
   flags.flag("--watch", options->watch, "Show the game, at normal speed");
   flags.flag("-q,--quiet", options->quiet, "Print no trace, only what the checks found");

@@ -123,6 +123,7 @@ Sample GameMessage::sample() const {
                                     fields.value("value", 0.0));
     sample.raw = static_cast<std::int32_t>(
         std::clamp<double>(fields.value<double>("raw", sample.raw), INT32_MIN, INT32_MAX));
+    sample.late = std::clamp(Micros{fields.value("late_us", std::int64_t{0})}, Micros{0}, kNever);
     return sample;
   } catch (const Json::exception&) {
     reject_key("sample", R"(a sample, such as {"control":"key.space","value":1})");

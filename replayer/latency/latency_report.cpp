@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "sdl/picture_latency.hpp"
+
 namespace retap {
 namespace {
 
@@ -35,6 +37,16 @@ void pool_stages(PressLatency& pooled, const PressLatency& more) {
   }
 }
 
+void run_for_latency(const Replay& replay, const FrameObserver& observer) {
+  if (replay.spec.game.kind != GameKind::sdl) {
+    run_replay(replay, observer);
+    return;
+  }
+  Playback quiet = replay.playback;
+  quiet.open.warn = nullptr;
+  run_finding_screen_changes(replay.spec, *play(replay.playback, replay.spec), [&] { return play(quiet, replay.spec); }, observer);
+}
+
 }  // namespace
 
 DelaySummary summarise(const std::vector<Delay>& delays) {
@@ -62,7 +74,7 @@ RateLatency measure_latency(Replay replay, const Rate& rate, int phases,
   for (int phase = 0; phase < pooled.phases; ++phase) {
     replay.spec.phase = {phase, pooled.phases};
     StageFollower follower;
-    run_replay(replay, [&](const TraceFrame& frame) {
+    run_for_latency(replay, [&](const TraceFrame& frame) {
       follower.add(frame);
       if (observer && phase == 0) observer(frame);
     });

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sdl/picture_latency.hpp"
+
 namespace retap {
 namespace {
 
@@ -13,7 +15,7 @@ bool is_press(const TraceEvent& event) {
 
 bool is_from_game(const TraceEvent& event) {
   return event.stage != "input" && event.stage != "action" && event.stage != "drop" &&
-         event.stage != "device";
+         event.stage != "device" && event.stage != kScreenStage;
 }
 
 bool closes_action(const TraceEvent& event) {

@@ -55,7 +55,7 @@ void LiveInput::capture(const Sample& sample, Micros delivered, std::vector<Reco
   if (of_device && is_controller && has_it(source_->header())) return;
 
   const auto add = [&](Sample added) {
-    added.time = now();
+    added.time = std::max(now() - added.late, Micros{0});
     added.late = Micros{0};
     if (const auto record = encoder_.encode(header_, added)) append(*record, delivered, records);
   };

@@ -13,7 +13,9 @@ target_include_directories(retap_preload SYSTEM PRIVATE ${SDL2_INCLUDE_DIRS})
 target_link_libraries(retap_preload PRIVATE retap::core retap::c nlohmann_json::nlohmann_json)
 # Fortified headers define some of the functions that this library replaces.
 target_compile_options(retap_preload PRIVATE -U_FORTIFY_SOURCE -ftls-model=initial-exec)
+# The built-in C++ runtime has a std::random_device too. Ours comes first.
 target_link_options(retap_preload PRIVATE -static-libstdc++ -static-libgcc
+  "LINKER:--allow-multiple-definition"
   "LINKER:--exclude-libs,ALL,--no-undefined,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
 # retap looks for it here, starting from its own program.

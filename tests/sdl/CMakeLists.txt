@@ -1,0 +1,10 @@
+find_package(PNG REQUIRED)
+find_package(SDL2 REQUIRED)
+
+# A game that tries each way of getting input, time and chance, and prints what it sees.
+add_executable(sdl_probe)
+retap_compile_options(sdl_probe)
+retap_sources(sdl_probe probe)
+target_link_libraries(sdl_probe PRIVATE SDL2::SDL2 retap::c)
+
+retap_tests(sdl LINKS PNG::PNG NEEDS retap retap_preload plain_sdl sdl_probe)
