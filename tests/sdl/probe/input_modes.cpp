@@ -20,12 +20,12 @@ void print_device_event(const SDL_Event& event) {
       break;
     case SDL_CONTROLLERBUTTONDOWN:
       std::printf("button %s of %d\n",
-                  SDL_GameControllerGetStringForButton(SDL_GameControllerButton{event.cbutton.button}),
+                  SDL_GameControllerGetStringForButton(static_cast<SDL_GameControllerButton>(event.cbutton.button)),
                   event.cbutton.which);
       break;
     case SDL_CONTROLLERAXISMOTION:
       std::printf("axis %s %d\n",
-                  SDL_GameControllerGetStringForAxis(SDL_GameControllerAxis{event.caxis.axis}),
+                  SDL_GameControllerGetStringForAxis(static_cast<SDL_GameControllerAxis>(event.caxis.axis)),
                   event.caxis.value);
       break;
     case SDL_CONTROLLERSENSORUPDATE:
