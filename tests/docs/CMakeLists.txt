@@ -1,0 +1,1 @@
+retap_tests(docs LINKS retap::bindings_file NEEDS retap_product)
