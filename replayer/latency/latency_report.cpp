@@ -11,10 +11,10 @@ namespace {
 constexpr int kMostBars = 12;
 
 template <typename Amount>
-Spread<Amount> spread_of(const std::vector<Delay>& delays, Amount Delay::*field) {
+Spread<Amount> spread_of(const std::vector<StageDelay>& delays, Amount StageDelay::*field) {
   std::vector<Amount> sorted;
   sorted.reserve(delays.size());
-  for (const Delay& delay : delays) sorted.push_back(delay.*field);
+  for (const StageDelay& delay : delays) sorted.push_back(delay.*field);
   std::ranges::sort(sorted);
   const auto percentile = [&](std::size_t percent) {
     return sorted[(sorted.size() * percent + 99) / 100 - 1];
@@ -44,17 +44,19 @@ void run_for_latency(const Replay& replay, const FrameObserver& observer) {
   }
   Playback quiet = replay.playback;
   quiet.open.warn = nullptr;
-  run_finding_screen_changes(replay.spec, *play(replay.playback, replay.spec), [&] { return play(quiet, replay.spec); }, observer);
+  run_finding_screen_changes(
+      replay.spec, *play(replay.playback, replay.spec), [&] { return play(quiet, replay.spec); },
+      observer);
 }
 
 }  // namespace
 
-DelaySummary summarise(const std::vector<Delay>& delays) {
-  return {spread_of(delays, &Delay::time), spread_of(delays, &Delay::frames),
-          spread_of(delays, &Delay::frames_added).median > 0};
+DelaySummary summarise(const std::vector<StageDelay>& delays) {
+  return {spread_of(delays, &StageDelay::time), spread_of(delays, &StageDelay::frames),
+          spread_of(delays, &StageDelay::frames_added).median > 0};
 }
 
-Histogram make_histogram(const std::vector<Delay>& delays, Micros longest) {
+Histogram make_histogram(const std::vector<StageDelay>& delays, Micros longest) {
   constexpr std::array kRoundSteps{1, 2, 5};
   Micros width{1000};
   for (Micros decade = width; longest / width >= kMostBars; decade *= 10) {
@@ -63,7 +65,8 @@ Histogram make_histogram(const std::vector<Delay>& delays, Micros longest) {
     }
   }
   Histogram histogram{width, std::vector<std::int64_t>(longest / width + 1)};
-  for (const Delay& delay : delays) ++histogram.counts[std::max(delay.time, Micros{0}) / width];
+  for (const StageDelay& delay : delays)
+    ++histogram.counts[std::max(delay.time, Micros{0}) / width];
   return histogram;
 }
 

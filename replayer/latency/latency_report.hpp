@@ -24,7 +24,7 @@ struct DelaySummary {
 };
 
 /// `delays` is not empty.
-DelaySummary summarise(const std::vector<Delay>& delays);
+DelaySummary summarise(const std::vector<StageDelay>& delays);
 
 struct Histogram {
   Micros width{};  ///< of each bar; the first starts at 0
@@ -32,7 +32,7 @@ struct Histogram {
 };
 
 /// At most a dozen bars, which reach `longest`.
-Histogram make_histogram(const std::vector<Delay>& delays, Micros longest);
+Histogram make_histogram(const std::vector<StageDelay>& delays, Micros longest);
 
 /// The presses of every phase of one rate, pooled.
 struct RateLatency {

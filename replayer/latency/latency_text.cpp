@@ -29,7 +29,8 @@ class PressTable {
       const auto found = std::ranges::find(rate.controls, press, &PressLatency::press);
       columns_.push_back(
           {format_rate(rate.rate), found == rate.controls.end() ? PressLatency{} : *found});
-      for (const StageLatency& stage : columns_.back().control.stages) add_once(events_, stage.event);
+      for (const StageLatency& stage : columns_.back().control.stages)
+        add_once(events_, stage.event);
     }
   }
 
@@ -38,9 +39,8 @@ class PressTable {
   [[nodiscard]] std::string text() const {
     std::vector<TableRow> rows{row(press_, [](const Column& column) { return column.rate; })};
     for (const std::string& event : events_) {
-      rows.push_back(row("  " + printable(event), [&](const Column& column) {
-        return delay_cell(column.stage(event));
-      }));
+      rows.push_back(row("  " + printable(event),
+                         [&](const Column& column) { return delay_cell(column.stage(event)); }));
     }
     rows.push_back(row("  presses", [&](const Column& column) { return presses_cell(column); }));
     add_histogram(rows);
@@ -98,18 +98,18 @@ class PressTable {
     const std::string& event = picture == events_.end() ? events_.back() : *picture;
     const auto delays = [&](const Column& column) {
       const StageLatency* stage = column.stage(event);
-      return stage == nullptr ? std::vector<Delay>{} : stage->delays;
+      return stage == nullptr ? std::vector<StageDelay>{} : stage->delays;
     };
     Micros longest{};
     for (const Column& column : columns_) {
-      for (const Delay& delay : delays(column)) longest = std::max(longest, delay.time);
+      for (const StageDelay& delay : delays(column)) longest = std::max(longest, delay.time);
     }
     rows.push_back({"  to " + printable(event)});
     const Histogram empty = make_histogram({}, longest);
     for (std::int64_t bar = 0; bar < std::ssize(empty.counts); ++bar) {
       const std::string label = fmt::format("    under {}", format_time(empty.width * (bar + 1)));
       rows.push_back(row(label, [&](const Column& column) {
-        const std::vector<Delay> all = delays(column);
+        const std::vector<StageDelay> all = delays(column);
         const std::int64_t count = make_histogram(all, longest).counts[bar];
         if (count == 0) return std::string();
         const std::int64_t length = (count * kLongestBar + std::ssize(all) - 1) / std::ssize(all);
@@ -137,7 +137,8 @@ class PressTable {
       if (!missed.empty()) {
         lines += fmt::format("  other presses that did not reach {}: {}\n", name, joined(missed));
       }
-      if (guessed) lines += fmt::format("  {} gave no cause: guessed from the latest press\n", name);
+      if (guessed)
+        lines += fmt::format("  {} gave no cause: guessed from the latest press\n", name);
     }
     return lines;
   }

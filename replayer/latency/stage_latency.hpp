@@ -12,7 +12,7 @@
 namespace retap {
 
 /// How long one press took to reach one event.
-struct Delay {
+struct StageDelay {
   Micros time{};
   std::int64_t frames = 0;
   std::int64_t frames_added = 0;  ///< since the event's own cause
@@ -20,8 +20,8 @@ struct Delay {
 
 struct StageLatency {
   std::string event;
-  std::vector<Delay> delays;  ///< one for each press that reached it
-  bool guessed = false;       ///< the game gave no causes, so it was put down to the latest press
+  std::vector<StageDelay> delays;  ///< one for each press that reached it
+  bool guessed = false;  ///< the game gave no causes, so it was put down to the latest press
 };
 
 /// All that the presses of one control led to.

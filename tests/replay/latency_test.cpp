@@ -18,14 +18,16 @@ Pairing::Matcher named(const std::string& name) {
 
 /// Answers each press of `pad.a` but the second, three frames later.
 Games slow_game(bool gives_causes) {
-  return game_of([gives_causes, presses = 0, due = std::map<std::int64_t, EventId>()](
-                     Session& session, const Frame& frame) mutable {
-    const EventId jump = session.input_until(frame.time).started("jump");
-    if (jump != EventId::none && ++presses != 2) due[frame.index + 3] = jump;
-    if (due.contains(frame.index)) {
-      session.event("present:jump", gives_causes ? due[frame.index] : EventId::none);
-    }
-  }, kJumpAndMove);
+  return game_of(
+      [gives_causes, presses = 0, due = std::map<std::int64_t, EventId>()](
+          Session& session, const Frame& frame) mutable {
+        const EventId jump = session.input_until(frame.time).started("jump");
+        if (jump != EventId::none && ++presses != 2) due[frame.index + 3] = jump;
+        if (due.contains(frame.index)) {
+          session.event("present:jump", gives_causes ? due[frame.index] : EventId::none);
+        }
+      },
+      kJumpAndMove);
 }
 
 constexpr const char* kTwoCloseTaps = "at 5ms tap pad.a for 2ms\nat 15ms tap pad.a for 2ms";
@@ -51,7 +53,8 @@ TEST(Latency, FollowsCausesPastALaterPress) {
 
 TEST(Latency, GuessesTheLatestPressWhereAGameGivesNoCauses) {
   Pairing pairing(named("input:pad.a"), named("present:jump"));
-  const auto pairs = pair_up(pairing, trace_of(kTwoCloseTaps, with_game(slow_game(false), "100hz")));
+  const auto pairs =
+      pair_up(pairing, trace_of(kTwoCloseTaps, with_game(slow_game(false), "100hz")));
   ASSERT_EQ(pairs.size(), 1U);
   EXPECT_EQ(pairs[0].time, 25ms);
   EXPECT_TRUE(pairs[0].guessed);
@@ -68,7 +71,8 @@ TEST(Latency, TheTableSaysWhenItGuessed) {
   const Scratch scratch;
   const auto table = [&](bool gives_causes) {
     const Games games = slow_game(gives_causes);
-    const Replay replay = prepare_replay({scratch.write("in.txt", kTwoCloseTaps)}, with_game(games));
+    const Replay replay =
+        prepare_replay({scratch.write("in.txt", kTwoCloseTaps)}, with_game(games));
     return format_latency({measure_latency(replay, parse_rate("100hz"), 1)});
   };
   EXPECT_THAT(table(false), HasSubstr("present:jump gave no cause"));
@@ -77,7 +81,7 @@ TEST(Latency, TheTableSaysWhenItGuessed) {
 }
 
 TEST(Latency, PercentilesAreByNearestRank) {
-  std::vector<Delay> delays;
+  std::vector<StageDelay> delays;
   for (int millis = 100; millis > 0; --millis) delays.push_back({millis * 1ms, millis / 10, 0});
   const DelaySummary summary = summarise(delays);
   EXPECT_EQ(summary.time.median, 50ms);

@@ -11,21 +11,21 @@ namespace retap::preload {
 namespace {
 
 int send_output(std::optional<DeviceId> device, OutputKind kind, std::array<double, 3> levels,
-                Uint32 milliseconds = 0) {
+                Uint32 length_ms = 0) {
   if (!device) {
     return real.Error(SDL_UNSUPPORTED);
   }
   Output output{.kind = kind,
                 .player = std::min<int>(device->number, kMaxPlayers),
-                .duration = std::chrono::milliseconds{milliseconds}};
+                .duration = std::chrono::milliseconds{length_ms}};
   std::ranges::transform(levels, output.levels.begin(), Fixed::from_double);
   link::output(output);
   return 0;
 }
 
-int rumble(SDL_Joystick* joystick, Uint16 low, Uint16 high, Uint32 milliseconds) {
+int rumble(SDL_Joystick* joystick, Uint16 low, Uint16 high, Uint32 length_ms) {
   return send_output(device_of(joystick), OutputKind::rumble, {low / 65535.0, high / 65535.0},
-                     milliseconds);
+                     length_ms);
 }
 
 int set_light(SDL_Joystick* joystick, Uint8 red, Uint8 green, Uint8 blue) {
@@ -37,10 +37,10 @@ int set_light(SDL_Joystick* joystick, Uint8 red, Uint8 green, Uint8 blue) {
 
 SDL_Haptic* as_haptic(SDL_Joystick* joystick) { return reinterpret_cast<SDL_Haptic*>(joystick); }
 
-int play_haptic(SDL_Haptic* haptic, float strength, Uint32 milliseconds) {
+int play_haptic(SDL_Haptic* haptic, float strength, Uint32 length_ms) {
   const double level = strength > 0 ? std::min(strength, 1.0F) : 0;
   return send_output(device_of(reinterpret_cast<SDL_Joystick*>(haptic)), OutputKind::rumble,
-                     {level, level}, milliseconds);
+                     {level, level}, length_ms);
 }
 
 void replace_haptics(Sdl& sdl) {
