@@ -17,6 +17,12 @@ struct Moment {
   EventId emit(InputEvent event) const {
     event.id = last_id = EventId{static_cast<std::int64_t>(last_id) + 1};
     event.player = player;
+    // Keyboards merge, and so do mice, unless the game gives one to another player.
+    const DeviceKind kind = event.control.device.kind;
+    if (player == 1 && event.kind <= EventKind::drop &&
+        (kind == DeviceKind::key || kind == DeviceKind::mouse)) {
+      event.control.device.number = 1;
+    }
     sink.on_event(event);
     return event.id;
   }

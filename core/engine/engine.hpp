@@ -26,6 +26,7 @@ class Input::Engine {
   [[nodiscard]] int players() const { return players_in_use_; }
   /// Null for a number that no player has.
   [[nodiscard]] const Player* find_player(int number) const;
+  [[nodiscard]] std::optional<DeviceId> device(DeviceKind kind, int player) const;
   EventId next_event_id();
 
  private:

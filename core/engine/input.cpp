@@ -77,6 +77,10 @@ Axes Input::total(ActionId action, int player) const {
 
 int Input::players() const { return engine_->players(); }
 
+std::optional<DeviceId> Input::device(DeviceKind kind, int player) const {
+  return engine_->device(kind, player);
+}
+
 Bindings Input::bindings(int player) const {
   const Player* found = engine_->find_player(player);
   if (found == nullptr) throw Error("there is no player " + std::to_string(player));

@@ -1,6 +1,7 @@
 // Devices that come, go and change hands; and the game's focus.
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "engine/engine.hpp"
@@ -17,6 +18,13 @@ constexpr int kLowBatteryPercent = 20;
 DeviceSet Input::Engine::rig() const {
   const DeviceSet numbered = seats_.front().player.layout().numbered_joys;
   return numbered == 0 ? DeviceSet{} : static_cast<DeviceSet>(numbered | 1U);
+}
+
+std::optional<DeviceId> Input::Engine::device(DeviceKind kind, int player) const {
+  if (find_player(player) == nullptr || index_of(kind) >= kDeviceKinds) return std::nullopt;
+  const DeviceSet owned = seats_[player - 1].devices[index_of(kind)];
+  if (owned == 0) return std::nullopt;
+  return DeviceId{kind, static_cast<std::uint8_t>(std::countr_zero(owned) + 1)};
 }
 
 bool Input::Engine::admit(DeviceId id, EventSink& sink) {

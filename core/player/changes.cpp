@@ -23,9 +23,9 @@ Player::Player(std::shared_ptr<const Layout> layout)
 
 /// `layout` differs only in the bindings that are `changed`, and in any that it adds at the end.
 void Player::adopt(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed,
-                   const Turn& turn) {
+                   EventId cause, const Turn& turn) {
   for (const RouteId id : changed) {
-    withdraw(id, EventId::none, turn);
+    withdraw(id, cause, turn);
     axes_.rest(id, turn.moment.now);
     reach_.retire(id);
   }
@@ -49,9 +49,9 @@ void Player::adopt(std::shared_ptr<const Layout> layout, std::span<const RouteId
   for (ButtonId button = 0; button < std::ssize(buttons_); ++button) {
     const DeviceSet holders = buttons_[button].holders;
     buttons_[button].holders &= layout_->buttons[button].devices;
-    if (holders != 0 && buttons_[button].holders == 0) withdraw_button(button, EventId::none, turn);
+    if (holders != 0 && buttons_[button].holders == 0) withdraw_button(button, cause, turn);
   }
-  reroute(EventId::none, turn);
+  reroute(cause, turn);
   catch_up(turn);
 }
 

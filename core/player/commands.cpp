@@ -101,8 +101,17 @@ CommandResult Player::rebind(const Command& command, const Turn& turn) {
     return {"cannot rebind " + in_quotes(command.name) + " to " + command.to + ": " +
             error.cause()};
   }
+  const auto announce = [&](EventKind kind, const std::string& action, EventId cause) {
+    return turn.moment.emit({.cause = cause,
+                             .time = turn.moment.now,
+                             .kind = kind,
+                             .action = ActionId{find_name(layout_->action_ids, action)},
+                             .control = *parse_control(command.to)});
+  };
+  const EventId event = announce(EventKind::rebind, command.name, EventId::none);
+  for (const std::string& other : rebinding.conflicts) announce(EventKind::conflict, other, event);
   adopt(std::make_shared<const Layout>(std::move(rebinding.bindings), layout_.get()),
-        rebinding.changed, turn);
+        rebinding.changed, event, turn);
   return {.conflicts = std::move(rebinding.conflicts)};
 }
 

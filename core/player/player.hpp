@@ -114,7 +114,7 @@ class Player {
   void read_filtered_button(ButtonId button, const Turn& turn);
 
   // changes.cpp
-  void adopt(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed,
+  void adopt(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed, EventId cause,
              const Turn& turn);
   void follow_switches(const Turn& turn);
   void reroute(EventId cause, const Turn& turn);

@@ -97,7 +97,7 @@ void KnownNames::add(const RunSummary& summary) {
 void KnownNames::add_bindings(const Bindings& bindings) {
   for (const Action& action : bindings.actions) {
     listed_stages_.emplace("action");
-    events_["drop"].insert(action.name);
+    for (const char* stage : {"drop", "rebind", "conflict"}) events_[stage].insert(action.name);
     if (action.type == ActionType::button) {
       events_["action"].insert({action.name, action.name + ".end", action.name + ".cancel"});
     } else {

@@ -34,6 +34,10 @@ std::pair<std::string, std::string> stage_and_name(const InputEvent& event,
       return {"device", device_name(event.control.device) + ".unplug"};
     case EventKind::battery_low:
       return {"device", device_name(event.control.device) + ".battery_low"};
+    case EventKind::rebind:
+      return {"rebind", action("")};
+    case EventKind::conflict:
+      return {"conflict", action("")};
     case EventKind::gap:
       break;
   }
@@ -50,6 +54,9 @@ void FrameBuilder::add_core_event(const InputEvent& event) {
   std::tie(traced.stage, traced.name) = stage_and_name(event, *bindings_);
   if (event.kind == EventKind::drop) traced.detail = reason_name(event.reason);
   if (event.kind == EventKind::gap) traced.detail = device_name(event.control.device);
+  if (event.kind == EventKind::rebind || event.kind == EventKind::conflict) {
+    traced.detail = control_name(event.control);
+  }
 }
 
 void FrameBuilder::add_game_event(TraceEvent event) {

@@ -93,7 +93,8 @@ void RunLoop::play(Micros time, Stop stop) {
   driver_.play_until(parts_.feed, time, stop);
   reached_ = time;
   // Without bindings the game has input code of its own, and no press is refused.
-  const bool own_input = parts_.bindings.bindings.empty() && parts_.spec.game.kind != GameKind::none;
+  const bool own_input =
+      parts_.bindings.bindings.empty() && parts_.spec.game.kind != GameKind::none;
   driver_.drain_events([&](const InputEvent& event) {
     if (own_input && event.reason == DropReason::unbound) return;
     builder_.add_core_event(event);
@@ -155,9 +156,9 @@ EventId RunLoop::report(TraceEvent event) {
 EventId RunLoop::event(std::string_view name, EventId cause) {
   const std::size_t colon = name.find(':');
   if (colon == 0 || colon == std::string_view::npos) {
-    throw RunFailure(fmt::format(
-        "the game reported the event {}, which needs a stage, as in \"state:jumping\"",
-        quote(name)));
+    throw RunFailure(
+        fmt::format("the game reported the event {}, which needs a stage, as in \"state:jumping\"",
+                    quote(name)));
   }
   return report({.cause = cause,
                  .stage = std::string(name.substr(0, colon)),
@@ -195,8 +196,12 @@ bool RunLoop::output(const Output& output, EventId cause) {
           .stage = "output",
           .name = text.substr(0, space),
           .detail = text.substr(space + 1)});
-  return parts_.live == nullptr ||
-         parts_.live->on_output(output, DeviceId{DeviceKind::pad, static_cast<std::uint8_t>(output.player)}, driver_.time());
+  if (parts_.live == nullptr) return true;
+  const std::optional<DeviceId> pad = driver_.core().device(DeviceKind::pad, output.player);
+  const std::optional<DeviceId> joy = driver_.core().device(DeviceKind::joy, output.player);
+  // Of a player who has both, the wheel is the one that can push back.
+  const bool to_joy = !pad || (joy && output.kind == OutputKind::force);
+  return parts_.live->on_output(output, to_joy ? joy : pad, driver_.time());
 }
 
 void RunLoop::sync(std::string_view name) {

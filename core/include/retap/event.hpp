@@ -25,6 +25,8 @@ enum class EventKind : std::uint8_t {
   unplug,
   battery_low,
   gap,
+  rebind,    ///< `rebind:jump`: the action is now on `control`
+  conflict,  ///< `conflict:crouch`: this other action uses the control of the rebinding before it
 };
 
 enum class DropReason : std::uint8_t {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -65,6 +66,9 @@ class Input {
 
   /// The highest player who has had a device or a command, and at least 1.
   [[nodiscard]] int players() const;
+
+  /// The player's device of this kind that is plugged in; of several, the lowest number.
+  [[nodiscard]] std::optional<DeviceId> device(DeviceKind kind, int player = 1) const;
 
   /// The bindings with this player's rebinding applied, ready to save.
   [[nodiscard]] Bindings bindings(int player = 1) const;
