@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -36,6 +37,7 @@ struct GameOptions {
   std::string artifacts{};  ///< this run's own folder for what a failure leaves, made on demand
   std::optional<Micros> timeout{};  ///< of the wall clock, for a process to answer
   std::optional<PictureRange> pictures{};
+  std::function<void(const Sample&)> watch_samples{};  ///< sees the raw input, before the sampler
 };
 
 /// Reads `--game`: `NAME`, `lib:PATH`, `run:COMMAND` or `sdl:COMMAND`. Throws `Error`.

@@ -37,6 +37,7 @@ void CoreDriver::play_until(Feed& feed, Micros time, Stop stop) {
       Sample sample = cue->sample;
       sample.late += due - sample.time;
       sample.time = due;
+      if (watch_) watch_(sample);
       latch_ ? latch_->hold(sample) : batch_.push_back(sample);
       if (batch_.size() >= kSamplesInBatch) feed_batch();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -16,6 +17,9 @@ class CoreDriver final : private EventSink {
   /// Raw samples go to `inbox`, unless it is null.
   CoreDriver(const Bindings& bindings, Sampler sampler, std::optional<Micros> length,
              GameInbox* inbox);
+
+  /// `watch`, which may be empty, sees each sample as it leaves the feed.
+  void watch_samples(std::function<void(const Sample&)> watch) { watch_ = std::move(watch); }
 
   enum class Stop : std::uint8_t {
     step,        ///< short of the frame's time: the sampler lets nothing through
@@ -52,6 +56,7 @@ class CoreDriver final : private EventSink {
   Input core_;
   std::optional<Latch> latch_;
   GameInbox* inbox_;
+  std::function<void(const Sample&)> watch_;
   std::optional<Micros> end_;
   Micros time_{};
   std::vector<Sample> batch_;

@@ -21,7 +21,9 @@ RunLoop::RunLoop(const Parts& parts)
       inbox_(parts.bindings),
       driver_(parts.bindings, parts.spec.rate.sampler.value_or(parts.spec.sampler),
               parts.spec.length, parts.spec.game.kind == GameKind::none ? nullptr : &inbox_),
-      builder_(parts.bindings) {}
+      builder_(parts.bindings) {
+  driver_.watch_samples(parts.spec.options.watch_samples);
+}
 
 void RunLoop::restore(RestorePoint& point) {
   const auto catch_up = [&](Micros time, Stop stop) {

@@ -20,9 +20,11 @@ struct HeldControl {
   Micros release = kNever;
 
   [[nodiscard]] bool is_made_by(const Sample& sample) const {
-    const bool merged = sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
+    const bool merged =
+        sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
     const Micros time = sample.device_time();
-    return sample.control != Control::none && std::ranges::count(control.parts, sample.control) > 0 &&
+    return sample.control != Control::none &&
+           std::ranges::count(control.parts, sample.control) > 0 &&
            (merged || sample.device == control.device) && time >= press.time &&
            (time < release || (time == press.time && sample.value != Fixed{}));
   }
@@ -79,7 +81,8 @@ std::optional<Value> new_hash(const TraceFrame& frame) {
 struct SeenEnough {};
 
 std::optional<std::int64_t> first_other_picture(const RunSpec& spec, Feed& feed,
-                                                const std::vector<TraceFrame>& frames, Micros until) {
+                                                const std::vector<TraceFrame>& frames,
+                                                Micros until) {
   std::optional<std::int64_t> found;
   try {
     run(spec, feed, [&](const TraceFrame& frame) {
@@ -110,6 +113,7 @@ RunSummary run_finding_screen_changes(const RunSpec& spec, Feed& feed, const Mak
   RunSpec unseen = spec;
   unseen.options.artifacts.clear();
   unseen.options.pictures.reset();
+  unseen.options.watch_samples = nullptr;
   for (const HeldControl& held : find_presses(frames)) {
     FeedWithout without(make_feed(), held);
     const std::optional<std::int64_t> index =
