@@ -3,24 +3,14 @@
 #include <algorithm>
 
 #include "sdl/picture_latency.hpp"
+#include "trace/event_kinds.hpp"
 
 namespace retap {
 namespace {
 
-bool is_press(const TraceEvent& event) {
-  // The Up arrow is `key.up`, and its release is `key.up.up`.
-  return event.stage == "input" &&
-         !(event.name.ends_with(".up") && std::ranges::count(event.name, '.') > 1);
-}
-
 bool is_from_game(const TraceEvent& event) {
   return event.stage != "input" && event.stage != "action" && event.stage != "drop" &&
          event.stage != "device" && event.stage != kScreenStage;
-}
-
-bool closes_action(const TraceEvent& event) {
-  const std::string_view name = std::string_view(event.name).substr(0, event.name.rfind('@'));
-  return event.stage == "action" && (name.ends_with(".end") || name.ends_with(".cancel"));
 }
 
 template <typename Entry>
@@ -38,7 +28,12 @@ void StageFollower::add(const TraceFrame& frame) {
     if (is_press(event)) {
       add_press(event);
     } else if (const Link* cause = links_.find(event.cause)) {
-      if (!closes_action(event)) add_effect(event, *cause, frame.time);
+      // A release is no stage, but what it fires, such as a tap, answers the press.
+      if (is_from_device(event)) {
+        links_.remember(event.id, {cause->press, event.frame});
+      } else if (!closes_action(event)) {
+        add_effect(event, *cause, frame.time);
+      }
     } else if (is_from_game(event) && event.cause == EventId::none && !game_gives_causes_ &&
                !presses_.empty()) {
       add_effect(event, {presses_.size() - 1, event.frame, true}, frame.time);
