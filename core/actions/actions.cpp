@@ -67,7 +67,7 @@ void Actions::drop(DropReason reason, const Request& request, const Scene& scene
 }
 
 void Actions::take(ActionId action, const Request& request, const Scene& scene) {
-  const Moment& moment = scene.moment;
+  const Instant& moment = scene.moment;
   // A sequence can match again while its last step is still down.
   if (grips_[request.route] != action) loosen(request.route, EventKind::end, request.cause, moment);
   const bool starts = !down(action);
@@ -92,20 +92,20 @@ void Actions::take(ActionId action, const Request& request, const Scene& scene) 
   }
 }
 
-void Actions::interrupt(ActionId action, EventId cause, const Moment& moment) {
+void Actions::interrupt(ActionId action, EventId cause, const Instant& moment) {
   tags_.close_windows(action);
   if (std::exchange(holders_[index_of(action)], 0) == 0) return;
   std::ranges::replace(grips_, action, ActionId::none);
   moment.emit(EventKind::cancel, action, cause);
 }
 
-void Actions::loosen(RouteId route, EventKind kind, EventId cause, const Moment& moment) {
+void Actions::loosen(RouteId route, EventKind kind, EventId cause, const Instant& moment) {
   const ActionId action = std::exchange(grips_[route], ActionId::none);
   if (action != ActionId::none && --holders_[index_of(action)] == 0)
     moment.emit(kind, action, cause);
 }
 
-void Actions::let_go(RouteId route, EventId cause, const Moment& moment) {
+void Actions::let_go(RouteId route, EventId cause, const Instant& moment) {
   loosen(route, EventKind::end, cause, moment);
   if (buffer_ && buffer_->request.route == route && !buffer_->request.instant) {
     buffer_->request.instant = true;
@@ -113,7 +113,7 @@ void Actions::let_go(RouteId route, EventId cause, const Moment& moment) {
   }
 }
 
-void Actions::cancel(RouteId route, EventId cause, const Moment& moment) {
+void Actions::cancel(RouteId route, EventId cause, const Instant& moment) {
   loosen(route, EventKind::cancel, cause, moment);
 }
 

@@ -25,7 +25,7 @@ class Actions {
   struct Scene {
     const Layout& layout;
     const Reach& reach;
-    const Moment& moment;
+    const Instant& moment;
   };
 
   explicit Actions(const Layout& layout);
@@ -43,9 +43,9 @@ class Actions {
   void drop(DropReason reason, const Request& request, const Scene& scene) const;
 
   /// The binding's button is released.
-  void let_go(RouteId route, EventId cause, const Moment& moment);
+  void let_go(RouteId route, EventId cause, const Instant& moment);
   /// The binding no longer holds its action, which is cancelled unless another holds it.
-  void cancel(RouteId route, EventId cause, const Moment& moment);
+  void cancel(RouteId route, EventId cause, const Instant& moment);
   /// `to`, which holds nothing else, goes on with what `from` held.
   void hand_over(RouteId from, RouteId to);
 
@@ -71,8 +71,8 @@ class Actions {
   [[nodiscard]] bool can_start(ActionId action, const Scene& scene) const;
   [[nodiscard]] ActionId named_in_drop(RouteId route, const Scene& scene) const;
   void take(ActionId action, const Request& request, const Scene& scene);
-  void interrupt(ActionId action, EventId cause, const Moment& moment);
-  void loosen(RouteId route, EventKind kind, EventId cause, const Moment& moment);
+  void interrupt(ActionId action, EventId cause, const Instant& moment);
+  void loosen(RouteId route, EventKind kind, EventId cause, const Instant& moment);
   void start_buffered(const Scene& scene);
 
   Tags tags_;

@@ -5,13 +5,13 @@
 namespace retap {
 
 bool Devices::slot_is_free(DeviceKind kind, int player) const {
-  return std::ranges::none_of(devices_[index_of(kind)], [player](const Device& device) {
-    return device.presence == Device::Presence::present && device.player == player;
+  return std::ranges::none_of(devices_[index_of(kind)], [player](const DeviceState& device) {
+    return device.presence == DeviceState::Presence::present && device.player == player;
   });
 }
 
 int Devices::choose_player(DeviceId id, bool from_the_start, DeviceSet rig) const {
-  const Device& device = (*this)[id];
+  const DeviceState& device = (*this)[id];
   if (device.assigned) return device.player;
   const bool takes_a_slot =
       id.kind == DeviceKind::pad || (id.kind == DeviceKind::joy && !has_device(rig, id));

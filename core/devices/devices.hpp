@@ -39,7 +39,7 @@ struct AxisReport {
   Micros device_time;
 };
 
-struct Device {
+struct DeviceState {
   enum class Presence : std::uint8_t { unknown, present, unplugged };
 
   Presence presence = Presence::unknown;
@@ -58,8 +58,10 @@ struct DigitalControl {
 /// What every device is doing, and whose it is.
 class Devices {
  public:
-  Device& operator[](DeviceId id) { return devices_[index_of(id.kind)][id.number - 1]; }
-  const Device& operator[](DeviceId id) const { return devices_[index_of(id.kind)][id.number - 1]; }
+  DeviceState& operator[](DeviceId id) { return devices_[index_of(id.kind)][id.number - 1]; }
+  const DeviceState& operator[](DeviceId id) const {
+    return devices_[index_of(id.kind)][id.number - 1];
+  }
   DigitalControl& operator[](Control control) { return controls_[index_of(control)]; }
   const DigitalControl& operator[](Control control) const { return controls_[index_of(control)]; }
 
@@ -75,7 +77,7 @@ class Devices {
  private:
   [[nodiscard]] bool slot_is_free(DeviceKind kind, int player) const;
 
-  std::array<std::array<Device, kMaxDevicesOfAKind>, kDeviceKinds> devices_{};
+  std::array<std::array<DeviceState, kMaxDevicesOfAKind>, kDeviceKinds> devices_{};
   std::array<DigitalControl, kControls> controls_{};
 };
 

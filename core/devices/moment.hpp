@@ -5,7 +5,7 @@
 namespace retap {
 
 /// The instant that one player is at, and where its events go.
-struct Moment {
+struct Instant {
   Micros now;
   int player;
   EventId& last_id;

@@ -3,7 +3,7 @@
 namespace retap {
 
 void PressLog::report(bool down, const ControlRef& control, Micros device_time,
-                      const Moment& moment) {
+                      const Instant& moment) {
   const DeviceId device = control.device;
   const bool was_down = has_device(down_, device);
   if (down && (!was_down || has_device(doubted_, device))) {
@@ -19,7 +19,7 @@ void PressLog::report(bool down, const ControlRef& control, Micros device_time,
   set_device(doubted_, device, false);
 }
 
-void PressLog::lose(const ControlRef& control, const Moment& moment) {
+void PressLog::lose(const ControlRef& control, const Instant& moment) {
   if (owes(control.device)) moment.drop(DropReason::lost, ActionId::none, press_, control);
   settle(control.device);
 }

@@ -10,12 +10,12 @@ namespace retap {
 class PressLog {
  public:
   /// Gives an event if this is a change. `control` names the very device.
-  void report(bool down, const ControlRef& control, Micros device_time, const Moment& moment);
+  void report(bool down, const ControlRef& control, Micros device_time, const Instant& moment);
 
   /// The device's last press took effect, or nothing is expected of it.
   void settle(DeviceId device) { set_device(owed_, device, false); }
   /// If the device's last press is still owed an effect, it gets a `lost` drop instead.
-  void lose(const ControlRef& control, const Moment& moment);
+  void lose(const ControlRef& control, const Instant& moment);
   [[nodiscard]] bool owes(DeviceId device) const { return has_device(owed_, device); }
 
   /// These devices may have let go unseen: a release is still reported, and so is another press.

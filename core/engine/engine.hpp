@@ -70,8 +70,9 @@ class Input::Engine {
   // plugging.cpp
   /// Whether the device's samples count. One that was never seen was there from the start.
   bool is_there(DeviceId id, EventSink& sink) {
-    const Device& device = devices_[id];
-    return (device.presence == Device::Presence::present && device.player != 0) || admit(id, sink);
+    const DeviceState& device = devices_[id];
+    return (device.presence == DeviceState::Presence::present && device.player != 0) ||
+           admit(id, sink);
   }
   [[nodiscard]] DeviceSet rig() const;
   bool admit(DeviceId id, EventSink& sink);

@@ -28,17 +28,17 @@ std::optional<DeviceId> Input::Engine::device(DeviceKind kind, int player) const
 }
 
 bool Input::Engine::admit(DeviceId id, EventSink& sink) {
-  if (devices_[id].presence == Device::Presence::unplugged) return false;
-  connect(id, devices_[id].presence == Device::Presence::unknown, sink);
+  if (devices_[id].presence == DeviceState::Presence::unplugged) return false;
+  connect(id, devices_[id].presence == DeviceState::Presence::unknown, sink);
   return true;
 }
 
 /// A device that found no free slot tries again with each sample.
 void Input::Engine::connect(DeviceId id, bool from_the_start, EventSink& sink) {
-  Device& device = devices_[id];
-  if (device.presence == Device::Presence::present && device.player != 0) return;
+  DeviceState& device = devices_[id];
+  if (device.presence == DeviceState::Presence::present && device.player != 0) return;
   const int player = devices_.choose_player(id, from_the_start, rig());
-  device.presence = Device::Presence::present;
+  device.presence = DeviceState::Presence::present;
   seat(id, player, sink);
 }
 
@@ -58,13 +58,13 @@ void Input::Engine::unseat(DeviceId id, EventId cause, EventSink& sink) {
 }
 
 EventId Input::Engine::announce(EventKind kind, DeviceId id, EventSink& sink) {
-  const Moment moment{now_, std::max(devices_[id].player, 1), last_id_, sink};
+  const Instant moment{now_, std::max(devices_[id].player, 1), last_id_, sink};
   return moment.emit({.time = now_, .kind = kind, .control = {.device = id}});
 }
 
 void Input::Engine::apply_device_change(const Sample& sample, EventSink& sink) {
   const DeviceId id = sample.device;
-  Device& device = devices_[id];
+  DeviceState& device = devices_[id];
   if (sample.kind == SampleKind::plug || sample.kind == SampleKind::present) {
     connect(id, sample.kind == SampleKind::present, sink);
     if (sample.kind == SampleKind::plug) announce(EventKind::plug, id, sink);
@@ -77,7 +77,7 @@ void Input::Engine::apply_device_change(const Sample& sample, EventSink& sink) {
     if (device.battery_low && !was_low) announce(EventKind::battery_low, id, sink);
   } else if (sample.kind == SampleKind::unplug) {
     devices_.rest(id);
-    device.presence = Device::Presence::unplugged;
+    device.presence = DeviceState::Presence::unplugged;
     device.battery_low = false;
     unseat(id, announce(EventKind::unplug, id, sink), sink);
   } else if (sample.kind == SampleKind::gap) {
@@ -102,9 +102,9 @@ CommandResult Input::Engine::assign(const Command& command, EventSink& sink) {
     return {"unknown device " + in_quotes(command.name) + did_you_mean(command.name, devices)};
   }
   use_player(command.player, sink);
-  Device& device = devices_[*id];
+  DeviceState& device = devices_[*id];
   device.assigned = true;
-  if (device.presence == Device::Presence::present && device.player != command.player) {
+  if (device.presence == DeviceState::Presence::present && device.player != command.player) {
     unseat(*id, EventId::none, sink);
     seat(*id, command.player, sink);
   }

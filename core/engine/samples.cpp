@@ -79,7 +79,7 @@ void Input::Engine::apply_held(EventSink& sink) {
 void Input::Engine::apply_axes(Sample* first, EventSink& sink) {
   const DeviceId id = first->device;
   if (!is_there(id, sink)) return;
-  Device& device = devices_[id];
+  DeviceState& device = devices_[id];
   AxisSet changed = 0;
   for (Sample* sample = first; sample != held_.end(); ++sample) {
     if (sample->device != id || !is_axis_sample(*sample)) continue;
@@ -114,7 +114,7 @@ void Input::Engine::apply_button(const Sample& sample, EventSink& sink) {
   const int owner = devices_[id].player;
   const ControlRef control{id, {sample.control}, 1};
   const bool down = sample.value >= Fixed{Fixed::kOne / 2};
-  const Moment moment{now_, std::max(owner, 1), last_id_, sink};
+  const Instant moment{now_, std::max(owner, 1), last_id_, sink};
   DigitalControl& state = devices_[sample.control];
   PressLog& log = state.log;
 

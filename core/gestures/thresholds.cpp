@@ -117,7 +117,7 @@ bool Thresholds::steady() const {
 }
 
 void Thresholds::report(const Crossing& crossing, const ControlRef& control, Micros device_time,
-                        const Layout& layout, const Moment& moment) {
+                        const Layout& layout, const Instant& moment) {
   set_device(gauges_[crossing.button].reported, control.device, crossing.reported);
   const bool down = std::ranges::any_of(layout.watches[crossing.watch].buttons, [&](ButtonId id) {
     return has_device(gauges_[id].reported, control.device);

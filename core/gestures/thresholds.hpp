@@ -42,7 +42,7 @@ class Thresholds {
   /// Gives the crossing's `input:` event, if it has one: a control is down while any of its buttons
   /// is.
   void report(const Crossing& crossing, const ControlRef& control, Micros device_time,
-              const Layout& layout, const Moment& moment);
+              const Layout& layout, const Instant& moment);
   PressLog& log(int watch) { return logs_[watch]; }
 
   /// Whether the button is past `press` now, which then counts as reported, with no event.

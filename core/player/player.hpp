@@ -18,7 +18,7 @@ namespace retap {
 
 /// What the engine lends a player for one step.
 struct Turn {
-  Moment moment;
+  Instant moment;
   Hands hands;
   bool focused;
 };

@@ -28,7 +28,7 @@ bool is_digital_hat(const EvdevDescription& device, std::uint16_t x) {
 void add_conventional(Control first, Control last, Readings& readings) {
   for (Control control = first; control <= last; control = nth(control, 1)) {
     if (const auto target = evdev_target(control)) {
-      Reading& reading = readings[target->code];
+      CodeReading& reading = readings[target->code];
       const bool hat = target->code.type == EV_ABS && control >= Control::first_joy_hat;
       (hat && target->sign < 0 ? reading.negative : reading.control) = control;
       reading.inverted = !hat && target->sign < 0;
@@ -42,7 +42,7 @@ void add_trigger(const EvdevDescription& device, Control trigger,
                  Readings& readings) {
   for (const std::uint16_t code : codes) {
     if (device.absolute.contains(code) && !readings.contains({EV_ABS, code})) {
-      readings[{EV_ABS, code}] = {.control = trigger, .span = Reading::Span::from_min};
+      readings[{EV_ABS, code}] = {.control = trigger, .span = CodeReading::Span::from_min};
       return;
     }
   }

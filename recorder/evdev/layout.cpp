@@ -116,7 +116,7 @@ bool is_joystick(const EvdevDescription& device) {
                      (has_joystick_buttons(device) || has_axis_in(device, ABS_X, ABS_HAT3Y)));
 }
 
-Layout joystick_layout(const EvdevDescription& device) {
+EvdevLayout joystick_layout(const EvdevDescription& device) {
   if (const std::string mapping = device.partial ? "" : find_sdl_mapping(device);
       !mapping.empty()) {
     return {.kind = DeviceKind::pad, .readings = mapped_pad_readings(device, mapping)};
@@ -146,7 +146,7 @@ bool are_motion_sensors(const EvdevDescription& device) {
   return device.properties.contains(INPUT_PROP_ACCELEROMETER) || device.name == kWiiAccelerometer;
 }
 
-Layout find_layout(const EvdevDescription& device) {
+EvdevLayout find_layout(const EvdevDescription& device) {
   if (device.name == "Nintendo Wii Remote IR") {
     return {.kind = DeviceKind::pointer, .readings = wii_camera_readings()};
   }

@@ -10,7 +10,7 @@
 namespace retap {
 
 /// How one of a device's codes reads.
-struct Reading {
+struct CodeReading {
   /// The part of an axis's range that counts, and so where it rests.
   enum class Span : std::uint8_t { both_ways, from_min, from_max, upper_half, lower_half };
 
@@ -21,15 +21,15 @@ struct Reading {
   std::int32_t per_unit = 0;
 };
 
-using Readings = std::map<EvdevCode, Reading>;
+using Readings = std::map<EvdevCode, CodeReading>;
 
-struct Layout {
+struct EvdevLayout {
   DeviceKind kind = DeviceKind::joy;
   Readings readings;  ///< the codes that it lacks read as `desktop_control` says
 };
 
 /// Decides what kind of device this is, and which control each code stands for.
-Layout find_layout(const EvdevDescription& device);
+EvdevLayout find_layout(const EvdevDescription& device);
 
 /// Whether it is the node that a pad's accelerometer and gyro have to themselves.
 bool are_motion_sensors(const EvdevDescription& device);

@@ -39,8 +39,8 @@ std::optional<std::uint16_t> numbered(const std::vector<std::uint16_t>& codes,
 }
 
 /// `half` is -1 for `-a2`, 1 for `+a2` and 0 for the whole axis; `flipped` stands for `a2~`.
-void map_axis(Control control, int half, bool flipped, Reading& reading) {
-  using Span = Reading::Span;
+void map_axis(Control control, int half, bool flipped, CodeReading& reading) {
+  using Span = CodeReading::Span;
   const bool trigger = control == Control::pad_lefttrigger || control == Control::pad_righttrigger;
   const bool downwards = (half < 0) != flipped;
   if (control >= Control::pad_leftx && !trigger) {
@@ -68,7 +68,8 @@ void map_source(Control control, std::string_view source, const JoystickNumbers&
     if (const auto x = numbered(numbers.hats, source.substr(1, 1))) {
       const int way = source.back() - '0';
       const bool vertical = way == SDL_HAT_UP || way == SDL_HAT_DOWN;
-      Reading& reading = readings[{EV_ABS, static_cast<std::uint16_t>(*x + (vertical ? 1 : 0))}];
+      CodeReading& reading =
+          readings[{EV_ABS, static_cast<std::uint16_t>(*x + (vertical ? 1 : 0))}];
       (way == SDL_HAT_UP || way == SDL_HAT_LEFT ? reading.negative : reading.control) = control;
     }
   } else if (const std::size_t letter = source.find('a'); letter <= 1) {

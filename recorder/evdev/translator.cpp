@@ -21,8 +21,8 @@ DeviceId lowest_free_id(const TakeHeader& header, DeviceKind kind) {
                           kMaxDevicesOfAKind, device_name({kind, 1})));
 }
 
-void set_range(const EvdevAxis& axis, Reading::Span span, Channel& channel) {
-  using Span = Reading::Span;
+void set_range(const EvdevAxis& axis, CodeReading::Span span, Channel& channel) {
+  using Span = CodeReading::Span;
   const auto [min, max] = std::minmax(axis.min, axis.max);
   const std::int32_t middle = std::midpoint(max, min);  // rounds up: 128 of 0..255
   channel.min = span == Span::upper_half ? middle : min;
@@ -114,8 +114,8 @@ std::optional<Record> EvdevTranslator::synchronise(Micros time, std::uint16_t co
 
 Channel EvdevTranslator::describe(EvdevCode code, const EvdevAxis& axis) const {
   const auto known = layout_.readings.find(code);
-  const Reading reading =
-      known != layout_.readings.end() ? known->second : Reading{desktop_control(code)};
+  const CodeReading reading =
+      known != layout_.readings.end() ? known->second : CodeReading{desktop_control(code)};
   Channel channel{.device = device_,
                   .code = code.code | (joined_ ? kJoinedSensorCode : 0),
                   .label = evdev_name(code),

@@ -43,7 +43,7 @@ class EvdevTranslator {
   std::uint32_t later_finger_channel(TakeHeader& header, EvdevCode code, std::uint32_t first);
   std::optional<Record> synchronise(Micros time, std::uint16_t code);
 
-  Layout layout_;
+  EvdevLayout layout_;
   std::uint16_t device_ = 0;
   bool joined_ = false;
   std::unordered_map<std::uint32_t, std::uint32_t> channels_;

@@ -77,8 +77,8 @@ TEST(EvdevPad, TakesHalfAndTurnedAxesFromAMapping) {
   EXPECT_EQ(readings.at({EV_ABS, ABS_Y}).negative, Control::pad_dpup);
   EXPECT_EQ(readings.at({EV_ABS, ABS_Y}).control, Control::pad_dpdown);
   EXPECT_FALSE(readings.at({EV_ABS, ABS_X}).inverted);
-  EXPECT_EQ(readings.at({EV_ABS, ABS_Z}).span, Reading::Span::from_max);
-  EXPECT_EQ(readings.at({EV_ABS, ABS_RX}).span, Reading::Span::upper_half);
+  EXPECT_EQ(readings.at({EV_ABS, ABS_Z}).span, CodeReading::Span::from_max);
+  EXPECT_EQ(readings.at({EV_ABS, ABS_RX}).span, CodeReading::Span::upper_half);
 }
 
 TEST(EvdevPad, OfSonysNamesItsButtonsByPlaceAndItsTriggersOnce) {
