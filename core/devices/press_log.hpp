@@ -12,6 +12,9 @@ class PressLog {
   /// Gives an event if this is a change. `control` names the very device.
   void report(bool down, const ControlRef& control, Micros device_time, const Instant& moment);
 
+  /// The next report is of the device that made this press.
+  void recall(EventId press) { press_ = press; }
+
   /// The device's last press took effect, or nothing is expected of it.
   void settle(DeviceId device) { set_device(owed_, device, false); }
   /// If the device's last press is still owed an effect, it gets a `lost` drop instead.

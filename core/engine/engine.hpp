@@ -6,6 +6,7 @@
 
 #include "devices/devices.hpp"
 #include "layout/bounded_list.hpp"
+#include "devices/open_presses.hpp"
 #include "player/player.hpp"
 #include "retap/input.hpp"
 
@@ -85,6 +86,7 @@ class Input::Engine {
   CommandResult assign(const Command& command, EventSink& sink);
 
   Devices devices_;
+  OpenPresses open_presses_;
   std::vector<Seat> seats_;  ///< all are made at the start, since a pad may come at any time
   int players_in_use_ = 0;
   bool focused_ = true;

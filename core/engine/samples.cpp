@@ -118,7 +118,9 @@ void Input::Engine::apply_button(const Sample& sample, EventSink& sink) {
   DigitalControl& state = devices_[sample.control];
   PressLog& log = state.log;
 
+  if (const std::optional<EventId> press = open_presses_.take(control)) log.recall(*press);
   log.report(down, control, sample.device_time(), moment);
+  if (down) open_presses_.add(control, log.last_press());
   if (!focused_) return log.settle(id);
   if (sample.superseded) return;
   // A press that finds its button down already followed a release that was never seen.

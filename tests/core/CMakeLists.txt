@@ -1,0 +1,1 @@
+retap_tests(core LINKS retap::bindings_file NEEDS retap)
