@@ -23,6 +23,8 @@ add_custom_target(retap_take_schema DEPENDS "${generated}/take.capnp.h")
 add_dependencies(retap_generated retap_take_schema)
 add_dependencies(retap_take retap_take_schema)
 target_sources(retap_take PRIVATE "${generated}/take.capnp.c++")
+set_source_files_properties("${generated}/take.capnp.c++" PROPERTIES
+                            COMPILE_OPTIONS "-include;take/schema.hpp")
 target_include_directories(retap_take SYSTEM PRIVATE "${generated}")
 
 retap_library(recorder

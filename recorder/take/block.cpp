@@ -1,8 +1,5 @@
 #include "take/block.hpp"
 
-#include <capnp/message.h>
-#include <capnp/serialize.h>
-#include <take.capnp.h>
 #include <zstd.h>
 
 #include <algorithm>
@@ -10,6 +7,7 @@
 #include "model/validate.hpp"
 #include "retap/error.hpp"
 #include "take/frames.hpp"
+#include "take/schema.hpp"
 
 namespace retap {
 namespace {
