@@ -9,6 +9,9 @@ retap_library(replayer
   trace
   determinism
   latency
+  outcomes
+  compare
+  why
 
   games
   sdl

@@ -15,5 +15,6 @@ std::string json_line(const Json& json);
 
 Json value_json(const Value& value);
 Json event_json(const TraceEvent& event);
+Json events_json(const std::vector<TraceEvent>& events);
 
 }  // namespace retap

@@ -25,6 +25,12 @@ Json event_json(const TraceEvent& event) {
   return json;
 }
 
+Json events_json(const std::vector<TraceEvent>& events) {
+  Json list = Json::array();
+  for (const TraceEvent& event : events) list.push_back(event_json(event));
+  return list;
+}
+
 std::string format_frame_json(const TraceFrame& frame) {
   std::string lines;
   for (const TraceEvent& event : frame.events) lines += json_line(event_json(event));

@@ -1,0 +1,54 @@
+#include <fmt/core.h>
+
+#include "commands/subcommands.hpp"
+#include "support/progress_bar.hpp"
+#include "support/run_flags.hpp"
+#include "why/answer_report.hpp"
+
+namespace retap {
+namespace {
+
+struct WhyOptions {
+  ReplayFlags run;
+  std::string event;
+  std::optional<Micros> at;
+  std::optional<Micros> within;
+  std::string rate = "60hz";
+  std::string phase = "0/1";
+  bool json = false;
+};
+
+ExitStatus answer_why(const WhyOptions& options, const Invocation& invocation) {
+  if (!options.at) throw Error("say when, with --at TIME");
+  Question question{options.run.replay(invocation), parse_event_pattern(options.event), *options.at};
+  question.within = options.within.value_or(question.within);
+  question.replay.spec.rate = parse_rate(options.rate);
+  question.replay.spec.phase = parse_phase(options.phase);
+  ProgressBar bar;
+  const Answer answer = ask_why(question, bar.reporter());
+  bar.clear();
+  fmt::print("{}", (options.json ? format_answer_json : format_answer)(question, answer));
+  return kFine;
+}
+
+CommandBody declare_why(Flags& flags) {
+  const auto options = std::make_shared<WhyOptions>();
+  options->run.declare(flags);
+  flags.required("EVENT", options->event, "Such as action:jump or state:jumping");
+  flags.time("--at", options->at, "About when it came, or should have");
+  flags.time("--within", options->within, "How far from that to look; 500ms by default");
+  flags.option("--rate", "RATE", options->rate, "60hz by default");
+  flags.option("--phase", "I/N", options->phase, "Start the frames this much of a frame late");
+  flags.flag("--json", options->json, "Print JSON");
+  return [options](const Invocation& invocation) { return answer_why(*options, invocation); };
+}
+
+}  // namespace
+
+Subcommand why_command() {
+  return {"why", "Show the causes of an event, or by how much it was missed",
+          "retap why bug.take state:jumping --at 7:12.5 --game platformer --rate 30hz", declare_why,
+          true};
+}
+
+}  // namespace retap

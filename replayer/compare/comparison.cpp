@@ -1,0 +1,208 @@
+#include "compare/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "compare/event_differences.hpp"
+#include "compare/event_matching.hpp"
+#include "compare/first_difference.hpp"
+#include "compare/series.hpp"
+#include "compare/value_differences.hpp"
+#include "retap/bindings_file.hpp"
+#include "script/script.hpp"
+
+namespace retap {
+namespace {
+
+/// The phases that show how much of a value's difference is only where the frames fall.
+constexpr int kNoisePhases = 5;
+
+Sampler sampler_of(const RunSpec& spec) { return spec.rate.sampler.value_or(spec.sampler); }
+
+/// The rate that is likeliest to show what the game means to do.
+Rate choose_reference(const std::vector<Rate>& rates) {
+  return std::ranges::max(rates, {}, [](const Rate& rate) {
+    return std::tuple(rate.sampler.value_or(Sampler::timed) == Sampler::timed,
+                      rate.kind == RateKind::steady, rate.kind != RateKind::recorded, rate.hertz);
+  });
+}
+
+std::optional<Difference> ending_difference(const RunPair& pair, bool same_length) {
+  const Micros horizon = pair.horizon();
+  const PlayedFrame& last = pair.run.frames[pair.run.frame_at(horizon)];
+  Difference difference{.kind = DifferenceKind::ending, .at = horizon, .time = last.time};
+  const Micros shift = pair.run.frames.back().at - pair.reference.frames.back().at;
+  if (!pair.run.failure.empty()) {
+    difference.words = pair.run.failure;
+  } else if (!pair.reference.failure.empty()) {
+    difference.words = "in the reference, " + pair.reference.failure;
+  } else if (same_length && std::chrono::abs(shift) > pair.span_of_frames(horizon, kFramesOfSlack)) {
+    difference.words = shift < Micros{0} ? "the game stopped early" : "the reference stopped early";
+  } else {
+    return std::nullopt;
+  }
+  return difference;
+}
+
+/// At one time, an event says more than a value, and a drop only says why another is missing.
+auto rank_of(const Difference& difference) {
+  return std::tuple(difference.at, difference.kind >= DifferenceKind::value,
+                    difference.name.starts_with("drop:"));
+}
+
+class Comparer {
+ public:
+  Comparer(const CompareRequest& request, const ReportProgress& progress)
+      : request_(request), progress_(progress) {}
+
+  Comparison compare_all() {
+    const bool two_sides = request_.sides.size() == 2;
+    std::vector<ComparedRun> runs;
+    if (!two_sides) result_.reference = choose_reference(request_.rates);
+    for (const RunCase& run : cases_of({.rates = request_.rates, .phases = request_.phases})) {
+      if (run.rate == result_.reference && run.phase.index == 0) continue;
+      runs.push_back({request_.sides.size() - 1, run.rate, run.phase});
+    }
+    if (runs.empty()) {
+      throw Error("there is nothing to compare: name two --rates, or more --phases, or two sides "
+                  "by giving --game, --bindings, --sampler or one --set twice");
+    }
+    total_ = std::ssize(runs) + (two_sides ? std::ssize(runs) : 1);
+
+    std::optional<Outcomes> shared;
+    for (const ComparedRun& run : runs) {
+      const ComparedRun reference = two_sides
+                                        ? ComparedRun{0, run.rate, run.phase}
+                                        : ComparedRun{0, *result_.reference, {0, request_.phases}};
+      if (two_sides || !shared) shared = play(reference, Keep::both);
+      compare_pair(reference, *shared, run, play(run, Keep::both));
+    }
+    for (RateComparison& rate : result_.rates) {
+      std::ranges::stable_sort(rate.differences, {},
+                               [](const auto& entry) { return rank_of(entry.difference); });
+    }
+    return std::move(result_);
+  }
+
+ private:
+  Outcomes play(const ComparedRun& run, Keep keep) {
+    Replay replay = replay_of(request_, run);
+    if (done_ > 0) replay.playback.open.warn = nullptr;
+    progress_(format_compared_run(request_, run), done_++, total_);
+    Outcomes outcomes =
+        gather_outcomes([&](const auto& observer) { return run_replay(replay, observer); }, keep);
+    total_relative_axes(outcomes);
+    return outcomes;
+  }
+
+  const PhaseNoise& noise_of(const ComparedRun& run, const Outcomes& outcomes) {
+    const auto [known, is_new] = noises_.try_emplace({run.side, format_rate(run.rate)});
+    if (!is_new) return known->second;
+    Rate rate = run.rate;
+    if (rate.kind == RateKind::recorded) {
+      const double seconds = std::chrono::duration<double>(outcomes.frames.back().time).count();
+      const auto frames = static_cast<double>(outcomes.frames.back().index);
+      rate.kind = RateKind::steady;
+      rate.hertz = Fixed::from_double(std::clamp(frames / std::max(seconds, 1e-6), 1.0, 10'000.0));
+    }
+    total_ += kNoisePhases;
+    const Outcomes first = play({run.side, rate, {0, kNoisePhases}}, Keep::values);
+    for (int phase = 1; phase < kNoisePhases; ++phase) {
+      known->second.measure(first, play({run.side, rate, {phase, kNoisePhases}}, Keep::values));
+    }
+    return known->second;
+  }
+
+  [[nodiscard]] Likeness likeness_of(const ComparedRun& reference, const Outcomes& ours,
+                                     const ComparedRun& run, const Outcomes& theirs) const {
+    const RunSpec one = replay_of(request_, reference).spec;
+    const RunSpec other = replay_of(request_, run).spec;
+    const auto schedule_of = [](const RunSpec& spec) {
+      Rate rate = spec.rate;
+      rate.sampler.reset();
+      return std::pair(rate, spec.phase.index);
+    };
+    const auto is_timed = [](const RunSpec& spec) {
+      return sampler_of(spec) == Sampler::timed && spec.rate.kind != RateKind::recorded;
+    };
+    const auto text_of = [](const Outcomes& outcomes) {
+      return outcomes.summary.bindings ? format_bindings(*outcomes.summary.bindings) : "";
+    };
+    const bool frames = schedule_of(one) == schedule_of(other);
+    return {frames,
+            frames ? sampler_of(one) == sampler_of(other) : is_timed(one) && is_timed(other),
+            text_of(ours) == text_of(theirs), request_.ignored, request_.tolerance};
+  }
+
+  void compare_pair(const ComparedRun& reference, const Outcomes& ours, const ComparedRun& run,
+                    const Outcomes& theirs) {
+    const Likeness likeness = likeness_of(reference, ours, run, theirs);
+    const RunPair pair{ours, theirs, likeness};
+    std::vector<Difference> differences = event_differences(pair);
+    const auto noise = [&](std::string_view name, Micros at) {
+      return noise_of(reference, ours).until(name, at) + noise_of(run, theirs).until(name, at);
+    };
+    std::ranges::move(value_differences(pair, noise), std::back_inserter(differences));
+    const bool same_length =
+        (reference.rate.kind == RateKind::recorded) == (run.rate.kind == RateKind::recorded);
+    if (auto ending = ending_difference(pair, same_length)) differences.push_back(*ending);
+
+    pool(run, differences);
+    if (differences.empty()) return;
+    const Difference& first = *std::ranges::min_element(differences, {}, rank_of);
+    if (result_.first && rank_of(result_.first->difference) <= rank_of(first)) return;
+    explain_difference(pair, result_.first.emplace(FirstDifference{first, reference, run}));
+  }
+
+  void pool(const ComparedRun& run, const std::vector<Difference>& differences) {
+    if (result_.rates.empty() || result_.rates.back().rate != run.rate) {
+      result_.rates.push_back({run.rate});
+    }
+    RateComparison& rate = result_.rates.back();
+    ++rate.phases;
+    rate.differing_phases += differences.empty() ? 0 : 1;
+    std::map<std::tuple<DifferenceKind, std::string, std::string>, std::size_t> known;
+    for (const auto& [difference, phases] : rate.differences) {
+      known.try_emplace({difference.kind, difference.name, difference.other}, known.size());
+    }
+    for (const Difference& difference : differences) {
+      const auto found = known.find({difference.kind, difference.name, difference.other});
+      if (found == known.end()) {
+        rate.differences.push_back({difference, {run.phase.index}});
+      } else {
+        rate.differences[found->second].phases.push_back(run.phase.index);
+      }
+    }
+  }
+
+  const CompareRequest& request_;
+  const ReportProgress& progress_;
+  std::int64_t done_ = 0;
+  std::int64_t total_ = 0;
+  std::map<std::pair<std::size_t, std::string>, PhaseNoise> noises_;  ///< by side and rate
+  Comparison result_;
+};
+
+}  // namespace
+
+Comparison compare(const CompareRequest& request, const ReportProgress& progress) {
+  if (std::ssize(request.rates) * request.phases > kMaxRunsInTest) {
+    throw Error("these rates and phases are past the limit of 100,000 runs");
+  }
+  return Comparer(request, progress).compare_all();
+}
+
+Replay replay_of(const CompareRequest& request, const ComparedRun& run) {
+  Replay replay = request.sides[run.side].replay;
+  replay.spec.rate = run.rate;
+  replay.spec.phase = run.phase;
+  return replay;
+}
+
+std::string format_compared_run(const CompareRequest& request, const ComparedRun& run) {
+  const std::string& label = request.sides[run.side].label;
+  return (label.empty() ? "" : label + " at ") + format_case({run.rate, run.phase});
+}
+
+}  // namespace retap

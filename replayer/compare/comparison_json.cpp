@@ -1,0 +1,55 @@
+#include "compare/comparison_report.hpp"
+#include "trace/json.hpp"
+
+namespace retap {
+namespace {
+
+Json difference_json(const Difference& difference) {
+  return {{"kind", difference_kind_name(difference.kind)},
+          {"name", difference.name},
+          {"t_us", difference.time.count()},
+          {"count", difference.count},
+          {"effects", difference.effects},
+          {"text", difference_words(difference)}};
+}
+
+Json run_json(const CompareRequest& request, const ComparedRun& run, const Story& story) {
+  return {{"side", request.sides[run.side].label},
+          {"rate", format_rate(run.rate)},
+          {"phase", format_phase(run.phase)},
+          {"events", events_json(story)}};
+}
+
+Json rate_json(const RateComparison& rate) {
+  Json differences = Json::array();
+  for (const auto& [difference, phases] : rate.differences) {
+    differences.push_back(difference_json(difference));
+    differences.back()["phases"] = phases;
+  }
+  return {{"rate", format_rate(rate.rate)},
+          {"phases", rate.phases},
+          {"differing_phases", rate.differing_phases},
+          {"differences", differences}};
+}
+
+}  // namespace
+
+std::string format_comparison_json(const CompareRequest& request, const Comparison& comparison,
+                                   const std::string& program) {
+  Json report{{"same", !comparison.first},
+              {"reference",
+               comparison.reference ? format_rate(*comparison.reference) : request.sides[0].label},
+              {"rates", Json::array()},
+              {"first", nullptr}};
+  for (const RateComparison& rate : comparison.rates) report["rates"].push_back(rate_json(rate));
+  if (const auto& first = comparison.first) {
+    report["first"] = difference_json(first->difference);
+    report["first"].update({{"reference", run_json(request, first->reference, first->in_reference)},
+                            {"run", run_json(request, first->run, first->in_run)},
+                            {"remark", first->remark},
+                            {"next", next_command(request, *first, program)}});
+  }
+  return json_line(report);
+}
+
+}  // namespace retap

@@ -1,0 +1,121 @@
+#include <fmt/format.h>
+
+#include <array>
+
+#include "compare/comparison_report.hpp"
+#include "expect/wording.hpp"
+#include "report/test_report.hpp"
+#include "text/words.hpp"
+#include "trace/table.hpp"
+
+namespace retap {
+namespace {
+
+constexpr std::size_t kDifferencesShown = 10;
+
+std::string share_words(std::size_t some, int all) {
+  return fmt::format("{} of {} ({}%)", some, counted(all, "phase"), some * 100 / all);
+}
+
+std::string format_rate_comparison(const RateComparison& rate) {
+  std::string text = format_rate(rate.rate);
+  if (rate.differences.empty()) {
+    return text + ": the same" + (rate.phases > 1 ? fmt::format(" in {} phases\n", rate.phases) : "\n");
+  }
+  text += rate.phases > 1 ? ": differs in " + share_words(rate.differing_phases, rate.phases) + "\n"
+                          : ": differs\n";
+  std::vector<TableRow> rows;
+  for (const auto& [difference, phases] : rate.differences) {
+    if (rows.size() == kDifferencesShown) break;
+    std::string what = difference_words(difference);
+    if (difference.count > 1) what += fmt::format(", {} times", difference.count);
+    if (!difference.effects.empty()) {
+      what += fmt::format("; so too {}", fmt::join(difference.effects, ", "));
+    }
+    TableRow& row = rows.emplace_back(TableRow{format_clock(difference.time)});
+    if (rate.phases > 1) row.push_back(fmt::format("{}/{} phases", phases.size(), rate.phases));
+    row.push_back(printable(what.substr(0, what.find('\n'))));
+  }
+  text += format_table(rows, "  ");
+  if (rate.differences.size() > rows.size()) {
+    text += fmt::format("  and {} more, which --json lists\n", rate.differences.size() - rows.size());
+  }
+  return text;
+}
+
+std::string format_first(const CompareRequest& request, const FirstDifference& first,
+                         const std::string& program) {
+  std::string text = fmt::format("\nThe first difference is at {}: ", format_clock(first.difference.time));
+  const std::string words = difference_words(first.difference);
+  for (std::size_t start = 0, end = 0; start <= words.size(); start = end + 1) {
+    end = std::min(words.find('\n', start), words.size());
+    text += printable(words.substr(start, end - start)) + '\n';
+  }
+  const auto tell = [&](const ComparedRun& run, const Story& story) {
+    text += fmt::format("  {}:\n", printable(format_compared_run(request, run)));
+    text += story.empty() ? "    nothing\n" : format_story(story, "    ");
+  };
+  if (!first.in_reference.empty() || !first.in_run.empty()) {
+    tell(first.reference, first.in_reference);
+    tell(first.run, first.in_run);
+  }
+  if (!first.remark.empty()) text += "  " + printable(first.remark) + '\n';
+  return text + "\nNext: " + next_command(request, first, program) + '\n';
+}
+
+}  // namespace
+
+std::string_view difference_kind_name(DifferenceKind kind) {
+  constexpr std::array kNames{"missing", "extra", "moved", "order", "value", "ending"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+std::string difference_words(const Difference& difference) {
+  const std::string& name = difference.name;
+  const std::string more = difference.words.empty() ? "" : " " + difference.words;
+  switch (difference.kind) {
+    case DifferenceKind::missing:
+      return name + more + " is missing";
+    case DifferenceKind::extra:
+      return name + more + " is extra";
+    case DifferenceKind::moved:
+    case DifferenceKind::order:
+      return name + " comes" + more;
+    case DifferenceKind::value:
+      return name + " is" + more;
+    case DifferenceKind::ending:
+      break;
+  }
+  return difference.words;
+}
+
+std::string next_command(const CompareRequest& request, const FirstDifference& first,
+                         const std::string& program) {
+  const Difference& difference = first.difference;
+  const Side& side = request.sides[first.run.side];
+  const bool is_event = difference.kind < DifferenceKind::value;
+  std::vector<std::string> words{program, is_event ? "why" : "replay", side.replay.playback.path};
+  if (is_event) {
+    words.insert(words.end(),
+                 {split_words(difference.name).front().text, "--at", format_clock(difference.time)});
+  }
+  words.insert(words.end(), {"--rate", format_rate(first.run.rate)});
+  if (first.run.phase.index != 0) words.insert(words.end(), {"--phase", format_phase(first.run.phase)});
+  words.insert(words.end(), side.flags.begin(), side.flags.end());
+  for (std::string& word : words) word = shell_quote(word);
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::string format_comparison(const CompareRequest& request, const Comparison& comparison,
+                              const std::string& program) {
+  std::string text =
+      comparison.reference
+          ? fmt::format("Compared with {}:\n", format_case({*comparison.reference, {0, request.phases}}))
+          : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),
+                        printable(request.sides[0].label));
+  for (const RateComparison& rate : comparison.rates) text += format_rate_comparison(rate);
+  return text + (comparison.first ? format_first(request, *comparison.first, program)
+                                  : "\nNo outcome differs.\n");
+}
+
+}  // namespace retap

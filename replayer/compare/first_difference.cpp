@@ -1,0 +1,57 @@
+#include "compare/first_difference.hpp"
+
+#include <algorithm>
+
+#include "trace/event_kinds.hpp"
+
+namespace retap {
+namespace {
+
+/// How long before a difference that has no causes a press is still worth showing.
+constexpr Micros kRecent{1'000'000};
+
+const PlayedEvent* latest_press(const Outcomes& run, Micros at) {
+  const auto found = std::find_if(run.events.rbegin(), run.events.rend(), [&](const auto& event) {
+    return is_press(event) && event.at <= at;
+  });
+  return found != run.events.rend() && at - found->at <= kRecent ? &*found : nullptr;
+}
+
+/// All that came of the press in this run, and the event itself if the press is not its cause.
+Story story_in(const Outcomes& run, const PlayedEvent* press, EventId event_id) {
+  const PlayedEvent* own_press = press != nullptr ? same_press(run, *press) : nullptr;
+  Story story = own_press != nullptr ? effects_of(run, *own_press) : Story{};
+  if (const PlayedEvent* event = run.find(event_id)) {
+    for (const TraceEvent& link : causes_of(run, *event)) {
+      if (std::ranges::count(story, link.id, &TraceEvent::id) == 0) story.push_back(link);
+    }
+  }
+  std::ranges::sort(story, {}, &TraceEvent::id);
+  return story;
+}
+
+}  // namespace
+
+void explain_difference(const RunPair& pair, FirstDifference& first) {
+  const Difference& difference = first.difference;
+  const bool in_reference = difference.in_run == EventId::none;
+  const Outcomes& holder = in_reference ? pair.reference : pair.run;
+  const PlayedEvent* event = holder.find(in_reference ? difference.in_reference : difference.in_run);
+  const PlayedEvent* press = event != nullptr ? holder.find(event->press) : nullptr;
+  if (press == nullptr) {
+    press = latest_press(holder, difference.at);
+    if (press != nullptr) first.remark = "It has no cause among the presses; the latest is shown.";
+  }
+  first.in_reference = story_in(pair.reference, press, difference.in_reference);
+  first.in_run = story_in(pair.run, press, difference.in_run);
+
+  if (press == nullptr || (difference.in_run != EventId::none) == (difference.in_reference != EventId::none)) return;
+  const bool lacks_in_run = in_reference || event->stage == "drop";
+  const Outcomes& lacking = lacks_in_run ? pair.run : pair.reference;
+  if (const PlayedEvent* own_press = same_press(lacking, *press)) {
+    const std::string unseen = unseen_press_words(lacking, *own_press);
+    if (!unseen.empty()) first.remark = "Where it is lost, " + unseen + ".";
+  }
+}
+
+}  // namespace retap

@@ -1,0 +1,127 @@
+#include "why/near_miss.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "trace/event_kinds.hpp"
+#include "why/nudged_feed.hpp"
+
+namespace retap {
+namespace {
+
+/// Tried in turn. They grow slowly, since a nudge that goes too far misses again.
+constexpr std::array kNudgeMillis{4, 12, 24, 40, 60, 90, 130, 190, 280, 400};
+constexpr Micros kPrecision{100};
+/// How long after a press its event may still come.
+constexpr Micros kAftermath{1'500'000};
+
+struct Attempt {
+  const PlayedEvent* press;
+  MissKind kind;
+  Nudge nudge;    ///< by nothing yet
+  Micros room{};  ///< before it would meet another edge of its control
+};
+
+std::vector<Attempt> attempts_for(const Outcomes& run, const PlayedEvent& press) {
+  const PlayedEvent* release = release_of(run, press);
+  const Nudge nudge{*parse_control(press.name), press.at, release != nullptr ? release->at : kNever};
+  Micros before = press.time;
+  Micros after = kNever;
+  for (const PlayedEvent& event : run.events) {
+    if (event.stage != "input") continue;
+    if (event.id < press.id && event.name == press.name + ".up") before = press.at - event.at;
+    if (event.id > press.id && event.name == press.name) {
+      after = std::min(after, event.at - nudge.release);
+    }
+  }
+  std::vector<Attempt> attempts{{&press, MissKind::too_early, nudge, after},
+                                {&press, MissKind::too_late, nudge, before}};
+  if (release != nullptr) {
+    attempts.insert(attempts.begin(), {&press, MissKind::too_short, nudge, after});
+    attempts.push_back({&press, MissKind::too_long, nudge, nudge.release - nudge.press});
+  }
+  return attempts;
+}
+
+Nudge nudge_by(const Attempt& attempt, Micros amount) {
+  Nudge nudge = attempt.nudge;
+  const bool later = attempt.kind == MissKind::too_early || attempt.kind == MissKind::too_short;
+  nudge.release_by = later ? amount : -amount;
+  if (attempt.kind <= MissKind::too_late) nudge.press_by = nudge.release_by;
+  return nudge;
+}
+
+class Search {
+ public:
+  Search(const Question& question, const Outcomes& run, const ReportProgress& progress)
+      : question_(question), run_(run), progress_(progress) {}
+
+  /// The least amount above `fails` and up to `most` that brings the event.
+  std::optional<Micros> least_that_works(const Attempt& attempt, Micros fails, Micros most) {
+    Micros works = std::min(most, (attempt.room - Micros{1}) / kPrecision * kPrecision);
+    if (works <= fails || !brings_event(attempt, works)) return std::nullopt;
+    while (works - fails > kPrecision) {
+      const Micros middle = (fails + works) / 2 / kPrecision * kPrecision;
+      (brings_event(attempt, middle) ? works : fails) = middle;
+    }
+    return works;
+  }
+
+ private:
+  bool brings_event(const Attempt& attempt, Micros amount) {
+    progress_("moving the press", ++replays_, 0);
+    Replay replay = question_.replay;
+    replay.playback.open.warn = nullptr;
+    replay.spec.length = run_.summary.length;
+    const Nudge nudge = nudge_by(attempt, amount);
+    NudgedFeed feed(play(replay.playback, replay.spec), nudge);
+    const Outcomes nudged = gather_outcomes(
+        [&](const auto& observer) { return run(replay.spec, feed, observer); }, Keep::events);
+
+    const auto is_wanted = [&](const PlayedEvent& event) {
+      return question_.event.matches(event) && event.at >= nudge.press - kFurthestNudge &&
+             event.at <= nudge.press + kAftermath;
+    };
+    // It may also have taken the place of a later press's event.
+    const auto is_its_own = [&](const PlayedEvent& event) {
+      const PlayedEvent* press = question_.event.matches(event) ? nudged.find(event.press) : nullptr;
+      return press != nullptr && press->name == attempt.press->name &&
+             press->at == nudge.press + nudge.press_by;
+    };
+    return std::ranges::any_of(nudged.events, is_its_own) ||
+           std::ranges::count_if(nudged.events, is_wanted) > std::ranges::count_if(run_.events, is_wanted);
+  }
+
+  const Question& question_;
+  const Outcomes& run_;
+  const ReportProgress& progress_;
+  std::int64_t replays_ = 0;
+};
+
+}  // namespace
+
+std::optional<NearMiss> find_near_miss(const Question& question, const Outcomes& run,
+                                       std::span<const PlayedEvent* const> presses,
+                                       const ReportProgress& progress) {
+  std::vector<Attempt> attempts;
+  for (const PlayedEvent* press : presses) {
+    std::ranges::copy(attempts_for(run, *press), std::back_inserter(attempts));
+  }
+  Search search(question, run, progress);
+  std::optional<NearMiss> nearest;
+  Micros fails{};
+  for (const int millis : kNudgeMillis) {
+    const Micros step = std::chrono::milliseconds(millis);
+    for (const Attempt& attempt : attempts) {
+      const Micros most = nearest ? nearest->by - kPrecision : step;
+      if (const auto amount = search.least_that_works(attempt, fails, most)) {
+        nearest = NearMiss{attempt.kind, *amount, *attempt.press};
+      }
+    }
+    if (nearest) break;
+    fails = step;
+  }
+  return nearest;
+}
+
+}  // namespace retap

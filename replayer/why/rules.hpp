@@ -1,0 +1,40 @@
+#pragma once
+
+#include <set>
+
+#include "retap/bindings.hpp"
+#include "why/why.hpp"
+
+// What the bindings say about a press that missed.
+namespace retap {
+
+
+
+/// The bindings of the actions that lead to the event: the event's own action, or those among its
+/// causes elsewhere in the run.
+class Rules {
+ public:
+  /// `run` must outlive this.
+  Rules(const Outcomes& run, const EventPattern& event);
+
+  /// Whether this press could bring the event. Any could, if nothing is known.
+  [[nodiscard]] bool concerns(const TraceEvent& press) const;
+
+  /// Whether the event takes several presses, any of which may be the one that missed.
+  [[nodiscard]] bool takes_several_presses() const;
+
+  /// `the buffer`, `the chord's 50ms window`; empty if no rule explains the miss.
+  [[nodiscard]] std::string missed_rule(const NearMiss& miss) const;
+
+  /// What a drop's reason means for its action; empty if there is nothing to add.
+  [[nodiscard]] std::string drop_words(const TraceEvent& drop) const;
+
+ private:
+  [[nodiscard]] const Action* action_named(std::string_view name) const;
+
+  const Outcomes& run_;
+  std::vector<const Binding*> bindings_;
+  std::set<Control> controls_;
+};
+
+}  // namespace retap

@@ -1,0 +1,176 @@
+#include "why/why.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "expect/known_names.hpp"
+#include "trace/event_kinds.hpp"
+#include "why/near_miss.hpp"
+#include "why/rules.hpp"
+
+namespace retap {
+namespace {
+
+/// How far past the question's span to play, for a late event of a press within it.
+constexpr Micros kPlayOn{2'000'000};
+constexpr std::size_t kPressesOfAGesture = 4;
+
+Outcomes play_for(const Question& question, std::vector<std::string>& remarks) {
+  Replay replay = question.replay;
+  const Micros enough = question.at + question.within + kPlayOn;
+  replay.spec.length = std::min(replay.spec.length.value_or(kNever), enough);
+  KnownNames names({.game = replay.spec.game});
+  Outcomes run = gather_outcomes(
+      [&](const FrameObserver& observer) {
+        return run_replay(replay, [&](const TraceFrame& frame) {
+          names.add(frame);
+          observer(frame);
+        });
+      },
+      Keep::events);
+  if (!run.failure.empty()) throw RunFailure(run.failure);
+  names.add(run.summary);
+  if (const auto unknown = names.first_unknown({.events = {question.event}})) {
+    if (!unknown->may_be_right) throw Error(unknown->cause);
+    remarks.push_back("it never came up to then, so it may be misspelled: " + unknown->cause);
+  }
+  return run;
+}
+
+class Inquiry {
+ public:
+  Inquiry(const Question& question, const Outcomes& run)
+      : question_(question), run_(run), rules_(run, question.event) {
+    for (const PlayedEvent& event : run.events) {
+      if (question.event.matches(event)) occurrences_.push_back(&event);
+      if (is_press(event) && rules_.concerns(event)) presses_.push_back(&event);
+    }
+  }
+
+  void answer(Answer& answer, const ReportProgress& progress) const {
+    const PlayedEvent* came = nearest(occurrences_);
+    std::vector<const PlayedEvent*> missed;
+    for (const PlayedEvent* press : presses_) {
+      if (distance(*press) <= question_.within && !is_answered(*press)) missed.push_back(press);
+    }
+    std::ranges::stable_sort(missed, {}, [&](const PlayedEvent* press) { return distance(*press); });
+
+    if (came != nullptr && distance(*came) <= question_.within &&
+        (missed.empty() || distance(*came) <= distance(*missed.front()))) {
+      tell_causes(*came, answer);
+      return;
+    }
+    if (missed.empty()) {
+      tell_of_no_press(answer);
+    } else {
+      missed.resize(std::min(missed.size(), rules_.takes_several_presses() ? kPressesOfAGesture : 1));
+      tell_of_miss(missed, answer, progress);
+    }
+    if (came != nullptr) {
+      answer.remarks.push_back("the nearest that came is at " + format_clock(came->time));
+    }
+  }
+
+ private:
+  /// An event spans the time from its press to itself, since people give either.
+  [[nodiscard]] Micros distance(const PlayedEvent& event) const {
+    const PlayedEvent* press = run_.find(event.press);
+    const Micros from = press != nullptr ? press->time : event.time;
+    return std::max({from - question_.at, question_.at - event.time, Micros{0}});
+  }
+
+  [[nodiscard]] const PlayedEvent* nearest(const std::vector<const PlayedEvent*>& events) const {
+    if (events.empty()) return nullptr;
+    return std::ranges::min(events, {}, [&](const PlayedEvent* event) { return distance(*event); });
+  }
+
+  [[nodiscard]] const PlayedEvent* latest_press(const PlayedEvent& event) const {
+    const auto later = std::ranges::upper_bound(presses_, event.id, {}, &PlayedEvent::id);
+    if (later == presses_.begin() || event.time - later[-1]->time > question_.within) return nullptr;
+    return later[-1];
+  }
+
+  [[nodiscard]] bool is_answered(const PlayedEvent& press) const {
+    const bool dropped = std::ranges::count(effects_of(run_, press), "drop", &TraceEvent::stage) > 0;
+    return std::ranges::any_of(occurrences_, [&](const PlayedEvent* event) {
+      if (event->press == press.id) return true;
+      if (event->press == EventId::none) return !dropped && latest_press(*event) == &press;
+      // Only the last press of a gesture is its cause.
+      return rules_.takes_several_presses() && event->press > press.id &&
+             event->time - press.time <= question_.within;
+    });
+  }
+
+  void tell_causes(const PlayedEvent& event, Answer& answer) const {
+    answer.event = event;
+    answer.story = causes_of(run_, event);
+    if (const PlayedEvent* press = latest_press(event); press != nullptr && !is_from_device(answer.story.front()) && press->id < answer.story.front().id) {
+      answer.story.insert(answer.story.begin(), *press);
+      answer.guessed = true;
+    }
+    if (event.stage == "drop") remark(rules_.drop_words(event), answer);
+  }
+
+  void tell_of_no_press(Answer& answer) const {
+    const PlayedEvent* press = nearest(presses_);
+    remark(press == nullptr
+               ? "nothing that could bring it was pressed up to then"
+               : fmt::format("nothing that could bring it was pressed within {}; the nearest is {} at {}",
+                             format_time(question_.within), press->name, format_clock(press->time)),
+           answer);
+  }
+
+  void tell_of_miss(const std::vector<const PlayedEvent*>& missed, Answer& answer,
+                    const ReportProgress& progress) const {
+    answer.miss = find_near_miss(question_, run_, missed, progress);
+    if (answer.miss) answer.miss->rule = rules_.missed_rule(*answer.miss);
+    const TraceEvent& press = answer.miss ? answer.miss->press : *missed.front();
+    answer.story = effects_of(run_, press);
+    bool dropped_by_rule = false;
+    for (const TraceEvent& effect : answer.story) {
+      if (effect.stage != "drop" || effect.detail == "lost") continue;
+      remark(rules_.drop_words(effect), answer);
+      dropped_by_rule = true;
+    }
+    if (!dropped_by_rule) remark(unseen_press_words(run_, press), answer);
+    if (!answer.miss) {
+      remark(fmt::format("moving that press or its release by up to {} does not bring it",
+                         format_time(kFurthestNudge)),
+             answer);
+    }
+  }
+
+  static void remark(std::string words, Answer& answer) {
+    if (!words.empty()) answer.remarks.push_back(std::move(words));
+  }
+
+  const Question& question_;
+  const Outcomes& run_;
+  Rules rules_;
+  std::vector<const PlayedEvent*> occurrences_;
+  std::vector<const PlayedEvent*> presses_;  ///< that could bring the event
+};
+
+}  // namespace
+
+Answer ask_why(const Question& question, const ReportProgress& progress) {
+  Replay whole = question.replay;
+  whole.playback.open.warn = nullptr;
+  whole.spec.game = {};
+  const std::unique_ptr<Feed> input = play(whole.playback, whole.spec);
+  for (const Cue* cue = input->peek(); cue != nullptr && cue->sample.time < question.at; cue = input->peek()) {
+    input->pop();
+  }
+  const Micros end = whole.spec.length.value_or(input->peek() == nullptr ? input->default_end() : kNever);
+  if (question.at > end) {
+    throw Error({whole.playback.path}, fmt::format("its replay ends at {}, before {}",
+                                                   format_clock(end), format_clock(question.at)));
+  }
+  Answer answer;
+  const Outcomes run = play_for(question, answer.remarks);
+  Inquiry(question, run).answer(answer, progress);
+  return answer;
+}
+
+}  // namespace retap

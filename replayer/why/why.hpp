@@ -1,0 +1,42 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "outcomes/story.hpp"
+#include "playback/replay.hpp"
+#include "run/progress.hpp"
+#include "script/event_pattern.hpp"
+
+namespace retap {
+
+struct Question {
+  Replay replay;
+  EventPattern event;
+  Micros at{};
+  Micros within{500'000};  ///< how far from `at` to look
+};
+
+enum class MissKind : std::uint8_t { too_early, too_late, too_short, too_long };
+
+/// The least change to one press that brings the event.
+struct NearMiss {
+  MissKind kind = MissKind::too_early;
+  Micros by{};
+  TraceEvent press;
+  std::string rule{};  ///< what it missed: `the buffer`; empty if that is the game's own affair
+};
+
+struct Answer {
+  std::optional<TraceEvent> event{};  ///< if it came
+  /// The event's causes; or else the nearest press, and what came of it.
+  Story story{};
+  bool guessed = false;  ///< the game gave no cause, so the story starts at the latest press
+  std::optional<NearMiss> miss{};
+  std::vector<std::string> remarks{};
+};
+
+/// Throws `Error` for an unknown event or a time after the run, and `RunFailure`.
+Answer ask_why(const Question& question, const ReportProgress& progress);
+
+}  // namespace retap
