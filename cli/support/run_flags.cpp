@@ -42,6 +42,10 @@ void GameFlags::declare(Flags& flags) {
                "A game's name, lib:PATH or 'run:COMMAND'. An unchanged SDL2 game follows --");
   flags.option("--bindings", "FILE", bindings, "In place of the take's or the game's own");
   flags.repeated("--set", "KEY=VALUE", settings, "A setting for the game");
+  declare_process(flags);
+}
+
+void GameFlags::declare_process(Flags& flags) {
   flags.option("--home", "DIR", home, "Copied to make the game's fresh home folder");
   flags.time("--timeout", timeout, "How long a game's process may take to answer");
 }
@@ -60,10 +64,29 @@ RunSpec GameFlags::spec(const Invocation& invocation) const {
   return spec;
 }
 
+std::vector<std::string> GameFlags::words(const Invocation& invocation) const {
+  std::vector<std::string> words;
+  const auto pass_on = [&](const char* flag, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {flag, value});
+  };
+  pass_on("--game", game);
+  pass_on("--bindings", bindings);
+  for (const std::string& setting : settings) pass_on("--set", setting);
+  pass_on("--home", home);
+  if (timeout) pass_on("--timeout", format_time(*timeout));
+  if (!invocation.after_dashes.empty()) words.emplace_back("--");
+  words.insert(words.end(), invocation.after_dashes.begin(), invocation.after_dashes.end());
+  return words;
+}
+
 void ReplayFlags::declare(Flags& flags) {
-  flags.required("FILE", file, "A take, or any file that import reads");
+  declare_input(flags);
   game.declare(flags);
   flags.option("--sampler", "SAMPLER", sampler, "timed (the default), latched or polled");
+}
+
+void ReplayFlags::declare_input(Flags& flags) {
+  flags.required("FILE", file, "A take, or any file that import reads");
   flags.option("--map", "FILE", map, "Describes the columns of a CSV");
   flags.time("--run", length, "The run's length; by default, 1s past the last input");
 }
@@ -73,6 +96,14 @@ Replay ReplayFlags::replay(const Invocation& invocation) const {
   spec.sampler = parse_sampler(sampler);
   spec.length = length;
   return prepare_replay({.path = file, .open = {.map = map, .warn = tell_user}}, std::move(spec));
+}
+
+std::vector<std::string> ReplayFlags::words(const Invocation& invocation) const {
+  std::vector<std::string> words = game.words(invocation);
+  if (length) words.insert(words.begin(), {"--run", format_time(*length)});
+  if (!map.empty()) words.insert(words.begin(), {"--map", map});
+  if (sampler != ReplayFlags{}.sampler) words.insert(words.begin(), {"--sampler", sampler});
+  return words;
 }
 
 }  // namespace retap

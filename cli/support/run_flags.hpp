@@ -18,7 +18,11 @@ struct GameFlags {
   std::optional<Micros> timeout;
 
   void declare(Flags& flags);
+  /// Only `--home` and `--timeout`.
+  void declare_process(Flags& flags);
   [[nodiscard]] RunSpec spec(const Invocation& invocation) const;
+  /// The same flags again, and `-- COMMAND`, for a command to suggest.
+  [[nodiscard]] std::vector<std::string> words(const Invocation& invocation) const;
 };
 
 /// `GameFlags`, and the take or log that is played into the game.
@@ -30,7 +34,11 @@ struct ReplayFlags {
   GameFlags game;
 
   void declare(Flags& flags);
+  /// Only the file, `--map` and `--run`.
+  void declare_input(Flags& flags);
   [[nodiscard]] Replay replay(const Invocation& invocation) const;
+  /// As `GameFlags::words`; the file is not among them.
+  [[nodiscard]] std::vector<std::string> words(const Invocation& invocation) const;
 };
 
 /// Reads each `--set KEY=VALUE`. Throws `Error`.

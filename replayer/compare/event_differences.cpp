@@ -4,6 +4,7 @@
 
 #include <map>
 #include <tuple>
+#include <utility>
 
 #include "compare/event_matching.hpp"
 #include "expect/wording.hpp"
@@ -42,8 +43,9 @@ class EventComparer {
   /// Its partner may have been about to come when the other run ended.
   [[nodiscard]] bool may_be_cut_off(const PlayedEvent& event) const {
     const Micros horizon = pair_.horizon();
-    return event.at >
-           (pair_.likeness.frames ? horizon : horizon - pair_.span_of_frames(horizon, kFramesOfSlack));
+    return event.at > (pair_.likeness.frames
+                           ? horizon
+                           : horizon - pair_.span_of_frames(horizon, kFramesOfSlack));
   }
 
   void check_time(const EventMatch& match) {
@@ -52,8 +54,8 @@ class EventComparer {
     const Micros shift = theirs.at - ours.at;
     const char* way = shift > Micros{0} ? "later" : "earlier";
     if (pair_.likeness.frames && pair_.likeness.samples) {
-      const auto frames = static_cast<std::int64_t>(pair_.run.frame_at(theirs.at) -
-                                                    pair_.run.frame_at(ours.at));
+      const auto frames =
+          static_cast<std::int64_t>(pair_.run.frame_at(theirs.at) - pair_.run.frame_at(ours.at));
       if (frames == 0) return;
       note(DifferenceKind::moved, match,
            fmt::format("{} {}", counted(std::abs(frames), "frame"), way));
@@ -89,7 +91,8 @@ class EventComparer {
     const std::string name = name_of(event);
     if (const auto cause = explained_.find({in_reference, explaining(event, in_reference)});
         cause != explained_.end() && differences_[cause->second].kind == kind) {
-      if (differences_[cause->second].name != name) differences_[cause->second].effects.insert(name);
+      if (differences_[cause->second].name != name)
+        differences_[cause->second].effects.insert(name);
       explained_.emplace(std::pair(in_reference, event.id), cause->second);
       return;
     }
@@ -101,15 +104,14 @@ class EventComparer {
       return;
     }
     if (event.stage == "drop" && words.empty()) words = "because " + event.detail;
-    differences_.push_back(
-        {.kind = kind,
-         .name = name,
-         .at = event.at,
-         .time = (match.in_run != nullptr ? match.in_run : &event)->time,
-         .words = std::move(words),
-         .in_reference = in_reference ? event.id : EventId::none,
-         .in_run = match.in_run != nullptr ? match.in_run->id : EventId::none,
-         .other = other});
+    differences_.push_back({.kind = kind,
+                            .name = name,
+                            .at = event.at,
+                            .time = (match.in_run != nullptr ? match.in_run : &event)->time,
+                            .words = std::move(words),
+                            .in_reference = in_reference ? event.id : EventId::none,
+                            .in_run = match.in_run != nullptr ? match.in_run->id : EventId::none,
+                            .other = other});
   }
 
   /// An event's cause; but an action's end differs because its start does.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <deque>
 #include <map>
+#include <utility>
 
 #include "trace/event_kinds.hpp"
 #include "trace/trace_text.hpp"

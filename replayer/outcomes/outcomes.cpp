@@ -1,6 +1,7 @@
 #include "outcomes/outcomes.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "trace/event_kinds.hpp"
 

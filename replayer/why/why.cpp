@@ -54,7 +54,8 @@ class Inquiry {
     for (const PlayedEvent* press : presses_) {
       if (distance(*press) <= question_.within && !is_answered(*press)) missed.push_back(press);
     }
-    std::ranges::stable_sort(missed, {}, [&](const PlayedEvent* press) { return distance(*press); });
+    std::ranges::stable_sort(missed, {},
+                             [&](const PlayedEvent* press) { return distance(*press); });
 
     if (came != nullptr && distance(*came) <= question_.within &&
         (missed.empty() || distance(*came) <= distance(*missed.front()))) {
@@ -64,7 +65,8 @@ class Inquiry {
     if (missed.empty()) {
       tell_of_no_press(answer);
     } else {
-      missed.resize(std::min(missed.size(), rules_.takes_several_presses() ? kPressesOfAGesture : 1));
+      missed.resize(
+          std::min(missed.size(), rules_.takes_several_presses() ? kPressesOfAGesture : 1));
       tell_of_miss(missed, answer, progress);
     }
     if (came != nullptr) {
@@ -87,12 +89,14 @@ class Inquiry {
 
   [[nodiscard]] const PlayedEvent* latest_press(const PlayedEvent& event) const {
     const auto later = std::ranges::upper_bound(presses_, event.id, {}, &PlayedEvent::id);
-    if (later == presses_.begin() || event.time - later[-1]->time > question_.within) return nullptr;
+    if (later == presses_.begin() || event.time - later[-1]->time > question_.within)
+      return nullptr;
     return later[-1];
   }
 
   [[nodiscard]] bool is_answered(const PlayedEvent& press) const {
-    const bool dropped = std::ranges::count(effects_of(run_, press), "drop", &TraceEvent::stage) > 0;
+    const bool dropped =
+        std::ranges::count(effects_of(run_, press), "drop", &TraceEvent::stage) > 0;
     return std::ranges::any_of(occurrences_, [&](const PlayedEvent* event) {
       if (event->press == press.id) return true;
       if (event->press == EventId::none) return !dropped && latest_press(*event) == &press;
@@ -105,7 +109,9 @@ class Inquiry {
   void tell_causes(const PlayedEvent& event, Answer& answer) const {
     answer.event = event;
     answer.story = causes_of(run_, event);
-    if (const PlayedEvent* press = latest_press(event); press != nullptr && !is_from_device(answer.story.front()) && press->id < answer.story.front().id) {
+    if (const PlayedEvent* press = latest_press(event); press != nullptr &&
+                                                        !is_from_device(answer.story.front()) &&
+                                                        press->id < answer.story.front().id) {
       answer.story.insert(answer.story.begin(), *press);
       answer.guessed = true;
     }
@@ -116,8 +122,9 @@ class Inquiry {
     const PlayedEvent* press = nearest(presses_);
     remark(press == nullptr
                ? "nothing that could bring it was pressed up to then"
-               : fmt::format("nothing that could bring it was pressed within {}; the nearest is {} at {}",
-                             format_time(question_.within), press->name, format_clock(press->time)),
+               : fmt::format(
+                     "nothing that could bring it was pressed within {}; the nearest is {} at {}",
+                     format_time(question_.within), press->name, format_clock(press->time)),
            answer);
   }
 
@@ -125,7 +132,7 @@ class Inquiry {
                     const ReportProgress& progress) const {
     answer.miss = find_near_miss(question_, run_, missed, progress);
     if (answer.miss) answer.miss->rule = rules_.missed_rule(*answer.miss);
-    const TraceEvent& press = answer.miss ? answer.miss->press : *missed.front();
+    const PlayedEvent& press = answer.miss ? *run_.find(answer.miss->press.id) : *missed.front();
     answer.story = effects_of(run_, press);
     bool dropped_by_rule = false;
     for (const TraceEvent& effect : answer.story) {
@@ -159,10 +166,12 @@ Answer ask_why(const Question& question, const ReportProgress& progress) {
   whole.playback.open.warn = nullptr;
   whole.spec.game = {};
   const std::unique_ptr<Feed> input = play(whole.playback, whole.spec);
-  for (const Cue* cue = input->peek(); cue != nullptr && cue->sample.time < question.at; cue = input->peek()) {
+  for (const Cue* cue = input->peek(); cue != nullptr && cue->sample.time < question.at;
+       cue = input->peek()) {
     input->pop();
   }
-  const Micros end = whole.spec.length.value_or(input->peek() == nullptr ? input->default_end() : kNever);
+  const Micros end =
+      whole.spec.length.value_or(input->peek() == nullptr ? input->default_end() : kNever);
   if (question.at > end) {
     throw Error({whole.playback.path}, fmt::format("its replay ends at {}, before {}",
                                                    format_clock(end), format_clock(question.at)));
