@@ -19,7 +19,8 @@ retap_library(replayer
   script
   expect
   suite
-  report)
+  report
+  html)
 target_include_directories(retap_replayer
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 retap_sees(retap_replayer core recorder replayer)
@@ -32,6 +33,10 @@ find_package(PNG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 target_link_libraries(retap_replayer PRIVATE PNG::PNG PkgConfig::xxhash)
+
+find_package(ZLIB REQUIRED)
+target_link_libraries(retap_replayer PRIVATE ZLIB::ZLIB)
+include(html/page.cmake)
 
 add_subdirectory(integrations/c)
 add_subdirectory(integrations/preload)

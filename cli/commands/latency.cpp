@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include "commands/subcommands.hpp"
-#include "latency/latency_report.hpp"
+#include "files/output_file.hpp"
+#include "html/latency_page.hpp"
+#include "support/progress_bar.hpp"
 #include "support/run_flags.hpp"
 
 namespace retap {
@@ -11,18 +13,23 @@ struct LatencyOptions {
   ReplayFlags run;
   std::vector<std::string> rates{"60hz"};
   int phases = 1;
+  std::string html;
   bool json = false;
 };
 
 ExitStatus report_latency(const LatencyOptions& options, const Invocation& invocation) {
-  const std::vector<Rate> rates = parse_rates(options.rates);
-  Replay replay = options.run.replay(invocation);
-  std::vector<RateLatency> results;
-  for (const Rate& rate : rates) {
-    results.push_back(measure_latency(replay, rate, options.phases));
-    replay.playback.open.warn = nullptr;
+  if (holds_input(options.html, options.run.file)) {
+    throw Error({options.html}, "--html would replace a recording; name another file");
   }
+  const std::vector<Rate> rates = parse_rates(options.rates);
+  const Replay replay = options.run.replay(invocation);
+  ProgressBar bar;
+  const std::vector<RateLatency> results =
+      measure_latency(replay, rates, options.phases, bar.reporter());
+  bar.clear();
   fmt::print("{}", options.json ? format_latency_json(results) : format_latency(results));
+  if (options.html.empty()) return kFine;
+  write_report(options.html, format_latency_page(replay, results, bar.reporter()));
   return kFine;
 }
 
@@ -31,6 +38,7 @@ CommandBody declare_latency(Flags& flags) {
   options->run.declare(flags);
   flags.list("--rates,--rate", "RATE", options->rates, "Shown side by side; 60hz by default");
   flags.number("--phases", options->phases, 1, 100'000, "Pool this many phases of each rate");
+  flags.option("--html", "FILE", options->html, "Also write a page with the tables and a timeline");
   flags.flag("--json", options->json, "Print JSON");
   return [options](const Invocation& invocation) { return report_latency(*options, invocation); };
 }
@@ -39,7 +47,8 @@ CommandBody declare_latency(Flags& flags) {
 
 Subcommand latency_command() {
   return {"latency", "Measure how long presses take to reach each stage of a game",
-          "retap latency bug.take --game platformer --rates 30hz 60hz 144hz", declare_latency, true};
+          "retap latency bug.take --game platformer --rates 30hz 60hz 144hz", declare_latency,
+          true};
 }
 
 }  // namespace retap

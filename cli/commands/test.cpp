@@ -7,9 +7,11 @@
 
 #include "commands/subcommands.hpp"
 #include "files/output_file.hpp"
+#include "html/test_page.hpp"
 #include "report/failure_artifacts.hpp"
 #include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
+#include "support/progress_bar.hpp"
 #include "support/run_flags.hpp"
 
 namespace retap {
@@ -24,6 +26,7 @@ struct TestArguments {
   std::string shard = "1/1";
   int workers = 1;
   std::string junit;
+  std::string html;
   std::string artifacts;
   bool accept = false;
   bool json = false;
@@ -121,6 +124,10 @@ ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invoca
   });
   fmt::print("{}", arguments.json ? format_results_json(results, rerun) : format_totals(results));
   if (!arguments.junit.empty()) write_report(arguments.junit, format_junit(results, rerun));
+  if (!arguments.html.empty()) {
+    ProgressBar bar;
+    write_report(arguments.html, format_test_page(results, options, rerun, bar.reporter()));
+  }
   return exit_status_of(results);
 }
 
@@ -135,6 +142,8 @@ CommandBody declare_test(Flags& flags) {
   flags.option("--shard", "I/N", arguments->shard, "Only part I of N of the tests, from 1");
   flags.number("-j,--jobs", arguments->workers, 1, 256, "Run this many tests at once");
   flags.option("--junit", "FILE", arguments->junit, "Also write the results as JUnit XML");
+  flags.option("--html", "FILE", arguments->html,
+               "Also write a page with the results and timelines");
   flags.option("--artifacts", "DIR", arguments->artifacts, "Keeps each failure's report and trace");
   flags.flag("--accept", arguments->accept, "Rewrite the snapshots that differ");
   flags.flag("--json", arguments->json, "Print JSON");

@@ -28,7 +28,7 @@ class SameValueCheck final : public Check {
     if (const std::string why = gauge_->why_no_result(); !why.empty()) {
       return Miss{measure_words(measure_) + format_scope(measure_) + ", to compare between runs",
                   why,
-                  {current_.reading.frame}};
+                  {current_.reading.frame, current_.reading.time}};
     }
     results_.push_back(current_);
     return std::nullopt;
@@ -63,7 +63,7 @@ class SameValueCheck final : public Check {
                         format_scope(measure_), format_case(norm.run), value_words(norm.value()),
                         is_number ? fmt::format(" +- {}", measure_.tolerance) : ""),
             reading_words(odd.reading, measure_.scope),
-            {odd.reading.frame}};
+            {odd.reading.frame, odd.reading.time}};
   }
 
   [[nodiscard]] Disagreement strays_from(const Result& norm) const {

@@ -31,7 +31,7 @@ Miss value_miss(const ValueClaim& claim, const Reading& reading, const char* pre
     actual += std::holds_alternative<double>(claim.value) ? ", which is text, not a number"
                                                           : ", which is a number, not text";
   }
-  return {expected_value(claim), actual, {reading.frame}};
+  return {expected_value(claim), actual, {reading.frame, reading.time}};
 }
 
 /// At a time, a step or the end, or in total.
@@ -45,7 +45,7 @@ class OneReadingCheck final : public Check {
   std::optional<Miss> end() override {
     const Reading& reading = gauge_->result();
     if (const std::string why = gauge_->why_no_result(); !why.empty()) {
-      return Miss{expected_value(claim_), why, {reading.frame}};
+      return Miss{expected_value(claim_), why, {reading.frame, reading.time}};
     }
     if (value_meets(claim_, *reading.value)) return std::nullopt;
     return value_miss(claim_, reading);

@@ -6,6 +6,11 @@
 namespace retap {
 namespace {
 
+Json place_json(const std::optional<PressPlace>& press) {
+  if (!press) return nullptr;
+  return {{"t_us", press->time.count()}, {"phase", press->phase}};
+}
+
 Json stage_json(const StageLatency& stage) {
   const DelaySummary summary = summarise(stage.delays);
   const Histogram histogram = make_histogram(stage.delays, summary.time.worst);
@@ -34,6 +39,7 @@ std::string format_latency_json(const std::vector<RateLatency>& rates) {
       controls.push_back({{"press", control.press},
                           {"presses", control.presses},
                           {"unanswered", control.unanswered},
+                          {"first_unanswered", place_json(control.first_unanswered)},
                           {"drops", control.drops},
                           {"stages", stages}});
     }

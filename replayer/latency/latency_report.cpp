@@ -9,6 +9,7 @@ namespace retap {
 namespace {
 
 constexpr int kMostBars = 12;
+constexpr int kFramesBetweenReports = 64;
 
 template <typename Amount>
 Spread<Amount> spread_of(const std::vector<StageDelay>& delays, Amount StageDelay::*field) {
@@ -25,6 +26,7 @@ Spread<Amount> spread_of(const std::vector<StageDelay>& delays, Amount StageDela
 void pool_stages(PressLatency& pooled, const PressLatency& more) {
   pooled.presses += more.presses;
   pooled.unanswered += more.unanswered;
+  if (!pooled.first_unanswered) pooled.first_unanswered = more.first_unanswered;
   for (const auto& [reason, count] : more.drops) pooled.drops[reason] += count;
   for (const StageLatency& stage : more.stages) {
     const auto known = std::ranges::find(pooled.stages, stage.event, &StageLatency::event);
@@ -37,16 +39,12 @@ void pool_stages(PressLatency& pooled, const PressLatency& more) {
   }
 }
 
-void run_for_latency(const Replay& replay, const FrameObserver& observer) {
-  if (replay.spec.game.kind != GameKind::sdl) {
-    run_replay(replay, observer);
-    return;
+void pool_controls(RateLatency& pooled, const std::vector<PressLatency>& more) {
+  for (const PressLatency& control : more) {
+    const auto known = std::ranges::find(pooled.controls, control.press, &PressLatency::press);
+    known == pooled.controls.end() ? pooled.controls.push_back(control)
+                                   : pool_stages(*known, control);
   }
-  Playback quiet = replay.playback;
-  quiet.open.warn = nullptr;
-  run_finding_screen_changes(
-      replay.spec, *play(replay.playback, replay.spec), [&] { return play(quiet, replay.spec); },
-      observer);
 }
 
 }  // namespace
@@ -65,30 +63,45 @@ Histogram make_histogram(const std::vector<StageDelay>& delays, Micros longest) 
     }
   }
   Histogram histogram{width, std::vector<std::int64_t>(longest / width + 1)};
-  for (const StageDelay& delay : delays)
-    ++histogram.counts[std::max(delay.time, Micros{0}) / width];
+  for (const StageDelay& delay : delays) ++histogram.counts[histogram.bar_of(delay.time)];
   return histogram;
 }
 
-RateLatency measure_latency(Replay replay, const Rate& rate, int phases,
-                            const FrameObserver& observer) {
-  RateLatency pooled{rate, rate.kind == RateKind::recorded ? 1 : phases, {}};
-  replay.spec.rate = rate;
-  for (int phase = 0; phase < pooled.phases; ++phase) {
-    replay.spec.phase = {phase, pooled.phases};
-    StageFollower follower;
-    run_for_latency(replay, [&](const TraceFrame& frame) {
-      follower.add(frame);
-      if (observer && phase == 0) observer(frame);
-    });
-    replay.playback.open.warn = nullptr;
-    for (const PressLatency& control : follower.result()) {
-      const auto known = std::ranges::find(pooled.controls, control.press, &PressLatency::press);
-      known == pooled.controls.end() ? pooled.controls.push_back(control)
-                                     : pool_stages(*known, control);
+RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
+                           const ReportProgress& progress) {
+  if (replay.spec.game.kind != GameKind::sdl) return run_replay(replay, observer);
+  Playback quiet = replay.playback;
+  quiet.open.warn = nullptr;
+  return run_finding_screen_changes(
+      replay.spec, *play(replay.playback, replay.spec), [&] { return play(quiet, replay.spec); },
+      observer, progress);
+}
+
+std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
+                                         const ReportProgress& progress) {
+  std::vector<RateLatency> results;
+  std::int64_t runs = 0;
+  for (const Rate& rate : rates) {
+    results.push_back({rate, rate.kind == RateKind::recorded ? 1 : phases, {}});
+    runs += results.back().phases;
+  }
+  std::int64_t done = 0;
+  for (RateLatency& pooled : results) {
+    const std::string task = "measuring latency at " + format_rate(pooled.rate);
+    replay.spec.rate = pooled.rate;
+    for (int phase = 0; phase < pooled.phases; ++phase, ++done) {
+      replay.spec.phase = {phase, pooled.phases};
+      StageFollower follower(replay.spec.game.kind != GameKind::none, phase);
+      const auto on_frame = [&](const TraceFrame& frame) {
+        follower.add(frame);
+        if (frame.index % kFramesBetweenReports == 0) progress(task, done, runs);
+      };
+      run_for_latency(replay, on_frame, progress);
+      replay.playback.open.warn = nullptr;
+      pool_controls(pooled, follower.result());
     }
   }
-  return pooled;
+  return results;
 }
 
 }  // namespace retap

@@ -1,11 +1,13 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <vector>
 
 #include "latency/stage_latency.hpp"
 #include "playback/replay.hpp"
+#include "run/progress.hpp"
 
 namespace retap {
 
@@ -29,6 +31,10 @@ DelaySummary summarise(const std::vector<StageDelay>& delays);
 struct Histogram {
   Micros width{};  ///< of each bar; the first starts at 0
   std::vector<std::int64_t> counts;
+
+  [[nodiscard]] std::int64_t bar_of(Micros delay) const {
+    return std::max(delay, Micros{0}) / width;
+  }
 };
 
 /// At most a dozen bars, which reach `longest`.
@@ -41,9 +47,13 @@ struct RateLatency {
   std::vector<PressLatency> controls;
 };
 
-/// Replays at `rate` and each of its phases. `observer`, which may be empty, sees phase 0.
-RateLatency measure_latency(Replay replay, const Rate& rate, int phases,
-                            const FrameObserver& observer = {});
+/// `run_replay`, with the event `screen:change` where the game is an SDL program.
+RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
+                           const ReportProgress& progress);
+
+/// Replays at each rate and each of its phases.
+std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
+                                         const ReportProgress& progress = ignore_progress);
 
 /// Rates side by side.
 std::string format_latency(const std::vector<RateLatency>& rates);

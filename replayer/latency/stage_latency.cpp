@@ -44,7 +44,7 @@ void StageFollower::add(const TraceFrame& frame) {
 void StageFollower::add_press(const TraceEvent& event) {
   const std::size_t control = find_or_add(controls_, &PressLatency::press, event.full_name());
   links_.remember(event.id, {presses_.size(), event.frame, false});
-  presses_.push_back({control, event.time, event.frame, {}});
+  presses_.push_back({control, {phase_, event.time, event.id}, event.frame, {}});
 }
 
 void StageFollower::add_effect(const TraceEvent& event, Link cause, Micros frame_time) {
@@ -60,8 +60,8 @@ void StageFollower::add_effect(const TraceEvent& event, Link cause, Micros frame
   if (!press.stages.insert(index).second) return;
   StageLatency& stage = control.stages[index];
   stage.guessed |= cause.guessed;
-  stage.delays.push_back(
-      {frame_time - press.time, event.frame - press.frame, event.frame - cause.frame});
+  stage.delays.push_back({frame_time - press.place.time, event.frame - press.frame,
+                          event.frame - cause.frame, press.place});
 }
 
 std::vector<PressLatency> StageFollower::result() const {
@@ -73,10 +73,11 @@ std::vector<PressLatency> StageFollower::result() const {
   for (const Press& press : presses_) {
     PressLatency& control = controls[press.control];
     ++control.presses;
-    if (std::ranges::all_of(press.stages,
-                            [&](std::size_t stage) { return is_void(control.stages[stage]); })) {
-      ++control.unanswered;
-    }
+    const bool answered = std::ranges::any_of(press.stages, [&](std::size_t index) {
+      const StageLatency& stage = control.stages[index];
+      return !is_void(stage) && !(has_game_ && stage.event.starts_with("action:"));
+    });
+    if (!answered && control.unanswered++ == 0) control.first_unanswered = press.place;
   }
   for (PressLatency& control : controls) std::erase_if(control.stages, is_void);
   return controls;

@@ -100,7 +100,8 @@ std::optional<std::int64_t> first_other_picture(const RunSpec& spec, Feed& feed,
 }  // namespace
 
 RunSummary run_finding_screen_changes(const RunSpec& spec, Feed& feed, const MakeFeed& make_feed,
-                                      const FrameObserver& observer) {
+                                      const FrameObserver& observer,
+                                      const ReportProgress& progress) {
   std::vector<TraceFrame> frames;
   std::int64_t last_id = 0;
   RunSummary summary = run(spec, feed, [&](const TraceFrame& frame) {
@@ -114,7 +115,9 @@ RunSummary run_finding_screen_changes(const RunSpec& spec, Feed& feed, const Mak
   unseen.options.artifacts.clear();
   unseen.options.pictures.reset();
   unseen.options.watch_samples = nullptr;
-  for (const HeldControl& held : find_presses(frames)) {
+  const std::vector<HeldControl> presses = find_presses(frames);
+  for (const HeldControl& held : presses) {
+    progress("replaying without each press", &held - presses.data(), std::ssize(presses));
     FeedWithout without(make_feed(), held);
     const std::optional<std::int64_t> index =
         first_other_picture(unseen, without, frames, held.press.time + kLongestLatency);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string_view>
 
+#include "run/progress.hpp"
 #include "run/run.hpp"
 
 namespace retap {
@@ -17,6 +18,7 @@ using MakeFeed = std::function<std::unique_ptr<Feed>()>;
 /// whose picture differs gets the event `screen:change`, caused by that press. The observer sees
 /// the frames only after all that. Throws `RunFailure` if the game differs before the press.
 RunSummary run_finding_screen_changes(const RunSpec& spec, Feed& feed, const MakeFeed& make_feed,
-                                      const FrameObserver& observer);
+                                      const FrameObserver& observer,
+                                      const ReportProgress& progress = ignore_progress);
 
 }  // namespace retap

@@ -73,7 +73,7 @@ TEST(Latency, TheTableSaysWhenItGuessed) {
     const Games games = slow_game(gives_causes);
     const Replay replay =
         prepare_replay({scratch.write("in.txt", kTwoCloseTaps)}, with_game(games));
-    return format_latency({measure_latency(replay, parse_rate("100hz"), 1)});
+    return format_latency(measure_latency(replay, {parse_rate("100hz")}, 1));
   };
   EXPECT_THAT(table(false), HasSubstr("present:jump gave no cause"));
   EXPECT_THAT(table(true), Not(HasSubstr("gave no cause")));

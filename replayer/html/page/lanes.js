@@ -1,0 +1,182 @@
+// One run's track: its frames, and a lane of events for each stage.
+
+const FIRST_STAGES = ["device", "input", "action", "drop"];
+const LAST_STAGES = ["present", "screen", "output", "print"];
+const MOST_LANES = 20;
+const REACH = 7; // pixels within which a click finds an event
+
+/** The stages of all runs, in the order that a press goes through them. */
+function stagesOf(runs) {
+  const rank = (stage) => FIRST_STAGES.includes(stage)
+    ? FIRST_STAGES.indexOf(stage) - FIRST_STAGES.length : LAST_STAGES.indexOf(stage) + 1;
+  const stages = new Set(runs.flatMap((run) => [...run.lanes.keys()]));
+  return [...stages].sort((one, other) => rank(one) - rank(other));
+}
+
+function stageHue(stage) {
+  if (stage === "drop") return "bad";
+  return stage === "input" || stage === "device" ? "faint" : view.scene.stageHues.get(stage) ?? "faint";
+}
+
+/** Null for a stage that has no lane. */
+function laneMiddle(stage) {
+  const lane = view.scene.stages.indexOf(stage);
+  return lane < 0 ? null : (lane + 1.5) * ROW;
+}
+
+function eventsBetween(lane, from, to) {
+  return lane ? lane.items.slice(countBefore(lane.times, from), indexAt(lane.times, to) + 1) : [];
+}
+
+/** Each frame is drawn over the time whose input it sees, and so ends at its own time. */
+function paintFrames(surface, { times, first }) {
+  const start = countBefore(times, view.from);
+  const end = Math.min(countBefore(times, view.to) + 1, times.length);
+  if (end - start > surface.width / 3) {
+    surface.text("faint", `${end - start} frames; zoom in to see them`, 6, ROW / 2);
+    return;
+  }
+  const room = surface.widthOf(`${first + end}`) + 8;
+  const every = roundSpan((room * (end - start)) / surface.width);
+  for (let at = start; at < end; ++at) {
+    const [left, right] = [surface.nearX(times[Math.max(at - 1, 0)]), surface.nearX(times[at])];
+    if ((first + at) % 2 === 1) surface.box("shade", left, 0, right - left, surface.height);
+    if (right - left > 6) surface.upright("line", right - 0.5);
+  }
+  for (let at = start; at < end; ++at) {
+    const number = `${first + at}`;
+    if (number % every === 0) surface.text("faint", number, surface.x(times[at]) - surface.widthOf(number) - 3, ROW / 2);
+  }
+}
+
+function paintMark(surface, event, x, y) {
+  const hue = stageHue(event.stage);
+  if (event.stage === "drop") {
+    surface.stroke(hue, 2, (pen) => {
+      for (const side of [-4, 4]) {
+        pen.moveTo(x - 4, y - side);
+        pen.lineTo(x + 4, y + side);
+      }
+    });
+  } else if (event.isEnding) {
+    surface.box(hue, x - 1, y - 5, 2, 10);
+  } else {
+    surface.dot(hue, x, y, 4);
+  }
+}
+
+function paintHolds(surface, lane, stage, y) {
+  for (const { time, until } of lane.items) {
+    if (time > view.to) break;
+    if (until === null || until < view.from) continue;
+    const [left, right] = [surface.nearX(time), surface.nearX(until)];
+    if (right - left > 2) surface.box(stageHue(stage), left, y - 7, right - left, 14, 0.16);
+  }
+}
+
+/** Names each event that has room before the next. Events in one place share a name and a count. */
+function paintNames(surface, events, y) {
+  const starts = events.filter((event) => !event.isEnding);
+  for (let at = 0, next = 0; at < starts.length; at = next) {
+    const x = surface.x(starts[at].time);
+    while (next < starts.length && surface.x(starts[next].time) - x < REACH) ++next;
+    const shown = starts.slice(at, next).find((event) => view.relatives.has(event)) ?? starts[at];
+    const reason = shown.stage === "drop" && shown.detail ? `: ${shown.detail}` : "";
+    const name = shown.name + reason + (next - at > 1 ? ` +${next - at - 1}` : "");
+    const room = next < starts.length ? surface.x(starts[next].time) - x - 16 : Infinity;
+    if (room < 12 || surface.widthOf(name) > room) continue;
+    surface.text(shown.stage === "drop" ? "bad" : "ink", name, x + 9, y);
+  }
+}
+
+function paintLane(surface, lane, stage) {
+  const y = laneMiddle(stage);
+  const margin = (view.to - view.from) / 5;
+  const events = eventsBetween(lane, view.from - margin, view.to + margin);
+  const isCrowded = events.length > surface.width / 5;
+  paintHolds(surface, lane, stage, y);
+  let lastPixel = null;
+  for (const event of events) {
+    const x = surface.x(event.time);
+    if (!isCrowded) {
+      if (stage === "drop") surface.upright("bad", x, 0.25);
+      paintMark(surface, event, x, y);
+    } else if (Math.floor(x) !== lastPixel) {
+      surface.box(stageHue(stage), (lastPixel = Math.floor(x)), y - 5, 1, 10, 0.75);
+    }
+  }
+  if (!isCrowded) paintNames(surface, events, y);
+}
+
+function paintChain(surface, run) {
+  for (const event of view.relatives) {
+    const y = laneMiddle(event.stage);
+    if (event.run !== run || y === null) continue;
+    const x = surface.nearX(event.time);
+    const causeY = view.relatives.has(event.cause) ? laneMiddle(event.cause.stage) : null;
+    if (causeY !== null) {
+      const causeX = surface.nearX(event.cause.time);
+      // Down first and then across, which keeps the line clear of the names.
+      surface.stroke("ink", 1.25, (pen) => {
+        pen.moveTo(causeX, causeY + 6);
+        pen.arcTo(causeX, y, x, y, Math.min(6, Math.abs(x - causeX) / 2));
+        pen.lineTo(x, y);
+      });
+    }
+  }
+  for (const event of view.relatives) {
+    const [x, y] = [surface.nearX(event.time), laneMiddle(event.stage)];
+    if (event.run !== run || y === null) continue;
+    const isChosen = event === view.event;
+    surface.dot(isChosen ? "accent" : "ink", x, y, isChosen ? 8.5 : 6.5);
+    surface.dot("panel", x, y, isChosen ? 6 : 5.25);
+    paintMark(surface, event, x, y);
+  }
+}
+
+function paintRun(surface, run) {
+  paintFrames(surface, run.frames);
+  surface.cursors();
+  for (const stage of view.scene.stages) {
+    if (run.lanes.has(stage)) paintLane(surface, run.lanes.get(stage), stage);
+  }
+  paintChain(surface, run);
+  const { from, to } = run.kept.events;
+  surface.blank(0, from, "events left out");
+  surface.blank(to, run.end, "events left out");
+  if (run.breakage) surface.blank(run.end, Infinity, "the run broke off");
+}
+
+/** The events under the pointer, the nearest first. */
+function eventsUnder(run, pointer) {
+  const stage = view.scene.stages[Math.floor(pointer.offsetY / ROW) - 1];
+  const time = timeUnder(pointer);
+  const reach = (REACH * (view.to - view.from)) / pointer.target.clientWidth;
+  return eventsBetween(run.lanes.get(stage), time - reach, time + reach)
+    .sort((one, other) => Math.abs(one.time - time) - Math.abs(other.time - time));
+}
+
+function runTrack(run) {
+  const breakage = run.breakage && element("p", { class: "breakage" }, `${run.label}: ${run.breakage}`);
+  if (run.isMissing) return breakage;
+  const { stages } = view.scene;
+  const labels = [
+    element("strong", { title: run.label }, swatch(run.hue), run.label),
+    stages.map((stage) => element("span", { class: "lane", style: hueStyle(stageHue(stage)), title: stage }, stage)),
+  ];
+  const made = track(labels, stages.length + 1, (surface) => paintRun(surface, run));
+  const canvas = made.querySelector("canvas");
+  canvas.onpointermove = (pointer) => {
+    const [event] = eventsUnder(run, pointer);
+    canvas.classList.toggle("over-event", event !== undefined);
+    canvas.title = event ? `${eventWords(event)}\n${timeWords(event.time)}, frame ${event.frame}` : "";
+  };
+  canvas.addEventListener("tap", ({ detail: pointer }) => {
+    // Another click on the same place gives the next event there.
+    const near = eventsUnder(run, pointer);
+    const here = near.filter((event) => event.time === near[0].time);
+    view.run = run;
+    chooseEvent(here[(here.indexOf(view.event) + 1) % here.length] ?? null);
+  });
+  return [made, breakage];
+}

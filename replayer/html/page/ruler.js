@@ -1,0 +1,42 @@
+// The two strips above the runs: the whole run with its drops, and the times in view.
+
+const PIXELS_BETWEEN_TICKS = 90;
+
+/** A round span of time that is at least `least` long. */
+function roundSpan(least) {
+  const onTheClock = [15, 30, 60, 120, 300, 600, 1800, 3600].map((seconds) => seconds * SECOND);
+  const decade = 10 ** Math.floor(Math.log10(Math.max(least, 1)));
+  const decimal = [1, 2, 5, 10].map((times) => times * decade).find((span) => span >= least);
+  return least > 10 * SECOND ? onTheClock.find((span) => span >= least) ?? decimal : decimal;
+}
+
+function paintRuler(surface) {
+  const step = roundSpan(((view.to - view.from) * PIXELS_BETWEEN_TICKS) / surface.width);
+  for (let time = Math.max(0, Math.floor(view.from / step) * step); time <= view.to; time += step) {
+    surface.upright("line", surface.x(time));
+    surface.text("faint", timeWords(time), surface.x(time) + 4, surface.height / 2);
+  }
+  surface.cursors();
+  const precision = 10 ** Math.max(0, Math.floor(Math.log10(step / 50)));
+  const words = (time) => timeWords(Math.min(Math.max(time, 0), view.scene.end), precision);
+  byId("range").value = `${words(view.from)} to ${words(view.to)} of ${timeWords(view.scene.end, MILLISECOND)}`;
+  byId("cursor-time").textContent = words(cursorTime());
+}
+
+function paintOverview(surface) {
+  const x = (time) => Math.floor((time / view.scene.end) * (surface.width - 1));
+  const strip = (name, events, top, height, opacity) => {
+    let last = -1;
+    for (const { time } of events) {
+      if (x(time) !== last) surface.box(name, (last = x(time)), top, 1, height, opacity);
+    }
+  };
+  const [left, right] = [x(view.from), x(view.to)];
+  surface.box("accent", left, 0, right - left, surface.height, 0.12);
+  strip("raw", view.run.events, 11, 8, 0.5);
+  for (const run of view.scene.runs) strip("bad", run.lanes.get("drop")?.items ?? [], 3, 6, 1);
+  surface.stroke("accent", 1.5, (pen) => pen.rect(left, 1, Math.max(right - left, 2), surface.height - 2));
+}
+
+painted(byId("ruler"), paintRuler);
+painted(byId("overview"), paintOverview);

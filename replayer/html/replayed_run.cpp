@@ -1,0 +1,23 @@
+#include "html/replayed_run.hpp"
+
+namespace retap::html {
+
+ShownRun replayed_run(std::string label, Replay replay, const PlayReplay& play) {
+  replay.playback.open.warn = nullptr;
+  return {std::move(label), replay.spec.game.kind, replay.spec.options.timeout,
+          [replay, play](const Watchers& watch) mutable {
+            replay.spec.options.watch_samples = watch.sample;
+            watch.bindings(*play(replay, watch.frame).bindings);
+          }};
+}
+
+void describe_replay(Page& page, const Replay& replay) {
+  const RunSpec& spec = replay.spec;
+  page.fact("take", replay.playback.path);
+  if (spec.game.kind != GameKind::none) page.fact("game", format_game_flag(spec.game));
+  page.fact("settings", settings_words(spec.setup.settings));
+  if (spec.bindings) page.fact("bindings", spec.bindings->file);
+  page.fact("sampler", sampler_name(spec.sampler));
+}
+
+}  // namespace retap::html

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "report/test_report.hpp"
+#include "run/progress.hpp"
+#include "suite/test_options.hpp"
+
+namespace retap {
+
+/// The page of `test --html`. It plays the runs that it shows again, in other processes.
+std::string format_test_page(std::span<const TestResult> results, const TestOptions& options,
+                             const Rerun& rerun, const ReportProgress& progress);
+
+}  // namespace retap

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "latency/latency_report.hpp"
+
+namespace retap {
+
+/// One control's presses at one rate.
+struct PressColumn {
+  std::string rate;
+  PressLatency control;
+
+  /// Null if no press reached it.
+  [[nodiscard]] const StageLatency* stage(const std::string& event) const;
+  [[nodiscard]] const std::vector<StageDelay>& delays(const std::string& event) const;
+};
+
+/// One control's presses, with the rates side by side.
+struct PressTable {
+  std::string press;
+  std::vector<PressColumn> columns{};
+  std::vector<std::string> events{};  ///< the stages that any rate reached
+
+  /// The picture, or else the last of `events`, which is not empty.
+  [[nodiscard]] const std::string& last_stage() const;
+  /// The worst delay at any rate.
+  [[nodiscard]] Micros longest(const std::string& event) const;
+  /// At the rate that has the most.
+  [[nodiscard]] std::int64_t most_unanswered() const;
+  /// Those at which the stage adds a frame, as in `30hz, 60hz`.
+  [[nodiscard]] std::string rates_slowed_by(const std::string& event) const;
+  /// What stands out, a sentence each.
+  [[nodiscard]] std::vector<std::string> notes() const;
+};
+
+/// In the order of each control's first press.
+std::vector<PressTable> tables_by_press(const std::vector<RateLatency>& rates);
+
+/// Adds to a list such as `30hz, 60hz`.
+void add_to_list(std::string& list, const std::string& item);
+
+}  // namespace retap
