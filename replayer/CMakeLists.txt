@@ -20,7 +20,11 @@ retap_library(replayer
   expect
   suite
   report
-  html)
+  html
+
+  inputs
+  trials
+  shrink)
 target_include_directories(retap_replayer
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 retap_sees(retap_replayer core recorder replayer)

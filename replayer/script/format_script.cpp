@@ -20,6 +20,7 @@ class ScriptWriter {
     for (const auto& [key, value] : settings.game_settings) {
       lines.push_back(fmt::format("set {} {}", quote_if_needed(key), quote_if_needed(value)));
     }
+    if (settings.seed) lines.push_back(fmt::format("seed {}", *settings.seed));
     if (settings.rates != std::vector{Rate{}})
       lines.push_back("rates " + format_rates(settings.rates));
     if (settings.phases != 1) lines.push_back(fmt::format("phases {}", settings.phases));

@@ -24,9 +24,10 @@ constexpr std::size_t kMaxIncludeDepth = 32;
 constexpr std::array<std::string_view, 5> kTestBodyWords{"at", "wait", "expect", "require", "on"};
 
 [[noreturn]] void refuse_unknown_line(const std::string& word) {
-  const std::vector<std::string> known{
-      "game", "bindings", "set",     "rates", "phases", "sampler", "include", "declare", "test",
-      "run",  "wait",     "restore", "allow", "xfail",  "require", "expect",  "on",      "at"};
+  const std::vector<std::string> known{"game",    "bindings", "set",     "rates", "phases",
+                                       "sampler", "include",  "declare", "test",  "run",
+                                       "wait",    "restore",  "allow",   "xfail", "require",
+                                       "expect",  "on",       "at",      "seed"};
   throw Error(fmt::format("no line starts with {}{}", quote(word.substr(0, 60)),
                           did_you_mean(word, known)));
 }

@@ -1,5 +1,7 @@
 #include "script/parse_setting.hpp"
 
+#include <limits>
+
 #include "script/phrases.hpp"
 #include "support/numbers.hpp"
 
@@ -38,6 +40,8 @@ bool read_game_setting(WordCursor& words, const SourceLine& line, const std::str
   } else if (words.accept("set")) {
     const std::string& key = words.word("a setting's name");
     settings.game_settings[key] = words.word("the setting's value");
+  } else if (words.accept("seed")) {
+    settings.seed = words.integer("a seed", 0, std::numeric_limits<std::int64_t>::max());
   } else if (words.accept("declare")) {
     for (std::string& name : read_all_words(words, "the name of an event or a value")) {
       settings.declared.push_back(std::move(name));

@@ -49,6 +49,7 @@ struct TestSettings {
   GameSpec game{};
   std::string bindings{};  ///< a path; empty for those of the take or the game
   Settings game_settings{};
+  std::optional<std::int64_t> seed{};  ///< in place of the take's or the fixed one
   std::vector<Rate> rates{Rate{}};
   int phases = 1;
   Sampler sampler = Sampler::timed;

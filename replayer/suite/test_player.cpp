@@ -38,6 +38,7 @@ TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
     if (take != nullptr && !settings.restore) adopt(take->path, take->map, line->source);
   }
   if (settings.restore) adopt(settings.restore->take, {}, settings.sources.restore);
+  if (settings.seed) spec_.setup.seed = *settings.seed;
 }
 
 void TestPlayer::adopt(const std::string& path, const std::string& map, const SourceLine& source) {

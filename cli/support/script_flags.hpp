@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "script/script.hpp"
+#include "support/run_flags.hpp"
+
+namespace retap {
+
+/// The flags of an analysis that works on a script's tests.
+struct ScriptFlags {
+  std::string script;
+  std::vector<std::string> filters;
+  GameFlags game;
+  bool json = false;
+
+  void declare(Flags& flags);
+
+  /// Never empty. Throws `Error`.
+  [[nodiscard]] std::vector<ScriptTest> tests(const Invocation& invocation) const;
+  [[nodiscard]] GameOptions game_options(const Invocation& invocation) const;
+};
+
+/// Throws `Error`, before any long work, if a script made from these tests cannot be saved there.
+void check_script_output(const std::string& path, bool force, const std::vector<ScriptTest>& tests);
+void write_script(const std::string& path, bool force, const std::string& script);
+
+}  // namespace retap

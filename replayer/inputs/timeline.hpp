@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "script/script.hpp"
+
+// A test's lines and times, as analyses edit them. Times that hang on a `wait` stay as they are.
+namespace retap {
+
+/// Null for a line of another kind.
+InputStep* input_of(TimedLine& line);
+const InputStep* input_of(const TimedLine& line);
+
+bool is_press(const TimedLine& line);
+bool is_wait(const TimedLine& line);
+bool is_play(const TimedLine& line);
+
+/// When a tap lets go or a move arrives. For other lines, their time.
+Micros end_of(const TimedLine& line);
+
+/// Turns each `press` and the `release` that follows it into one `tap`.
+void fold_taps(std::vector<TimedLine>& lines);
+
+/// Puts the lines in time order, unless there is a `wait` among them.
+void sort_lines(std::vector<TimedLine>& lines);
+
+/// The times at which the test looks at the run, in order: those of its expectations and waits.
+std::vector<Micros> watched_times(const ScriptTest& test);
+
+/// Whether a line or an expectation counts from this wait.
+bool uses_anchor(const ScriptTest& test, const std::string& name);
+
+/// Whether an expectation names a frame or a step, which would not move with the times.
+bool counts_frames(const ScriptTest& test);
+
+/// Takes a span out of the test's time. What follows it comes that much sooner, and what lay in it
+/// comes at `from`.
+void cut_time(ScriptTest& test, Micros from, Micros to);
+
+/// These leave out the input before a time, and from a time on. The rest keeps its times.
+void drop_before(ScriptTest& test, Micros time);
+void drop_from(ScriptTest& test, Micros time);
+
+}  // namespace retap

@@ -1,0 +1,166 @@
+#include "trials/failure.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+namespace retap {
+namespace {
+
+/// Low for a claim that speaks of each input, and high for one that sums up these very inputs.
+int dependence_on_input(const Claim& claim) {
+  if (holds_for_less_input(claim) || std::holds_alternative<EachClaim>(claim) ||
+      std::holds_alternative<LatencyClaim>(claim)) {
+    return 0;
+  }
+  return mentions_of(claim).compares_runs ? 1 : 2;
+}
+
+/// Lower is better to follow. Empty for what cannot be followed.
+std::optional<int> rank_of(const ScriptTest& test, const Finding& finding) {
+  if (finding.kind == FindingKind::breakage) return -1;
+  if (finding.kind == FindingKind::timed_line) {
+    const bool is_wait = std::holds_alternative<WaitStep>(test.lines[finding.index].step);
+    return is_wait ? std::optional(3) : std::nullopt;
+  }
+  if (finding.kind != FindingKind::expectation) return std::nullopt;
+  const Expectation& expectation = test.expectations[finding.index];
+  if (is_snapshot(expectation)) return std::nullopt;
+  return dependence_on_input(expectation.claim);
+}
+
+/// Claims whose results tell one way of missing `claim` from another: too many from too few, and a
+/// press with no answer from no press at all.
+std::vector<Claim> probes_of(const Claim& claim) {
+  std::vector<Claim> probes;
+  const auto occurs = [&](const EventPattern& event) {
+    probes.emplace_back(CountClaim{event, Relation::at_least, 1});
+  };
+  if (const auto* count = std::get_if<CountClaim>(&claim)) {
+    std::get<CountClaim>(probes.emplace_back(*count)).relation = Relation::at_most;
+  } else if (const auto* value = std::get_if<ValueClaim>(&claim)) {
+    if (value->relation == Relation::equal && std::holds_alternative<double>(value->value)) {
+      std::get<ValueClaim>(probes.emplace_back(*value)).relation = Relation::at_most;
+    }
+  } else if (const auto* each = std::get_if<EachClaim>(&claim)) {
+    occurs(each->from);
+  } else if (!mentions_of(claim).compares_runs) {
+    std::ranges::for_each(mentions_of(claim).events, occurs);
+  }
+  return probes;
+}
+
+/// How the game broke, less the times and counts that change with the input.
+std::string manner_of(const Finding& breakage) {
+  std::string words = breakage.miss.actual.substr(0, breakage.miss.actual.find('\n'));
+  if (words.find("exited with status") == std::string::npos) {
+    std::erase_if(words, [](unsigned char letter) { return std::isalpha(letter) == 0; });
+  }
+  return words;
+}
+
+}  // namespace
+
+bool holds_for_less_input(const Claim& claim) {
+  if (const auto* value = std::get_if<ValueClaim>(&claim)) {
+    return value->measure.scope == Scope::always;
+  }
+  const auto* count = std::get_if<CountClaim>(&claim);
+  return count != nullptr &&
+         (count->relation == Relation::less || count->relation == Relation::at_most ||
+          (count->relation == Relation::equal && count->count == 0));
+}
+
+std::optional<Failure> Failure::pick(const ScriptTest& test, const Verdict& verdict) {
+  if (verdict.status != TestStatus::failed && verdict.status != TestStatus::broken) return {};
+  const Finding* best = nullptr;
+  for (const Finding& finding : verdict.findings) {
+    const std::optional<int> rank = rank_of(test, finding);
+    if (rank && (best == nullptr || rank < rank_of(test, *best))) best = &finding;
+  }
+  return best != nullptr ? std::optional(Failure(test, *best)) : std::nullopt;
+}
+
+Failure::Failure(const ScriptTest& test, const Finding& finding) : finding_(finding) {
+  const std::vector<RunCase> cases = cases_of(test.settings);
+  // Frame marks go with the take, so any other rate is better than `recorded`.
+  const auto has_schedule = [&](std::size_t run) {
+    return cases[run].rate.kind != RateKind::recorded;
+  };
+  if (finding.fails.empty()) finding_.fails = {0};
+  const auto failing = std::ranges::find_if(finding_.fails, has_schedule);
+  failing_ = cases[failing != finding_.fails.end() ? *failing : finding_.fails.front()];
+  runs_ = only_run(failing_);
+  if (finding.kind == FindingKind::timed_line) {
+    wait_ = std::get<WaitStep>(test.lines[finding.index].step).name;
+  }
+
+  std::optional<std::size_t> passing;
+  for (const std::size_t run : finding.passes) {
+    const bool is_better = !passing || cases[*passing].rate == failing_.rate;
+    if (has_schedule(run) && is_better) passing = run;
+  }
+  if (finding.kind == FindingKind::expectation && compares_runs(test.expectations[finding.index])) {
+    const RunCase& other = cases[passing.value_or(finding.reference.value_or(0))];
+    runs_.rates.push_back(other.rate);
+    runs_.phases.push_back(other.phase);
+  } else if (passing && finding.kind != FindingKind::breakage) {
+    passing_ = cases[*passing];
+  }
+}
+
+ScriptTest Failure::isolate(ScriptTest test) const {
+  // A test needs an expectation, also where it is the game or a wait that fails.
+  const Expectation last =
+      kind() == FindingKind::expectation
+          ? test.expectations[finding_.index]
+          : Expectation{CountClaim{{"device", "gap"}, Relation::equal, 0}, false, {}, test.source};
+  std::erase_if(test.expectations, [](const Expectation& expectation) {
+    return !expectation.required || is_snapshot(expectation);
+  });
+  test.expectations.push_back(last);
+  test.settings.xfail.reset();
+  return test;
+}
+
+bool Failure::is_like(const ScriptTest& test, const Finding& finding) const {
+  if (finding.kind != kind()) return false;
+  if (kind() == FindingKind::breakage) return manner_of(finding) == manner_of(finding_);
+  if (kind() == FindingKind::timed_line) {
+    const auto* wait = std::get_if<WaitStep>(&test.lines[finding.index].step);
+    return wait != nullptr && wait->name == wait_;
+  }
+  if (finding.index + 1 != test.expectations.size()) return false;
+  // A `same` fails in all runs if it has nothing to compare.
+  if (compares_runs(test.expectations.back())) {
+    return finding.passes.empty() == finding_.passes.empty();
+  }
+  return true;
+}
+
+bool Failure::is_in(const ScriptTest& test, const Verdict& verdict) const {
+  const bool breaks = kind() == FindingKind::breakage;
+  return verdict.status == (breaks ? TestStatus::broken : TestStatus::failed) &&
+         std::ranges::any_of(verdict.findings,
+                             [&](const Finding& finding) { return is_like(test, finding); });
+}
+
+bool Failure::shows_in(const ScriptTest& test, Trials& trials) {
+  ScriptTest probed = test;
+  if (kind() == FindingKind::expectation) {
+    for (Claim& probe : probes_of(test.expectations.back().claim)) {
+      probed.expectations.push_back({std::move(probe)});
+    }
+  }
+  const Verdict verdict = trials.run_edited(std::move(probed), runs_);
+  if (!is_in(test, verdict)) return false;
+  std::vector<std::size_t> failing;
+  for (const Finding& finding : verdict.findings) {
+    if (finding.kind == FindingKind::expectation && finding.index >= test.expectations.size()) {
+      failing.push_back(finding.index - test.expectations.size());
+    }
+  }
+  if (!failing_probes_) failing_probes_ = failing;
+  return failing == failing_probes_;
+}
+
+}  // namespace retap

@@ -1,0 +1,103 @@
+#include "trials/trials.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "suite/run_isolated.hpp"
+#include "suite/test_player.hpp"
+#include "suite/worker_pool.hpp"
+#include "support/numbers.hpp"
+
+namespace retap {
+
+Verdict Trials::run(const ScriptTest& test, const RunChoice& only) {
+  Verdict verdict = run_isolated(test, {.game = game_, .only = only});
+  add_cost(test, verdict.runs);
+  return verdict;
+}
+
+Verdict Trials::run_written(const ScriptTest& test, const RunChoice& only) {
+  Verdict verdict = run(test, only);
+  if (verdict.status != TestStatus::invalid) return verdict;
+  throw Error(verdict.findings.front().source.place, verdict.findings.front().miss.actual);
+}
+
+Verdict Trials::run_edited(ScriptTest test, const RunChoice& only) {
+  declare_names(test);
+  return run(test, only);
+}
+
+std::optional<std::int64_t> Trials::count(const ScriptTest& test, const RunCase& run,
+                                          const CountClaim& claim) {
+  const TestOptions options{.game = game_};
+  const std::vector<std::size_t> chosen = chosen_runs(test.settings, only_run(run));
+  JobPlan plan{std::min<std::size_t>(chosen.size(), 1)};
+  plan.patience = [&](std::size_t) { return Patience{game_.timeout.value_or(Patience{}.limit)}; };
+  plan.job = [&](std::size_t, Pulse& pulse) -> std::string {
+    std::int64_t seen = 0;
+    try {
+      TestPlayer player(test, options);
+      player.play(chosen.front(), {}, [&](const TraceFrame& frame) {
+        pulse.end_frame(frame.index, frame.time);
+        seen += std::ranges::count_if(frame.events, [&](const TraceEvent& event) {
+          return claim.event.matches(event) && player.waits().holds(claim.period, event.time) &&
+                 (claim.reason.empty() || event.detail == claim.reason);
+        });
+      });
+    } catch (const std::runtime_error&) {
+      return "broken";
+    }
+    return std::to_string(seen);
+  };
+  std::optional<std::int64_t> count;
+  run_jobs(plan, [&](std::size_t, const JobResult& result) {
+    count = parse_integer(result.reply.value_or(""));
+  });
+  if (count) add_cost(test, 1);
+  return count;
+}
+
+void Trials::add_cost(const ScriptTest& test, std::size_t runs) {
+  if (runs == 0) return;
+  runs_ += static_cast<std::int64_t>(runs);
+  samples_played_ += static_cast<std::int64_t>(runs) * measure(test).samples;
+}
+
+RunChoice only_run(const RunCase& run) { return {{run.rate}, {run.phase}}; }
+
+void declare_names(ScriptTest& test) {
+  std::vector<std::string>& declared = test.settings.declared;
+  const auto declare = [&](const std::string& name) {
+    if (!name.empty() && std::ranges::count(declared, name) == 0) declared.push_back(name);
+  };
+  for (const TimedLine& line : test.lines) {
+    const auto* wait = std::get_if<WaitStep>(&line.step);
+    if (wait != nullptr) declare(wait->event.stage + ':' + wait->event.name);
+  }
+  for (const Expectation& expectation : test.expectations) {
+    const Mentions mentions = mentions_of(expectation.claim);
+    for (const EventPattern& event : mentions.events) declare(event.stage + ':' + event.name);
+    declare(mentions.value);
+    declare(mentions.reason);
+  }
+}
+
+bool is_snapshot(const Expectation& expectation) {
+  return std::holds_alternative<SnapshotClaim>(expectation.claim);
+}
+
+bool compares_runs(const Expectation& expectation) {
+  return mentions_of(expectation.claim).compares_runs;
+}
+
+std::string finding_words(const Finding& finding) {
+  const Miss& miss = finding.miss;
+  const std::string actual = miss.actual.substr(0, miss.actual.find('\n'));
+  if (finding.kind == FindingKind::breakage) return actual;
+  if (miss.expected.empty()) return Error(finding.source.place, actual).what();
+  return Error(finding.source.place, fmt::format("expected {}; got {}", miss.expected, actual))
+      .what();
+}
+
+}  // namespace retap

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "inputs/input_meter.hpp"
+#include "suite/test_options.hpp"
+#include "suite/verdict.hpp"
+
+namespace retap {
+
+/// Runs the many versions of a test that an analysis makes, where the game may crash, and counts
+/// what they cost.
+class Trials {
+ public:
+  explicit Trials(GameOptions game) : game_(std::move(game)) {}
+
+  /// A test as its author wrote it. Throws `Error` for bad input.
+  Verdict run_written(const ScriptTest& test, const RunChoice& only = {});
+  /// An edited test, in which a name that no longer occurs is no mistake. Bad input is `invalid`.
+  Verdict run_edited(ScriptTest test, const RunChoice& only = {});
+  /// With the names as they are.
+  Verdict run(const ScriptTest& test, const RunChoice& only = {});
+
+  /// How often the claim's event comes in one run. Empty if the run breaks.
+  std::optional<std::int64_t> count(const ScriptTest& test, const RunCase& run,
+                                    const CountClaim& claim);
+
+  InputSize measure(const ScriptTest& test) { return meter_.measure(test); }
+  [[nodiscard]] std::int64_t runs() const { return runs_; }
+  [[nodiscard]] std::int64_t samples_played() const { return samples_played_; }
+
+ private:
+  void add_cost(const ScriptTest& test, std::size_t runs);
+
+  GameOptions game_;
+  InputMeter meter_;
+  std::int64_t runs_ = 0;
+  std::int64_t samples_played_ = 0;
+};
+
+RunChoice only_run(const RunCase& run);
+
+/// Adds a `declare` for each name that the test looks for.
+void declare_names(ScriptTest& test);
+
+/// A snapshot differs for any other input, so it says nothing about an edited test.
+bool is_snapshot(const Expectation& expectation);
+bool compares_runs(const Expectation& expectation);
+
+/// On one line: `FILE:LINE: expected …, but …`.
+std::string finding_words(const Finding& finding);
+
+}  // namespace retap
