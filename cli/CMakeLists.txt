@@ -1,18 +1,15 @@
-find_package(CLI11 REQUIRED)
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-
 retap_library(cli support commands)
 target_include_directories(retap_cli PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 retap_sees(retap_cli core recorder replayer cli)
 target_compile_definitions(retap_cli PRIVATE RETAP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(retap_cli
                       PUBLIC retap::core
-                      PRIVATE retap::bindings_file retap::recorder retap::replayer CLI11::CLI11
-                              fmt::fmt nlohmann_json::nlohmann_json)
+                      PRIVATE retap::bindings_file retap::recorder retap::replayer $<BUILD_INTERFACE:CLI11::CLI11>
+                              fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 add_executable(retap main.cpp)
+add_executable(retap::retap ALIAS retap)
+add_dependencies(retap retap_preload)
 retap_compile_options(retap)
 target_link_libraries(retap PRIVATE retap::cli retap::fixtures)
 set_target_properties(retap PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
-add_dependencies(retap_product retap)

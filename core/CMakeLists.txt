@@ -16,8 +16,11 @@ retap_library(core
 target_include_directories(retap_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 retap_sees(retap_core core)
 
+if(NOT "bindings_file" IN_LIST retap_found)
+  return()
+endif()
+
 # Apart from the core, so that a game which builds its bindings in code needs no TOML.
-find_package(tomlplusplus REQUIRED)
 retap_library(bindings_file loader)
 retap_sees(retap_bindings_file core)
 target_link_libraries(retap_bindings_file PUBLIC retap::core PRIVATE tomlplusplus::tomlplusplus)

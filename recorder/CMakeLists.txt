@@ -1,23 +1,14 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(Threads REQUIRED)
-find_package(ZLIB REQUIRED)
-find_program(CAPNP_COMPILER capnp REQUIRED)
-pkg_check_modules(capnp REQUIRED IMPORTED_TARGET GLOBAL capnp)
-pkg_check_modules(zstd REQUIRED IMPORTED_TARGET GLOBAL libzstd)
-
 # What a shipping game needs to write and read takes: no SDL2.
-retap_library(take model take)
-target_sources(retap_take PRIVATE files/input_file.cpp files/output_file.cpp)
+retap_library(take model take text)
+target_sources(retap_take PRIVATE files/input_file.cpp files/line_reader.cpp files/output_file.cpp)
 retap_sees(retap_take core recorder)
 target_link_libraries(retap_take PUBLIC retap::core
-                      PRIVATE fmt::fmt PkgConfig::capnp PkgConfig::zstd ZLIB::ZLIB Threads::Threads)
+                      PRIVATE fmt::fmt PkgConfig::retap_capnp PkgConfig::retap_libzstd ZLIB::ZLIB Threads::Threads)
 
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
 add_custom_command(OUTPUT "${generated}/take.capnp.c++" "${generated}/take.capnp.h"
-  COMMAND "${CAPNP_COMPILER}" compile "-oc++:${generated}" --src-prefix=take take/take.capnp
+  COMMAND "${RETAP_PROGRAM_capnp}" compile "-oc++:${generated}" --src-prefix=take take/take.capnp
   WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" DEPENDS take/take.capnp VERBATIM)
 add_custom_target(retap_take_schema DEPENDS "${generated}/take.capnp.h")
 add_dependencies(retap_generated retap_take_schema)
@@ -27,8 +18,11 @@ set_source_files_properties("${generated}/take.capnp.c++" PROPERTIES
                             COMPILE_OPTIONS "-include;take/schema.hpp")
 target_include_directories(retap_take SYSTEM PRIVATE "${generated}")
 
+if(NOT "cli" IN_LIST retap_found)
+  return()
+endif()
+
 retap_library(recorder
-  text
   edit
   export
   summary
@@ -39,16 +33,13 @@ retap_library(recorder
   evdev
 
   live)
-target_sources(retap_recorder PRIVATE files/line_reader.cpp files/open_input.cpp)
+target_sources(retap_recorder PRIVATE files/open_input.cpp)
 retap_sees(retap_recorder core recorder)
 target_link_libraries(retap_recorder PUBLIC retap::take
-                      PRIVATE fmt::fmt nlohmann_json::nlohmann_json)
+                      PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 # Foreign logs
-find_package(SDL2 REQUIRED)
-pkg_check_modules(libevdev REQUIRED IMPORTED_TARGET GLOBAL libevdev)
-find_package(tomlplusplus REQUIRED)
-target_link_libraries(retap_recorder PRIVATE PkgConfig::libevdev SDL2::SDL2 retap::bindings_file
+target_link_libraries(retap_recorder PRIVATE PkgConfig::retap_libevdev SDL2::SDL2 retap::bindings_file
                       tomlplusplus::tomlplusplus)
 
 # Live devices

@@ -1,12 +1,25 @@
-find_package(fmt REQUIRED)
-find_package(nlohmann_json REQUIRED)
+# What a shipping game needs to record itself: no SDL2, no adapter and no reader of logs.
+retap_library(run_loop schedule run trace recording)
+target_include_directories(retap_run_loop
+                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+retap_sees(retap_run_loop core recorder replayer)
+target_link_libraries(retap_run_loop
+                      PUBLIC retap::core
+                      PRIVATE retap::bindings_file retap::take fmt::fmt
+                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+retap_library(self_recording self_recording)
+retap_sees(retap_self_recording core recorder replayer)
+target_link_libraries(retap_self_recording
+                      PUBLIC retap::run_loop
+                      PRIVATE retap::bindings_file retap::take)
+
+if(NOT "cli" IN_LIST retap_found)
+  return()
+endif()
 
 retap_library(replayer
-  schedule
-  run
   playback
-  recording
-  trace
   determinism
   latency
   outcomes
@@ -25,22 +38,13 @@ retap_library(replayer
   inputs
   trials
   shrink)
-target_include_directories(retap_replayer
-                           PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 retap_sees(retap_replayer core recorder replayer)
 target_link_libraries(retap_replayer
-                      PUBLIC retap::core
+                      PUBLIC retap::run_loop
                       PRIVATE retap::bindings_file retap::recorder fmt::fmt
-                              nlohmann_json::nlohmann_json)
+                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
-find_package(PNG REQUIRED)
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
-target_link_libraries(retap_replayer PRIVATE PNG::PNG PkgConfig::xxhash)
-
-find_package(ZLIB REQUIRED)
-target_link_libraries(retap_replayer PRIVATE ZLIB::ZLIB)
+target_link_libraries(retap_replayer PRIVATE PNG::PNG PkgConfig::retap_libxxhash ZLIB::ZLIB)
 include(html/page.cmake)
 
-add_subdirectory(integrations/c)
 add_subdirectory(integrations/preload)

@@ -1,6 +1,3 @@
-find_package(fmt REQUIRED)
-find_package(GTest REQUIRED)
-find_package(nlohmann_json REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 

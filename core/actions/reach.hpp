@@ -45,6 +45,7 @@ class Reach {
   /// Takes a binding out of reach until the next `update`, which then finds it new.
   void retire(RouteId route) { routes_[route] = {}; }
 
+  [[nodiscard]] const BoundedList<ContextId>& stack() const { return stack_; }
   [[nodiscard]] bool live(RouteId route) const { return routes_[route].live; }
   [[nodiscard]] bool was_live(RouteId route) const { return routes_[route].was_live; }
   /// Of an axis binding, which goes on with those of its members that are live.

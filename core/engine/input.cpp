@@ -81,6 +81,16 @@ std::optional<DeviceId> Input::device(DeviceKind kind, int player) const {
   return engine_->device(kind, player);
 }
 
+std::vector<std::string> Input::contexts(int player) const {
+  std::vector<std::string> names;
+  if (const Player* found = engine_->find_player(player)) {
+    for (const ContextId context : found->reach().stack()) {
+      names.push_back(found->layout().bindings.contexts[context].name);
+    }
+  }
+  return names;
+}
+
 Bindings Input::bindings(int player) const {
   const Player* found = engine_->find_player(player);
   if (found == nullptr) throw Error("there is no player " + std::to_string(player));

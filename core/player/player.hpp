@@ -34,6 +34,7 @@ class Player {
   explicit Player(std::shared_ptr<const Layout> layout);
 
   [[nodiscard]] const Layout& layout() const { return *layout_; }
+  [[nodiscard]] const Reach& reach() const { return reach_; }
   [[nodiscard]] const Actions& actions() const { return actions_; }
   [[nodiscard]] const AxisActions& axes() const { return axes_; }
 

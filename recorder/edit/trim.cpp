@@ -54,7 +54,8 @@ class Trimmer {
 
   void keep(Record record) {
     enter();
-    if (cuts_start_ && (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint)) {
+    if (cuts_start_ &&
+        (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint)) {
       dropped_play_ = true;
       return;
     }
@@ -66,10 +67,15 @@ class Trimmer {
   void enter() {
     if (std::exchange(entered_, true)) return;
     header_ = source_->header();
+    if (header_.play && (cuts_start_ || span_.to <= header_.play->start)) {
+      header_.play->start = {};
+      header_.play->frames_lost = 0;
+    }
     if (!cuts_start_) return;
     const Held held = tracker_.held(header_);
     for (Channel& channel : header_.channels) {
-      if (header_.devices[channel.device].there_from_start || plugged_before_.contains(channel.device)) {
+      if (header_.devices[channel.device].there_from_start ||
+          plugged_before_.contains(channel.device)) {
         channel.rest = channel.centre;
       }
     }
@@ -84,10 +90,12 @@ class Trimmer {
 
   void flush() {
     const TakeHeader& grown = source_->header();
-    header_.devices.insert(header_.devices.end(), grown.devices.begin() + std::ssize(header_.devices),
+    header_.devices.insert(header_.devices.end(),
+                           grown.devices.begin() + std::ssize(header_.devices),
                            grown.devices.end());
     header_.channels.insert(header_.channels.end(),
-                            grown.channels.begin() + std::ssize(header_.channels), grown.channels.end());
+                            grown.channels.begin() + std::ssize(header_.channels),
+                            grown.channels.end());
     sink_->write(header_, kept_);
     kept_.clear();
   }
@@ -107,9 +115,11 @@ class Trimmer {
 
 }  // namespace
 
-void trim_take(const std::string& path, const OpenOptions& options, TrimSpan span, RecordSink& sink) {
+void trim_take(const std::string& path, const OpenOptions& options, TrimSpan span,
+               RecordSink& sink) {
   if (span.to <= span.from) {
-    throw Error(fmt::format("nothing lies from {} to {}", format_time(span.from), format_time(span.to)));
+    throw Error(
+        fmt::format("nothing lies from {} to {}", format_time(span.from), format_time(span.to)));
   }
   const std::unique_ptr<RecordSource> source = open_input(path, options);
   Trimmer trimmer(*source, span, sink);
@@ -120,8 +130,9 @@ void trim_take(const std::string& path, const OpenOptions& options, TrimSpan spa
   }
   trimmer.finish(end);
   if (trimmer.dropped_play() && options.warn) {
-    options.warn(path + ": dropped the game's frame hashes and checkpoints, since a replay that "
-                        "lacks the start cannot match them");
+    options.warn(path +
+                 ": dropped the game's frame hashes and checkpoints, since a replay that "
+                 "lacks the start cannot match them");
   }
 }
 

@@ -58,6 +58,9 @@ struct PlayInfo {
   Settings settings;
   std::uint64_t seed = 0;
   std::int64_t date = 0;
+  /// Of a play that has lost its start: the time of the checkpoint that it begins at. Else 0.
+  Micros start{};
+  std::int64_t frames_lost = 0;  ///< before the first frame mark
 
   friend bool operator==(const PlayInfo&, const PlayInfo&) = default;
 };

@@ -35,6 +35,11 @@ void validate(const TakeHeader& header) {
   if (header.clock_resolution < Micros{0} || header.clock_resolution >= kNever) {
     throw Error("the clock's resolution is out of range");
   }
+  if (const auto& play = header.play;
+      play && (play->start < Micros{0} || play->start >= kNever || play->frames_lost < 0 ||
+               play->frames_lost > play->start.count())) {
+    throw Error("the play's start is out of range");
+  }
   std::set<DeviceId> ids;
   for (const Device& device : header.devices) {
     if (device.id.kind > DeviceKind::pointer || device.id.number < 1 ||

@@ -19,6 +19,9 @@ std::string play_rows(const PlayInfo& play) {
   std::string rows = summary_row("game", play.game);
   if (!play.build.empty()) rows += summary_row("build", play.build);
   rows += summary_row("seed", std::to_string(play.seed));
+  if (play.start > Micros{0}) {
+    rows += summary_row("begins", "at the checkpoint of " + format_time(play.start));
+  }
   for (const auto& [name, value] : play.settings)
     rows += summary_row("setting", name + "=" + value);
   return rows;

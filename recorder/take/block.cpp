@@ -104,6 +104,8 @@ void store(const PlayInfo& play, stored::Play::Builder out) {
   store_all(play.settings, out.initSettings(length_of(play.settings)));
   out.setSeed(play.seed);
   out.setDate(play.date);
+  out.setStart(play.start.count());
+  out.setFramesLost(play.frames_lost);
 }
 
 PlayInfo load(stored::Play::Reader in) {
@@ -111,7 +113,9 @@ PlayInfo load(stored::Play::Reader in) {
                 .build = as_string(in.getBuild()),
                 .bindings = as_string(in.getBindings()),
                 .seed = in.getSeed(),
-                .date = in.getDate()};
+                .date = in.getDate(),
+                .start = Micros{in.getStart()},
+                .frames_lost = in.getFramesLost()};
   for (const auto setting : in.getSettings()) {
     play.settings[as_string(setting.getName())] = as_string(setting.getValue());
   }

@@ -42,6 +42,8 @@ struct Play {
   settings @3 :List(Setting);
   seed @4 :UInt64;
   date @5 :Int64;
+  start @6 :Int64;
+  framesLost @7 :Int64;
 }
 
 struct Header {

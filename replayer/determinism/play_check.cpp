@@ -13,7 +13,11 @@ std::string format_divergence(const Divergence& divergence) {
                      divergence.what);
 }
 
-PlayCheck::PlayCheck(const std::string& take) : take_(take), source_(open_input(take)) {}
+PlayCheck::PlayCheck(const std::string& take) : take_(take), source_(open_input(take)) {
+  // A game that has loaded a checkpoint need not report again what it reported before it.
+  const std::optional<PlayInfo>& played = source_->header().play;
+  if (played && played->start > Micros{0} && follow_take()) replayed_ = played_;
+}
 
 bool PlayCheck::follow_take() {
   while (!records_.empty() || !(records_ = source_->read()).empty()) {
@@ -21,7 +25,8 @@ bool PlayCheck::follow_take() {
     records_ = records_.subspan(1);
     if (record.kind != RecordKind::frame_values) continue;
     if (played_.follow(record.text)) return true;
-    throw Error({take_}, fmt::format("the frame at {} has malformed values", format_time(record.time)));
+    throw Error({take_},
+                fmt::format("the frame at {} has malformed values", format_time(record.time)));
   }
   return false;
 }

@@ -8,16 +8,16 @@
 #include <vector>
 
 #include "model/sample_codec.hpp"
-#include "playback/device_pins.hpp"
 #include "playback/held_input.hpp"
 #include "playback/take_feed.hpp"
+#include "run/device_pins.hpp"
 
 namespace retap {
 
 /// Which parts of a take a run is given.
 struct PlayRules {
-  bool recorded = false;  ///< the frame marks, and each sample at the time that it applied
-  bool commands = false;  ///< a game sends its own, so these are for a run without one
+  bool recorded = false;         ///< the frame marks, and each sample at the time that it applied
+  bool commands = false;         ///< a game sends its own, so these are for a run without one
   Micros anchors_from = kNever;  ///< sync points from this time of the run on wait for the game
   bool splices = false;  ///< other input continues it, so nothing is taken hold of or let go
   Micros last_checkpoint = kNever;  ///< stops at the checkpoint of this time

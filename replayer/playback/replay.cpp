@@ -5,6 +5,7 @@ namespace retap {
 Replay prepare_replay(const Playback& playback, RunSpec spec) {
   const std::unique_ptr<RecordSource> source = open_input(playback.path, {playback.open.map});
   adopt_play(source->header(), playback.path, spec);
+  if (playback.at == playback.from) adopt_start(source->header(), playback.path, spec);
   return {playback, std::move(spec), source->header().play.has_value()};
 }
 

@@ -13,7 +13,10 @@ namespace {
 class RestoredFeed final : public Feed {
  public:
   RestoredFeed(const RunSpec& spec, Micros checkpoint, Feed& own)
-      : restore_(*spec.restore), rules_(rules_for(spec)), from_(checkpoint + Micros{1}), own_(&own) {
+      : restore_(*spec.restore),
+        rules_(rules_for(spec)),
+        from_(checkpoint + Micros{1}),
+        own_(&own) {
     rules_.splices = true;
     rules_.anchors_from = rules_.commands ? kNever : from_;
   }
@@ -78,6 +81,7 @@ class RestoredFeed final : public Feed {
 RestorePoint scan_for_checkpoint(const Restore& restore) {
   RestorePoint point{.take = restore.take, .time = kNever};
   const std::unique_ptr<RecordSource> source = open_input(restore.take);
+  if (const auto& played = source->header().play) point.frames_lost = played->frames_lost;
   for (auto records = source->read(); !records.empty() && records.front().time <= restore.at;
        records = source->read()) {
     for (const Record& record : records) {

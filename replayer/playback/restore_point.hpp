@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "playback/checkpoint.hpp"
+#include "run/checkpoint.hpp"
 #include "run/run.hpp"
 
 namespace retap {
@@ -14,6 +14,7 @@ struct RestorePoint {
   std::string take;
   Micros time{};
   Checkpoint checkpoint;
+  std::int64_t frames_lost = 0;   ///< before the history's first
   std::vector<Micros> syncs;      ///< before the checkpoint
   std::unique_ptr<Feed> history;  ///< the take up to the checkpoint, to rebuild the core from
   std::unique_ptr<Feed> future;   ///< the take from there, and then the run's own input

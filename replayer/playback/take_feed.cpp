@@ -21,4 +21,10 @@ void adopt_play(const TakeHeader& header, const std::string& path, RunSpec& spec
   }
 }
 
+void adopt_start(const TakeHeader& header, const std::string& path, RunSpec& spec) {
+  if (spec.restore || !header.play || header.play->start == Micros{0}) return;
+  // The samples of the checkpoint's own instant are in it already.
+  spec.restore = Restore{path, header.play->start + Micros{1}};
+}
+
 }  // namespace retap

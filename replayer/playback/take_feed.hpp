@@ -24,4 +24,8 @@ std::unique_ptr<Feed> play(const Playback& playback, const RunSpec& spec);
 /// Gives `spec` the take's seed and date, and its settings and bindings where `spec` has none.
 void adopt_play(const TakeHeader& header, const std::string& path, RunSpec& spec);
 
+/// For a take that is played on its own clock: if it has lost its start, the run begins where it
+/// does.
+void adopt_start(const TakeHeader& header, const std::string& path, RunSpec& spec);
+
 }  // namespace retap

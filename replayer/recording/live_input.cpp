@@ -34,12 +34,12 @@ void LiveInput::adopt_new_devices() {
 
 void LiveInput::read_until(Micros time, Micros delivered, std::vector<Record>& records) {
   read_.clear();
-  source_->read_until(origin_ + time, read_);
+  source_->read_until(*origin_ + time, read_);
   adopt_new_devices();
   for (Record record : read_) {
     if (names_channel(record.kind)) record.index = channels_[record.index];
     if (names_device(record.kind)) record.index = devices_[record.index];
-    record.time = std::max(record.time - origin_, Micros{0});
+    record.time = std::max(record.time - *origin_, Micros{0});
     append(record, delivered, records);
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "live/live_source.hpp"
@@ -15,7 +16,7 @@ class LiveInput {
   explicit LiveInput(LiveSource& source);
 
   [[nodiscard]] TakeHeader& header() { return header_; }
-  [[nodiscard]] Micros now() const { return source_->now() - origin_; }
+  [[nodiscard]] Micros now() const { return origin_ ? source_->now() - *origin_ : Micros{0}; }
   void start_clock() { origin_ = source_->now(); }
 
   /// Each appends records that apply later than `delivered`, in order. `read_until` waits.
@@ -32,7 +33,7 @@ class LiveInput {
   std::vector<std::uint16_t> devices_;   ///< from the source's indices to ours
   std::vector<std::uint32_t> channels_;  ///< likewise
   std::vector<Record> read_;
-  Micros origin_{};
+  std::optional<Micros> origin_;
   Micros last_{};
 };
 

@@ -2,10 +2,10 @@
 
 #include <deque>
 
-#include "playback/device_pins.hpp"
 #include "recording/live_input.hpp"
 #include "recording/play_journal.hpp"
 #include "retap/bindings_file.hpp"
+#include "run/device_pins.hpp"
 #include "run/live_feed.hpp"
 #include "schedule/schedule.hpp"
 #include "trace/frame_digest.hpp"
@@ -25,7 +25,7 @@ class PlayRecorder final : public LiveFeed {
         open_sink_(&open_sink),
         input_(source),
         pace_(spec.rate, spec.phase, nullptr) {
-    input_.header().play = PlayInfo{.game = format_game_flag(spec.game),
+    input_.header().play = PlayInfo{.game = options.game_name,
                                     .settings = spec.setup.settings,
                                     .seed = spec.setup.seed,
                                     .date = spec.setup.date};
@@ -93,7 +93,8 @@ class PlayRecorder final : public LiveFeed {
   }
 
   void on_frame(const TraceFrame& frame) override {
-    if (std::optional<std::string> digest = digest_.add(frame)) {
+    // A take may come to begin at any checkpoint, and must know every value there.
+    if (std::optional<std::string> digest = digest_.add(frame, checkpoint_.has_value())) {
       journal_.add(RecordKind::frame_values, frame.time, std::move(*digest));
     }
     if (const auto saved = std::exchange(checkpoint_, std::nullopt)) {
@@ -165,15 +166,16 @@ class PlayRecorder final : public LiveFeed {
 
 }  // namespace
 
-RunSummary record_play(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
-                       const OpenSink& open_sink, const FrameObserver& observer) {
+RunSummary record_game(const RunSpec& spec, Game& game, const PlayOptions& options,
+                       LiveSource& source, const OpenSink& open_sink,
+                       const FrameObserver& observer) {
   if (spec.rate.kind == RateKind::recorded || spec.rate.sampler) {
     throw Error("a live game needs a plain rate to aim at, such as 60hz");
   }
   PlayRecorder recorder(spec, options, source, open_sink);
   RunSummary summary;
   try {
-    summary = run_live(spec, recorder, observer);
+    summary = run_live(spec, game, recorder, observer);
   } catch (...) {
     recorder.finish();  // the take of a crash is the one most worth having
     throw;

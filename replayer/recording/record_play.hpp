@@ -13,6 +13,7 @@ struct PlayOptions {
   std::optional<Micros> duration;
   Micros checkpoint_every{10'000'000};
   Control bookmark_button = Control::none;
+  std::string game_name{};  ///< for the take; `record_play` sets it
 };
 
 /// Called once the game has started, so that one that cannot start leaves no file.
@@ -20,7 +21,18 @@ using OpenSink = std::function<std::unique_ptr<RecordSink>(const TakeHeader&)>;
 
 /// Runs the game live, at `spec.rate` or as near as the machine manages, until the source stops or
 /// the game ends. The take is finished whole even if the game then fails.
-RunSummary record_play(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
-                       const OpenSink& open_sink, const FrameObserver& observer);
+RunSummary record_game(const RunSpec& spec, Game& game, const PlayOptions& options,
+                       LiveSource& source, const OpenSink& open_sink,
+                       const FrameObserver& observer);
+
+/// `record_game`, of the game that `spec` names. Inline, so that only its callers link the
+/// adapters.
+inline RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& source,
+                              const OpenSink& open_sink, const FrameObserver& observer) {
+  spec.setup.live = true;
+  options.game_name = format_game_flag(spec.game);
+  return record_game(spec, *make_game(spec.game, spec.setup, spec.options), options, source,
+                     open_sink, observer);
+}
 
 }  // namespace retap

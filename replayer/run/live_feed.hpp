@@ -3,7 +3,7 @@
 #include <optional>
 #include <string_view>
 
-#include "playback/checkpoint.hpp"
+#include "run/checkpoint.hpp"
 #include "run/run.hpp"
 
 namespace retap {
@@ -28,7 +28,7 @@ class LiveFeed : public Feed {
   virtual void on_checkpoint(const std::optional<Checkpoint>& checkpoint, Micros time) = 0;
 };
 
-/// `run`, live.
-RunSummary run_live(RunSpec spec, LiveFeed& feed, const FrameObserver& observer);
+/// `run`, live, of a game that is made already.
+RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserver& observer);
 
 }  // namespace retap

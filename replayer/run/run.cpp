@@ -4,6 +4,7 @@
 
 #include "playback/restore_point.hpp"
 #include "retap/bindings_file.hpp"
+#include "run/run_game.hpp"
 #include "run/run_loop.hpp"
 
 namespace retap {
@@ -22,24 +23,19 @@ std::shared_ptr<const Bindings> choose_bindings(const RunSpec& spec, const GameI
   return last_parsed;
 }
 
-RunSummary run_game(const RunSpec& spec, Feed& own_feed, LiveFeed* live,
-                    const FrameObserver& observer) {
-  std::optional<RestorePoint> point;
-  if (spec.restore) point = find_restore_point(spec, own_feed);
-  Feed& feed = point ? *point->future : own_feed;
-
-  const std::unique_ptr<Game> game = make_game(spec.game, spec.setup, spec.options);
-  GameInfo info = game->describe();
+RunSummary run_with(const RunSpec& spec, Game& game, Feed& feed, LiveFeed* live,
+                    RestorePoint* point, const FrameObserver& observer) {
+  GameInfo info = game.describe();
   const std::shared_ptr<const Bindings> bindings = choose_bindings(spec, info);
   if (live != nullptr) live->on_game(info);
   feed.on_start(*bindings);
 
-  RunLoop loop({spec, *bindings, *game, feed, live, observer});
-  if (point) {
+  RunLoop loop({spec, *bindings, game, feed, live, observer});
+  if (point != nullptr) {
     point->history->on_start(*bindings);
     loop.restore(*point);
   }
-  game->run(loop);
+  game.run(loop);
   RunSummary summary = loop.finish();
   summary.bindings = bindings;
   summary.game = std::move(info);
@@ -54,14 +50,14 @@ std::string format_real_rate(const RunSummary& summary) {
                      static_cast<double>(summary.frames) / seconds);
 }
 
-RunSummary run(const RunSpec& spec, Feed& feed, const FrameObserver& observer) {
-  return run_game(spec, feed, nullptr, observer);
+RunSummary run_game(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* point,
+                    const FrameObserver& observer) {
+  return run_with(spec, game, feed, nullptr, point, observer);
 }
 
-RunSummary run_live(RunSpec spec, LiveFeed& feed, const FrameObserver& observer) {
+RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserver& observer) {
   spec.rate = {.kind = RateKind::recorded};
-  spec.setup.live = true;
-  return run_game(spec, feed, &feed, observer);
+  return run_with(spec, game, feed, &feed, nullptr, observer);
 }
 
 }  // namespace retap

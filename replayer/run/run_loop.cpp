@@ -36,6 +36,7 @@ void RunLoop::restore(RestorePoint& point) {
     if (time <= point.checkpoint.pulled) inbox_.take_until(time, driver_.core());
     reached_ = time;
   };
+  next_index_ = point.frames_lost;
   auto sync = point.syncs.begin();
   while (const std::optional<Micros> mark = point.history->next_frame_mark()) {
     catch_up(*mark, Stop::frame);

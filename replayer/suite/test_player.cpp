@@ -39,6 +39,10 @@ TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
   }
   if (settings.restore) adopt(settings.restore->take, {}, settings.sources.restore);
   if (settings.seed) spec_.setup.seed = *settings.seed;
+  if (const auto* take = test.lines.empty() ? nullptr : std::get_if<PlayStep>(&test.lines[0].step);
+      take != nullptr && !settings.restore && test.lines[0].at.offset == take->from) {
+    adopt_start(open_input(take->path, {take->map})->header(), take->path, spec_);
+  }
 }
 
 void TestPlayer::adopt(const std::string& path, const std::string& map, const SourceLine& source) {

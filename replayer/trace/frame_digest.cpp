@@ -32,7 +32,7 @@ std::string FrameDigest::hash() const {
   return fmt::format("{:016x}", fnv1a(bytes));
 }
 
-std::optional<std::string> FrameDigest::add(const TraceFrame& frame) {
+std::optional<std::string> FrameDigest::add(const TraceFrame& frame, bool whole) {
   if (frame.loading) {
     values_.clear();
     fresh_ = true;
@@ -43,8 +43,12 @@ std::optional<std::string> FrameDigest::add(const TraceFrame& frame) {
     values_[value.name] = value.value;
     changed[value.name] = value_json(value.value);
   }
+  if (whole) {
+    for (const auto& [name, value] : values_) changed[name] = value_json(value);
+  }
   hash_ = hash();
-  return json_line({{"hash", hash_}, {std::exchange(fresh_, false) ? "all" : "changed", changed}});
+  return json_line(
+      {{"hash", hash_}, {std::exchange(fresh_, false) || whole ? "all" : "changed", changed}});
 }
 
 bool FrameDigest::follow(std::string_view digest) {

@@ -14,8 +14,9 @@ namespace retap {
 /// those that changed, so that a difference can be named.
 class FrameDigest {
  public:
-  /// A loading frame starts the values again, and has no digest.
-  std::optional<std::string> add(const TraceFrame& frame);
+  /// A loading frame starts the values again, and has no digest. A `whole` digest lists every
+  /// value, changed or not.
+  std::optional<std::string> add(const TraceFrame& frame, bool whole = false);
 
   /// Follows a digest that `add` gave in another run. False if it is malformed.
   bool follow(std::string_view digest);

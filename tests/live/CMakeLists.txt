@@ -6,7 +6,7 @@ add_library(live_rigs STATIC)
 retap_compile_options(live_rigs)
 retap_sources(live_rigs rigs)
 retap_sees(live_rigs core recorder)
-target_link_libraries(live_rigs PUBLIC test_support retap::recorder PkgConfig::libevdev SDL2::SDL2
+target_link_libraries(live_rigs PUBLIC test_support retap::recorder PkgConfig::retap_libevdev SDL2::SDL2
                       PRIVATE PkgConfig::umockdev)
 
 retap_tests(live LINKS live_rigs NEEDS retap)

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
-#include "playback/device_pins.hpp"
 #include "retap/bindings_file.hpp"
+#include "run/device_pins.hpp"
 #include "runs.hpp"
 
 namespace retap::test {
@@ -28,8 +28,8 @@ TEST(Playback, ACutPastTheEndIsRefused) {
 }
 
 TEST(Playback, PinnedDevicesKeepTheirNumbersWhateverTheOrder) {
-  const Bindings bindings = parse_bindings(
-      "[device.joy1]\nname = 'Wheel'\n[device.joy2]\nid = '046D:c2ab'", "pins.toml");
+  const Bindings bindings =
+      parse_bindings("[device.joy1]\nname = 'Wheel'\n[device.joy2]\nid = '046D:c2ab'", "pins.toml");
   const DeviceId joy1{DeviceKind::joy, 1};
   const DeviceId joy2{DeviceKind::joy, 2};
   const DeviceId joy3{DeviceKind::joy, 3};

@@ -4,7 +4,9 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "retap/command.hpp"
 #include "retap/event.hpp"
@@ -69,6 +71,9 @@ class Input {
 
   /// The player's device of this kind that is plugged in; of several, the lowest number.
   [[nodiscard]] std::optional<DeviceId> device(DeviceKind kind, int player = 1) const;
+
+  /// The player's context stack, bottom first.
+  [[nodiscard]] std::vector<std::string> contexts(int player = 1) const;
 
   /// The bindings with this player's rebinding applied, ready to save.
   [[nodiscard]] Bindings bindings(int player = 1) const;

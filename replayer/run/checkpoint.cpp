@@ -1,4 +1,4 @@
-#include "playback/checkpoint.hpp"
+#include "run/checkpoint.hpp"
 
 #include "support/numbers.hpp"
 

@@ -1,4 +1,4 @@
-#include "playback/device_pins.hpp"
+#include "run/device_pins.hpp"
 
 #include <fmt/core.h>
 

@@ -1,0 +1,50 @@
+# What `cmake --install` and the package hold.
+
+set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/retap")
+
+# Each component is exported alone, so that a user who leaves it out needs none of its dependencies.
+function(retap_install_component component)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TARGETS;HEADERS")
+  if(NOT component IN_LIST retap_found)
+    return()
+  endif()
+  install(TARGETS ${arg_TARGETS} EXPORT retap-${component}
+          INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(EXPORT retap-${component} NAMESPACE retap:: DESTINATION "${config_folder}")
+  foreach(folder IN LISTS arg_HEADERS)
+    install(DIRECTORY "${folder}/include/" TYPE INCLUDE)
+  endforeach()
+  add_dependencies(retap_product ${arg_TARGETS})
+endfunction()
+
+retap_install_component(c TARGETS retap_c HEADERS replayer/integrations/c)
+retap_install_component(core TARGETS retap_core HEADERS core)
+retap_install_component(bindings_file TARGETS retap_bindings_file)
+retap_install_component(self_recording TARGETS retap_take retap_run_loop retap_self_recording
+                        HEADERS replayer)
+retap_install_component(cli TARGETS retap_recorder retap_replayer retap_cli retap HEADERS cli)
+retap_install_component(gtest TARGETS retap_gtest HEADERS replayer/integrations/gtest)
+
+include(CMakePackageConfigHelpers)
+# In a folder of its own, where no find_package takes it for an installation.
+set(generated "${PROJECT_BINARY_DIR}/to_install")
+write_basic_package_version_file("${generated}/retap-config-version.cmake"
+                                 COMPATIBILITY SameMajorVersion)
+install(FILES cmake/retap-config.cmake cmake/components.cmake cmake/discover_tests.cmake
+              "${generated}/retap-config-version.cmake"
+        DESTINATION "${config_folder}")
+
+# Relative to the file itself, since the prefix can still change at install time.
+file(RELATIVE_PATH include_from_pkgconfig "${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig"
+     "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+list(TRANSFORM CMAKE_DL_LIBS PREPEND -l OUTPUT_VARIABLE dl_flags)
+configure_file(cmake/retap.pc.in "${generated}/retap.pc" @ONLY)
+install(FILES "${generated}/retap.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
+
+set(data_folder "${CMAKE_INSTALL_DATADIR}/retap")
+install(DIRECTORY replayer/integrations/godot DESTINATION "${data_folder}")
+install(DIRECTORY fixtures/platformer fixtures/brawler DESTINATION "${data_folder}/fixtures"
+        REGEX "\\.[ch]pp$" EXCLUDE)
+install(DIRECTORY docs TYPE DOC)
+install(FILES README.md LICENSE TYPE DOC)
+install(FILES LICENSE TYPE DOC RENAME copyright)

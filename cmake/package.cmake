@@ -1,0 +1,19 @@
+# `cpack` in the build folder makes a Debian package.
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The retap project")
+set(CPACK_PACKAGE_DESCRIPTION
+    "retap records what a player's hands did, replays it into a game at any frame
+rate, and checks what happened and how many frames it took. This package has
+the program, the C and C++ libraries, and the Godot add-on.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION devel)
+
+# It depends on what the program loads. What only a user of the C++ libraries needs is recommended.
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
+       libcapnp-dev libevdev-dev libfmt-dev libgmock-dev libgtest-dev libpng-dev libsdl2-dev
+       libtomlplusplus-dev libxxhash-dev libzstd-dev pkgconf zlib1g-dev)
+
+include(CPack)
