@@ -25,6 +25,7 @@ retap_library(replayer
   outcomes
   compare
   why
+  draft
 
   games
   sdl

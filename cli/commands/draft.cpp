@@ -1,0 +1,95 @@
+#include "draft/draft.hpp"
+
+#include <fmt/core.h>
+
+#include <filesystem>
+
+#include "commands/subcommands.hpp"
+#include "expect/wording.hpp"
+#include "support/progress_bar.hpp"
+#include "support/script_flags.hpp"
+
+namespace retap {
+namespace {
+
+struct DraftOptions {
+  ReplayFlags run;
+  std::string around;
+  std::optional<Micros> before;
+  std::optional<Micros> after;
+  std::vector<std::string> rates{"30hz", "60hz", "144hz"};
+  int phases = 4;
+  std::string output;
+  bool force = false;
+  bool json = false;
+};
+
+DraftRequest draft_request(const DraftOptions& options, const Invocation& invocation) {
+  const RunSpec spec = options.run.replay(invocation).spec;
+  DraftRequest request{{.path = options.run.file, .map = options.run.map},
+                       {.game = spec.game,
+                        .bindings = options.run.game.bindings,
+                        .game_settings = parse_settings(options.run.game.settings),
+                        .rates = parse_rates(options.rates),
+                        .phases = options.phases,
+                        .sampler = spec.sampler,
+                        .length = spec.length},
+                       spec.options};
+  if (!options.around.empty()) {
+    Excerpt& excerpt = request.excerpt.emplace(Excerpt{find_moment(request.take, options.around)});
+    excerpt.before = options.before.value_or(excerpt.before);
+    excerpt.after = options.after.value_or(excerpt.after);
+  } else if (options.before || options.after) {
+    throw Error("--before and --after count from --around, which is not given");
+  }
+  return request;
+}
+
+ExitStatus write_draft(const DraftOptions& options, const Invocation& invocation) {
+  const DraftRequest request = draft_request(options, invocation);
+  if (!options.output.empty()) {
+    check_script_output(options.output, options.force, {{.lines = {{{}, request.take}}}});
+  }
+  ProgressBar bar;
+  const Draft draft = draft_test(request, bar.reporter());
+  bar.clear();
+  const std::string folder = std::filesystem::path(options.output).parent_path();
+  if (!options.output.empty())
+    write_script(options.output, options.force, format_draft(draft, folder));
+  if (options.json) {
+    fmt::print("{}", format_draft_json(draft, folder));
+  } else if (options.output.empty()) {
+    fmt::print("{}", format_draft(draft, folder));
+  } else {
+    tell_user(
+        fmt::format("wrote {}, which passes: {}, and {} more as comments, which fail in some runs",
+                    options.output, counted(std::ssize(draft.test.expectations), "expectation"),
+                    draft.unsettled.size()));
+  }
+  return kFine;
+}
+
+CommandBody declare_draft(Flags& flags) {
+  const auto options = std::make_shared<DraftOptions>();
+  options->run.declare(flags);
+  flags.option("--around", "WHEN", options->around,
+               "Only the seconds around a time, a bookmark's note, or `bookmark` for the last one");
+  flags.time("--before", options->before, "How long before that to start; 3s by default");
+  flags.time("--after", options->after, "How long after it to stop; 2s by default");
+  flags.list("--rates,--rate", "RATE", options->rates, "30hz 60hz 144hz by default");
+  flags.number("--phases", options->phases, 1, 100'000, "Of each rate; 4 by default");
+  flags.option("-o,--output", "FILE", options->output, "The script; by default it is printed");
+  flags.flag("--force", options->force, "Replace FILE if it exists");
+  flags.flag("--json", options->json, "Print JSON");
+  return [options](const Invocation& invocation) { return write_draft(*options, invocation); };
+}
+
+}  // namespace
+
+Subcommand draft_command() {
+  return {"draft", "Write a first script from a take: what holds at every rate",
+          "retap draft bug.take --game platformer --around 7:12.5 -o jump.retap", declare_draft,
+          true};
+}
+
+}  // namespace retap
