@@ -9,6 +9,7 @@
 #include "files/output_file.hpp"
 #include "html/test_page.hpp"
 #include "report/failure_artifacts.hpp"
+#include "report/report_file.hpp"
 #include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
 #include "support/progress_bar.hpp"
@@ -98,6 +99,8 @@ ExitStatus exit_status_of(const std::vector<TestResult>& results) {
 
 ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invocation) {
   if (arguments.game.timeout == Micros{0}) throw Error("--timeout must be longer than 0s");
+  check_report_path(arguments.junit);
+  check_report_path(arguments.html);
   const Rerun rerun = rerun_of(arguments.game, invocation);
   ResultPrinter printer(arguments.json, rerun);
   const SuiteRequest request = suite_request(arguments, invocation);

@@ -14,6 +14,8 @@ struct Focus {
   std::optional<std::int64_t> frame{};  ///< else the first at or after `time`
   Micros time{};
   EventId event = EventId::none;
+  std::optional<std::int64_t> step{};  ///< of a value; else its last in the frame
+  std::string value{};                 ///< which one, where the claim names none
 };
 
 inline Focus focus_on(const TraceEvent& event) { return {event.frame, event.time, event.id}; }

@@ -4,10 +4,11 @@
 
 namespace retap {
 
-void Clue::consider(const TraceEvent& event, const EventPattern& missing) {
+void Clue::consider(const TraceEvent& event, const EventPattern& missing, Micros due) {
   int strength = event.stage == "input" ? 1 : 0;
   if (event.stage == "drop") strength = missing.name.starts_with(event.name) ? 3 : 2;
-  if (strength <= strength_) return;
+  if (strength == 0 || strength < strength_) return;
+  if (strength == strength_ && abs(event.time - due) >= abs(event_->time - due)) return;
   strength_ = strength;
   event_ = event;
 }
@@ -16,8 +17,6 @@ Focus Clue::focus(Micros otherwise) const {
   return event_ ? focus_on(*event_) : Focus{.time = otherwise};
 }
 
-std::string Clue::words() const {
-  return event_ && event_->stage == "drop" ? "; there was " + event_words(*event_) : "";
-}
+std::string Clue::words() const { return is_drop() ? "; there was " + event_words(*event_) : ""; }
 
 }  // namespace retap

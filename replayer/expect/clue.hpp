@@ -8,11 +8,12 @@
 namespace retap {
 
 /// Keeps the event that best explains why another did not come: a drop of its name, else any drop,
-/// else the first input.
+/// else an input. Of equals, it keeps the nearest to the time at which the other was due.
 class Clue {
  public:
-  void consider(const TraceEvent& event, const EventPattern& missing);
+  void consider(const TraceEvent& event, const EventPattern& missing, Micros due = {});
 
+  [[nodiscard]] bool is_drop() const { return event_ && event_->stage == "drop"; }
   [[nodiscard]] Focus focus(Micros otherwise = {}) const;
   /// `; there was drop:jump because expired at …`, or nothing if the clue is no drop.
   [[nodiscard]] std::string words() const;

@@ -22,8 +22,8 @@ class CountCheck final : public Check {
     for (const TraceEvent& event : frame.events) {
       if (claim_.event.matches(event)) {
         counts(event) ? add_occurrence(event) : add_near_miss(event);
-      } else if (run_.count == 0 && run_.waits->holds(claim_.period, event.time)) {
-        run_.clue.consider(event, claim_.event);
+      } else if (run_.count <= claim_.count && run_.waits->holds(claim_.period, event.time)) {
+        run_.clue.consider(event, claim_.event, wanted_time());
       }
     }
   }
@@ -37,7 +37,10 @@ class CountCheck final : public Check {
     }
     const int order = run_.count < claim_.count ? -1 : static_cast<int>(run_.count > claim_.count);
     if (satisfies(claim_.relation, order)) return std::nullopt;
-    return Miss{expected(), actual(), focus()};
+    const bool too_few = order < 0 || claim_.relation == Relation::greater;
+    const bool blames_drop = too_few && run_.clue.is_drop() && !near_miss_is_nearer();
+    if (!blames_drop) return Miss{expected(), actual(), focus()};
+    return Miss{expected(), actual() + run_.clue.words(), run_.clue.focus()};
   }
 
  private:
@@ -68,13 +71,20 @@ class CountCheck final : public Check {
     return run_.waits->time_of(claim_.at.value_or(claim_.period.from.value_or(Moment{})));
   }
 
-  [[nodiscard]] std::int64_t distance(const TraceEvent& event) const {
-    if (claim_.frame) return std::abs(event.frame - *claim_.frame);
+  [[nodiscard]] std::int64_t distance(const Focus& event) const {
+    if (claim_.frame) return std::abs(*event.frame - *claim_.frame);
     return std::abs((event.time - wanted_time()).count());
   }
 
   void add_near_miss(const TraceEvent& event) {
-    if (!run_.near_miss || distance(event) < distance(*run_.near_miss)) run_.near_miss = event;
+    if (!run_.near_miss || distance(focus_on(event)) < distance(focus_on(*run_.near_miss))) {
+      run_.near_miss = event;
+    }
+  }
+
+  [[nodiscard]] bool near_miss_is_nearer() const {
+    return run_.count == 0 && run_.near_miss && (claim_.at || claim_.frame) &&
+           distance(focus_on(*run_.near_miss)) <= distance(run_.clue.focus());
   }
 
   static std::string times(std::int64_t count) {
@@ -91,8 +101,7 @@ class CountCheck final : public Check {
 
   [[nodiscard]] std::string actual() const {
     if (run_.count == 0) {
-      return "none" + (run_.near_miss ? "; the nearest is " + event_words(*run_.near_miss)
-                                      : run_.clue.words());
+      return "none" + (run_.near_miss ? "; the nearest is " + event_words(*run_.near_miss) : "");
     }
     if (run_.count == 1) return "once: " + event_words(run_.shown.front());
     std::string text = times(run_.count);

@@ -12,6 +12,8 @@ struct Reading {
   std::int64_t frame = 0;
   Micros time{};
   std::optional<std::int64_t> step{};
+
+  [[nodiscard]] Focus focus() const { return {.frame = frame, .time = time, .step = step}; }
 };
 
 /// Follows one value, or its slope, through a run.

@@ -91,6 +91,7 @@ class LatencyCheck final : public Check {
   }
 
   [[nodiscard]] std::string unanswered_words(std::int64_t unanswered) const {
+    if (unanswered == 0) return fmt::format("0 of {} {} went unanswered", pairs_, from_name());
     return fmt::format("{} of {} {} got no {}", unanswered, unanswered + pairs_, from_name(),
                        to_name());
   }

@@ -10,7 +10,7 @@ namespace retap {
 namespace {
 
 /// Runs with equal sequences share one, and the largest such group sets the norm, so that the odd
-/// rate is blamed even if it ran first.
+/// rate is blamed even if it ran first. In a tie, the runs that lost events are blamed.
 class SameEventsCheck final : public Check {
  public:
   explicit SameEventsCheck(const SameEventsClaim& claim) : claim_(claim) {}
@@ -24,7 +24,7 @@ class SameEventsCheck final : public Check {
       if (std::ranges::none_of(claim_.events, matches)) continue;
       const std::string& name =
           *names_.insert(format_event_pattern({event.stage, event.name})).first;
-      current_.events.push_back({&name, focus_on(event)});
+      current_.events.push_back({&name, event.frame, event.time, event.id});
     }
   }
 
@@ -41,8 +41,9 @@ class SameEventsCheck final : public Check {
   }
 
   std::optional<Disagreement> conclude(bool /*whole*/) override {
-    const Group& norm = *std::ranges::max_element(
-        groups_, {}, [](const Group& group) { return group.runs.size(); });
+    const Group& norm = *std::ranges::max_element(groups_, {}, [](const Group& group) {
+      return std::pair(group.runs.size(), group.events.size());
+    });
     if (groups_.size() == 1) {
       if (!norm.events.empty()) return std::nullopt;
       return Disagreement{
@@ -63,7 +64,9 @@ class SameEventsCheck final : public Check {
  private:
   struct Seen {
     const std::string* name;  ///< in `names_`
-    Focus focus;
+    std::int64_t frame;
+    Micros time;
+    EventId id;
   };
 
   struct Group {
@@ -73,10 +76,12 @@ class SameEventsCheck final : public Check {
   };
 
   static std::string event_at(const Group& group, std::size_t place) {
-    const std::string total = counted(std::ssize(group.events), "event");
-    if (place == group.events.size()) return total + (place == 0 ? "" : ", and then no more");
-    return fmt::format("{}, of which number {} is {} at {}", total, place + 1,
-                       *group.events[place].name, format_time(group.events[place].focus.time));
+    if (place == group.events.size()) {
+      return place == 0 ? "none" : "no more after " + counted(std::ssize(group.events), "event");
+    }
+    const Seen& seen = group.events[place];
+    return fmt::format("{} {}, event {} of {}", *seen.name, when_words(seen.time, seen.frame),
+                       place + 1, group.events.size());
   }
 
   static Miss difference(const Group& norm, const Group& odd) {
@@ -85,7 +90,8 @@ class SameEventsCheck final : public Check {
     const auto place = static_cast<std::size_t>(usual - norm.events.begin());
     return {fmt::format("as at {}: {}", format_case(norm.first), event_at(norm, place)),
             event_at(odd, place),
-            other != odd.events.end() ? other->focus : Focus{.time = usual->focus.time}};
+            other != odd.events.end() ? Focus{other->frame, other->time, other->id}
+                                      : Focus{.time = usual->time}};
   }
 
   const SameEventsClaim& claim_;

@@ -27,8 +27,7 @@ class SameValueCheck final : public Check {
     current_.reading = gauge_->result();
     if (const std::string why = gauge_->why_no_result(); !why.empty()) {
       return Miss{measure_words(measure_) + format_scope(measure_) + ", to compare between runs",
-                  why,
-                  {current_.reading.frame, current_.reading.time}};
+                  why, current_.reading.focus()};
     }
     results_.push_back(current_);
     return std::nullopt;
@@ -40,8 +39,13 @@ class SameValueCheck final : public Check {
     std::ranges::stable_sort(sorted, std::less{},
                              [](const Result& result) { return result.value(); });
     if (agree(sorted.front(), sorted.back())) return std::nullopt;
-    const Disagreement from_median = strays_from(sorted[sorted.size() / 2]);
-    return from_median.runs.empty() ? strays_from(sorted.front()) : from_median;
+    Disagreement disagreement = strays_from(sorted[sorted.size() / 2]);
+    if (disagreement.runs.empty()) disagreement = strays_from(sorted.front());
+    if (sorted.size() > 2 && std::holds_alternative<double>(sorted.back().value())) {
+      disagreement.miss.actual += fmt::format("\nlowest {}; highest {}", with_case(sorted.front()),
+                                              with_case(sorted.back()));
+    }
+    return disagreement;
   }
 
  private:
@@ -57,13 +61,16 @@ class SameValueCheck final : public Check {
     return compare_values(one.value(), other.value(), measure_.tolerance) == 0;
   }
 
+  static std::string with_case(const Result& result) {
+    return value_words(result.value()) + " at " + format_case(result.run);
+  }
+
   [[nodiscard]] Miss difference(const Result& norm, const Result& odd) const {
     const bool is_number = std::holds_alternative<double>(norm.value());
     return {fmt::format("{}{} to be as at {}: {}{}", measure_words(measure_),
                         format_scope(measure_), format_case(norm.run), value_words(norm.value()),
                         is_number ? fmt::format(" +- {}", measure_.tolerance) : ""),
-            reading_words(odd.reading, measure_.scope),
-            {odd.reading.frame, odd.reading.time}};
+            reading_words(odd.reading, measure_.scope), odd.reading.focus()};
   }
 
   [[nodiscard]] Disagreement strays_from(const Result& norm) const {

@@ -36,7 +36,7 @@ class SnapshotCheck final : public Check {
       run_.names.remember(event.id, format_event_pattern({event.stage, event.name}));
     }
     for (const TraceValue& value : frame.values) {
-      add_line({frame.index, frame.time},
+      add_line({.frame = frame.index, .time = frame.time, .step = value.step, .value = value.name},
                quote_if_needed(value.name) + " = " + format_value(value.value), value.step);
     }
   }
@@ -96,7 +96,8 @@ class SnapshotCheck final : public Check {
                                          format_millis(focus.time - run_.origin), trim_blanks(what),
                                          step ? fmt::format(" (step {})", *step) : "");
     if (!run_.miss && line != stored_line()) {
-      run_.miss = Miss{stored_line(), run_.stored == nullptr ? "there is none yet" : line, focus};
+      run_.miss = run_.stored == nullptr ? Miss{stored_line(), "there is none yet"}
+                                         : Miss{stored_line(), line, focus};
     }
     run_.last = focus;
     run_.lines.push_back(line);

@@ -31,7 +31,7 @@ Miss value_miss(const ValueClaim& claim, const Reading& reading, const char* pre
     actual += std::holds_alternative<double>(claim.value) ? ", which is text, not a number"
                                                           : ", which is a number, not text";
   }
-  return {expected_value(claim), actual, {reading.frame, reading.time}};
+  return {expected_value(claim), actual, reading.focus()};
 }
 
 /// At a time, a step or the end, or in total.
@@ -45,7 +45,7 @@ class OneReadingCheck final : public Check {
   std::optional<Miss> end() override {
     const Reading& reading = gauge_->result();
     if (const std::string why = gauge_->why_no_result(); !why.empty()) {
-      return Miss{expected_value(claim_), why, {reading.frame, reading.time}};
+      return Miss{expected_value(claim_), why, reading.focus()};
     }
     if (value_meets(claim_, *reading.value)) return std::nullopt;
     return value_miss(claim_, reading);
@@ -68,10 +68,13 @@ class EveryReadingCheck final : public Check {
 
   void add(const TraceFrame& frame) override {
     gauge_->add(frame);
-    if (!run_.waits->holds(claim_.measure.period, frame.time)) return;
+    const Period& period = claim_.measure.period;
+    if (!run_.waits->holds(period, frame.time)) return;
+    // The steps of a period's first frame may lie before its start.
+    const bool sees_steps = !claim_.measure.slope && (run_.had_frame || !period.from);
     run_.had_frame = true;
     for (const TraceValue& change : frame.values) {
-      if (!claim_.measure.slope && change.step && change.name == claim_.measure.name) {
+      if (sees_steps && change.step && change.name == claim_.measure.name) {
         judge({change.value, frame.index, frame.time, change.step});
       }
     }

@@ -16,20 +16,25 @@ constexpr std::size_t kEndingLineWidth = 200;
 }  // namespace
 
 void GameOutput::read() {
-  std::array<char, 65536> bytes;
-  while (pipe_.is_open()) {
-    const ssize_t count = ::read(pipe_.get(), bytes.data(), bytes.size());
-    if (count == 0) pipe_.close();
-    if (count <= 0) return;
-    const std::string_view printed(bytes.data(), static_cast<std::size_t>(count));
-    untaken_ += printed;
-    recent_ += printed;
-    if (recent_.size() > 2 * kRecentOutput) recent_.erase(0, recent_.size() - kRecentOutput);
-    if (untaken_.size() > kMaxOutputInFrame) {
-      pipe_.close();
-      throw RunFailure("the game flooded its output, past the limit of 8 MiB a frame");
-    }
+  while (read_some()) {
   }
+}
+
+bool GameOutput::read_some() {
+  if (!pipe_.is_open()) return false;
+  std::array<char, 65536> bytes;
+  const ssize_t count = ::read(pipe_.get(), bytes.data(), bytes.size());
+  if (count == 0) pipe_.close();
+  if (count <= 0) return false;
+  const std::string_view printed(bytes.data(), static_cast<std::size_t>(count));
+  untaken_ += printed;
+  recent_ += printed;
+  if (recent_.size() > 2 * kRecentOutput) recent_.erase(0, recent_.size() - kRecentOutput);
+  if (untaken_.size() > kMaxOutputInFrame) {
+    pipe_.close();
+    throw RunFailure("the game flooded its output, past the limit of 8 MiB a frame");
+  }
+  return true;
 }
 
 void GameOutput::take_lines(bool to_the_end, const std::function<void(std::string_view)>& each) {

@@ -18,6 +18,8 @@ class GameOutput {
   /// Reads all that has been printed so far. Throws `RunFailure` once there is too much that
   /// `take_lines` has not had.
   void read();
+  /// As `read`, but no more than a pipe holds. Whether there was any.
+  bool read_some();
 
   /// The lines since the last call. `to_the_end` includes a last one that has no line end.
   void take_lines(bool to_the_end, const std::function<void(std::string_view)>& each);

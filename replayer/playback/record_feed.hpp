@@ -32,7 +32,8 @@ class RecordFeed final : public Feed {
 
   const Cue* peek() override;
   void pop() override { cues_.pop_front(); }
-  bool waiting() override { return anchor_.has_value(); }
+  /// The history up to a checkpoint is followed by more, so its last cue must not end the run.
+  bool waiting() override { return anchor_ || rules_.last_checkpoint != kNever; }
   std::optional<Micros> next_frame_mark() override;
   Micros default_end() override;
   void on_start(const Bindings& bindings) override { pins_ = DevicePins(bindings.pins); }

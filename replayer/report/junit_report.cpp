@@ -9,17 +9,17 @@ namespace retap {
 namespace {
 
 /// XML 1.0 cannot hold control characters, U+FFFE, U+FFFF or bytes that are not UTF-8.
-std::string xml_text(const std::string& text) {
+std::string xml_text(const std::string& text, std::string_view to_escape = "&<>\"\t\n") {
   const std::string valid = Json::parse(json_line(text)).get<std::string>();
   std::string escaped;
   for (std::string_view rest = valid; !rest.empty(); rest.remove_prefix(1)) {
     const char next = rest.front();
     if (rest.starts_with("\uFFFE") || rest.starts_with("\uFFFF")) {
       rest.remove_prefix(2);
-    } else if (const std::size_t special = std::string_view("&<>\"\t\n").find(next);
+    } else if (const std::size_t special = to_escape.find(next);
                special != std::string_view::npos) {
       escaped += std::array{"&amp;", "&lt;", "&gt;", "&quot;", "&#9;", "&#10;"}.at(special);
-    } else if (static_cast<unsigned char>(next) >= ' ') {
+    } else if (static_cast<unsigned char>(next) >= ' ' || next == '\n') {
       escaped += next;
     }
   }
@@ -40,7 +40,7 @@ std::string junit_outcome(const TestResult& result, const Rerun& rerun) {
       verdict.status == TestStatus::invalid ? "error" : "failure", status_name(verdict.status),
       xml_text(is_comparison ? fmt::format("expected {}; actual: {}", miss.expected, actual)
                              : actual),
-      xml_text(format_result(result, rerun)));
+      xml_text(format_result(result, rerun), "&<>"));
 }
 
 std::string junit_totals(std::span<const TestResult> results) {

@@ -81,6 +81,35 @@ std::string result_heading(const TestResult& result) {
                      place_words(result.test->source.place), clipped(result.test->name));
 }
 
+std::string finding_text(const ScriptTest& test, const Finding& finding, const Rerun& rerun,
+                         bool with_evidence) {
+  std::string text = "  " + place_words(finding.source.place) + ':';
+  text += (finding.source.text.empty() ? "" : ' ' + clipped(finding.source.text)) + '\n';
+  if (finding.kind == FindingKind::bad_input) {
+    return text + labelled("bad input", finding.miss.actual);
+  }
+  text += labelled(finding.kind == FindingKind::requirement ? "required" : "expected",
+                   finding.miss.expected);
+  text += labelled("actual", finding.miss.actual);
+  if (!finding.fails.empty()) text += labelled("fails at", format_runs(test, finding.fails));
+  if (finding.kind == FindingKind::breakage) {
+    text += labelled("lasted at", format_runs(test, finding.passes));
+  } else if (!finding.fails.empty()) {
+    text +=
+        labelled("passes at", finding.passes.empty() ? "none" : format_runs(test, finding.passes));
+  }
+  for (const std::string& hint : finding.hints) text += labelled("note", hint);
+  text += with_evidence ? evidence_text(test, finding) : labelled("trace", "as above");
+  text += command_row("rerun", rerun_command(test, finding, rerun));
+  if (is_of_snapshot(test, finding)) text += command_row("accept", accept_command(test, rerun));
+  return text;
+}
+
+bool have_one_trace(const Finding& one, const Finding& other) {
+  return !one.frames.empty() && one.frames == other.frames && one.causes == other.causes &&
+         one.fails.front() == other.fails.front();
+}
+
 }  // namespace
 
 std::string format_runs(const ScriptTest& test, std::vector<std::size_t> runs) {
@@ -98,24 +127,7 @@ std::string format_runs(const ScriptTest& test, std::vector<std::size_t> runs) {
 }
 
 std::string format_finding(const ScriptTest& test, const Finding& finding, const Rerun& rerun) {
-  const std::string place = place_words(finding.source.place);
-  if (finding.kind == FindingKind::bad_input) {
-    return fmt::format("  {}:\n{}", place, labelled("bad input", finding.miss.actual));
-  }
-  std::string text = fmt::format("  {}: {}\n", place, clipped(finding.source.text));
-  text += labelled(finding.kind == FindingKind::requirement ? "required" : "expected",
-                   finding.miss.expected);
-  text += labelled("actual", finding.miss.actual);
-  if (!finding.fails.empty()) {
-    text += labelled("fails at", format_runs(test, finding.fails));
-    text += labelled(finding.kind == FindingKind::breakage ? "lasted at" : "passes at",
-                     format_runs(test, finding.passes));
-  }
-  for (const std::string& hint : finding.hints) text += labelled("note", hint);
-  text += evidence_text(test, finding);
-  text += command_row("rerun", rerun_command(test, finding, rerun));
-  if (is_of_snapshot(test, finding)) text += command_row("accept", accept_command(test, rerun));
-  return text;
+  return finding_text(test, finding, rerun, true);
 }
 
 std::string format_result(const TestResult& result, const Rerun& rerun) {
@@ -126,8 +138,12 @@ std::string format_result(const TestResult& result, const Rerun& rerun) {
   for (const std::string& note : verdict.notes) text += "      note: " + clipped(note) + '\n';
   if (is_fine(verdict.status)) return text;
 
-  for (const Finding& finding : verdict.findings)
-    text += '\n' + format_finding(*test, finding, rerun);
+  const Finding* above = nullptr;
+  for (const Finding& finding : verdict.findings) {
+    const bool repeats = above != nullptr && have_one_trace(*above, finding);
+    text += '\n' + finding_text(*test, finding, rerun, !repeats);
+    above = &finding;
+  }
   if (!verdict.output.empty()) text += "\n  The end of the game's output:" + verdict.output + '\n';
   if (!verdict.artifacts.empty()) text += "\n  Artifacts: " + printable(verdict.artifacts) + '\n';
   return text + '\n';

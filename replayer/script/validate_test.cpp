@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <set>
 
 #include "schedule/schedule.hpp"
@@ -71,12 +72,18 @@ void refuse_after_end(const Moment& moment, KnownLength length, const SourceLine
                                       format_moment(moment), format_time(length.at_least)));
 }
 
+/// The restored take, on its own clock: what it did before the restore is in the checkpoint.
+bool plays_restored_take(const TimedLine& line, const Restore& restore) {
+  const auto* play = std::get_if<PlayStep>(&line.step);
+  std::error_code missing;
+  return play != nullptr && play->from == line.at.offset &&
+         std::filesystem::equivalent(play->path, restore.take, missing);
+}
+
 void validate_line(const TimedLine& line, const TestSettings& settings, KnownLength length) {
   refuse_after_end(line.at, length, line.source);
-  const bool is_instant =
-      std::holds_alternative<InputStep>(line.step) || std::holds_alternative<Command>(line.step);
-  if (settings.restore && is_instant && line.at.anchor.empty() &&
-      line.at.offset < settings.restore->at) {
+  if (settings.restore && line.at.anchor.empty() && line.at.offset < settings.restore->at &&
+      !plays_restored_take(line, *settings.restore)) {
     throw Error(line.source.place,
                 fmt::format("{} is before the restore at {}; the test keeps the take's clock",
                             format_moment(line.at), format_time(settings.restore->at)));

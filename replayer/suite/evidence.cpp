@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 #include "expect/wording.hpp"
 #include "trace/trace_text.hpp"
@@ -13,6 +14,7 @@ namespace {
 // Only frames that have something to show are counted.
 constexpr std::size_t kFramesBefore = 3;
 constexpr int kFramesAfter = 2;
+constexpr Micros kLongestAfter = std::chrono::milliseconds(250);
 constexpr std::ptrdiff_t kRowsInFrame = 8;
 constexpr std::size_t kLinksEachWay = 8;
 
@@ -33,20 +35,26 @@ void shorten(std::vector<TraceRow>& rows) {
 
 }  // namespace
 
-Evidence::Evidence(const Focus& focus, std::string value)
-    : focus_(focus), value_(std::move(value)) {}
+Evidence::Evidence(Focus focus, std::string value)
+    : focus_(std::move(focus)), value_(std::move(value)) {}
 
 void Evidence::add(const TraceFrame& frame) {
   if (focus_.event != EventId::none) {
     for (const TraceEvent& event : frame.events) trace_causes(event);
   }
-  if (frames_after_ >= kFramesAfter) return;
+  if (frames_after_ >= kFramesAfter || (frames_after_ && frame.time > centre_ + kLongestAfter)) {
+    return;
+  }
   const bool is_centre =
       !frames_after_ && (focus_.frame ? frame.index >= *focus_.frame : frame.time >= focus_.time);
   std::vector<TraceRow> rows = rows_of(frame, is_centre);
+  for (const TraceValue& change : frame.values) {
+    if (change.name == value_) held_ = change.value;
+  }
   if (rows.empty()) return;
   shown_.push_back(std::move(rows));
   if (is_centre) {
+    centre_ = frame.time;
     frames_after_ = 0;
   } else if (frames_after_) {
     ++*frames_after_;
@@ -62,17 +70,35 @@ std::vector<TraceRow> Evidence::rows_of(const TraceFrame& frame, bool is_centre)
     rows.push_back({frame.index, event.time, format_event(event), event.id == focus_.event});
   }
   const bool marks_frame = is_centre && focus_.event == EventId::none;
-  for (const TraceValue& value : frame.values) {
-    if (value_ != kEveryValue && value.name != value_) continue;
-    rows.push_back({frame.index, frame.time,
-                    fmt::format("{} = {}{}", quote_if_needed(value.name), value_words(value.value),
-                                value.step ? fmt::format("  (step {})", *value.step) : ""),
-                    marks_frame});
-  }
-  if (is_centre && rows.empty()) rows.push_back({frame.index, frame.time, "(nothing new)"});
+  add_value_rows(frame, marks_frame, rows);
+  if (is_centre && rows.empty()) rows.push_back({frame.index, frame.time, "(no event)"});
   if (marks_frame && std::ranges::none_of(rows, &TraceRow::marked)) rows.front().marked = true;
   shorten(rows);
   return rows;
+}
+
+/// Of a value that changes in several steps of a frame, only the last is shown, or the one in
+/// focus.
+void Evidence::add_value_rows(const TraceFrame& frame, bool marks,
+                              std::vector<TraceRow>& rows) const {
+  const std::string& in_focus = value_ == kEveryValue ? focus_.value : value_;
+  std::map<std::string_view, const TraceValue*> latest;
+  for (const TraceValue& change : frame.values) {
+    const bool past_focus =
+        marks && change.name == in_focus && focus_.step && change.step > focus_.step;
+    if (!past_focus && (value_ == kEveryValue || change.name == value_)) {
+      latest[change.name] = &change;
+    }
+  }
+  const auto add_row = [&](std::string_view name, const Value& value, const std::string& note) {
+    rows.push_back({frame.index, frame.time,
+                    fmt::format("{} = {}{}", quote_if_needed(name), value_words(value), note),
+                    marks && name == in_focus});
+  };
+  for (const auto& [name, change] : latest) {
+    add_row(name, change->value, change->step ? fmt::format("  (step {})", *change->step) : "");
+  }
+  if (marks && latest.empty() && held_) add_row(value_, *held_, "  (unchanged)");
 }
 
 void Evidence::trace_causes(const TraceEvent& event) {
@@ -87,7 +113,9 @@ void Evidence::trace_causes(const TraceEvent& event) {
     effects_.insert(event.id);
   } else if (effects_.empty()) {
     earlier_.remember(event.id, event);
-  } else if (effects_.contains(event.cause) && effects_.size() <= kLinksEachWay) {
+  } else if (event.stage != "input" && effects_.contains(event.cause) &&
+             effects_.size() <= kLinksEachWay) {
+    // A release names its press as its cause, but it is the player's doing.
     causes_.push_back(row_of(event));
     effects_.insert(event.id);
   }

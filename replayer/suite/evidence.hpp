@@ -14,7 +14,7 @@ namespace retap {
 class Evidence {
  public:
   /// Of the values, it shows the one that is named, or all for `kEveryValue`.
-  Evidence(const Focus& focus, std::string value);
+  Evidence(Focus focus, std::string value);
   static constexpr const char* kEveryValue = "#all";
 
   void add(const TraceFrame& frame);
@@ -24,12 +24,15 @@ class Evidence {
 
  private:
   [[nodiscard]] std::vector<TraceRow> rows_of(const TraceFrame& frame, bool is_centre) const;
+  void add_value_rows(const TraceFrame& frame, bool marks, std::vector<TraceRow>& rows) const;
   void trace_causes(const TraceEvent& event);
 
   Focus focus_;
   std::string value_;
   std::deque<std::vector<TraceRow>> shown_;
+  std::optional<Value> held_;        ///< the named value, as the frames so far left it
   std::optional<int> frames_after_;  ///< set at the centre
+  Micros centre_{};
   Lineage<TraceEvent> earlier_;
   std::deque<TraceRow> causes_;
   std::set<EventId> effects_;  ///< the focus, and what it has led to

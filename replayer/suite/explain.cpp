@@ -39,6 +39,9 @@ void explain_run(const ScriptTest& test, TestPlayer& player, std::size_t run,
   }
   if (trace) trace->commit();
   for (std::size_t index = 0; index < findings.size(); ++index) {
+    // A snapshot that does not exist yet differs nowhere in particular.
+    const bool is_of_whole_trace = value_to_show(test, *findings[index]) == Evidence::kEveryValue;
+    if (is_of_whole_trace && !findings[index]->miss.focus.frame) continue;
     findings[index]->frames = evidence[index].frames();
     findings[index]->causes = evidence[index].causes();
     if (second_time == first_time) continue;

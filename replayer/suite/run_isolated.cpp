@@ -12,6 +12,17 @@ namespace {
 /// A game's process is timed by its adapter, which knows more about it, and gives it 5 s to exit.
 constexpr Micros kGraceForProcess = std::chrono::seconds(10);
 
+SourceLine line_at(const ScriptTest& test, const Place& place) {
+  const SettingSources& settings = test.settings.sources;
+  std::vector lines{&test.source, &settings.game, &settings.bindings, &settings.restore};
+  for (const TimedLine& line : test.lines) lines.push_back(&line.source);
+  for (const Expectation& expectation : test.expectations) lines.push_back(&expectation.source);
+  for (const SourceLine* line : lines) {
+    if (line->place.line == place.line && line->place.file == place.file) return *line;
+  }
+  return {place};
+}
+
 Verdict run_in_worker(const ScriptTest& test, const TestOptions& given, Pulse& pulse) {
   TestOptions options = given;
   options.on_run = [&](std::size_t run) {
@@ -27,7 +38,7 @@ Verdict run_in_worker(const ScriptTest& test, const TestOptions& given, Pulse& p
   } catch (const Error& error) {
     return {.status = TestStatus::invalid,
             .findings = {{.kind = FindingKind::bad_input,
-                          .source = {error.place()},
+                          .source = line_at(test, error.place()),
                           .miss = {.actual = error.cause()}}}};
   }
 }

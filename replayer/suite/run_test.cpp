@@ -68,10 +68,11 @@ class TestRunner {
         run, [&](const RunView& view) { judge_.begin(view); },
         [&](const TraceFrame& frame) {
           judge_.add(frame);
-          names_.add(frame);
+          if (!knows_all_names_) names_.add(frame);
           if (options_.explain) fingerprint.add(frame);
         });
     names_.add(summary);
+    if (fingerprints_.size() == 1) knows_all_names_ = lines_with_unknown_names().empty();
     judge_.end(summary);
     if (summary.self_paced && paced_note_.empty()) {
       paced_note_ = "the game paced itself: at " + format_case(player_.cases()[run]) + " it ran " +
@@ -148,6 +149,7 @@ class TestRunner {
   TestPlayer player_;
   Judge judge_;
   KnownNames names_;
+  bool knows_all_names_ = false;  ///< after the first run, so that the others need not gather any
   std::map<std::size_t, Fingerprint> fingerprints_;  ///< of the runs that were judged
   std::string paced_note_;
   Verdict verdict_;

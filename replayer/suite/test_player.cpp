@@ -89,7 +89,8 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
   } catch (const Error& error) {
     if (error.place().line != 0) throw;
     const SettingSources& sources = test_.settings.sources;
-    const SourceLine& setup = error.place().file.empty() ? sources.game : sources.restore;
+    const bool of_take = spec_.restore && spec_.restore->take == error.place().file;
+    const SourceLine& setup = of_take ? sources.restore : sources.game;
     const bool in_setup = feed.bindings() == nullptr && setup.place.line != 0;
     throw Error((in_setup ? setup : test_.source).place, error.what());
   } catch (const RunFailure& failure) {
@@ -117,7 +118,7 @@ std::string artifacts_of(const ScriptTest& test, const std::string& folder) {
 }
 
 std::string last_frame_words(std::optional<std::int64_t> frame, Micros time) {
-  return frame ? fmt::format("\n  last frame: {}, at {}, was the last to end", *frame,
+  return frame ? fmt::format("\n  last frame: {}, at {} (the last that ended)", *frame,
                              format_time(time))
                : "\n  last frame: none had ended";
 }

@@ -38,6 +38,8 @@ struct TraceRow {
   Micros time{};
   std::string what;
   bool marked = false;
+
+  friend bool operator==(const TraceRow&, const TraceRow&) = default;
 };
 
 /// A line of a test that did not hold. Runs are indices into the test's cases.

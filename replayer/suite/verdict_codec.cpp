@@ -24,7 +24,7 @@ namespace retap {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SourceLine, place, text)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, frame, time, event)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Focus, frame, time, event, step, value)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Miss, expected, actual, focus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRow, frame, time, what, marked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, index, source, miss, fails, passes, reference,

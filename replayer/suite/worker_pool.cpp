@@ -73,7 +73,8 @@ class Desk {
       worker_->output().take_lines(true, [](std::string_view /*line*/) {});
     }
     try {
-      worker_->output().read();
+      // A little at a time, so that what many frames print is not taken for one frame's flood.
+      worker_->output().read_some();
     } catch (const RunFailure& flood) {
       return give_up(flood.what());
     }
