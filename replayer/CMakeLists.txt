@@ -38,7 +38,10 @@ retap_library(replayer
 
   inputs
   trials
-  shrink)
+  shrink
+  bisect
+  margin
+  stress)
 retap_sees(retap_replayer core recorder replayer)
 target_link_libraries(retap_replayer
                       PUBLIC retap::run_loop

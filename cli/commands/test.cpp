@@ -13,7 +13,7 @@
 #include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
 #include "support/progress_bar.hpp"
-#include "support/run_flags.hpp"
+#include "support/script_flags.hpp"
 
 namespace retap {
 namespace {
@@ -39,28 +39,8 @@ SuiteRequest suite_request(const TestArguments& arguments, const Invocation& inv
   for (const std::string& phase : arguments.phases)
     request.only.phases.push_back(parse_phase(phase));
   request.shard = parse_shard(arguments.shard);
-  if (GameSpec game = chosen_game(arguments.game.game, invocation); game.kind != GameKind::none) {
-    request.overrides.game = std::move(game);
-  }
-  request.overrides.bindings = arguments.game.bindings;
-  request.overrides.settings = parse_settings(arguments.game.settings);
+  request.overrides = overrides_of(arguments.game, invocation);
   return request;
-}
-
-Rerun rerun_of(const GameFlags& game, const Invocation& invocation) {
-  Rerun rerun{{invocation.program, "test"}};
-  const auto pass_on = [&](const char* flag, const std::string& value) {
-    if (!value.empty()) rerun.flags.insert(rerun.flags.end(), {flag, value});
-  };
-  pass_on("--game", game.game);
-  pass_on("--bindings", game.bindings);
-  for (const std::string& setting : game.settings) pass_on("--set", setting);
-  pass_on("--home", game.home);
-  if (game.timeout) pass_on("--timeout", format_time(*game.timeout));
-  if (!invocation.after_dashes.empty()) rerun.flags.emplace_back("--");
-  rerun.flags.insert(rerun.flags.end(), invocation.after_dashes.begin(),
-                     invocation.after_dashes.end());
-  return rerun;
 }
 
 /// Prints each result as it comes.
@@ -101,7 +81,7 @@ ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invoca
   if (arguments.game.timeout == Micros{0}) throw Error("--timeout must be longer than 0s");
   check_report_path(arguments.junit);
   check_report_path(arguments.html);
-  const Rerun rerun = rerun_of(arguments.game, invocation);
+  const Rerun rerun = rerun_with(arguments.game, invocation, "test");
   ResultPrinter printer(arguments.json, rerun);
   const SuiteRequest request = suite_request(arguments, invocation);
   std::vector<ScriptTest> tests;

@@ -1,7 +1,6 @@
 #include "support/script_flags.hpp"
 
 #include "files/output_file.hpp"
-#include "suite/suite.hpp"
 
 namespace retap {
 
@@ -13,18 +12,36 @@ void ScriptFlags::declare(Flags& flags) {
 }
 
 std::vector<ScriptTest> ScriptFlags::tests(const Invocation& invocation) const {
-  SuiteRequest request{{script}, filters};
-  if (GameSpec chosen = chosen_game(game.game, invocation); chosen.kind != GameKind::none) {
-    request.overrides.game = std::move(chosen);
-  }
-  request.overrides.bindings = game.bindings;
-  request.overrides.settings = parse_settings(game.settings);
-  return load_suite(request);
+  return load_suite(
+      {.paths = {script}, .filters = filters, .overrides = overrides_of(game, invocation)});
 }
 
 GameOptions ScriptFlags::game_options(const Invocation& invocation) const {
   if (game.timeout == Micros{0}) throw Error("--timeout must be longer than 0s");
   return {.registered = invocation.games, .home = game.home, .timeout = game.timeout};
+}
+
+Overrides overrides_of(const GameFlags& game, const Invocation& invocation) {
+  GameSpec chosen = chosen_game(game.game, invocation);
+  Overrides overrides{{}, game.bindings, parse_settings(game.settings)};
+  if (chosen.kind != GameKind::none) overrides.game = std::move(chosen);
+  return overrides;
+}
+
+Rerun rerun_with(const GameFlags& game, const Invocation& invocation, const char* command) {
+  Rerun rerun{{invocation.program, command}};
+  const auto pass_on = [&](const char* flag, const std::string& value) {
+    if (!value.empty()) rerun.flags.insert(rerun.flags.end(), {flag, value});
+  };
+  pass_on("--game", game.game);
+  pass_on("--bindings", game.bindings);
+  for (const std::string& setting : game.settings) pass_on("--set", setting);
+  pass_on("--home", game.home);
+  if (game.timeout) pass_on("--timeout", format_time(*game.timeout));
+  if (!invocation.after_dashes.empty()) rerun.flags.emplace_back("--");
+  rerun.flags.insert(rerun.flags.end(), invocation.after_dashes.begin(),
+                     invocation.after_dashes.end());
+  return rerun;
 }
 
 void check_script_output(const std::string& path, bool force,

@@ -3,7 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "script/script.hpp"
+#include "report/test_report.hpp"
+#include "suite/suite.hpp"
 #include "support/run_flags.hpp"
 
 namespace retap {
@@ -21,6 +22,10 @@ struct ScriptFlags {
   [[nodiscard]] std::vector<ScriptTest> tests(const Invocation& invocation) const;
   [[nodiscard]] GameOptions game_options(const Invocation& invocation) const;
 };
+
+Overrides overrides_of(const GameFlags& game, const Invocation& invocation);
+/// How to start `retap COMMAND` again with the same game.
+Rerun rerun_with(const GameFlags& game, const Invocation& invocation, const char* command);
 
 /// Throws `Error`, before any long work, if a script made from these tests cannot be saved there.
 void check_script_output(const std::string& path, bool force, const std::vector<ScriptTest>& tests);

@@ -69,6 +69,14 @@ void fold_taps(std::vector<TimedLine>& lines) {
   lines = std::move(folded);
 }
 
+void shift_line(std::vector<TimedLine>& lines, std::size_t index, Micros by) {
+  if (index + 1 < lines.size() && is_wait(lines[index + 1]) &&
+      lines[index + 1].at == lines[index].at) {
+    lines[index + 1].at.offset += by;
+  }
+  lines[index].at.offset += by;
+}
+
 void sort_lines(std::vector<TimedLine>& lines) {
   if (std::ranges::any_of(lines, is_wait)) return;
   std::ranges::stable_sort(lines, {}, [](const TimedLine& line) { return line.at.offset; });

@@ -22,6 +22,9 @@ Micros end_of(const TimedLine& line);
 /// Turns each `press` and the `release` that follows it into one `tap`.
 void fold_taps(std::vector<TimedLine>& lines);
 
+/// Moves a line, and with it a `wait` that counts from it.
+void shift_line(std::vector<TimedLine>& lines, std::size_t index, Micros by);
+
 /// Puts the lines in time order, unless there is a `wait` among them.
 void sort_lines(std::vector<TimedLine>& lines);
 

@@ -8,7 +8,6 @@
 #include "inputs/timeline.hpp"
 #include "inputs/unroll.hpp"
 #include "script/format_script.hpp"
-#include "script/parse_script.hpp"
 #include "script/validate_test.hpp"
 #include "shrink/passes.hpp"
 
@@ -149,8 +148,7 @@ std::optional<Shrunk> write_and_confirm(Smallest& smallest, const ScriptTest& wr
   const std::string folder = std::filesystem::path(options.output).parent_path();
   for (const ScriptTest& version : versions_of(smallest, written, options.good.has_value())) {
     options.progress("checking the result at every rate", 0, 0);
-    Shrunk shrunk{format_script({&version, 1}, folder)};
-    shrunk.test = parse_script(shrunk.script, {options.output, 1}).tests.at(0);
+    Shrunk shrunk{format_script({&version, 1}, folder), read_back(version, options.output)};
     if (std::optional<Finding> finding = smallest.confirm(shrunk.test)) {
       shrunk.finding = std::move(*finding);
       return shrunk;

@@ -8,15 +8,6 @@ namespace retap {
 namespace {
 
 constexpr std::size_t kMostLinesKept = 1000;
-/// A count above this sums up a take, and would keep every one of its presses in the test.
-constexpr std::int64_t kLargestCountKept = 5;
-
-CountClaim* exact_count_of(ScriptTest& test) {
-  auto* claim = std::get_if<CountClaim>(&test.expectations.back().claim);
-  const bool is_exact =
-      claim != nullptr && claim->relation == Relation::equal && !claim->at && !claim->frame;
-  return is_exact ? claim : nullptr;
-}
 
 }  // namespace
 
@@ -38,9 +29,8 @@ Smallest::Smallest(ScriptTest test, Failure failure, Trials& trials, const Shrin
                               finding_words(good.findings.front())));
     }
   }
-  const CountClaim* count = exact_count_of(test_);
-  recounts_ = count != nullptr && count->count > kLargestCountKept &&
-              (options_.good || failure_.passing_run());
+  recounts_ =
+      sums_up_input(test_.expectations.back().claim) && (options_.good || failure_.passing_run());
 }
 
 ScriptTest Smallest::with_good_build(ScriptTest test) const {
@@ -56,7 +46,7 @@ ScriptTest Smallest::with_good_build(ScriptTest test) const {
 
 /// Expects the count that the candidate gives where the test passed.
 bool Smallest::recount(ScriptTest& candidate) {
-  CountClaim& claim = *exact_count_of(candidate);
+  auto& claim = std::get<CountClaim>(candidate.expectations.back().claim);
   const std::optional<std::int64_t> count =
       options_.good ? trials_.count(with_good_build(candidate), failure_.failing_run(), claim)
                     : trials_.count(candidate, *failure_.passing_run(), claim);

@@ -70,6 +70,13 @@ bool holds_for_less_input(const Claim& claim) {
           (count->relation == Relation::equal && count->count == 0));
 }
 
+bool sums_up_input(const Claim& claim) {
+  constexpr std::int64_t kMostToRead = 5;
+  const auto* count = std::get_if<CountClaim>(&claim);
+  return count != nullptr && count->relation == Relation::equal && count->count > kMostToRead &&
+         !count->at && !count->frame;
+}
+
 std::optional<Failure> Failure::pick(const ScriptTest& test, const Verdict& verdict) {
   if (verdict.status != TestStatus::failed && verdict.status != TestStatus::broken) return {};
   const Finding* best = nullptr;

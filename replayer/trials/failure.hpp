@@ -49,4 +49,7 @@ class Failure {
 /// Whether the claim forbids something, so that it holds however little input there is.
 bool holds_for_less_input(const Claim& claim);
 
+/// Whether it is an exact count so large that it needs nearly every press of a take.
+bool sums_up_input(const Claim& claim);
+
 }  // namespace retap

@@ -3,7 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 
+#include "script/format_script.hpp"
+#include "script/parse_script.hpp"
 #include "suite/run_isolated.hpp"
 #include "suite/test_player.hpp"
 #include "suite/worker_pool.hpp"
@@ -81,6 +84,11 @@ void declare_names(ScriptTest& test) {
     declare(mentions.value);
     declare(mentions.reason);
   }
+}
+
+ScriptTest read_back(const ScriptTest& test, const std::string& path) {
+  const std::string folder = std::filesystem::path(path).parent_path();
+  return parse_script(format_script({&test, 1}, folder), {path, 1}).tests.at(0);
 }
 
 bool is_snapshot(const Expectation& expectation) {

@@ -1,0 +1,64 @@
+#include <fmt/core.h>
+
+#include "bisect/bisect.hpp"
+#include "trace/json.hpp"
+
+namespace retap {
+namespace {
+
+Json commit_json(const Commit& commit) {
+  return {{"commit", commit.hash}, {"subject", commit.subject}};
+}
+
+Json marking_json(const Marking& marking) {
+  return {{"mark", mark_name(marking.mark)}, {"why", marking.why}};
+}
+
+}  // namespace
+
+std::string format_tested(const TestedCommit& tested) {
+  const auto& [commit, marking] = tested;
+  const std::string why = printable(marking.why.substr(0, marking.why.find('\n')));
+  return fmt::format("{:<4}  {}  {}{}\n", mark_name(marking.mark), commit.hash.substr(0, 10),
+                     printable(commit.subject), marking.mark == Mark::skip ? " (" + why + ")" : "");
+}
+
+std::string format_bisection(const Bisection& bisection) {
+  if (bisection.suspects.size() > 1) {
+    std::string text = "\nskipped commits hide the first bad one, which is one of these:\n";
+    for (const Commit& commit : bisection.suspects) {
+      text += fmt::format("{}  {}\n", commit.hash, printable(commit.subject));
+    }
+    return text;
+  }
+  const Commit& first = bisection.suspects.at(0);
+  std::string why;
+  for (const TestedCommit& tested : bisection.tested) {
+    if (tested.commit.hash == first.hash) why = tested.marking.why;
+  }
+  return fmt::format("\nthe first bad commit is {}\n  {}\n{}\n", quote(first.subject),
+                     printable(why), first.hash);
+}
+
+std::string format_bisection_json(const Bisection& bisection) {
+  Json tested = Json::array();
+  for (const auto& [commit, marking] : bisection.tested) {
+    tested.push_back(commit_json(commit));
+    tested.back().update(marking_json(marking));
+  }
+  Json suspects = Json::array();
+  for (const Commit& commit : bisection.suspects) suspects.push_back(commit_json(commit));
+  const bool found = bisection.suspects.size() == 1;
+  return json_line({{"tested", std::move(tested)},
+                    {"suspects", std::move(suspects)},
+                    {"first_bad", found ? Json(bisection.suspects[0].hash) : Json()}});
+}
+
+std::string format_marking(const Marking& marking, bool json) {
+  if (json) return json_line(marking_json(marking));
+  const std::size_t line_end = std::min(marking.why.find('\n'), marking.why.size());
+  return fmt::format("{}{}{}{}\n", mark_name(marking.mark), marking.why.empty() ? "" : ": ",
+                     printable(marking.why.substr(0, line_end)), marking.why.substr(line_end));
+}
+
+}  // namespace retap

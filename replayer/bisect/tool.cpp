@@ -1,0 +1,56 @@
+#include "bisect/tool.hpp"
+
+#include <fmt/core.h>
+#include <poll.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "games/game_output.hpp"
+#include "games/kept_process.hpp"
+#include "live/stop_signals.hpp"
+
+namespace retap {
+namespace {
+
+constexpr int kLookMilliseconds = 100;
+
+/// A kept process is given a fresh home, as a game needs. This `env` undoes that.
+std::vector<std::string> environment_words() {
+  std::vector<std::string> words{"env"};
+  std::vector<std::string> assignments;
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+                           "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_PREFIX"}) {
+    words.insert(words.end(), {"-u", name});
+  }
+  for (const char* name :
+       {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
+    words.insert(words.end(), {"-u", name});
+    if (const char* value = std::getenv(name)) {
+      assignments.push_back(fmt::format("{}={}", name, value));
+    }
+  }
+  words.insert(words.end(), assignments.begin(), assignments.end());
+  return words;
+}
+
+}  // namespace
+
+ToolResult run_tool(const std::vector<std::string>& words, const std::string& folder) {
+  Launch launch{environment_words(), folder};
+  launch.words.insert(launch.words.end(), words.begin(), words.end());
+  KeptProcess process(launch);
+  GameOutput output(process.take_output());
+  for (bool ended = false; !ended;) {
+    std::array<pollfd, 2> watched{
+        {{process.end_descriptor(), POLLIN, 0}, {output.descriptor(), POLLIN, 0}}};
+    poll(watched.data(), watched.size(), kLookMilliseconds);
+    if (StopSignals::received()) throw Error("interrupted");
+    ended = watched[0].revents != 0;
+    output.read();
+    output.take_lines(true, [](std::string_view /*line*/) {});
+  }
+  return {process.read_end(), output.recent(), output.ending()};
+}
+
+}  // namespace retap

@@ -1,0 +1,240 @@
+#include "model/sample_codec.hpp"
+#include "subjects.hpp"
+#include "take/take_writer.hpp"
+
+namespace retap::test {
+namespace {
+
+constexpr const char* kChord =
+    "[[bind]]\naction = 'super'\nchord = ['pad.a', 'pad.b']\nwithin = '50ms'\n";
+constexpr const char* kCrouchedJump =
+    "at 12.701337s tap pad.b for 181ms\nat 12.793011s tap pad.a for 66ms\n";
+
+/// The lines of the script that `retap shrink` writes, from its test's first on.
+std::string shrunk_body(const Workshop& shop, const std::string& script,
+                        const std::string& flags = "") {
+  shop.write("in.retap", script);
+  const Outcome outcome = shop.shell("retap shrink in.retap -o out.retap --force " + flags);
+  if (outcome.status != 0) return outcome.err;
+  const std::string text = shop.read("out.retap");
+  return text.substr(text.find('\n', text.find("test \"")) + 1);
+}
+
+TEST(Shrink, FindsOneChordInTenMinutesWithFewReplays) {
+  const Workshop shop;
+  shop.write("chord.toml", kChord);
+  shop.write("play.txt", busy_play(600, 432,
+                                   "at 432.712345s tap pad.b for 91ms\n"
+                                   "at 432.731999s tap pad.a for 83ms\n"));
+  shop.write("in.retap",
+             "bindings chord.toml\nrates 30hz 60hz\nphases 4\ntest \"no super\"\n"
+             "at 0ms play play.take\nexpect no action:super\n");
+  ASSERT_EQ(shop.status("import play.txt -o play.take"), 0);
+  const nlohmann::json report = shop.json("shrink in.retap -o out.retap");
+  EXPECT_EQ(shop.read("out.retap"),
+            "bindings chord.toml\nrates 30hz 60hz\nphases 4\n\ntest \"no super\"\n"
+            "  at 100ms tap pad.b for 50ms\n  at 100ms tap pad.a for 50ms\n"
+            "  expect no action:super\n");
+  EXPECT_GT(report["samples_before"], 48'000);
+  EXPECT_GT(report["samples_played"], report["samples_before"]);
+  EXPECT_LT(report["samples_played"], 50 * report["samples_before"].get<int>());
+  EXPECT_EQ(shop.status("test out.retap"), 1);
+}
+
+TEST(Shrink, KeepsTwoInputsThatAreFarApart) {
+  const Workshop shop;
+  shop.write("menu.toml",
+             "start = ['field']\n[context.field]\non = { open = 'menu' }\n[context.menu]\n"
+             "[[bind]]\ncontext = 'field'\naction = 'open'\ncontrol = 'pad.start'\n"
+             "[[bind]]\ncontext = 'menu'\naction = 'quit'\ncontrol = 'pad.back'\n");
+  shop.write("play.txt", busy_play(40, 1, "at 1.8s tap pad.start\n") + "at 40.2s tap pad.back\n");
+  EXPECT_EQ(shrunk_body(shop,
+                        "bindings menu.toml\ntest \"t\"\nat 0ms play play.txt\n"
+                        "expect no action:quit\n"),
+            "  at 100ms tap pad.start for 50ms\n  at 300ms tap pad.back for 50ms\n"
+            "  expect no action:quit\n");
+}
+
+TEST(Shrink, ResultFailsWithEachKindOfBadBuildAndPassesWithTheGood) {
+  for (const auto& [bad, good] :
+       {std::pair("lib:bad.so", "lib:good.so"), {"run:./bad", "run:./good"}}) {
+    const Workshop shop;
+    shop.write("play.txt", busy_play(15, 12, kCrouchedJump));
+    shop.write("in.retap",
+               "test \"t\"\nat 0ms play play.txt\nexpect count state:jumping == 6\n"
+               "expect each input:pad.a -> state:jumping within 50ms\n");
+    std::filesystem::create_directory(shop.path("kept"));
+    const nlohmann::json report = shop.json(
+        fmt::format("shrink in.retap -o kept/out.retap --game {} --passes-with {}", bad, good));
+    EXPECT_EQ(report["inputs"], 2) << report;
+    EXPECT_EQ(shop.status("test kept/out.retap"), 1);
+    EXPECT_EQ(shop.status(fmt::format("test kept/out.retap --game {}", good)), 0);
+  }
+}
+
+TEST(Shrink, CountsAgainWithTheGoodBuild) {
+  const Workshop shop;
+  shop.write("play.txt", busy_play(18, 12, kCrouchedJump));
+  const std::string body = shrunk_body(
+      shop, "game lib bad.so\ntest \"t\"\nat 0ms play play.txt\nexpect count state:jumping == 7\n",
+      "--passes-with lib:good.so");
+  EXPECT_TRUE(body.ends_with("expect once state:jumping\n")) << body;
+  EXPECT_EQ(std::ranges::count(body, '\n'), 3) << body;
+}
+
+TEST(Shrink, KeepsAFailureThatOnlyOneRateHas) {
+  const Workshop shop;
+  const std::string script =
+      "game platformer\nset bug eaten_press\nrates 30hz 144hz\ntest \"t\"\n"
+      "at 1.0021s tap pad.b\nat 3.1052s tap pad.a for 19.3ms\nat 5s tap pad.x\n";
+  for (const char* line : {"expect once state:jumping", "expect same state:jumping"}) {
+    const std::string body = shrunk_body(shop, script + line);
+    EXPECT_EQ(std::ranges::count(body, '\n'), 2) << body;
+    EXPECT_EQ(shop.status("test out.retap"), 1);
+    EXPECT_EQ(shop.status("test out.retap --set bug=none"), 0) << body;
+  }
+}
+
+TEST(Shrink, ShrinksForAnUnchangedSdlGame) {
+  const Workshop shop;
+  const std::string body = shrunk_body(
+      shop, "test \"t\"\nrun 400ms\nat 0ms tap key.q\nat 100ms tap pad.a\nexpect no print:jump\n",
+      "-- " + build_path("fixtures/plain_sdl"));
+  EXPECT_EQ(body, "  at 100ms tap pad.a for 50ms\n  run 400ms\n  expect no print:jump\n");
+}
+
+TEST(Shrink, FollowsACrashAndSimplifiesTheStick) {
+  const Workshop shop;
+  shop.write("play.txt", busy_play(9, 6,
+                                   "at 6.61s move pad.lstick to 0.93 0.21 over 77ms\n"
+                                   "at 6.8123s tap pad.x for 44ms\n"));
+  EXPECT_EQ(shrunk_body(shop,
+                        "game lib bad.so\ntest \"t\"\nat 0ms play play.txt\n"
+                        "expect value walking == 0 always\n"),
+            "  at 100ms move pad.lstick to 1 0\n  at 200ms tap pad.x for 50ms\n"
+            "  expect value walking == 0 always\n");
+}
+
+TEST(Shrink, DoesNotSlipIntoAnotherFailure) {
+  const std::array<std::array<const char*, 2>, 4> cases{{
+      // Too many must not become too few.
+      {"at 1s tap pad.a\nat 2s tap pad.a\nat 3s tap pad.a\nexpect once state:jumping", "2 times"},
+      // An unanswered press must not become no press.
+      {"at 1s press pad.b\nat 2s tap pad.a\nexpect each input:pad.a -> state:jumping within 1s\n"
+       "declare state:jumping",
+       "1 of 1"},
+      // A crash must not become a plain failure, nor a plain failure a crash.
+      {"at 1s move pad.leftx to 1\nat 2s tap pad.x\nexpect once input:pad.y", "signal 9"},
+      {"at 1s move pad.leftx to 1\nat 2s move pad.leftx to 0\nat 3s tap pad.x\n"
+       "expect no input:pad.x",
+       "once"},
+  }};
+  const Workshop shop;
+  for (const auto& [lines, actual] : cases) {
+    shop.write("in.retap", std::string("game lib bad.so\ntest \"t\"\n") + lines);
+    const std::string got = shop.json("shrink in.retap -o out.retap --force")["actual"];
+    EXPECT_NE(got.find(actual), std::string::npos) << lines << '\n' << got;
+  }
+}
+
+TEST(Shrink, KeepsEachRequireMetAndMovesItsTimes) {
+  const Workshop shop;
+  EXPECT_EQ(shrunk_body(shop,
+                        "test \"t\"\nat 3s tap pad.x\nat 20.2s tap pad.y\nat 30s tap pad.a\n"
+                        "require once input:pad.y between 20s and 20.4s\nexpect no input:pad.a\n"),
+            "  at 200ms tap pad.y for 50ms\n  at 500ms tap pad.a for 50ms\n"
+            "  require once input:pad.y between 100ms and 400ms\n  expect no input:pad.a\n");
+}
+
+TEST(Shrink, MeetsARequireThatOnlyAnotherRateHas) {
+  const Workshop shop;
+  const std::string body =
+      shrunk_body(shop,
+                  "rates 30hz 60hz\ntest \"t\"\nat 1s tap pad.x\nat 2s tap pad.y\nat 3s tap pad.a\n"
+                  "on 60hz require once input:pad.y\nexpect no input:pad.a\n");
+  EXPECT_NE(body.find("tap pad.y"), std::string::npos) << body;
+  EXPECT_EQ(body.find("tap pad.x"), std::string::npos) << body;
+}
+
+TEST(Shrink, KeepsTheWaitsThatLinesHangOn) {
+  const Workshop shop;
+  EXPECT_EQ(shrunk_body(shop,
+                        "game lib good.so\ntest \"t\"\nat 7s tap pad.a\n"
+                        "wait state:jumping within 1s as up\nat up+103ms tap pad.y\n"
+                        "at up+300ms tap pad.x\nwait input:pad.x within 1s as idle\n"
+                        "expect no input:pad.y\n"),
+            "  at 100ms tap pad.a for 50ms\n  wait state:jumping within 1s as up\n"
+            "  at up+100ms tap pad.y for 50ms\n  expect no input:pad.y\n");
+}
+
+TEST(Shrink, KeepsOnlyTheSeedAndSettingsThatTheFailureNeeds) {
+  const Workshop shop;
+  TakeHeader header{.source = "synthetic"};
+  header.play = {.settings = {{"level", "cave"}, {"hat", "red\nexpect"}}, .seed = 77};
+  SampleEncoder encoder;
+  std::vector<Record> records;
+  for (int step = 0; step < 4; ++step) {
+    records.push_back(
+        *encoder.encode(header, {.time = Micros{1'234'567 + step * 50'000},
+                                 .value = Fixed::from_int(1 - step % 2),
+                                 .control = step < 2 ? Control::pad_a : Control::pad_y}));
+  }
+  const std::unique_ptr<RecordSink> take = create_take(shop.path("play.take"), false);
+  take->write(header, records);
+  take->finish(header, Micros{2'000'000});
+
+  const std::string script = "game lib bad.so\ntest \"t\"\nat 0ms play play.take\nexpect no ";
+  EXPECT_EQ(shrunk_body(shop, script + "state:glitch"),
+            "  at 100ms tap pad.y for 50ms\n  expect no state:glitch\n");
+  EXPECT_TRUE(shop.read("out.retap").starts_with("game lib bad.so\nset level cave\nseed 77\n\n"));
+  shrunk_body(shop, script + "state:jumping");
+  EXPECT_TRUE(shop.read("out.retap").starts_with("game lib bad.so\n\n"));
+}
+
+TEST(Shrink, ReadsEachFormatThatImportDoes) {
+  const Workshop shop;
+  shop.write("play.txt", busy_play(6, 3, "at 3.7s tap pad.start\n"));
+  for (const char* format : {"csv", "evemu"}) {
+    ASSERT_EQ(shop.status(fmt::format("export play.txt --format {} > log", format)), 0);
+    EXPECT_EQ(shrunk_body(shop, "test \"t\"\nat 0ms play log\nexpect no input:pad.start\n"),
+              "  at 100ms tap pad.start for 50ms\n  expect no input:pad.start\n");
+  }
+}
+
+TEST(Shrink, NameWithANewlineAddsNoLine) {
+  const Workshop shop;
+  const std::string name = R"(test "</script><b>\"&\nat 0ms tap pad.x")";
+  shrunk_body(shop, name + "\nat 1s tap pad.a\nexpect no input:pad.a\n");
+  EXPECT_EQ(shop.read("out.retap"),
+            name + "\n  at 100ms tap pad.a for 50ms\n  expect no input:pad.a\n");
+}
+
+TEST(Shrink, SaysWhenNoInputIsNeeded) {
+  const Workshop shop;
+  shop.write("in.retap", "test \"t\"\nat 1s tap pad.a\nexpect once input:pad.b\n");
+  const nlohmann::json report = shop.json("shrink in.retap -o out.retap");
+  EXPECT_EQ(report["inputs"], 0);
+  EXPECT_NE(report["notes"].dump().find("--passes-with"), std::string::npos);
+}
+
+TEST(Shrink, RefusesAndLosesNothing) {
+  const Workshop shop;
+  const std::string start = "game lib bad.so\ntest \"t\"\nat 1s tap pad.a\n";
+  shop.write("fails.retap", start + "expect no input:pad.a\n");
+  shop.write("passes.retap", start + "expect once input:pad.a\n");
+  shop.write("unmet.retap", start + "require once input:pad.b\nexpect no input:pad.a\n");
+  shop.write("typo.retap", start + "expect no input:pad.aa\n");
+  shop.write("mine", "mine");
+  EXPECT_TRUE(shop.refuses("shrink passes.retap -o out", "the test passes"));
+  EXPECT_TRUE(shop.refuses("shrink unmet.retap -o out", "is inconclusive"));
+  EXPECT_TRUE(shop.refuses("shrink typo.retap -o out", "typo.retap:4"));
+  EXPECT_TRUE(shop.refuses("shrink fails.retap -o out --passes-with lib:good.so", "either"));
+  EXPECT_TRUE(shop.refuses("shrink fails.retap -o mine", "--force"));
+  EXPECT_TRUE(shop.refuses("shrink fails.retap -o fails.retap --force", "another name"));
+  EXPECT_TRUE(shop.refuses("shrink fails.retap -o no/out", "folder does not exist"));
+  EXPECT_FALSE(shop.has("out"));
+  EXPECT_EQ(shop.read("mine"), "mine");
+}
+
+}  // namespace
+}  // namespace retap::test
