@@ -67,9 +67,13 @@ ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
   const auto source = arguments.source.open(true, line.teller());
   record_play(
       spec, options, *source,
-      [&](const TakeHeader& header) { return std::make_unique<ShownTake>(arguments, header, line); },
+      [&](const TakeHeader& header) {
+        return std::make_unique<ShownTake>(arguments, header, line);
+      },
       [&](const TraceFrame& frame) {
-        if (arguments.json) fmt::print("{}", format_frame_json(frame));
+        if (!arguments.json) return;
+        fmt::print("{}", format_frame_json(frame));
+        std::fflush(stdout);
       });
   return kFine;
 }
@@ -111,8 +115,8 @@ CommandBody declare_record(Flags& flags) {
 }  // namespace
 
 Subcommand record_command() {
-  return {"record", "Capture pads, keyboard and mouse into a take, alone or as a game is played", "retap record -o jump.take --game platformer",
-          declare_record, true};
+  return {"record", "Capture pads, keyboard and mouse into a take, alone or as a game is played",
+          "retap record -o jump.take --game platformer", declare_record, true};
 }
 
 }  // namespace retap

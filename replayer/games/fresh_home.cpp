@@ -64,4 +64,18 @@ void FreshHome::remove() const {
   fs::remove_all(path_, ignored);
 }
 
+BorrowedHome::BorrowedHome(const std::string& pattern) : home_(pattern) {
+  for (const auto& [name, value] : home_.environment()) {
+    const char* before = std::getenv(name.c_str());
+    replaced_[name] = before != nullptr ? std::optional<std::string>(before) : std::nullopt;
+    setenv(name.c_str(), value.c_str(), 1);
+  }
+}
+
+BorrowedHome::~BorrowedHome() {
+  for (const auto& [name, value] : replaced_) {
+    value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
+  }
+}
+
 }  // namespace retap

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 
 namespace retap {
@@ -21,6 +22,19 @@ class FreshHome {
 
  private:
   std::string path_;
+};
+
+/// A fresh home folder for this very process, which gets its own back at the end.
+class BorrowedHome {
+ public:
+  explicit BorrowedHome(const std::string& pattern);
+  BorrowedHome(const BorrowedHome&) = delete;
+  BorrowedHome& operator=(const BorrowedHome&) = delete;
+  ~BorrowedHome();
+
+ private:
+  FreshHome home_;
+  std::map<std::string, std::optional<std::string>> replaced_;
 };
 
 }  // namespace retap

@@ -7,6 +7,9 @@
 // What a library and a process both say in words, where a C++ class has types.
 namespace retap {
 
+/// Past this many calls or messages in one frame, a game is taken to be stuck in a loop.
+inline constexpr std::int64_t kMaxRequestsInFrame = 1'000'000;
+
 /// `value`, `plug`, `blur`…
 std::string_view sample_kind_name(SampleKind kind);
 /// `start`, `end` or `cancel`.

@@ -90,7 +90,7 @@ std::unique_ptr<Game> make_game(const GameSpec& spec, const GameSetup& setup,
     case GameKind::registered:
       return make_registered(spec.words.at(0), setup, options.registered);
     case GameKind::lib:
-      return load_library_game(spec, setup);
+      return load_library_game(spec, setup, options);
     case GameKind::run:
       return start_process_game(spec, setup, options, std::make_unique<ProcessHooks>());
     case GameKind::sdl:

@@ -1,12 +1,15 @@
 #include "games/library_game.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include <cstdlib>
 #include <exception>
 #include <filesystem>
+#include <tuple>
 
 #include "games/c_views.hpp"
+#include "games/fresh_home.hpp"
 #include "games/fresh_library.hpp"
 #include "games/game_requests.hpp"
 #include "run/run_failure.hpp"
@@ -20,10 +23,22 @@ using LibraryEntry = int (*)(const retap_host*, const retap_game**);
 
 std::string_view or_empty(const char* text) { return text != nullptr ? text : ""; }
 
+/// Games often move to their data folder, and the next run's paths must still lead where they did.
+class WorkingFolderGuard {
+ public:
+  ~WorkingFolderGuard() { std::ignore = fchdir(folder_.get()); }
+
+ private:
+  Descriptor folder_{open(".", O_PATH | O_CLOEXEC)};
+};
+
 class LibraryGame final : public Game {
  public:
-  LibraryGame(const std::string& path, GameSetup setup)
-      : setup_(std::move(setup)), host_(make_host()), library_(path) {
+  LibraryGame(const std::string& path, GameSetup setup, const std::string& home)
+      : setup_(std::move(setup)),
+        host_(make_host()),
+        home_(home.empty() ? nullptr : std::make_unique<BorrowedHome>(home)),
+        library_(path) {
     const auto entry = reinterpret_cast<LibraryEntry>(library_.find("retap_library"));
     if (entry == nullptr) {
       throw Error({path}, "this library is no game for retap: it lacks RETAP_LIBRARY(game)");
@@ -55,7 +70,14 @@ class LibraryGame final : public Game {
   void run(Session& session) override {
     session_ = &session;
     std::srand(1);  // the C library's generator is one of the game's globals too
-    game_->play();
+    // An exception of the game's must not outlive the library, which holds its code.
+    try {
+      game_->play();
+    } catch (const std::exception& thrown) {
+      blame_game("the game threw an exception: " + printable(thrown.what()));
+    } catch (...) {
+      blame_game("the game threw an exception");
+    }
     session_ = nullptr;
     if (failure_) std::rethrow_exception(failure_);
   }
@@ -69,12 +91,19 @@ class LibraryGame final : public Game {
   }
 
  private:
+  void blame_game(const std::string& what) {
+    if (!failure_) failure_ = std::make_exception_ptr(RunFailure(what));
+  }
+
   /// Makes a member function a call of the C interface. No exception may cross the game's code, so
   /// the first is kept for `run`, and from then on each call gives `Result{}` or an empty view.
   template <auto member, typename... Arguments>
   static auto call(void* context, Arguments... arguments) noexcept {
     auto& self = *static_cast<LibraryGame*>(context);
     using Result = decltype((self.*member)(arguments...));
+    if (++self.calls_ == kMaxRequestsInFrame) {
+      self.blame_game("the game flooded the run, past a million calls in one frame");
+    }
     try {
       if (self.session_ != nullptr && !self.failure_) return (self.*member)(arguments...);
     } catch (...) {
@@ -124,6 +153,7 @@ class LibraryGame final : public Game {
     if (const std::optional<std::string> bytes = std::exchange(checkpoint_, std::nullopt)) {
       if (game_->load(bytes->data(), bytes->size()) == 0) refuse("it cannot load the checkpoint");
     }
+    calls_ = 0;
     if (frame_) session_->end_frame(frame_->time);
     frame_ = session_->begin_frame();
     if (!frame_) return 0;
@@ -133,6 +163,7 @@ class LibraryGame final : public Game {
 
   const retap_input* pull(std::int64_t time_us, const std::int64_t* step) {
     const Micros time{time_us};
+    if (setup_.live) calls_ = 0;  // it may wait within one frame for as long as its player does
     return views_.of(step != nullptr ? session_->step(*step, time) : session_->input_until(time));
   }
 
@@ -188,15 +219,19 @@ class LibraryGame final : public Game {
   std::optional<std::string> checkpoint_;  ///< until it is loaded
   CViews views_;
   std::exception_ptr failure_;
+  std::int64_t calls_ = 0;  ///< in this frame
   const retap_game* game_ = nullptr;
+  WorkingFolderGuard working_folder_;
+  std::unique_ptr<BorrowedHome> home_;
   FreshLibrary library_;  ///< last, since its destructors may still call the host
 };
 
 }  // namespace
 
-std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup) {
+std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup,
+                                        const GameOptions& options) {
   return std::make_unique<LibraryGame>(std::filesystem::path(spec.directory) / spec.words.at(0),
-                                       setup);
+                                       setup, options.home);
 }
 
 }  // namespace retap

@@ -7,6 +7,7 @@
 
 #include "files/output_file.hpp"
 #include "games/game_channel.hpp"
+#include "games/game_requests.hpp"
 #include "games/protocol_reports.hpp"
 #include "run/run_failure.hpp"
 #include "text/words.hpp"
@@ -16,7 +17,6 @@ namespace {
 
 constexpr Micros kDefaultPatience = std::chrono::seconds{60};
 constexpr Micros kTimeToExit = std::chrono::seconds{5};
-constexpr std::int64_t kMaxMessagesInFrame = 1'000'000;
 constexpr std::size_t kMaxStateBytes = std::size_t{32} << 20;
 
 /// Serves one process, from its hello to its end.
@@ -98,9 +98,10 @@ class ProcessGame final : public Game {
   /// game has quit.
   std::optional<Micros> serve_frame(Session& session) {
     while (const std::optional<std::string_view> line = channel_.receive()) {
-      if (++messages_ > kMaxMessagesInFrame) {
+      if (++messages_ > kMaxRequestsInFrame) {
         throw RunFailure("the game flooded its connection, past a million messages in one frame");
       }
+      if (line->find_first_not_of(" \t\r") == std::string_view::npos) continue;
       const GameMessage message(*line);
       if (nlohmann::json answer; hooks_->on_message(message.json(), answer, session)) {
         send(std::move(answer));
@@ -118,8 +119,9 @@ class ProcessGame final : public Game {
 
   void take_report(const GameMessage& message, Session& session) {
     const std::string& kind = message.kind();
-    if (kind == "refuse")
+    if (kind == "refuse") {
       throw Error("the game refused to run: " + printable(message.text("reason")));
+    }
     if (checkpoint_ && !frame_ && kind != "pull") {
       // The game is starting up as it did in the take, whose commands the core has had already.
       if (kind == "command" || kind == "output") send(result_message({}));
@@ -160,8 +162,8 @@ class ProcessGame final : public Game {
     try {
       send({{"kind", "stop"}});
       const ProcessEnd status = channel_.wait_for_end();
-      if (!status.is_clean())
-        throw RunFailure("the game " + describe_end(status) + " as it stopped");
+      if (status.is_clean()) return;
+      throw RunFailure("the game " + describe_end(status) + " as it stopped");
     } catch (const OutOfTime&) {
       return;  // the run is whole, and the keeper ends the game
     }

@@ -1,5 +1,6 @@
 // Runs the fenced examples of the README and of each page in docs/, a page at a time in one folder:
 //   a first line `# file: NAME`   is saved under that name, whatever the block's language
+//   (or `// file: NAME`)
 //   ```retap                      is a script that must pass
 //   ```toml                       is bindings that must load
 //   ```console                    has commands after `$ `; the lines under each must be in its
@@ -24,9 +25,8 @@ struct Block {
   int line = 0;
 
   [[nodiscard]] std::string file_name() const {
-    constexpr std::string_view kLabel = "# file: ";
-    return text.starts_with(kLabel) ? text.substr(kLabel.size(), text.find('\n') - kLabel.size())
-                                    : "";
+    const std::string_view label = text.starts_with("//") ? "// file: " : "# file: ";
+    return text.starts_with(label) ? text.substr(label.size(), text.find('\n') - label.size()) : "";
   }
 };
 
@@ -66,7 +66,10 @@ void run_console(const Scratch& scratch, const Block& block) {
   std::string output;
   for (const std::string& line : lines_of(block.text)) {
     if (line.starts_with("$ ")) {
-      const Outcome outcome = scratch.shell("{ " + line.substr(2) + "\n} 2>&1");
+      // The C header is found as an installed one would be.
+      const Outcome outcome = scratch.shell(
+          "export CPATH=" + shell_word(source_path("replayer/integrations/c/include")) + "; { " +
+          line.substr(2) + "\n} 2>&1");
       output = outcome.out;
       EXPECT_LE(outcome.status, 1) << line << '\n' << output;
     } else if (line != "…") {

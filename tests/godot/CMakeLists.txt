@@ -1,0 +1,1 @@
+retap_tests(godot NEEDS retap)
