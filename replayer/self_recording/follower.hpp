@@ -16,6 +16,9 @@ class Follower final : private EventSink {
 
   void add(const TakeHeader& header, const Record& record);
 
+  /// Applies the samples of that instant, which the core holds back in case more of them follow.
+  void settle(Micros time) { core_.run_to(time, *this); }
+
   [[nodiscard]] const Input& core() const { return core_; }
 
  private:

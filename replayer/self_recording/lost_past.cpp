@@ -83,6 +83,8 @@ void LostPast::add_command(const Command& command) {
 std::vector<Record> LostPast::standing(const TakeHeader& header,
                                        std::deque<std::string>& texts) const {
   std::vector<Record> records;
+  Follower goal = follower_;
+  goal.settle(end_);
   Follower rebuilt(header);
   HeldTracker rebuilt_held;
   const auto give = [&](const std::vector<Command>& commands) {
@@ -97,7 +99,8 @@ std::vector<Record> LostPast::standing(const TakeHeader& header,
     const std::size_t given = records.size();
     rebuilt_held.move_to(header, held, end_, records);
     for (const Record& record : records | std::views::drop(given)) rebuilt.add(header, record);
-    give(commands_towards(rebuilt.core(), follower_.core()));
+    rebuilt.settle(end_);
+    give(commands_towards(rebuilt.core(), goal.core()));
   };
 
   // Controls come last, so that they are pressed in the right contexts.

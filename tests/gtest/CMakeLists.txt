@@ -1,0 +1,1 @@
+retap_tests(gtest LINKS retap::gtest)
