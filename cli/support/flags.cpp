@@ -53,4 +53,15 @@ void Flags::flag(const std::string& name, bool& target, const std::string& help)
   command_->add_flag(name, target, help);
 }
 
+std::vector<std::string> long_flags_of(const Subcommand& command) {
+  CLI::App parser;
+  Flags flags(parser);
+  const CommandBody keeps_targets_alive = command.declare(flags);
+  std::vector<std::string> names;
+  for (const CLI::Option* option : parser.get_options()) {
+    for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+  }
+  return names;
+}
+
 }  // namespace retap

@@ -61,4 +61,7 @@ struct Subcommand {
   bool takes_game = false;  ///< whether words may follow `--`
 };
 
+/// `--game`, `--help` and the like.
+std::vector<std::string> long_flags_of(const Subcommand& command);
+
 }  // namespace retap

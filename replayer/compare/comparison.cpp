@@ -37,7 +37,8 @@ std::optional<Difference> ending_difference(const RunPair& pair, bool same_lengt
     difference.words = pair.run.failure;
   } else if (!pair.reference.failure.empty()) {
     difference.words = "in the reference, " + pair.reference.failure;
-  } else if (same_length && std::chrono::abs(shift) > pair.span_of_frames(horizon, kFramesOfSlack)) {
+  } else if (same_length &&
+             std::chrono::abs(shift) > pair.span_of_frames(horizon, kFramesOfSlack)) {
     difference.words = shift < Micros{0} ? "the game stopped early" : "the reference stopped early";
   } else {
     return std::nullopt;
@@ -45,10 +46,12 @@ std::optional<Difference> ending_difference(const RunPair& pair, bool same_lengt
   return difference;
 }
 
-/// At one time, an event says more than a value, and a drop only says why another is missing.
+/// Events come before values, since they have causes to show. A drop is only the reason why another
+/// event is missing, which comes a little later.
 auto rank_of(const Difference& difference) {
-  return std::tuple(difference.at, difference.kind >= DifferenceKind::value,
-                    difference.name.starts_with("drop:"));
+  const bool is_drop = difference.name.starts_with("drop:");
+  return std::pair(difference.kind == DifferenceKind::value,
+                   difference.at + (is_drop ? Micros{250'000} : Micros{0}));
 }
 
 class Comparer {
@@ -65,8 +68,9 @@ class Comparer {
       runs.push_back({request_.sides.size() - 1, run.rate, run.phase});
     }
     if (runs.empty()) {
-      throw Error("there is nothing to compare: name two --rates, or more --phases, or two sides "
-                  "by giving --game, --bindings, --sampler or one --set twice");
+      throw Error(
+          "there is nothing to compare: name two --rates, or more --phases, or two sides "
+          "by giving --game, --bindings, --sampler or one --set twice");
     }
     total_ = std::ssize(runs) + (two_sides ? std::ssize(runs) : 1);
 
@@ -189,6 +193,11 @@ class Comparer {
 Comparison compare(const CompareRequest& request, const ReportProgress& progress) {
   if (std::ssize(request.rates) * request.phases > kMaxRunsInTest) {
     throw Error("these rates and phases are past the limit of 100,000 runs");
+  }
+  for (const Rate& rate : request.rates) {
+    if (std::ranges::count(request.rates, rate) > 1) {
+      throw Error(fmt::format("--rates names {} twice", format_rate(rate)));
+    }
   }
   return Comparer(request, progress).compare_all();
 }

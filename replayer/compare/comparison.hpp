@@ -12,8 +12,8 @@ namespace retap {
 
 /// A build of the game, with its bindings, settings and sampler.
 struct Side {
-  std::string label;  ///< what sets it apart from the other side, if there is one
-  Replay replay;      ///< its rate and phase are set for each run
+  std::string label;                 ///< what sets it apart from the other side, if there is one
+  Replay replay;                     ///< its rate and phase are set for each run
   std::vector<std::string> flags{};  ///< that give this side on the command line
 };
 
@@ -43,10 +43,10 @@ struct RateComparison {
   Rate rate;
   int phases = 0;  ///< that were compared
   int differing_phases = 0;
-  std::vector<RateDifference> differences{};  ///< by their first time
+  std::vector<RateDifference> differences{};  ///< events and then values, by their times
 };
 
-/// The earliest difference of all, and how each run came to it.
+/// The first event that differs, or else the first value, and how each run came to it.
 struct FirstDifference {
   Difference difference;
   ComparedRun reference;

@@ -107,7 +107,7 @@ class EventComparer {
     differences_.push_back({.kind = kind,
                             .name = name,
                             .at = event.at,
-                            .time = (match.in_run != nullptr ? match.in_run : &event)->time,
+                            .time = event.time,
                             .words = std::move(words),
                             .in_reference = in_reference ? event.id : EventId::none,
                             .in_run = match.in_run != nullptr ? match.in_run->id : EventId::none,

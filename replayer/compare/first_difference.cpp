@@ -36,16 +36,19 @@ void explain_difference(const RunPair& pair, FirstDifference& first) {
   const Difference& difference = first.difference;
   const bool in_reference = difference.in_run == EventId::none;
   const Outcomes& holder = in_reference ? pair.reference : pair.run;
-  const PlayedEvent* event = holder.find(in_reference ? difference.in_reference : difference.in_run);
+  const PlayedEvent* event =
+      holder.find(in_reference ? difference.in_reference : difference.in_run);
   const PlayedEvent* press = event != nullptr ? holder.find(event->press) : nullptr;
   if (press == nullptr) {
     press = latest_press(holder, difference.at);
-    if (press != nullptr) first.remark = "It has no cause among the presses; the latest is shown.";
+    if (press != nullptr) first.remark = "No press is known to cause it; this is the latest one.";
   }
   first.in_reference = story_in(pair.reference, press, difference.in_reference);
   first.in_run = story_in(pair.run, press, difference.in_run);
 
-  if (press == nullptr || (difference.in_run != EventId::none) == (difference.in_reference != EventId::none)) return;
+  if (press == nullptr ||
+      (difference.in_run != EventId::none) == (difference.in_reference != EventId::none))
+    return;
   const bool lacks_in_run = in_reference || event->stage == "drop";
   const Outcomes& lacking = lacks_in_run ? pair.run : pair.reference;
   if (const PlayedEvent* own_press = same_press(lacking, *press)) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "compare/series.hpp"
 #include "expect/known_names.hpp"
@@ -44,6 +45,24 @@ bool filters_once_a_frame(const Bindings& bindings) {
   });
 }
 
+/// Where two runs should be equal, any gap counts; the first that is plain to see is shown.
+class WidestGap {
+ public:
+  explicit WidestGap(double plain) : plain_(plain) {}
+
+  bool widens(const Value* one, const Value* other) {
+    if (one == nullptr && other == nullptr) return false;
+    const double gap =
+        one != nullptr && other != nullptr ? distance_between(*one, *other) : HUGE_VAL;
+    return gap > std::exchange(widest_, std::max(widest_, gap));
+  }
+  [[nodiscard]] bool is_plain() const { return widest_ > plain_; }
+
+ private:
+  double plain_;
+  double widest_ = kDefaultTolerance;
+};
+
 class ValueComparer {
  public:
   ValueComparer(const RunPair& pair, const std::string& name)
@@ -78,49 +97,53 @@ class ValueComparer {
             .words = fmt::format("{} against {}{}", words(theirs), words(ours), more)};
   }
 
-  static bool are_apart(const Value* one, const Value* other) {
-    return one == nullptr || other == nullptr ? one != other
-                                              : distance_between(*one, *other) > kDefaultTolerance;
+  [[nodiscard]] double range() const { return std::max(ours_.range(), theirs_.range()); }
+  [[nodiscard]] double tolerance() const {
+    return std::max(kDefaultTolerance, range() * pair_.likeness.tolerance);
   }
 
   [[nodiscard]] std::optional<Difference> by_frames() const {
+    std::optional<Difference> found;
+    WidestGap gap(tolerance());
     for (const PlayedFrame& frame : pair_.run.frames) {
-      if (frame.at > pair_.horizon()) break;
+      if (frame.at > pair_.horizon() || gap.is_plain()) break;
       const Value* ours = ours_.at(frame.at);
       const Value* theirs = theirs_.at(frame.at);
-      if (are_apart(ours, theirs)) return differ(frame, ours, theirs);
+      if (gap.widens(ours, theirs)) found = differ(frame, ours, theirs);
     }
-    return std::nullopt;
+    return found;
   }
 
   [[nodiscard]] std::optional<Difference> by_steps() const {
-    auto ours = ours_.changes().begin();
-    auto theirs = theirs_.changes().begin();
+    std::span<const PlayedValue> ours = ours_.changes();
+    std::span<const PlayedValue> theirs = theirs_.changes();
     const Value* our_value = nullptr;
     const Value* their_value = nullptr;
     const Micros last = pair_.horizon() - pair_.span_of_frames(pair_.horizon(), 1);
-    while (ours != ours_.changes().end() || theirs != theirs_.changes().end()) {
-      const bool ours_next = theirs == theirs_.changes().end() ||
-                             (ours != ours_.changes().end() && ours->step < theirs->step);
-      const std::int64_t step = *(ours_next ? ours : theirs)->step;
-      const PlayedFrame& frame =
-          ours_next ? pair_.reference.frames[ours->frame] : pair_.run.frames[theirs->frame];
+    std::optional<Difference> found;
+    for (WidestGap gap(tolerance()); !gap.is_plain() && ours.size() + theirs.size() > 0;) {
+      const bool ours_next = theirs.empty() || (!ours.empty() && ours[0].step < theirs[0].step);
+      const PlayedValue& next = (ours_next ? ours : theirs)[0];
+      const PlayedFrame& frame = (ours_next ? pair_.reference : pair_.run).frames[next.frame];
       if (frame.at > last) break;
-      for (; ours != ours_.changes().end() && ours->step == step; ++ours) our_value = &ours->value;
-      for (; theirs != theirs_.changes().end() && theirs->step == step; ++theirs) {
-        their_value = &theirs->value;
-      }
-      if (are_apart(our_value, their_value)) {
-        return differ(frame, our_value, their_value, fmt::format(", in step {}", step));
+      const auto reach_step = [&](std::span<const PlayedValue>& changes, const Value*& value) {
+        for (; !changes.empty() && changes[0].step == next.step; changes = changes.subspan(1)) {
+          value = &changes[0].value;
+        }
+      };
+      reach_step(ours, our_value);
+      reach_step(theirs, their_value);
+      if (gap.widens(our_value, their_value)) {
+        found = differ(frame, our_value, their_value, fmt::format(", in step {}", *next.step));
       }
     }
-    return std::nullopt;
+    return found;
   }
 
   /// `exact`: the value is due at its frame's own time, and cannot lag.
   [[nodiscard]] std::optional<Difference> by_course(const NoiseOfValue& noise, bool exact) const {
-    const double range = std::max(ours_.range(), theirs_.range());
-    const double least = std::max(kDefaultTolerance, range * pair_.likeness.tolerance);
+    const double least = tolerance();
+    const double most = least + kMostNoise * range();
     const Outcomes& slower = slower_of(pair_);
     const Outcomes& faster = &slower == &pair_.run ? pair_.reference : pair_.run;
     const Series& sparse = &slower == &pair_.run ? theirs_ : ours_;
@@ -134,8 +157,8 @@ class ValueComparer {
                              ? dense.distance(*value, frame.at, faster.span_of_frames(frame.at, 1))
                              : gap_at(ours_, theirs_, frame.at, reach);
       const bool apart =
-          gap > least && (gap > least + kMostNoise * range ||
-                          gap > least + kNoiseMargin * noise(name_, frame.at + reach));
+          gap > least &&
+          (gap > most || gap > least + kNoiseMargin * noise(name_, frame.at + reach));
       running = apart ? running + 1 : 0;
       if (running > kFramesOfLag) return differ(frame, ours_.at(frame.at), theirs_.at(frame.at));
     }

@@ -19,20 +19,32 @@ constexpr std::size_t kReadableLines = 40;
 /// How long before the moment itself the events must be those of the whole take.
 constexpr Micros kLeadIn{1'000'000};
 
-/// The outcomes from `time` on, but for those of every frame; then the values that change.
-std::vector<std::string> events_from(const ScriptTest& test, Micros time, const GameOptions& game) {
+/// What a run does from some time on.
+struct Course {
+  std::vector<std::string> events;  ///< but for those of every frame
+  std::vector<std::string> changing_values;
+
+  [[nodiscard]] bool recreates(const Course& wanted) const {
+    return events == wanted.events &&
+           std::ranges::includes(changing_values, wanted.changing_values);
+  }
+};
+
+Course course_from(const ScriptTest& test, Micros time, const GameOptions& game) {
   const Outcomes run = outcomes_of(test, 0, game);
   std::map<std::string, std::size_t> counts;
   for (const PlayedEvent& event : run.events) ++counts[event.full_name()];
-  std::vector<std::string> names;
+  Course course;
   for (const PlayedEvent& event : run.events) {
     if (event.time < time || is_from_device(event)) continue;
-    if (!run.is_every_frame(counts[event.full_name()])) names.push_back(event.full_name());
+    if (!run.is_every_frame(counts[event.full_name()])) course.events.push_back(event.full_name());
   }
   for (const auto& [name, changes] : run.values) {
-    if (changes.size() > 1 && run.frames[changes.back().frame].time >= time) names.push_back(name);
+    if (changes.size() > 1 && run.frames[changes.back().frame].time >= time) {
+      course.changing_values.push_back(name);
+    }
   }
-  return names;
+  return course;
 }
 
 }  // namespace
@@ -57,14 +69,14 @@ ScriptTest recreate_situation(const DraftRequest& request, const ReportProgress&
   whole.lines[0].step = take;
   progress("playing the take", 0, 0);
   const Micros lead_in = std::max(Micros{0}, around - std::min(before, kLeadIn));
-  const std::vector<std::string> wanted = events_from(whole, lead_in, request.game);
+  const Course wanted = course_from(whole, lead_in, request.game);
 
   // A whole second keeps the frames of most rates where they were.
   take.from = std::chrono::floor<std::chrono::seconds>(std::max(Micros{0}, around - before));
   ScriptTest alone = whole;
   alone.lines[0].step = take;
   const auto is_faithful = [&](const ScriptTest& test) {
-    return events_from(test, lead_in - take.from, request.game) == wanted;
+    return course_from(test, lead_in - take.from, request.game).recreates(wanted);
   };
   if (is_faithful(alone)) {
     unroll(ScriptTest(alone), [&](const ScriptTest& unrolled) {
@@ -81,7 +93,7 @@ ScriptTest recreate_situation(const DraftRequest& request, const ReportProgress&
   restored.settings.restore = Restore{take.path, take.from};
   restored.lines = {{{take.from}, take}};
   const bool helps = whole.settings.game.kind != GameKind::none && has_checkpoint(take);
-  return helps && events_from(restored, lead_in, request.game) == wanted ? restored : whole;
+  return helps && course_from(restored, lead_in, request.game).recreates(wanted) ? restored : whole;
 }
 
 }  // namespace retap

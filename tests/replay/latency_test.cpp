@@ -77,7 +77,7 @@ TEST(Latency, TheTableSaysWhenItGuessed) {
   };
   EXPECT_THAT(table(false), HasSubstr("present:jump gave no cause"));
   EXPECT_THAT(table(true), Not(HasSubstr("gave no cause")));
-  EXPECT_THAT(table(true), HasSubstr("other presses that did not reach present:jump: 1 at 100hz"));
+  EXPECT_THAT(table(true), HasSubstr("2, 1 unanswered"));
 }
 
 TEST(Latency, PercentilesAreByNearestRank) {

@@ -138,7 +138,7 @@ class RecordedPlay : public testing::Test {
 
 TEST_F(RecordedPlay, ReplaysWithEveryHashEqualHoweverLongLoadingTakes) {
   const Trace played = record(5s);
-  ASSERT_THAT(events_of(played, "action:fire "), testing::SizeIs(testing::Gt(5)));
+  ASSERT_THAT(events_of(played, "action:fire.end"), testing::SizeIs(testing::Gt(5)));
   SplitMix64 random(1);
   for (int run = 0; run < 20; ++run) {
     const ReplayChecks checks = replay({.loading_frames = static_cast<int>(random.next() % 90)});
@@ -191,9 +191,11 @@ TEST(LivePlay, ALateSampleAppliesAfterItsFrameOnlyAtRecorded) {
       [](Session& session, const Frame& frame) { session.input_until(frame.time); }, kJumpAndMove);
   const Trace played = record_synthetic_play("at 99ms press pad.a", with_game(games, "100hz"),
                                              {.duration = 200ms}, scratch.path("late.take"));
-  const std::vector<std::string> late{"input:pad.a at 99ms in 11", "action:jump at 100.001ms in 11"};
+  const std::vector<std::string> late{"input:pad.a at 99ms in 11",
+                                      "action:jump at 100.001ms in 11"};
   EXPECT_EQ(events_of(played), late);
-  EXPECT_EQ(events_of(trace_of_file({scratch.path("late.take")}, with_game(games, "recorded"))), late);
+  EXPECT_EQ(events_of(trace_of_file({scratch.path("late.take")}, with_game(games, "recorded"))),
+            late);
   EXPECT_THAT(events_of(trace_of_file({scratch.path("late.take")}, with_game(games, "100hz"))),
               Contains("action:jump at 99ms in 10"));
 }
@@ -230,7 +232,8 @@ TEST(LivePlay, TheTakeOfAGameThatFailsIsWholeAndFailsAgain) {
       },
       kJumpAndMove);
   const std::string take = scratch.path("crash.take");
-  EXPECT_THROW(record_synthetic_play("at 90ms press pad.a", with_game(games), {}, take), RunFailure);
+  EXPECT_THROW(record_synthetic_play("at 90ms press pad.a", with_game(games), {}, take),
+               RunFailure);
   EXPECT_THROW(trace_of_file({take}, with_game(games, "recorded")), RunFailure);
 }
 

@@ -1,0 +1,89 @@
+#include <gmock/gmock.h>
+
+#include <nlohmann/json.hpp>
+
+#include "support/scratch.hpp"
+
+namespace retap::test {
+namespace {
+
+constexpr const char* kWhyBindings = R"(
+action.jump = { requires = ["grounded"], buffer = "100ms", aftertouch = "80ms" }
+bind = [{ action = "jump", control = "pad.a" },
+        { action = "guard", chord = ["pad.x", "pad.y"] },
+        { action = "charge", control = "pad.b", hold = "300ms" },
+        { action = "flick", control = "pad.start", tap = "100ms" },
+        { action = "dash", sequence = ["pad.dpup", "pad.dpleft"], gap = "200ms" },
+        { action = "fire", control = "pad.righttrigger", hold = "300ms" }]
+)";
+
+Outcome ask(const std::string& input, const std::string& words) {
+  const Scratch scratch;
+  scratch.write("input.txt", input);
+  scratch.write("b.toml", kWhyBindings);
+  return scratch.shell("retap why input.txt " + words);
+}
+
+TEST(Why, GivesTheNearestMissInNumbers) {
+  struct Miss {
+    std::string input;
+    std::string event;
+    std::string words;
+  };
+  for (const Miss& miss : std::vector<Miss>{
+           {"at 1s tap pad.a\nat 1112ms command \"tag grounded\"", "action:jump",
+            "pad.a was pressed 12.1 ms too early for the buffer"},
+           {"at 0ms command \"tag grounded\"\nat 900ms command \"untag grounded\"\nat 1s tap pad.a",
+            "action:jump", "pad.a was pressed 20.1 ms too late for the aftertouch"},
+           {"at 1s tap pad.x for 200ms\nat 1070ms tap pad.y for 200ms", "action:guard",
+            "20.1 ms too early for the chord's 50ms window"},
+           {"at 1s tap pad.b for 250ms", "action:charge",
+            "released 50 ms too soon for the hold of 300ms"},
+           {"at 1s tap pad.start for 130ms", "action:flick",
+            "held 30.1 ms too long for a tap of under 100ms"},
+           {"at 1s tap pad.dpup\nat 1230ms tap pad.dpleft", "action:dash",
+            "30.1 ms too early for the sequence"},
+           {"at 1s move pad.righttrigger to 1 over 20ms\nat 1200ms move pad.righttrigger to 0",
+            "action:fire", "released 110 ms too soon"},
+           {"at 1s tap pad.a", "action:jump", "jump requires grounded"},
+           {"at 1s tap pad.b\nat 3s tap pad.a", "action:jump", "the nearest is pad.a at 3s"}}) {
+    const Outcome outcome = ask(miss.input, miss.event + " --at 1s --bindings b.toml");
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    EXPECT_THAT(outcome.out, testing::HasSubstr(miss.event + " did not come"));
+    EXPECT_THAT(outcome.out, testing::HasSubstr(miss.words));
+  }
+}
+
+TEST(Why, GivesTheChainOfCauses) {
+  const auto answer = nlohmann::json::parse(
+      ask("at 105ms tap pad.a", "present:jump --at 100ms --game platformer --json").out);
+  EXPECT_EQ(answer["came"], true);
+  std::vector<std::string> stages;
+  for (const auto& event : answer["events"]) stages.push_back(event["stage"]);
+  EXPECT_THAT(stages,
+              testing::ElementsAre("input", "action", "state", "anim", "physics", "present"));
+}
+
+TEST(Why, ANearerPressThatMissedOutweighsAnEarlierJump) {
+  const Outcome outcome =
+      ask("at 100ms tap pad.a\nat 500ms tap pad.a", "state:jumping --at 450ms --game platformer");
+  EXPECT_THAT(outcome.out, testing::HasSubstr("too early for the buffer"));
+}
+
+TEST(Why, ATapBetweenFramesWasTooShort) {
+  const Outcome outcome =
+      ask("at 110ms tap pad.a for 20ms",
+          "state:jumping --at 110ms --game platformer --set bug=eaten_press --rate 30hz");
+  EXPECT_THAT(outcome.out,
+              testing::HasSubstr("released 3.4 ms too soon for a frame to see it down"));
+}
+
+TEST(Why, RefusesAnUnknownEventAndATimeAfterTheEnd) {
+  const Outcome unknown = ask("at 1s tap pad.a", "action:jmup --at 1s --bindings b.toml");
+  EXPECT_EQ(unknown.status, 2);
+  EXPECT_THAT(unknown.err, testing::HasSubstr("action:jump"));
+  EXPECT_EQ(ask("at 1s tap pad.a", "action:jump --at 1:00 --bindings b.toml").status, 2);
+}
+
+}  // namespace
+}  // namespace retap::test
