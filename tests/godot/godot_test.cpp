@@ -47,6 +47,16 @@ TEST(Godot, RunningByTheWallClockIsRefused) {
   EXPECT_THAT(outcome.err, HasSubstr("start Godot with --fixed-fps 1000000"));
 }
 
+TEST(Godot, AWatchOfNothingIsRefused) {
+  for (const std::string word : {"position", "jumped"}) {
+    const Outcome outcome = Scratch().shell(
+        "cp -rL " + shell_word(source_path("fixtures/godot")) + " game && sed -i s/:" + word +
+        "/:wrong/ game/project.godot && retap test game --filter tap");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, testing::ContainsRegex("Main/Player:wrong.*has no such"));
+  }
+}
+
 TEST(Godot, TheAddOnDoesNothingWithoutRetap) {
   const Outcome outcome = Scratch().shell("HOME=$PWD godot3-server --quit --path " +
                                           shell_word(source_path("tests/godot/probe")));

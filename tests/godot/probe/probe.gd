@@ -40,6 +40,8 @@ func _input(event: InputEvent) -> void:
 		_report("click:%d,%d,%d" % [event.button_index, event.position.x, event.position.y])
 	elif event is InputEventKey and event.pressed and event.scancode == KEY_L:
 		_loading_frames = 2 + OS.get_ticks_usec() % 10
+	elif event is InputEventKey and event.pressed and event.scancode == KEY_R:
+		var _error: int = get_tree().reload_current_scene()
 	elif event is InputEventKey and event.pressed and event.unicode != 0:
 		_report("typed:" + char(event.unicode))
 

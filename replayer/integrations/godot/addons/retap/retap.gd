@@ -91,6 +91,9 @@ func _ready() -> void:
 	_listen(get_tree(), "physics_frame", "_on_physics_step")
 	_listen(get_tree(), "idle_frame", "_on_idle")
 	_listen(_watches, "event_seen", "event")
+	_listen(get_tree(), "node_added", "_on_node_added")
+	_listen(_watches, "mistake_found", "_refuse")
+	_watches.connect_signals(get_tree().root)
 	_listen(_shield, "captured", "_on_captured")
 	get_tree().root.call_deferred("add_child", _shield)
 	# The first iteration comes before the first frame, since the scene is not ready yet.
@@ -113,6 +116,16 @@ func _tell_with_id(message: Dictionary) -> int:
 	message.id = _last_id
 	_link.tell(message)
 	return _last_id
+
+
+func _refuse(reason: String) -> void:
+	_link.tell({"kind": "refuse", "reason": reason})
+	_link.close()
+
+
+# Before its `_ready`, which may already emit a signal.
+func _on_node_added(_node: Node) -> void:
+	_watches.connect_signals(get_tree().root)
 
 
 func _on_captured(control: String, amount: float, is_repeat: bool) -> void:
@@ -139,8 +152,7 @@ func _on_idle() -> void:
 		return
 	_begin_frame()
 	if not _clock.is_obeyed(get_process_delta_time()):
-		_link.tell({"kind": "refuse", "reason": "start Godot with --fixed-fps 1000000"})
-		_link.close()
+		_refuse("start Godot with --fixed-fps 1000000")
 
 
 func _begin_frame() -> void:
