@@ -48,7 +48,7 @@ ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocatio
 
   if (!options.pictures.empty()) {
     if (replay.spec.game.kind != GameKind::sdl) throw Error("--pictures is for a game after --");
-    replay.spec.options.pictures = PictureRange{options.pictures};
+    replay.spec.options.pictures = options.pictures;
   }
 
   WallPace pace;
@@ -58,6 +58,7 @@ ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocatio
     if (options.quiet || (frame.events.empty() && frame.values.empty())) return;
     fmt::print("{}{}", heading, options.json ? format_frame_json(frame) : format_frame(frame));
     heading.clear();
+    if (options.watch) std::fflush(stdout);
   };
   return report_checks(run_checked_replay(replay, options.twice, print), options.twice);
 }

@@ -11,7 +11,9 @@ ReplayChecks run_checked_replay(const Replay& replay, bool twice, const FrameObs
   if (twice) repeat_check.emplace();
 
   ReplayChecks checks;
-  checks.summary = run_replay(replay, [&](const TraceFrame& frame) {
+  Replay first = replay;
+  first.spec.options.count_failures = [&] { return play_check && play_check->diverged(); };
+  checks.summary = run_replay(first, [&](const TraceFrame& frame) {
     if (play_check) play_check->add(frame);
     if (repeat_check) repeat_check->add_first(frame);
     observer(frame);
@@ -24,6 +26,8 @@ ReplayChecks run_checked_replay(const Replay& replay, bool twice, const FrameObs
     Replay again = replay;
     again.playback.open.warn = nullptr;
     again.spec.setup.live = false;
+    again.spec.options.pictures.clear();
+    again.spec.options.count_failures = [&] { return repeat_check->diverged(); };
     repeat_check->start_second();
     run_replay(again, [&](const TraceFrame& frame) { repeat_check->add_second(frame); });
     checks.from_first_run = repeat_check->finish();

@@ -27,6 +27,8 @@ class PlayCheck {
 
   void add(const TraceFrame& frame);
 
+  [[nodiscard]] bool diverged() const { return divergence_.has_value(); }
+
   /// After the run. Also finds a replay that ended before the play did.
   std::optional<Divergence> finish();
 

@@ -18,6 +18,7 @@ class RepeatCheck {
   void add_first(const TraceFrame& frame);
   void start_second();
   void add_second(const TraceFrame& frame);
+  [[nodiscard]] bool diverged() const { return divergence_.has_value(); }
   std::optional<Divergence> finish();
 
  private:

@@ -23,20 +23,15 @@ struct GameSpec {
   friend bool operator==(const GameSpec&, const GameSpec&) = default;
 };
 
-/// Which of an SDL game's pictures to save as PNG: those of the frames that begin in this span.
-struct PictureRange {
-  std::string folder;
-  Micros from{};
-  Micros to = kNever;
-};
-
 /// How games are found and kept in check. It changes no result.
 struct GameOptions {
   const Games* registered = nullptr;
   std::string home{};       ///< copied to make a process's fresh home folder
   std::string artifacts{};  ///< this run's own folder for what a failure leaves, made on demand
   std::optional<Micros> timeout{};  ///< of the wall clock, for a process to answer
-  std::optional<PictureRange> pictures{};
+  std::string pictures{};           ///< a folder for every picture of an SDL game
+  /// How many failures the run has come to. The pictures around each go among the artifacts.
+  std::function<std::size_t()> count_failures{};
   std::function<void(const Sample&)> watch_samples{};  ///< sees the raw input, before the sampler
 };
 

@@ -72,9 +72,9 @@ RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
   if (replay.spec.game.kind != GameKind::sdl) return run_replay(replay, observer);
   Playback quiet = replay.playback;
   quiet.open.warn = nullptr;
-  return run_finding_screen_changes(
-      replay.spec, *play(replay.playback, replay.spec), [&] { return play(quiet, replay.spec); },
-      observer, progress);
+  const ScreenChanges changes(
+      replay.spec, [&] { return FreshInput{play(quiet, replay.spec)}; }, {}, progress);
+  return run_replay(replay, [&](const TraceFrame& frame) { observer(changes.added_to(frame)); });
 }
 
 std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,

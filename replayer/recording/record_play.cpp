@@ -7,7 +7,7 @@
 #include "retap/bindings_file.hpp"
 #include "run/device_pins.hpp"
 #include "run/live_feed.hpp"
-#include "schedule/schedule.hpp"
+#include "run/next_frame.hpp"
 #include "trace/frame_digest.hpp"
 
 namespace retap {
@@ -20,7 +20,8 @@ class PlayRecorder final : public LiveFeed {
  public:
   PlayRecorder(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
                const OpenSink& open_sink)
-      : options_(options),
+      : game_(spec.game),
+        options_(options),
         source_(&source),
         open_sink_(&open_sink),
         input_(source),
@@ -50,7 +51,10 @@ class PlayRecorder final : public LiveFeed {
     if (!last_frame_) input_.start_clock();
     // A game that falls behind gets one long frame, as it would without retap.
     const Micros time =
-        last_frame_ ? std::max(pace_.next_after(*last_frame_), input_.now()) : Micros{0};
+        last_frame_
+            ? std::max(next_frame_time(pace_, game_, last_mark_, *last_frame_), input_.now())
+            : Micros{0};
+    last_mark_ = time;
     read_until(time);
     journal_.add(RecordKind::frame, time);
     return time;
@@ -142,6 +146,7 @@ class PlayRecorder final : public LiveFeed {
     samples_.clear();
   }
 
+  GameSpec game_;
   PlayOptions options_;
   LiveSource* source_;
   const OpenSink* open_sink_;
@@ -158,6 +163,7 @@ class PlayRecorder final : public LiveFeed {
   std::deque<Cue> cues_;
   std::optional<Checkpoint> checkpoint_;
   std::optional<Micros> last_frame_;
+  Micros last_mark_{};
   Micros read_{-1};
   Micros delivered_{-1};
   Micros next_checkpoint_{};

@@ -7,6 +7,7 @@
 
 #include "playback/restore_point.hpp"
 #include "retap/bindings.hpp"
+#include "run/next_frame.hpp"
 #include "support/names.hpp"
 #include "text/words.hpp"
 
@@ -65,7 +66,10 @@ std::optional<Frame> RunLoop::begin_frame() {
   if (frame_) end_frame(frame_->time);
   if (over_) return std::nullopt;
   refuse_endless_run();
-  const Micros time = last_end_ ? schedule_.next_after(*last_end_) : schedule_.next();
+  const Micros time = last_end_
+                          ? next_frame_time(schedule_, parts_.spec.game, last_begin_, *last_end_)
+                          : schedule_.next();
+  last_begin_ = time;
   frame_ = Frame{next_index_++, time, time - last_end_.value_or(Micros{0})};
   return frame_;
 }

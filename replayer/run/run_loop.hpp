@@ -62,6 +62,7 @@ class RunLoop final : public Session {
 
   std::optional<Frame> frame_;  ///< the one that is open
   std::int64_t next_index_ = 0;
+  Micros last_begin_{};
   std::optional<Micros> last_end_;  ///< of the frame before
   Micros reached_{-1};              ///< how far the input has been played
   Micros pulled_{};                 ///< how far the game has taken it

@@ -1,34 +1,13 @@
 #include "sdl/environment.hpp"
 
-#include <fmt/core.h>
-
 #include <cstdlib>
 #include <filesystem>
 
 #include "integrations/preload/link/environment.hpp"
-#include "retap/error.hpp"
-#include "text/words.hpp"
+#include "sdl/preload_library.hpp"
 
 namespace retap {
 namespace {
-
-/// Under the folder of the running program or one above it, which covers a build folder and an
-/// installation alike. RETAP_PRELOAD is for a user's own test program, which can be anywhere.
-std::string find_preload_library() {
-  namespace fs = std::filesystem;
-  constexpr const char* kLibrary = "lib/retap/libretap_preload.so";
-  if (const char* named = std::getenv("RETAP_PRELOAD")) {
-    if (!fs::exists(named)) throw Error({named}, "RETAP_PRELOAD names no file");
-    return fs::absolute(named);
-  }
-  const fs::path program = fs::read_symlink("/proc/self/exe");
-  for (fs::path folder = program; folder.has_relative_path();) {
-    folder = folder.parent_path();
-    if (fs::exists(folder / kLibrary)) return folder / kLibrary;
-  }
-  throw Error(fmt::format("cannot find {} in a folder above {}; set RETAP_PRELOAD to its path",
-                          kLibrary, quote(program.string())));
-}
 
 /// The variable's value with `first` put before it.
 std::string prepended(const char* variable, const std::string& first) {

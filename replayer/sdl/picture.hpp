@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
-#include <vector>
 
 namespace retap {
 
@@ -20,7 +20,7 @@ struct PixelRectangle {
 
 struct Picture {
   PixelSize size;
-  std::vector<std::uint32_t> pixels;  ///< opaque ARGB, in rows from the top
+  std::span<const std::uint32_t> pixels;  ///< opaque ARGB, in rows from the top
 };
 
 /// Sixteen hexadecimal digits, of the part of `area` that lies within the picture.

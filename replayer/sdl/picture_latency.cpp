@@ -33,7 +33,7 @@ struct HeldControl {
 /// Another feed, less one press.
 class FeedWithout final : public Feed {
  public:
-  FeedWithout(std::unique_ptr<Feed> whole, const HeldControl& held)
+  FeedWithout(std::shared_ptr<Feed> whole, const HeldControl& held)
       : whole_(std::move(whole)), held_(&held) {}
 
   const Cue* peek() override {
@@ -50,28 +50,24 @@ class FeedWithout final : public Feed {
   void on_frame(const TraceFrame& frame) override { whole_->on_frame(frame); }
 
  private:
-  std::unique_ptr<Feed> whole_;
+  std::shared_ptr<Feed> whole_;
   const HeldControl* held_;
 };
 
-std::vector<HeldControl> find_presses(const std::vector<TraceFrame>& frames) {
+std::vector<HeldControl> find_presses(const std::vector<TraceEvent>& inputs) {
   std::vector<HeldControl> presses;
   std::map<std::string, std::size_t> by_release;
-  for (const TraceFrame& frame : frames) {
-    for (const TraceEvent& event : frame.events) {
-      if (event.stage != "input") continue;
-      if (const std::optional<ControlRef> control = parse_control(event.name)) {
-        by_release[event.name + ".up"] = presses.size();
-        presses.push_back({event, *control});
-      } else if (const auto held = by_release.extract(event.name)) {
-        presses[held.mapped()].release = event.time;
-      }
+  for (const TraceEvent& event : inputs) {
+    if (const auto held = by_release.extract(event.name)) {
+      presses[held.mapped()].release = event.time;
+    } else if (const std::optional<ControlRef> control = parse_control(event.name)) {
+      by_release[event.name + ".up"] = presses.size();
+      presses.push_back({event, *control});
     }
   }
   return presses;
 }
 
-/// Empty if the picture is that of the frame before.
 std::optional<Value> new_hash(const TraceFrame& frame) {
   const auto found = std::ranges::find(frame.values, kScreenHash, &TraceValue::name);
   return found != frame.values.end() ? std::optional(found->value) : std::nullopt;
@@ -80,16 +76,66 @@ std::optional<Value> new_hash(const TraceFrame& frame) {
 /// Ends a run that has shown all that is wanted of it.
 struct SeenEnough {};
 
-std::optional<std::int64_t> first_other_picture(const RunSpec& spec, Feed& feed,
-                                                const std::vector<TraceFrame>& frames,
-                                                Micros until) {
+[[noreturn]] void fail_as_unsteady(std::int64_t frame) {
+  throw RunFailure(
+      fmt::format("the game is not deterministic, so its pictures cannot show latency: frame {} "
+                  "differs between two runs with the same input",
+                  frame));
+}
+
+}  // namespace
+
+ScreenChanges::ScreenChanges(RunSpec spec, const MakeInput& make_input, const PressChoice& wanted,
+                             const ReportProgress& progress) {
+  spec.options.watch_samples = nullptr;
+  spec.options.count_failures = nullptr;
+  spec.setup.live = false;
+  spec.options.pictures.clear();
+  std::vector<TraceEvent> inputs;
+  std::int64_t last_id = 0;
+  const FreshInput whole = make_input();
+  run(spec, *whole.feed, [&](const TraceFrame& frame) {
+    if (whole.follow) whole.follow(frame);
+    hashes_.resize(frame.index);
+    hashes_.push_back(new_hash(frame));
+    for (const TraceEvent& event : frame.events) {
+      last_id = std::max(last_id, static_cast<std::int64_t>(event.id));
+      if (event.stage == "input") inputs.push_back(event);
+    }
+  });
+
+  spec.options.artifacts.clear();
+  const std::vector<HeldControl> presses = find_presses(inputs);
+  for (const HeldControl& held : presses) {
+    progress("replaying without each press", &held - presses.data(), std::ssize(presses));
+    if (wanted && !wanted(held.press)) continue;
+    FreshInput input = make_input();
+    input.feed = std::make_shared<FeedWithout>(input.feed, held);
+    const std::optional<std::int64_t> frame =
+        first_other_picture(spec, input, held.press.time + kLongestLatency);
+    if (!frame) continue;
+    if (*frame < held.press.frame) fail_as_unsteady(*frame);
+    changes_.emplace(*frame, TraceEvent{.id = EventId{++last_id},
+                                        .cause = held.press.id,
+                                        .frame = *frame,
+                                        .stage = std::string(kScreenStage),
+                                        .name = std::string(kScreenChange)});
+  }
+}
+
+bool ScreenChanges::differs(const TraceFrame& frame) const {
+  return frame.index < std::ssize(hashes_) && new_hash(frame) != hashes_[frame.index];
+}
+
+std::optional<std::int64_t> ScreenChanges::first_other_picture(const RunSpec& spec,
+                                                               const FreshInput& input,
+                                                               Micros until) const {
   std::optional<std::int64_t> found;
   try {
-    run(spec, feed, [&](const TraceFrame& frame) {
-      if (frame.index >= std::ssize(frames) || frame.time > until) throw SeenEnough{};
-      if (new_hash(frame) == new_hash(frames[frame.index])) return;
-      found = frame.index;
-      throw SeenEnough{};
+    run(spec, *input.feed, [&](const TraceFrame& frame) {
+      if (input.follow) input.follow(frame);
+      if (frame.time <= until && differs(frame)) found = frame.index;
+      if (found || frame.time > until) throw SeenEnough{};
     });
   } catch (const SeenEnough&) {
     return found;
@@ -97,47 +143,12 @@ std::optional<std::int64_t> first_other_picture(const RunSpec& spec, Feed& feed,
   return std::nullopt;
 }
 
-}  // namespace
-
-RunSummary run_finding_screen_changes(const RunSpec& spec, Feed& feed, const MakeFeed& make_feed,
-                                      const FrameObserver& observer,
-                                      const ReportProgress& progress) {
-  std::vector<TraceFrame> frames;
-  std::int64_t last_id = 0;
-  RunSummary summary = run(spec, feed, [&](const TraceFrame& frame) {
-    frames.push_back(frame);
-    for (const TraceEvent& event : frame.events) {
-      last_id = std::max(last_id, static_cast<std::int64_t>(event.id));
-    }
-  });
-
-  RunSpec unseen = spec;
-  unseen.options.artifacts.clear();
-  unseen.options.pictures.reset();
-  unseen.options.watch_samples = nullptr;
-  const std::vector<HeldControl> presses = find_presses(frames);
-  for (const HeldControl& held : presses) {
-    progress("replaying without each press", &held - presses.data(), std::ssize(presses));
-    FeedWithout without(make_feed(), held);
-    const std::optional<std::int64_t> index =
-        first_other_picture(unseen, without, frames, held.press.time + kLongestLatency);
-    if (!index) continue;
-    TraceFrame& frame = frames[*index];
-    if (*index < held.press.frame) {
-      throw RunFailure(fmt::format(
-          "the game is not deterministic, so its pictures cannot show latency: frame {} ({}) "
-          "differs between two runs with the same input",
-          *index, format_time(frame.time)));
-    }
-    frame.events.push_back({.id = EventId{++last_id},
-                            .cause = held.press.id,
-                            .time = frame.time,
-                            .frame = frame.index,
-                            .stage = std::string(kScreenStage),
-                            .name = std::string(kScreenChange)});
+TraceFrame ScreenChanges::added_to(TraceFrame frame) const {
+  if (differs(frame)) fail_as_unsteady(frame.index);
+  for (auto [change, end] = changes_.equal_range(frame.index); change != end; ++change) {
+    frame.events.emplace_back(change->second).time = frame.time;
   }
-  std::ranges::for_each(frames, observer);
-  return summary;
+  return frame;
 }
 
 }  // namespace retap

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "games/descriptor.hpp"
 #include "games/game_spec.hpp"
+#include "sdl/picture_file.hpp"
 #include "sdl/screen_settings.hpp"
 
 namespace retap {
@@ -18,34 +18,38 @@ class Screen {
   Screen(const Settings& settings, const GameOptions& options);
 
   /// Where the game leaves each picture.
-  [[nodiscard]] std::string picture_path() const;
+  [[nodiscard]] std::string picture_path() const { return file_.path(); }
   [[nodiscard]] PixelSize display() const { return settings_.display; }
   [[nodiscard]] std::vector<std::string> value_names() const;
-  [[nodiscard]] bool has_picture() const { return !recent_.empty(); }
+  [[nodiscard]] bool has_picture() const { return has_picture_; }
 
   /// The game has left a picture of this size.
   void show(PixelSize size, const Frame& frame, Session& session);
 
+  /// Saves the pictures up to here, if the run has come to a failure since the last one.
+  void save_if_failed();
+
   /// Returns their folder among the artifacts, if there is one and there are pictures.
-  [[nodiscard]] std::optional<std::string> save_last_pictures() const;
+  std::optional<std::string> save_last_pictures();
 
  private:
-  struct Shown {
+  struct Kept {
     std::int64_t frame = 0;
-    Picture picture;
+    PixelSize size;
+    std::vector<std::uint32_t> pixels;
   };
 
-  const Shown& receive(PixelSize size, std::int64_t frame);
-  static void save(const Shown& shown, const std::string& folder);
+  void keep(const Picture& picture, std::int64_t frame);
 
   ScreenSettings settings_;
-  std::optional<PictureRange> wanted_;
-  std::string artifacts_;
-  Descriptor file_;
-  std::deque<Shown> recent_;
+  std::string all_folder_;
+  std::string failure_folder_;
+  std::function<std::size_t()> count_failures_;
+  PictureFile file_;
+  bool has_picture_ = false;
+  std::deque<Kept> recent_;  ///< only if there is a `failure_folder_`
+  std::size_t failures_ = 0;
+  int still_to_save_ = 0;  ///< after a failure
 };
-
-/// Where a run's artifacts keep its pictures.
-std::string pictures_folder(const std::string& artifacts);
 
 }  // namespace retap

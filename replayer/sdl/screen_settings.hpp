@@ -3,12 +3,13 @@
 #include <map>
 #include <string>
 
+#include "integrations/preload/link/environment.hpp"
 #include "retap/game.hpp"
 #include "sdl/picture.hpp"
 
 namespace retap {
 
-inline constexpr int kMaxPictureSide = 16384;
+using preload::kMaxPictureSide;
 inline constexpr const char* kScreenHash = "screen.hash";
 
 struct ScreenSettings {

@@ -8,6 +8,7 @@
 #include "retap/error.hpp"
 #include "run/run_failure.hpp"
 #include "sdl/environment.hpp"
+#include "sdl/picture_latency.hpp"
 #include "sdl/program_check.hpp"
 #include "sdl/screen.hpp"
 #include "text/words.hpp"
@@ -115,16 +116,19 @@ class SdlGame final : public Game {
   [[nodiscard]] GameInfo describe() const override {
     GameInfo info{.names = screen_.value_names()};
     info.names.emplace_back("exit.status");
+    info.names.push_back(fmt::format("{}:{}", kScreenStage, kScreenChange));
     return info;
   }
 
   void run(Session& session) override {
     try {
       process_->run(session);
+      screen_.save_if_failed();
     } catch (const RunFailure& failure) {
       const std::optional<std::string> folder = screen_.save_last_pictures();
       if (!folder) throw;
-      throw RunFailure(fmt::format("{}\n  its last pictures: {}", failure.what(), printable(*folder)));
+      throw RunFailure(
+          fmt::format("{}\n  its last pictures: {}", failure.what(), printable(*folder)));
     }
   }
 

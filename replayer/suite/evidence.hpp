@@ -19,6 +19,7 @@ class Evidence {
 
   void add(const TraceFrame& frame);
 
+  [[nodiscard]] bool has_reached_focus() const { return frames_after_.has_value(); }
   [[nodiscard]] std::vector<TraceRow> frames() const;
   [[nodiscard]] std::vector<TraceRow> causes() const;
 

@@ -1,5 +1,6 @@
 #include "suite/explain.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "files/output_file.hpp"
@@ -29,11 +30,14 @@ void explain_run(const ScriptTest& test, TestPlayer& player, std::size_t run,
   }
   Fingerprint second_time;
   try {
-    player.play(run, {}, [&](const TraceFrame& frame) {
-      for (Evidence& each : evidence) each.add(frame);
-      second_time.add(frame);
-      if (trace) trace->write(format_frame_json(frame));
-    });
+    player.play(
+        run, {},
+        [&](const TraceFrame& frame) {
+          for (Evidence& each : evidence) each.add(frame);
+          second_time.add(frame);
+          if (trace) trace->write(format_frame_json(frame));
+        },
+        [&] { return std::ranges::count_if(evidence, &Evidence::has_reached_focus); });
   } catch (const RunFailure&) {
     second_time = {};  // the first run did not break
   }

@@ -8,6 +8,7 @@
 #include "expect/snapshot_file.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/script_feed.hpp"
+#include "suite/screen_changes.hpp"
 
 namespace retap {
 namespace {
@@ -56,16 +57,18 @@ void TestPlayer::warn(const std::string& warning) {
 }
 
 RunSummary TestPlayer::play(std::size_t index, const std::function<void(const RunView&)>& begin,
-                            const FrameObserver& observer) {
+                            const FrameObserver& observer,
+                            std::function<std::size_t()> count_failures) {
   using Clock = std::chrono::steady_clock;
   spec_.rate = cases_[index].rate;
   spec_.phase = cases_[index].phase;
   spec_.options.artifacts = artifacts(index);
+  spec_.options.count_failures = std::move(count_failures);
   waits_.emplace(test_);
   ScriptFeed feed(test_, spec_, *waits_, [this](const std::string& warning) { warn(warning); });
   if (options_.on_run) options_.on_run(index);
 
-  const Clock::time_point started = Clock::now();
+  Clock::time_point started = Clock::now();
   std::optional<std::int64_t> last_frame;
   Micros last_time{};
   const auto on_frame = [&](const TraceFrame& frame) {
@@ -85,7 +88,12 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
     return RunFailure(has_it ? what : what + last_frame_words(last_frame, last_time));
   };
   try {
-    return run(spec_, feed, on_frame);
+    const std::optional<ScreenChanges> changes = find_screen_changes(test_, spec_, [&] {
+      if (options_.on_run) options_.on_run(index);
+    });
+    if (!changes) return run(spec_, feed, on_frame);
+    started = Clock::now();
+    return run(spec_, feed, [&](const TraceFrame& frame) { on_frame(changes->added_to(frame)); });
   } catch (const Error& error) {
     if (error.place().line != 0) throw;
     const SettingSources& sources = test_.settings.sources;

@@ -17,7 +17,7 @@ class TestPlayer {
   /// Plays one of `cases`. `begin`, which may be empty, is called before the first frame; what it
   /// is given lasts until the next run. Throws `Error`, and `RunFailure` with the last frame.
   RunSummary play(std::size_t index, const std::function<void(const RunView&)>& begin,
-                  const FrameObserver& observer);
+                  const FrameObserver& observer, std::function<std::size_t()> count_failures = {});
 
   [[nodiscard]] const std::vector<RunCase>& cases() const { return cases_; }
   /// As the last run left them.

@@ -8,3 +8,10 @@ retap_sources(sdl_probe probe)
 target_link_libraries(sdl_probe PRIVATE SDL2::SDL2 retap::c)
 
 retap_tests(sdl LINKS PNG::PNG NEEDS retap retap_preload plain_sdl sdl_probe)
+
+add_executable(with_pad)
+retap_compile_options(with_pad)
+retap_sources(with_pad pad)
+retap_sees(with_pad core recorder)
+target_link_libraries(with_pad PRIVATE live_rigs)
+add_dependencies(sdl_tests with_pad)

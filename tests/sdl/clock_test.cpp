@@ -15,12 +15,17 @@ TEST(SdlClock, EverySleepMovesEveryClock) {
 
 TEST(SdlClock, AGameThatPacesItselfIsReportedAtItsOwnRate) {
   const ProbeRun run(probe("paced"), "", "--run 10s");
-  EXPECT_THAT(run.err, HasSubstr("which is 20.0 Hz"));
+  EXPECT_THAT(run.err, HasSubstr("which is 25.0 Hz"));
 }
 
 TEST(SdlClock, TimersAndAudioFollowTheGamesClock) {
   const ProbeRun run(probe("callbacks"), "");
   EXPECT_THAT(run.printed(), ElementsAre("timer at 216", "5 buffers"));
+}
+
+TEST(SdlClock, ThreadsKeepStepWithTheGamesClock) {
+  const ProbeRun run(probe("threads"), "");
+  EXPECT_THAT(run.printed(), ElementsAre("loaded in 0 frames, 71 beats", "joined at 540"));
 }
 
 TEST(SdlClock, SeedsAndTheHomeFolderAreTheSameOnEveryRun) {

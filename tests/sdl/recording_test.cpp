@@ -11,9 +11,13 @@ using testing::HasSubstr;
 /// A game that is being recorded under a display of its own.
 class Recording {
  public:
-  explicit Recording(const std::string& game)
+  /// `wrapper` is a program that runs the recorder's command.
+  explicit Recording(const std::string& game, const std::string& flags = "",
+                     const std::string& wrapper = "bash -c")
       : game_(game),
-        recorder_(scratch_, display_.on_display("retap record -o play.take" + kPatience + "-- " + game)) {}
+        recorder_(scratch_, display_.on_display(wrapper + " " +
+                                                shell_word("retap record -o play.take " + flags +
+                                                           kPatience + "-- " + game))) {}
 
   /// Sends real keys, and waits until the game prints `answer`.
   void play(const std::string& keys, const std::string& answer) const {
@@ -31,7 +35,8 @@ class Recording {
   Outcome replay() {
     const Outcome recorded = recorder_.wait();
     EXPECT_EQ(recorded.status, 0) << recorded.err;
-    return scratch_.shell("env -u DISPLAY retap replay play.take --rate recorded" + kPatience + "-- " + game_);
+    return scratch_.shell("env -u DISPLAY retap replay play.take --rate recorded" + kPatience +
+                          "-- " + game_);
   }
 
  private:
@@ -66,6 +71,24 @@ TEST(SdlRecording, TheRealMouseAndTextComeBack) {
   const Outcome replayed = recording.replay();
   expect_match(replayed);
   EXPECT_THAT(replayed.out, testing::AllOf(HasSubstr("click 1 at 10,20"), HasSubstr("text Q")));
+}
+
+TEST(SdlRecording, APadReachesTheGameOnlyByWayOfTheTake) {
+  Recording recording(probe("pad"), "--source evdev", shell_word(build_path("tests/sdl/with_pad")));
+  const Outcome replayed = recording.replay();
+  expect_match(replayed);
+  EXPECT_THAT(replayed.out, testing::AllOf(HasSubstr("input:pad.a"), HasSubstr("1 pad")));
+}
+
+TEST(SdlRecording, AWatchedReplayOpensAWindow) {
+  const Xvfb display;
+  const Scratch scratch;
+  scratch.write("input.txt", "at 100ms tap key.a");
+  // At full speed, the run would be over before its window could be found.
+  Process watched(scratch, display.on_display("retap replay input.txt --watch --run 100s" +
+                                              kPatience + "-- " + probe("events")));
+  EXPECT_TRUE(watched.says("down A"));
+  EXPECT_NE(display.xdotool("search --sync --onlyvisible --name probe"), "");
 }
 
 TEST(SdlRecording, AGameSeesTheSameMachineWithADisplayAndWithout) {

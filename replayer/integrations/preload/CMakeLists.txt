@@ -16,8 +16,19 @@ target_link_options(retap_preload PRIVATE -static-libstdc++ -static-libgcc
   "LINKER:--allow-multiple-definition"
   "LINKER:--exclude-libs,ALL,--no-undefined,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map")
 
-# retap looks for it here, starting from its own program.
+# How a program finds the library. An installed `retap` starts from its own folder. A user's program
+# has the folder among its run paths, or compiled in if retap is a part of its build.
 if(PROJECT_IS_TOP_LEVEL)
   install(TARGETS retap_preload LIBRARY DESTINATION "${CMAKE_INSTALL_LIBDIR}/retap")
+  file(RELATIVE_PATH folder "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}/retap")
+  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_LIBDIR BASE_DIRECTORY "$<INSTALL_PREFIX>"
+             OUTPUT_VARIABLE libraries)
+  target_link_options(retap_replayer INTERFACE
+                      "$<INSTALL_INTERFACE:LINKER:-rpath,${libraries}/retap>")
+else()
+  set(folder "${PROJECT_BINARY_DIR}/lib/retap")
+  add_dependencies(retap_replayer retap_preload)
 endif()
+set_source_files_properties(../../sdl/preload_library.cpp TARGET_DIRECTORY retap_replayer
+                            PROPERTIES COMPILE_DEFINITIONS "RETAP_PRELOAD_FOLDER=\"${folder}\"")
 add_dependencies(retap_product retap_preload)

@@ -20,13 +20,15 @@ void print_device_event(const SDL_Event& event) {
       break;
     case SDL_CONTROLLERBUTTONDOWN:
       std::printf("button %s of %d\n",
-                  SDL_GameControllerGetStringForButton(static_cast<SDL_GameControllerButton>(event.cbutton.button)),
+                  SDL_GameControllerGetStringForButton(
+                      static_cast<SDL_GameControllerButton>(event.cbutton.button)),
                   event.cbutton.which);
       break;
     case SDL_CONTROLLERAXISMOTION:
-      std::printf("axis %s %d\n",
-                  SDL_GameControllerGetStringForAxis(static_cast<SDL_GameControllerAxis>(event.caxis.axis)),
-                  event.caxis.value);
+      std::printf(
+          "axis %s %d\n",
+          SDL_GameControllerGetStringForAxis(static_cast<SDL_GameControllerAxis>(event.caxis.axis)),
+          event.caxis.value);
       break;
     case SDL_CONTROLLERSENSORUPDATE:
       std::printf("gyro %.2f\n", event.csensor.data[0]);
@@ -127,6 +129,13 @@ void print_state() {
   }
 }
 
+void wait_for_the_pad() {
+  SDL_GameController* pad = SDL_GameControllerOpen(0);
+  for (; SDL_GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_A) == 0; present())
+    SDL_PumpEvents();
+  std::printf("%d pad\n", SDL_NumJoysticks());
+}
+
 void send_outputs() {
   SDL_GameController* pad = SDL_GameControllerOpen(0);
   SDL_GameControllerRumble(pad, 0xffff, 0, 200);
@@ -139,7 +148,8 @@ void send_outputs() {
 
 Modes input_modes() {
   return {{"events", print_events},     {"wait", wait_for_events}, {"spin", spin_on_events},
-          {"filter", filter_and_watch}, {"state", print_state},    {"outputs", send_outputs}};
+          {"filter", filter_and_watch}, {"state", print_state},    {"outputs", send_outputs},
+          {"pad", wait_for_the_pad}};
 }
 
 }  // namespace probe

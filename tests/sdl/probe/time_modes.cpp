@@ -1,6 +1,7 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdio>
@@ -69,6 +70,27 @@ void wait_for_callbacks() {
   std::printf("%d buffers\n", buffers);
 }
 
+/// One thread computes, one keeps time, and one is joined in its sleep.
+void use_threads() {
+  static std::atomic<bool> loaded = false;
+  static std::atomic<int> beats = 0;
+  std::thread([] {
+    for (std::atomic<int> step = 0; step < 5'000'000;) ++step;
+    loaded = true;
+  }).detach();
+  SDL_CreateThread(
+      [](void*) -> int {
+        for (;; ++beats) SDL_Delay(7);
+      },
+      "beats", nullptr);
+  int frames = 0;
+  for (; !loaded; ++frames) present();
+  while (SDL_GetTicks() < 500) present();
+  std::printf("loaded in %d frames, %d beats\n", frames, beats.load());
+  std::thread([] { std::this_thread::sleep_for(40ms); }).join();
+  std::printf("joined at %u\n", SDL_GetTicks());
+}
+
 /// Puts all that could differ between two machines into its pictures.
 void show_the_machine() {
   SDL_DisplayMode mode{};
@@ -100,7 +122,7 @@ void drift() {
 
 Modes time_modes() {
   return {{"sleeps", sleep_in_every_way}, {"paced", pace_itself}, {"callbacks", wait_for_callbacks},
-          {"machine", show_the_machine},  {"drift", drift}};
+          {"machine", show_the_machine},  {"drift", drift},       {"threads", use_threads}};
 }
 
 }  // namespace probe

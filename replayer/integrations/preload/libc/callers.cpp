@@ -19,11 +19,11 @@ namespace {
 
 // The cryptographic libraries are here so that they never get predictable random numbers.
 constexpr auto kPlatformLibraries = std::to_array<std::string_view>(
-    {"libSDL2-2.0", "libX",       "libxcb",    "libwayland",  "libdecor",   "libdbus",
-     "libudev",     "libsystemd", "libGL.",    "libGLX",      "libEGL",     "libgallium",
-     "libLLVM",     "libdrm",     "libnvidia", "libasound",   "libpulse",   "libpipewire",
-     "libspa",      "libjack",    "libopenal", "libglib",     "libgomp",    "libfluidsynth",
-     "libjemalloc", "libcrypto",  "libssl",    "libgnutls",   "libgcrypt",  "libsodium"});
+    {"libSDL2-2.0", "libX",       "libxcb",    "libwayland", "libdecor",  "libdbus",
+     "libudev",     "libsystemd", "libGL.",    "libGLX",     "libEGL",    "libgallium",
+     "libLLVM",     "libdrm",     "libnvidia", "libasound",  "libpulse",  "libpipewire",
+     "libspa",      "libjack",    "libopenal", "libglib",    "libgomp",   "libfluidsynth",
+     "libjemalloc", "libcrypto",  "libssl",    "libgnutls",  "libgcrypt", "libsodium"});
 
 struct Pinned {
   bool active = false;
@@ -51,6 +51,7 @@ bool is_platform_library(std::string_view path) {
 
 thread_local int platform_calls = 0;
 std::atomic<pid_t> claimed_thread = 0;
+std::atomic<bool> game_thread_in_platform = false;
 
 pid_t this_thread() {
   thread_local const pid_t id = gettid();
@@ -86,22 +87,32 @@ bool is_game_code(void* address) {
     return true;  // compiled just in time
   }
   thread_local const link_map* last_game_object = nullptr;
-  if (object.dlfo_link_map != last_game_object && is_platform_library(object.dlfo_link_map->l_name)) {
+  if (object.dlfo_link_map != last_game_object &&
+      is_platform_library(object.dlfo_link_map->l_name)) {
     return false;
   }
   last_game_object = object.dlfo_link_map;
   return true;
 }
 
-bool on_game_thread() {
+pid_t game_thread() {
   static const auto main_thread = static_cast<pid_t>(syscall(SYS_getpid));
   const pid_t claimed = claimed_thread;
-  return active() && this_thread() == (claimed != 0 ? claimed : main_thread);
+  return claimed != 0 ? claimed : main_thread;
 }
+
+bool on_game_thread() { return active() && this_thread() == game_thread(); }
 
 void claim_game_thread() { claimed_thread = this_thread(); }
 
-PlatformCall::PlatformCall() { ++platform_calls; }
-PlatformCall::~PlatformCall() { --platform_calls; }
+bool waits_for_platform() { return game_thread_in_platform; }
+
+PlatformCall::PlatformCall() {
+  if (++platform_calls == 1 && on_game_thread()) game_thread_in_platform = true;
+}
+
+PlatformCall::~PlatformCall() {
+  if (--platform_calls == 0 && on_game_thread()) game_thread_in_platform = false;
+}
 
 }  // namespace retap::preload

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <dlfcn.h>
+#include <sys/types.h>
 
 #include <cstdint>
 
@@ -8,10 +9,10 @@
 #define RETAP_EXPORT extern "C" __attribute__((visibility("default")))
 
 /// The function that ours replaces.
-#define RETAP_ORIGINAL(name)                                                        \
-  ([] {                                                                             \
+#define RETAP_ORIGINAL(name)                                                                 \
+  ([] {                                                                                      \
     static const auto original = reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name)); \
-    return original;                                                                \
+    return original;                                                                         \
   }())
 
 /// In a replacement: whether the game is the caller.
@@ -35,6 +36,10 @@ bool is_game_code(void* address);
 /// starts SDL's video.
 bool on_game_thread();
 void claim_game_thread();
+pid_t game_thread();
+
+/// Whether the game's thread is within a `PlatformCall`, such as a wait for retap or the display.
+bool waits_for_platform();
 
 /// While one exists, nothing that this thread calls counts as the game's code.
 class PlatformCall {

@@ -13,8 +13,4 @@ Micros clock_origin(clockid_t clock);
 Micros to_micros(const timespec& time);
 timespec to_timespec(Micros time);
 
-/// Whether the game has started a thread of its own.
-bool game_has_threads();
-void note_game_thread();
-
 }  // namespace retap::preload

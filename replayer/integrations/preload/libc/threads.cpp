@@ -4,17 +4,15 @@
 #include <semaphore.h>
 
 #include <algorithm>
-#include <atomic>
 #include <cerrno>
 
 #include "libc/callers.hpp"
 #include "libc/clocks.hpp"
 #include "time/timeline.hpp"
+#include "time/workers.hpp"
 
 namespace retap::preload {
 namespace {
-
-std::atomic<bool> has_threads = false;
 
 /// `wait` takes a deadline on the real monotonic clock, and returns an error number.
 template <typename Wait>
@@ -44,9 +42,6 @@ int wait_for_semaphore(sem_t* semaphore, clockid_t clock, const timespec& deadli
 
 }  // namespace
 
-bool game_has_threads() { return has_threads; }
-void note_game_thread() { has_threads = true; }
-
 }  // namespace retap::preload
 
 using namespace retap;
@@ -54,10 +49,19 @@ using namespace retap::preload;
 
 RETAP_EXPORT int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
                                 void* (*function)(void*), void* argument) noexcept {
-  if (RETAP_GAME_CALLS()) {
-    note_game_thread();
+  return RETAP_GAME_CALLS() || workers::StartingForGame::now()
+             ? workers::start(thread, attributes, function, argument)
+             : RETAP_ORIGINAL(pthread_create)(thread, attributes, function, argument);
+}
+
+/// The thread may be asleep by the game's clock, which then has to move.
+RETAP_EXPORT int pthread_join(pthread_t thread, void** result) {
+  if (timeline::can_advance() && workers::is_alive(thread)) {
+    for (workers::settle(); workers::is_alive(thread) && workers::any_asleep();) {
+      timeline::note_wait(std::chrono::milliseconds{1});
+    }
   }
-  return RETAP_ORIGINAL(pthread_create)(thread, attributes, function, argument);
+  return RETAP_ORIGINAL(pthread_join)(thread, result);
 }
 
 RETAP_EXPORT int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
@@ -67,7 +71,8 @@ RETAP_EXPORT int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex
   }
   // A condition does not tell which clock it uses, but the two are decades apart.
   const bool is_date = to_micros(*deadline) >= clock_origin(CLOCK_REALTIME) / 2;
-  return wait_for_condition(condition, mutex, is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC, *deadline);
+  return wait_for_condition(condition, mutex, is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC,
+                            *deadline);
 }
 
 RETAP_EXPORT int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstddef>
+
 namespace retap::preload {
 
 // What the library must know before it connects: a game reads the date and seeds its random
@@ -9,5 +11,7 @@ inline constexpr const char* kDateVariable = "RETAP_SDL_DATE";
 
 /// The file in which the library leaves each picture: rows of ARGB8888 from the top, unpadded.
 inline constexpr const char* kPictureVariable = "RETAP_SDL_PICTURE";
+inline constexpr int kMaxPictureSide = 8192;
+inline constexpr std::size_t kPictureFileSize = std::size_t{4} * kMaxPictureSide * kMaxPictureSide;
 
 }  // namespace retap::preload

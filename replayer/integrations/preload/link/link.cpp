@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -35,7 +36,7 @@ struct Link {
   std::recursive_mutex mutex;
   LineSocket socket;
   Setup setup;
-  int picture_file = -1;
+  void* picture = MAP_FAILED;
   void (*idle)() = nullptr;
 };
 
@@ -98,10 +99,16 @@ void connect() {
   const PlatformCall platform;
   Link& link = the_link();
   link.socket.connect(std::atoi(variable("RETAP_PORT").c_str()));
-  link.picture_file = open(variable(kPictureVariable).c_str(), O_WRONLY | O_CLOEXEC);
-  const Json setup = ask(
-      {{"kind", "hello"}, {"protocol", 1}, {"token", variable("RETAP_TOKEN")}, {"captures", true}, {"home", variable("HOME")}});
-  link.setup = {setup.at("live"), setup.at("display").at(0), setup.at("display").at(1), setup.at("settings")};
+  const int file = open(variable(kPictureVariable).c_str(), O_RDWR | O_CLOEXEC);
+  link.picture = mmap(nullptr, kPictureFileSize, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  close(file);
+  const Json setup = ask({{"kind", "hello"},
+                          {"protocol", 1},
+                          {"token", variable("RETAP_TOKEN")},
+                          {"captures", true},
+                          {"home", variable("HOME")}});
+  link.setup = {setup.at("live"), setup.at("display").at(0), setup.at("display").at(1),
+                setup.at("settings")};
 }
 
 const Setup& setup() { return the_link().setup; }
@@ -138,11 +145,18 @@ void capture(const Sample& sample) {
 
 void output(const Output& output) { ask({{"kind", "output"}, {"text", format_output(output)}}); }
 
-void picture(std::span<const std::uint32_t> pixels, int width, int height) {
-  if (pwrite(the_link().picture_file, pixels.data(), pixels.size_bytes(), 0) !=
-      static_cast<ssize_t>(pixels.size_bytes())) {
-    refuse("its picture could not be handed to retap");
+std::span<std::uint32_t> room_for_picture(int width, int height) {
+  if (the_link().picture == MAP_FAILED) {
+    refuse("it cannot share its pictures with retap. Run both as one user, with /proc mounted");
   }
+  if (width > kMaxPictureSide || height > kMaxPictureSide) {
+    refuse("its window is past the limit of " + std::to_string(kMaxPictureSide) + " pixels a side");
+  }
+  return {static_cast<std::uint32_t*>(the_link().picture),
+          static_cast<std::size_t>(width) * height};
+}
+
+void picture(int width, int height) {
   send({{"kind", "picture"}, {"width", width}, {"height", height}});
 }
 

@@ -32,7 +32,9 @@ Micros next_frame(std::optional<Micros> end);
 std::vector<Sample> pull(Micros time);
 void capture(const Sample& sample);
 void output(const Output& output);
-void picture(std::span<const std::uint32_t> pixels, int width, int height);
+/// Where a picture of this size is put, before `picture` hands it over.
+std::span<std::uint32_t> room_for_picture(int width, int height);
+void picture(int width, int height);
 
 using Fields = std::map<std::string, std::variant<std::string, std::int64_t, double>>;
 

@@ -3,21 +3,18 @@
 #include <algorithm>
 #include <atomic>
 
-#include "libc/clocks.hpp"
 #include "sdl/real.hpp"
 #include "time/alarms.hpp"
 #include "time/timeline.hpp"
+#include "time/workers.hpp"
 
 namespace retap::preload {
 namespace {
 
-/// How long the game's other threads get to end a wait, before its clock moves.
-constexpr Uint32 kPatienceMs = 1000;
-
 std::atomic<SDL_cond*> awaited = nullptr;
 
 /// `attempt` really waits, for at most the given milliseconds, and returns as SDL's waits do.
-/// `pass` lets a span of the game's time go by.
+/// `pass` runs a task with the wait's mutex released.
 template <typename Attempt, typename Pass>
 int wait_in_game_time(Uint32 limit_ms, Attempt attempt, Pass pass) {
   if (!timeline::can_advance()) {
@@ -26,30 +23,34 @@ int wait_in_game_time(Uint32 limit_ms, Attempt attempt, Pass pass) {
   const Micros deadline = limit_ms == SDL_MUTEX_MAXWAIT
                               ? kNever
                               : timeline::now() + std::chrono::milliseconds{limit_ms};
+  if (attempt(0) == 0) return 0;
+  pass(workers::settle);
   for (Micros next = std::min(deadline, next_alarm()); next != kNever;
        next = std::min(deadline, next_alarm())) {
-    const int result = attempt(game_has_threads() ? std::min(limit_ms, kPatienceMs) : 0);
+    const int result = attempt(0);
     if (result != SDL_MUTEX_TIMEDOUT || timeline::now() >= deadline) {
       return result;
     }
-    pass(std::max(next - timeline::now(), Micros{1}));
+    pass([&] { timeline::note_wait(std::max(next - timeline::now(), Micros{1})); });
   }
   return attempt(SDL_MUTEX_MAXWAIT);
 }
 
 int wait_for_post(SDL_sem* semaphore, Uint32 limit_ms) {
   return wait_in_game_time(
-      limit_ms, [&](Uint32 ms) { return real.SemWaitTimeout(semaphore, ms); }, timeline::note_wait);
+      limit_ms, [&](Uint32 ms) { return real.SemWaitTimeout(semaphore, ms); },
+      [](auto task) { task(); });
 }
 
 int wait_for_signal(SDL_cond* condition, SDL_mutex* mutex, Uint32 limit_ms) {
   bool signalled = false;
   return wait_in_game_time(
-      limit_ms, [&](Uint32 ms) { return signalled ? 0 : real.CondWaitTimeout(condition, mutex, ms); },
-      [&](Micros span) {
+      limit_ms,
+      [&](Uint32 ms) { return signalled ? 0 : real.CondWaitTimeout(condition, mutex, ms); },
+      [&](auto task) {
         awaited = condition;
         real.UnlockMutex(mutex);
-        timeline::note_wait(span);
+        task();
         real.LockMutex(mutex);
         signalled = awaited.exchange(nullptr) == nullptr;
       });
@@ -71,14 +72,16 @@ void replace_waits(Sdl& sdl) {
     return wait_for_signal(condition, mutex, SDL_MUTEX_MAXWAIT);
   };
   sdl.CondSignal = [](SDL_cond* condition) { return real.CondSignal(note_signal(condition)); };
-  sdl.CondBroadcast = [](SDL_cond* condition) { return real.CondBroadcast(note_signal(condition)); };
+  sdl.CondBroadcast = [](SDL_cond* condition) {
+    return real.CondBroadcast(note_signal(condition));
+  };
   sdl.CreateThread = [](SDL_ThreadFunction function, const char* name, void* data) {
-    note_game_thread();
+    const workers::StartingForGame starting;
     return real.CreateThread(function, name, data);
   };
   sdl.CreateThreadWithStackSize = [](SDL_ThreadFunction function, const char* name,
                                      std::size_t size, void* data) {
-    note_game_thread();
+    const workers::StartingForGame starting;
     return real.CreateThreadWithStackSize(function, name, size, data);
   };
 }

@@ -7,6 +7,7 @@
 #include "libc/callers.hpp"
 #include "link/link.hpp"
 #include "time/alarms.hpp"
+#include "time/workers.hpp"
 
 namespace retap::preload::timeline {
 namespace {
@@ -27,7 +28,7 @@ std::atomic<Micros> run_time{};
 std::atomic<Micros> lead_in{};
 Micros frame_time{};
 int reads = 0;
-bool started = false;
+std::atomic<bool> started = false;
 bool advancing = false;
 bool idle = false;
 bool closing = false;
@@ -52,9 +53,11 @@ void move_to(Micros time) {
 
 void advance_to(Micros time) {
   advancing = true;
+  workers::settle();
   for (Micros due = next_alarm(); due <= time; due = next_alarm()) {
     move_to(due);
     ring_alarm(due);
+    workers::settle();
   }
   move_to(time);
   advancing = false;
@@ -78,14 +81,6 @@ void count_reads(int count) {
 void sleep_on_the_wall_clock(Micros span) {
   const PlatformCall platform;
   std::this_thread::sleep_for(span);
-}
-
-void follow_the_game_for(Micros span) {
-  const Micros game_end = elapsed() + span;
-  const Micros wall_end = wall_time() + span;
-  do {
-    sleep_on_the_wall_clock(std::min<Micros>(span, 2ms));
-  } while (elapsed() < game_end && wall_time() < wall_end);
 }
 
 }  // namespace
@@ -113,7 +108,7 @@ bool can_advance() { return on_game_thread() && !advancing; }
 
 void sleep_for(Micros span) {
   if (!on_game_thread()) {
-    follow_the_game_for(span);
+    started ? workers::sleep_for(span) : sleep_on_the_wall_clock(span);
     return;
   }
   if (!started) {
@@ -144,6 +139,7 @@ void present() {
   idle = false;
   reads = 0;
   advancing = true;
+  workers::settle();  // so that what they print is this frame's
   end_frame(std::max(now(), frame_time));
   advance_to(frame_time);
 }

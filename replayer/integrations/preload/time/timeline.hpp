@@ -21,7 +21,7 @@ void note_empty_poll();
 /// callback.
 bool can_advance();
 
-/// On another thread, this waits until the game's clock or the wall clock has moved that far.
+/// On another thread, this waits until the game's thread has moved the clock that far.
 void sleep_for(Micros span);
 /// The game has really waited this long, for something that did not come.
 void note_wait(Micros span);

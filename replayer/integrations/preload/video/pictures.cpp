@@ -16,18 +16,15 @@
 namespace retap::preload {
 namespace {
 
-struct Buffers {
-  std::vector<std::uint32_t> picture;
-  std::vector<std::uint32_t> upside_down;
+struct UpsideDown {
+  std::vector<std::uint32_t> rows;
 };
 
 /// `format` must have no alpha, so that whatever is in the spare byte is left out.
 void send_picture(const void* pixels, Uint32 format, SDL_Point size, int pitch) {
-  std::vector<std::uint32_t>& picture = lasting<Buffers>().picture;
-  picture.resize(static_cast<std::size_t>(size.x) * size.y);
   real.ConvertPixels(size.x, size.y, format, pixels, pitch, SDL_PIXELFORMAT_ARGB8888,
-                     picture.data(), size.x * 4);
-  link::picture(picture, size.x, size.y);
+                     link::room_for_picture(size.x, size.y).data(), size.x * 4);
+  link::picture(size.x, size.y);
 }
 
 GLint gl_integer(GLenum name) {
@@ -63,7 +60,8 @@ void read_back_buffer(SDL_Point size, void* pixels) {
 void send_surface_picture(SDL_Window* window) {
   if (const SDL_Surface* surface = as_platform(real.GetWindowSurface, window)) {
     const Uint32 format = surface->format->format;
-    send_picture(surface->pixels, format == SDL_PIXELFORMAT_ARGB8888 ? Uint32{SDL_PIXELFORMAT_RGB888} : format,
+    send_picture(surface->pixels,
+                 format == SDL_PIXELFORMAT_ARGB8888 ? Uint32{SDL_PIXELFORMAT_RGB888} : format,
                  {surface->w, surface->h}, surface->pitch);
   }
 }
@@ -75,7 +73,7 @@ void send_opengl_picture(SDL_Window* window) {
   }
   SDL_Point size{};
   real.GetWindowSize(window, &size.x, &size.y);
-  std::vector<std::uint32_t>& rows = lasting<Buffers>().upside_down;
+  std::vector<std::uint32_t>& rows = lasting<UpsideDown>().rows;
   rows.resize(static_cast<std::size_t>(size.x) * size.y);
   read_back_buffer(size, rows.data());
   const auto row = [&](std::ptrdiff_t number) { return rows.begin() + number * size.x; };

@@ -1,0 +1,34 @@
+// Runs a command with a synthetic evdev pad that plays by itself: scripts/check-sdl-games has no
+// real one.   with_pad 'COMMAND'
+
+#include <array>
+#include <cstdlib>
+#include <thread>
+
+#include "live/rigs/mock_input.hpp"
+#include "live/rigs/models.hpp"
+
+int main(int count, char** arguments) {
+  using namespace retap::test;
+  using namespace std::chrono_literals;
+  constexpr auto kMoves = std::to_array<InputChange>({{EV_KEY, BTN_A, 1},
+                                                      {EV_KEY, BTN_A, 1},
+                                                      {EV_ABS, ABS_X, 32767},
+                                                      {EV_ABS, ABS_Y, -32768},
+                                                      {EV_KEY, BTN_A, 1},
+                                                      {EV_ABS, ABS_X, -32768},
+                                                      {EV_ABS, ABS_Y, 32767}});
+  if (count != 2) return 2;
+  MockInput input;
+  MockNode& pad = input.plug(model_pad());
+  const std::jthread player([&](const std::stop_token& stop) {
+    for (std::size_t turn = 0; !stop.stop_requested(); ++turn) {
+      const InputChange move = kMoves.at(turn % kMoves.size());
+      std::this_thread::sleep_for(100ms);
+      pad.send({move});
+      std::this_thread::sleep_for(350ms);
+      pad.send({{move.type, move.code, 0}});
+    }
+  });
+  return std::system(MockInput::mocked(arguments[1]).c_str()) == 0 ? 0 : 1;
+}
