@@ -1,5 +1,6 @@
 #include "loader/toml_file.hpp"
 
+#include <array>
 #include <cerrno>
 #include <fstream>
 #include <system_error>
@@ -43,12 +44,14 @@ toml::table parse_toml(std::string_view text, const std::string& file) {
 
 std::string read_toml_text(const std::string& path) {
   std::ifstream stream(path, std::ios::binary);
-  std::string text(kLargestFile + 1, '\0');
-  stream.read(text.data(), std::ssize(text));
+  std::string text;
+  for (std::array<char, 4096> part; stream && text.size() <= kLargestFile;) {
+    stream.read(part.data(), std::ssize(part));
+    text.append(part.data(), stream.gcount());
+  }
   if (!stream.is_open() || stream.bad()) {
     throw Error({path}, "cannot be read: " + std::generic_category().message(errno));
   }
-  text.resize(stream.gcount());
   return text;
 }
 

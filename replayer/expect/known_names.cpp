@@ -142,7 +142,10 @@ UnknownName KnownNames::unknown(const EventPattern& event) const {
       candidates.push_back(fmt::format("device:pad{}", change));
     }
   }
-  return {fmt::format("unknown event {}{}", quote(name), did_you_mean(name, candidates)),
+  const bool needs_game = game_ == GameKind::none && !events_.contains(event.stage) &&
+                          !listed_stages_.contains(event.stage);
+  return {fmt::format("unknown event {}{}{}", quote(name),
+                      needs_game ? " (the test has no game)" : "", did_you_mean(name, candidates)),
           game_ != GameKind::none && !listed_stages_.contains(event.stage)};
 }
 
@@ -152,7 +155,12 @@ std::optional<UnknownName> KnownNames::first_unknown(const Mentions& mentions) c
   }
   const bool has_game = game_ != GameKind::none;
   if (!mentions.value.empty() && !has_for_any_player(values_, mentions.value)) {
-    return UnknownName{unknown_word("value", mentions.value, values_), has_game && !lists_values_};
+    const bool is_button = knows({"action", mentions.value}) && listed_stages_.contains("action");
+    return UnknownName{
+        is_button ? fmt::format("unknown value {}: that action is a button, so check its event {}",
+                                quote(mentions.value), quote("action:" + mentions.value))
+                  : unknown_word("value", mentions.value, values_),
+        has_game && !lists_values_};
   }
   if (!mentions.reason.empty() && !reasons_.contains(mentions.reason) &&
       !declared_words_.contains(mentions.reason)) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "expect/snapshot_file.hpp"
 #include "retap/bindings_file.hpp"
@@ -34,9 +35,9 @@ TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
         blame(settings.sources.bindings.place, [&] { return load_bindings(settings.bindings); }));
   }
   // The take that is adopted last sets the seed, and that should be the one the run starts with.
-  for (auto line = test.lines.rbegin(); line != test.lines.rend(); ++line) {
-    const auto* take = std::get_if<PlayStep>(&line->step);
-    if (take != nullptr && !settings.restore) adopt(take->path, take->map, line->source);
+  for (const TimedLine& line : std::views::reverse(test.lines)) {
+    const auto* take = std::get_if<PlayStep>(&line.step);
+    if (take != nullptr && !settings.restore) adopt(take->path, take->map, line.source);
   }
   if (settings.restore) adopt(settings.restore->take, {}, settings.sources.restore);
   if (settings.seed) spec_.setup.seed = *settings.seed;
