@@ -2,6 +2,8 @@
 
 #include "commands/subcommands.hpp"
 #include "compare/comparison_report.hpp"
+#include "files/output_file.hpp"
+#include "html/compare_page.hpp"
 #include "support/progress_bar.hpp"
 #include "support/side_flags.hpp"
 
@@ -14,11 +16,14 @@ struct CompareOptions {
   int phases = 1;
   std::vector<std::string> ignored;
   int tolerance = 2;
+  std::string html;
   bool json = false;
 };
 
 ExitStatus compare_runs(const CompareOptions& options, const Invocation& invocation) {
-  const CompareRequest request{options.sides.sides(invocation), parse_rates(options.rates),
+  refuse_report_over_input(options.html, options.sides.shared.file);
+  const CompareRequest request{options.sides.sides(invocation),
+                               parse_rates(options.rates),
                                options.phases,
                                {options.ignored.begin(), options.ignored.end()},
                                options.tolerance / 100.0};
@@ -27,6 +32,10 @@ ExitStatus compare_runs(const CompareOptions& options, const Invocation& invocat
   bar.clear();
   const auto format = options.json ? format_comparison_json : format_comparison;
   fmt::print("{}", format(request, comparison, invocation.program));
+  if (!options.html.empty()) {
+    write_report(options.html,
+                 format_compare_page(request, comparison, invocation.program, bar.reporter()));
+  }
   return comparison.first ? kFailed : kFine;
 }
 
@@ -35,9 +44,12 @@ CommandBody declare_compare(Flags& flags) {
   options->sides.declare(flags);
   flags.list("--rates,--rate", "RATE", options->rates, "60hz by default");
   flags.number("--phases", options->phases, 1, 100'000, "Run each rate at this many phases");
-  flags.repeated("--ignore", "NAME", options->ignored, "An event, a value, or a stage such as print:");
+  flags.repeated("--ignore", "NAME", options->ignored,
+                 "An event, a value, or a stage such as print:");
   flags.number("--tolerance", options->tolerance, 0, 100,
                "How far a value may drift between rates, in percent of its range; 2 by default");
+  flags.option("--html", "FILE", options->html,
+               "Also write a page with the differences and timelines");
   flags.flag("--json", options->json, "Print JSON");
   return [options](const Invocation& invocation) { return compare_runs(*options, invocation); };
 }

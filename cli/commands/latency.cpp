@@ -18,9 +18,7 @@ struct LatencyOptions {
 };
 
 ExitStatus report_latency(const LatencyOptions& options, const Invocation& invocation) {
-  if (holds_input(options.html, options.run.file)) {
-    throw Error({options.html}, "--html would replace a recording; name another file");
-  }
+  refuse_report_over_input(options.html, options.run.file);
   const std::vector<Rate> rates = parse_rates(options.rates);
   const Replay replay = options.run.replay(invocation);
   ProgressBar bar;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "files/output_file.hpp"
+#include "report/report_file.hpp"
 #include "retap/bindings_file.hpp"
 #include "text/words.hpp"
 
@@ -30,6 +32,13 @@ GameSpec chosen_game(const std::string& flag, const Invocation& invocation) {
   if (invocation.after_dashes.empty()) return flag.empty() ? GameSpec{} : parse_game_flag(flag);
   if (!flag.empty()) throw Error("name the game by --game or after --, not both");
   return {GameKind::sdl, invocation.after_dashes};
+}
+
+void refuse_report_over_input(const std::string& report, const std::string& input) {
+  if (holds_input(report, input)) {
+    throw Error({report}, "the report would replace this recording; name another file");
+  }
+  check_report_path(report);
 }
 
 void tell_user(const std::string& message) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <set>
 
 #include "html/packing.hpp"
 
@@ -65,8 +64,9 @@ void Curves::thin() {
         continue;
       }
       const auto [lowest, highest] = std::ranges::minmax_element(first, end, {}, &Point::number);
-      for (const auto point : std::set{lowest, highest, end - 1}) kept.push_back(*point);
-      first = end;
+      for (; first != end; ++first) {
+        if (first == lowest || first == highest || first + 1 == end) kept.push_back(*first);
+      }
     }
     curve.points = std::move(kept);
     points_ += curve.points.size();

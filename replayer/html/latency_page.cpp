@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "expect/wording.hpp"
 #include "html/packing.hpp"
@@ -26,25 +27,44 @@ RunSummary run_quietly(const Replay& replay, const FrameObserver& observer) {
   return run_for_latency(replay, observer, ignore_progress);
 }
 
-/// The first stage that adds a frame at some rate.
-std::optional<std::string> slow_stage(const PressTable& table) {
-  for (const std::string& event : table.events) {
-    if (!table.rates_slowed_by(event).empty()) return event;
+struct SlowStage {
+  std::string event;
+  std::int64_t frames = 0;
+};
+
+/// Of the stages that add frames, the one that adds the fewest: a single frame is likely a mistake,
+/// where many are a wind-up.
+std::optional<SlowStage> slow_stage(std::span<const PressTable> tables) {
+  std::optional<SlowStage> slow;
+  for (const PressTable& table : tables) {
+    for (const std::string& event : table.events) {
+      const std::int64_t frames = table.frames_added(event);
+      if (frames > 0 && (!slow || frames < slow->frames)) slow = {event, frames};
+    }
   }
-  return std::nullopt;
+  return slow;
+}
+
+std::string adds_words(const SlowStage& slow) {
+  return (slow.frames == 1 ? "adds " : "adds up to ") + frames_words(slow.frames);
+}
+
+std::string badge_of(const PressTable& table) {
+  if (table.events.empty()) return "no event";
+  if (const auto slow = slow_stage({&table, 1})) return adds_words(*slow);
+  const std::int64_t unanswered = table.most_unanswered();
+  return unanswered > 0 ? fmt::format("{} unanswered", unanswered) : "answered";
 }
 
 Tone tone_of(const PressTable& table) {
   if (table.events.empty()) return Tone::plain;
-  return slow_stage(table) || table.most_unanswered() > 0 ? Tone::doubtful : Tone::good;
+  return slow_stage({&table, 1}) || table.most_unanswered() > 0 ? Tone::doubtful : Tone::good;
 }
 
 Page headed_page(const std::vector<PressTable>& tables) {
   if (tables.empty()) return {"latency", "There is no press to measure", Tone::plain};
-  for (const PressTable& table : tables) {
-    if (const auto stage = slow_stage(table)) {
-      return {"latency", *stage + " adds a frame", Tone::doubtful};
-    }
+  if (const auto slow = slow_stage(tables)) {
+    return {"latency", slow->event + ' ' + adds_words(*slow), Tone::doubtful};
   }
   const PressTable& first = tables.front();
   if (first.events.empty()) return {"latency", "No press led to an event", Tone::plain};
@@ -73,17 +93,13 @@ class LatencyEntries {
       if (stages.size() < kMostStagesShown) stages.push_back(stage_json(table, event));
     }
     if (opening.is_null()) opening = presses.front()["spot"];
-    const std::int64_t unanswered = table.most_unanswered();
     std::vector<std::string> notes = table.notes();
     if (table.events.size() > kMostStagesShown) {
       notes.push_back(fmt::format("only the first {} of {} stages are listed", kMostStagesShown,
                                   table.events.size()));
     }
     return {.name = table.press,
-            .badge = table.events.empty() ? "no event"
-                     : slow_stage(table)  ? "adds a frame"
-                     : unanswered > 0     ? fmt::format("{} unanswered", unanswered)
-                                          : "answered",
+            .badge = badge_of(table),
             .tone = tone_of(table),
             .latency = {{"presses", std::move(presses)},
                         {"stages", std::move(stages)},
@@ -106,7 +122,7 @@ class LatencyEntries {
       runs.push_back(
           replayed_run(format_case({rate.rate, replay.spec.phase}), replay, run_quietly));
     }
-    return scenes_[phase] = page_.add_scene(replay_.playback.path, std::move(runs));
+    return scenes_[phase] = page_.add_scene(std::move(runs));
   }
 
  private:
@@ -151,7 +167,7 @@ class LatencyEntries {
     }
     return {{"time", spread_json(summary.time, [](Micros time) { return time.count(); })},
             {"frames", spread_json(summary.frames, std::identity{})},
-            {"addsFrame", summary.adds_frame},
+            {"framesAdded", summary.frames_added},
             {"worst", std::move(worst)},
             {"width", histogram.width.count()},
             {"counts", histogram.counts},
@@ -186,8 +202,8 @@ std::string format_latency_page(const Replay& replay, const std::vector<RateLate
                            [](const PressTable& table) { return html::tone_of(table); });
   html::Page page = html::headed_page(tables);
   html::describe_replay(page, replay);
-  const int phases = std::ranges::max(rates, {}, &RateLatency::phases).phases;
-  if (phases > 1) page.fact("phases", std::to_string(phases));
+  const int phases = most_phases(rates);
+  if (phases > 1) page.fact("phases", fmt::format("{}, and a press counts in each", phases));
 
   html::LatencyEntries entries(page, replay, rates);
   for (const PressTable& table : tables) page.add(entries.entry(table));

@@ -100,8 +100,8 @@ void Page::add(const Entry& entry) {
                       {"latency", entry.latency}});
 }
 
-std::size_t Page::add_scene(std::string_view title, std::vector<ShownRun> runs) {
-  scenes_.push_back({shortened(title, kLongestText), std::move(runs)});
+std::size_t Page::add_scene(std::vector<ShownRun> runs) {
+  scenes_.push_back({std::move(runs)});
   return scenes_.size() - 1;
 }
 
@@ -138,7 +138,7 @@ std::string Page::render(const ReportProgress& progress) const {
     }
     Json exact = Json::array();
     for (const Micros time : scene.interest.times) exact.push_back(time.count());
-    scenes.push_back({{"title", scene.title}, {"exact", exact}, {"runs", std::move(runs)}});
+    scenes.push_back({{"exact", exact}, {"runs", std::move(runs)}});
   }
 
   std::vector<std::string> notes = notes_;

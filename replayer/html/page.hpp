@@ -66,7 +66,7 @@ class Page {
 
   /// Scenes are played in this order until the page is full, so add first what matters most. The
   /// same goes for marks.
-  std::size_t add_scene(std::string_view title, std::vector<ShownRun> runs);
+  std::size_t add_scene(std::vector<ShownRun> runs);
   Json mark(const Spot& spot);
   /// In place of a mark: all of a scene.
   static Json whole(std::size_t scene) { return {{"scene", scene}}; }
@@ -76,7 +76,6 @@ class Page {
 
  private:
   struct Scene {
-    std::string title;
     std::vector<ShownRun> runs;
     Interest interest{};
   };

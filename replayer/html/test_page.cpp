@@ -109,7 +109,7 @@ Entry test_entry(Page& page, const TestResult& result, const std::vector<std::si
   std::vector<ShownRun> runs;
   runs.reserve(shown.size());
   for (const std::size_t run : shown) runs.push_back(test_run(result, run, options));
-  const std::size_t scene = shown.empty() ? 0 : page.add_scene(test->name, std::move(runs));
+  const std::size_t scene = shown.empty() ? 0 : page.add_scene(std::move(runs));
 
   Entry entry{test->name, std::string(status_name(verdict.status)), tone_of(verdict.status)};
   for (const Finding& finding : verdict.findings | std::views::take(kMostFindings)) {

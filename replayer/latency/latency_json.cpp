@@ -17,7 +17,7 @@ Json stage_json(const StageLatency& stage) {
   return {{"event", stage.event},
           {"answered", stage.delays.size()},
           {"guessed", stage.guessed},
-          {"adds_frame", summary.adds_frame},
+          {"frames_added", summary.frames_added},
           {"median_us", summary.time.median.count()},
           {"p95_us", summary.time.p95.count()},
           {"worst_us", summary.time.worst.count()},

@@ -51,7 +51,7 @@ void pool_controls(RateLatency& pooled, const std::vector<PressLatency>& more) {
 
 DelaySummary summarise(const std::vector<StageDelay>& delays) {
   return {spread_of(delays, &StageDelay::time), spread_of(delays, &StageDelay::frames),
-          spread_of(delays, &StageDelay::frames_added).median > 0};
+          spread_of(delays, &StageDelay::frames_added).median};
 }
 
 Histogram make_histogram(const std::vector<StageDelay>& delays, Micros longest) {

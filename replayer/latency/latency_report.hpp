@@ -22,7 +22,7 @@ struct Spread {
 struct DelaySummary {
   Spread<Micros> time;
   Spread<std::int64_t> frames;
-  bool adds_frame = false;  ///< for most presses, it comes in a later frame than its cause
+  std::int64_t frames_added = 0;  ///< the median, since the stage's own cause
 };
 
 /// `delays` is not empty.

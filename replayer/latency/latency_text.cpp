@@ -18,7 +18,7 @@ TableRow press_row(const PressTable& table, const std::string& label, Cell cell)
 
 std::string delay_cell(const std::vector<StageDelay>& delays) {
   if (delays.empty()) return "never";
-  const auto [time, frames, adds_frame] = summarise(delays);
+  const auto [time, frames, added] = summarise(delays);
   const auto millis = [](Micros span) { return static_cast<double>(span.count()) / 1000; };
   return fmt::format("{:.1f}/{:.1f}/{:.1f}ms {}/{}/{}f", millis(time.median), millis(time.p95),
                      millis(time.worst), frames.median, frames.p95, frames.worst);
@@ -88,6 +88,9 @@ std::string format_latency(const std::vector<RateLatency>& rates) {
   std::string text =
       "Simulated latency from a press to the frame that saw each stage: median/95th "
       "percentile/worst,\nin milliseconds and in frames (f).\n\n";
+  if (const int phases = most_phases(rates); phases > 1) {
+    text += fmt::format("Each press counts once in each of {} phases.\n\n", phases);
+  }
   std::string idle;
   for (const PressTable& table : tables) {
     const PressLatency& control = table.columns.front().control;

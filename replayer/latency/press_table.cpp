@@ -24,6 +24,30 @@ PressTable table_of(const std::vector<RateLatency>& rates, const std::string& pr
   return table;
 }
 
+/// `a frame at 30hz, 60hz, 2 frames at 144hz`
+std::string added_words(const PressTable& table, const std::string& event) {
+  std::string words;
+  std::int64_t last = 0;
+  for (const PressColumn& column : table.columns) {
+    const std::int64_t added = column.frames_added(event);
+    if (added == 0) continue;
+    add_to_list(words, (added == last ? "" : frames_words(added) + " at ") + column.rate);
+    last = added;
+  }
+  return words;
+}
+
+/// The presses that had an answer, but not this one: `2 at 30hz, 1 at 60hz`.
+std::string missed_words(const PressTable& table, const std::string& event) {
+  std::string words;
+  for (const PressColumn& column : table.columns) {
+    const std::int64_t short_by =
+        column.control.presses - column.control.unanswered - std::ssize(column.delays(event));
+    if (short_by > 0) add_to_list(words, fmt::format("{} at {}", short_by, column.rate));
+  }
+  return words;
+}
+
 }  // namespace
 
 const StageLatency* PressColumn::stage(const std::string& event) const {
@@ -35,6 +59,10 @@ const std::vector<StageDelay>& PressColumn::delays(const std::string& event) con
   static const std::vector<StageDelay> none;
   const StageLatency* found = stage(event);
   return found == nullptr ? none : found->delays;
+}
+
+std::int64_t PressColumn::frames_added(const std::string& event) const {
+  return delays(event).empty() ? 0 : summarise(delays(event)).frames_added;
 }
 
 const std::string& PressTable::last_stage() const {
@@ -58,34 +86,30 @@ std::int64_t PressTable::most_unanswered() const {
   return most;
 }
 
-std::string PressTable::rates_slowed_by(const std::string& event) const {
-  std::string rates;
-  for (const PressColumn& column : columns) {
-    const std::vector<StageDelay>& delays = column.delays(event);
-    if (!delays.empty() && summarise(delays).adds_frame) add_to_list(rates, column.rate);
-  }
-  return rates;
+std::int64_t PressTable::frames_added(const std::string& event) const {
+  std::int64_t most = 0;
+  for (const PressColumn& column : columns) most = std::max(most, column.frames_added(event));
+  return most;
 }
 
 std::vector<std::string> PressTable::notes() const {
   std::vector<std::string> notes;
+  std::map<std::string, std::string> events_by_misses;
+  std::string guessed;
   for (const std::string& event : events) {
-    std::string missed;
-    bool guessed = false;
-    for (const PressColumn& column : columns) {
-      const std::int64_t short_by =
-          column.control.presses - column.control.unanswered - std::ssize(column.delays(event));
-      if (short_by > 0) add_to_list(missed, fmt::format("{} at {}", short_by, column.rate));
-      guessed |= column.stage(event) != nullptr && column.stage(event)->guessed;
+    if (frames_added(event) > 0) notes.push_back(event + " adds " + added_words(*this, event));
+    if (const std::string misses = missed_words(*this, event); !misses.empty()) {
+      add_to_list(events_by_misses[misses], event);
     }
-    if (const std::string slowed = rates_slowed_by(event); !slowed.empty()) {
-      notes.push_back(fmt::format("{} adds a frame at {}", event, slowed));
-    }
-    if (!missed.empty()) {
-      notes.push_back(fmt::format("other presses that did not reach {}: {}", event, missed));
-    }
-    if (guessed) notes.push_back(event + " gave no cause: guessed from the latest press");
+    const auto was_guessed = [&](const PressColumn& column) {
+      return column.stage(event) != nullptr && column.stage(event)->guessed;
+    };
+    if (std::ranges::any_of(columns, was_guessed)) add_to_list(guessed, event);
   }
+  for (const auto& [misses, missed] : events_by_misses) {
+    notes.push_back(fmt::format("other presses that did not reach {}: {}", missed, misses));
+  }
+  if (!guessed.empty()) notes.push_back(guessed + " gave no cause: guessed from the latest press");
   return notes;
 }
 
@@ -98,6 +122,14 @@ std::vector<PressTable> tables_by_press(const std::vector<RateLatency>& rates) {
   tables.reserve(presses.size());
   for (const std::string& press : presses) tables.push_back(table_of(rates, press));
   return tables;
+}
+
+int most_phases(const std::vector<RateLatency>& rates) {
+  return std::ranges::max_element(rates, {}, &RateLatency::phases)->phases;
+}
+
+std::string frames_words(std::int64_t frames) {
+  return frames == 1 ? "a frame" : fmt::format("{} frames", frames);
 }
 
 void add_to_list(std::string& list, const std::string& item) {

@@ -15,6 +15,7 @@ struct PressColumn {
   /// Null if no press reached it.
   [[nodiscard]] const StageLatency* stage(const std::string& event) const;
   [[nodiscard]] const std::vector<StageDelay>& delays(const std::string& event) const;
+  [[nodiscard]] std::int64_t frames_added(const std::string& event) const;
 };
 
 /// One control's presses, with the rates side by side.
@@ -29,14 +30,20 @@ struct PressTable {
   [[nodiscard]] Micros longest(const std::string& event) const;
   /// At the rate that has the most.
   [[nodiscard]] std::int64_t most_unanswered() const;
-  /// Those at which the stage adds a frame, as in `30hz, 60hz`.
-  [[nodiscard]] std::string rates_slowed_by(const std::string& event) const;
+  /// At the rate where the stage adds the most.
+  [[nodiscard]] std::int64_t frames_added(const std::string& event) const;
   /// What stands out, a sentence each.
   [[nodiscard]] std::vector<std::string> notes() const;
 };
 
 /// In the order of each control's first press.
 std::vector<PressTable> tables_by_press(const std::vector<RateLatency>& rates);
+
+/// `rates` is not empty.
+int most_phases(const std::vector<RateLatency>& rates);
+
+/// `a frame`, `2 frames`
+std::string frames_words(std::int64_t frames);
 
 /// Adds to a list such as `30hz, 60hz`.
 void add_to_list(std::string& list, const std::string& item);

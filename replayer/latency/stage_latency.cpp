@@ -54,7 +54,7 @@ void StageFollower::add_effect(const TraceEvent& event, Link cause, Micros frame
     ++control.drops[event.detail];
     return;
   }
-  game_gives_causes_ |= is_from_game(event) && event.cause != EventId::none;
+  game_gives_causes_ |= is_from_game(event) && !cause.guessed;
   links_.remember(event.id, {cause.press, event.frame, cause.guessed});
   const std::size_t index = find_or_add(control.stages, &StageLatency::event, event.full_name());
   if (!press.stages.insert(index).second) return;

@@ -8,7 +8,7 @@ function eventList(events, origin) {
     return `${signed(time, timeWords(Math.abs(time), 100))}, ${frames}f`;
   };
   return element("ol", {}, events.map((event) => element("li",
-    { style: hueStyle(stageHue(event.stage)), "aria-current": event === view.event },
+    { style: hueStyle(hueOf(event)), "aria-current": event === view.event },
     linkButton(eventWords(event), () => goToEvent(event), `${timeWords(event.time)}, frame ${event.frame}`),
     element("span", {}, when(event)))));
 }

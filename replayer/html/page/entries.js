@@ -10,9 +10,11 @@ function commandText(text) {
   return [code, linkButton("copy", copy)];
 }
 
-function cardDetails({ heading, place, rows, links }) {
-  return element("div", { class: "card" },
-    element("div", { class: "head" },
+/** A card that links to no moment only gives background, and starts folded unless it is the first. */
+function cardDetails({ heading, place, rows, links }, index) {
+  const isOpen = index === 0 || links.some((link) => link.spot.time !== undefined);
+  return element("details", { class: "card", open: isOpen },
+    element("summary", {},
       element("h2", {}, heading),
       place && element("span", { class: "faint" }, place),
       links.map(({ label, spot }) => spotLink(label, spot))),

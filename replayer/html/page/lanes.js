@@ -13,10 +13,7 @@ function stagesOf(runs) {
   return [...stages].sort((one, other) => rank(one) - rank(other));
 }
 
-function stageHue(stage) {
-  if (stage === "drop") return "bad";
-  return stage === "input" || stage === "device" ? "faint" : view.scene.stageHues.get(stage) ?? "faint";
-}
+const hueOf = (event) => (event.stage === "drop" ? "bad" : event.run.hue);
 
 /** Null for a stage that has no lane. */
 function laneMiddle(stage) {
@@ -43,14 +40,17 @@ function paintFrames(surface, { times, first }) {
     if ((first + at) % 2 === 1) surface.box("shade", left, 0, right - left, surface.height);
     if (right - left > 6) surface.upright("line", right - 0.5);
   }
-  for (let at = start; at < end; ++at) {
+  for (let at = start, free = 0; at < end; ++at) {
     const number = `${first + at}`;
-    if (number % every === 0) surface.text("faint", number, surface.x(times[at]) - surface.widthOf(number) - 3, ROW / 2);
+    const right = surface.x(times[at]);
+    if (number % every !== 0 || right - surface.widthOf(number) - 3 < free) continue;
+    surface.text("faint", number, right - surface.widthOf(number) - 3, ROW / 2);
+    free = right + 3;
   }
 }
 
 function paintMark(surface, event, x, y) {
-  const hue = stageHue(event.stage);
+  const hue = hueOf(event);
   if (event.stage === "drop") {
     surface.stroke(hue, 2, (pen) => {
       for (const side of [-4, 4]) {
@@ -59,18 +59,19 @@ function paintMark(surface, event, x, y) {
       }
     });
   } else if (event.isEnding) {
-    surface.box(hue, x - 1, y - 5, 2, 10);
+    // Open in the middle, where the name of its start may pass.
+    for (const top of [y - 8, y + 5]) surface.box(hue, x - 1, top, 2, 3);
   } else {
     surface.dot(hue, x, y, 4);
   }
 }
 
-function paintHolds(surface, lane, stage, y) {
+function paintHolds(surface, lane, y) {
   for (const { time, until } of lane.items) {
     if (time > view.to) break;
     if (until === null || until < view.from) continue;
     const [left, right] = [surface.nearX(time), surface.nearX(until)];
-    if (right - left > 2) surface.box(stageHue(stage), left, y - 7, right - left, 14, 0.16);
+    if (right - left > 2) surface.box(hueOf(lane.items[0]), left, y - 7, right - left, 14, 0.16);
   }
 }
 
@@ -94,7 +95,7 @@ function paintLane(surface, lane, stage) {
   const margin = (view.to - view.from) / 5;
   const events = eventsBetween(lane, view.from - margin, view.to + margin);
   const isCrowded = events.length > surface.width / 5;
-  paintHolds(surface, lane, stage, y);
+  paintHolds(surface, lane, y);
   let lastPixel = null;
   for (const event of events) {
     const x = surface.x(event.time);
@@ -102,33 +103,32 @@ function paintLane(surface, lane, stage) {
       if (stage === "drop") surface.upright("bad", x, 0.25);
       paintMark(surface, event, x, y);
     } else if (Math.floor(x) !== lastPixel) {
-      surface.box(stageHue(stage), (lastPixel = Math.floor(x)), y - 5, 1, 10, 0.75);
+      surface.box(hueOf(event), (lastPixel = Math.floor(x)), y - 5, 1, 10, 0.75);
     }
   }
   if (!isCrowded) paintNames(surface, events, y);
 }
 
+function paintLink(surface, event) {
+  const [x, y] = [surface.nearX(event.time), laneMiddle(event.stage)];
+  const [causeX, causeY] = [surface.nearX(event.cause.time), laneMiddle(event.cause.stage)];
+  // Down first and then across, which keeps the line clear of the names.
+  surface.stroke("ink", 1.25, (pen) => {
+    pen.moveTo(causeX, causeY);
+    pen.arcTo(causeX, y, x, y, Math.min(6, Math.abs(x - causeX) / 2));
+    pen.lineTo(x, y);
+  });
+}
+
 function paintChain(surface, run) {
-  for (const event of view.relatives) {
-    const y = laneMiddle(event.stage);
-    if (event.run !== run || y === null) continue;
-    const x = surface.nearX(event.time);
-    const causeY = view.relatives.has(event.cause) ? laneMiddle(event.cause.stage) : null;
-    if (causeY !== null) {
-      const causeX = surface.nearX(event.cause.time);
-      // Down first and then across, which keeps the line clear of the names.
-      surface.stroke("ink", 1.25, (pen) => {
-        pen.moveTo(causeX, causeY + 6);
-        pen.arcTo(causeX, y, x, y, Math.min(6, Math.abs(x - causeX) / 2));
-        pen.lineTo(x, y);
-      });
-    }
+  const chain = [...view.relatives].filter((event) => event.run === run && laneMiddle(event.stage) !== null);
+  for (const event of chain) {
+    if (chain.includes(event.cause) && event.cause.stage !== event.stage) paintLink(surface, event);
   }
-  for (const event of view.relatives) {
+  for (const event of chain) {
     const [x, y] = [surface.nearX(event.time), laneMiddle(event.stage)];
-    if (event.run !== run || y === null) continue;
     const isChosen = event === view.event;
-    surface.dot(isChosen ? "accent" : "ink", x, y, isChosen ? 8.5 : 6.5);
+    surface.dot("ink", x, y, isChosen ? 8.5 : 6.5);
     surface.dot("panel", x, y, isChosen ? 6 : 5.25);
     paintMark(surface, event, x, y);
   }
@@ -161,8 +161,8 @@ function runTrack(run) {
   if (run.isMissing) return breakage;
   const { stages } = view.scene;
   const labels = [
-    element("strong", { title: run.label }, swatch(run.hue), run.label),
-    stages.map((stage) => element("span", { class: "lane", style: hueStyle(stageHue(stage)), title: stage }, stage)),
+    element("strong", { class: "run", title: run.label }, swatch(run.hue), run.label),
+    stages.map((stage) => element("span", { class: "lane", title: stage }, stage)),
   ];
   const made = track(labels, stages.length + 1, (surface) => paintRun(surface, run));
   const canvas = made.querySelector("canvas");

@@ -11,7 +11,7 @@ function latencyCells(cell) {
     element("td", { class: "first" }, median),
     element("td", {}, p95),
     element("td", {}, spotLink(worst, cell.worst, "Show the slowest press")),
-    element("td", cell.addsFrame ? { class: "slow", title: "This stage adds a frame" } : {}, cell.frames.join("/")),
+    element("td", cell.framesAdded > 0 ? { class: "slow", title: `This stage adds ${counted(cell.framesAdded, "frame")}` } : {}, cell.frames.join("/")),
   ];
 }
 

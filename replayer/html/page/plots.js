@@ -130,12 +130,15 @@ function plotsOf(runs) {
   return [...plots.values()].sort((one, other) => other.varies - one.varies);
 }
 
-/** The plot of `featured`, a value's name, comes first. */
+/** The plot of `featured`, a value's name, goes above the runs. */
 function showPlots(featured) {
   const plots = plotsOf(view.scene.runs).sort((one, other) => (other.name === featured) - (one.name === featured));
   const shown = new Set(plots.filter((plot) => plot.varies || plot.name === featured).slice(0, PLOTS_AT_FIRST));
   const showTracks = () => {
-    fill(byId("plots"), plots.filter((plot) => shown.has(plot)).map((plot) => plot.makeTrack()));
+    const tracks = (isFeatured) =>
+      plots.filter((plot) => shown.has(plot) && (plot.name === featured) === isFeatured).map((plot) => plot.makeTrack());
+    fill(byId("featured"), tracks(true));
+    fill(byId("plots"), tracks(false));
     repaint();
   };
   const choice = (plot) => element("button", {

@@ -14,13 +14,14 @@ function paintRuler(surface) {
   const step = roundSpan(((view.to - view.from) * PIXELS_BETWEEN_TICKS) / surface.width);
   for (let time = Math.max(0, Math.floor(view.from / step) * step); time <= view.to; time += step) {
     surface.upright("line", surface.x(time));
+    if (surface.x(time) < 0) continue;
     surface.text("faint", timeWords(time), surface.x(time) + 4, surface.height / 2);
   }
   surface.cursors();
   const precision = 10 ** Math.max(0, Math.floor(Math.log10(step / 50)));
   const words = (time) => timeWords(Math.min(Math.max(time, 0), view.scene.end), precision);
   byId("range").value = `${words(view.from)} to ${words(view.to)} of ${timeWords(view.scene.end, MILLISECOND)}`;
-  byId("cursor-time").textContent = words(cursorTime());
+  byId("cursor-time").textContent = view.pointer === null && view.marker !== null ? timeWords(view.marker) : words(cursorTime());
 }
 
 function paintOverview(surface) {

@@ -1,6 +1,5 @@
 // Puts a scene on the timeline, at the spot that a link names, and says what it leaves out.
 
-const STAGE_HUES = [0, 3, 2, 1, 4, 5, 6, 7].map(hueName);
 let latestRequest = null;
 
 function omissionsOf(run) {
@@ -35,11 +34,9 @@ function showNoScene(why) {
 
 function showScene(scene) {
   const stages = stagesOf(scene.runs);
-  const coloured = stages.filter((stage) => !["device", "input", "drop"].includes(stage));
   view.scene = Object.assign(scene, {
     stages: stages.slice(0, MOST_LANES),
     stagesLeftOut: stages.length - MOST_LANES,
-    stageHues: new Map(coloured.map((stage, at) => [stage, STAGE_HUES[at % HUES]])),
   });
   byId("timeline").hidden = byId("keys").hidden = false;
   byId("no-timeline").hidden = true;
@@ -62,7 +59,7 @@ function pointAt(spot, isNewScene) {
     return;
   }
   view.marker = Math.min(spot.time, view.run.end);
-  if (spot.value) showAround(view.marker, 3 * SECOND);
+  if (spot.value) showAround(view.marker, 1.5 * SECOND);
   else closeIn(view.marker);
 }
 

@@ -113,10 +113,10 @@ async function unpackRun({ label, trace: pack, breakage }, index, raw) {
 
 /** `runs` are those that could be played, out of `allRuns`. */
 async function unpackScene(index) {
-  const { title, exact, runs: packed } = report.scenes[index];
+  const { exact, runs: packed } = report.scenes[index];
   const rawPacks = new Set(packed.map((run) => run.raw).filter((pack) => pack !== null));
   const raws = new Map([...rawPacks].map((pack) => [pack, inflate(pack).then(unpackCurves)]));
   const allRuns = await Promise.all(packed.map((run, at) => unpackRun(run, at, raws.get(run.raw))));
   const runs = allRuns.filter((run) => !run.isMissing);
-  return { index, title, exact, allRuns, runs, end: Math.max(MILLISECOND, ...runs.map((run) => run.end)) };
+  return { index, exact, allRuns, runs, end: Math.max(MILLISECOND, ...runs.map((run) => run.end)) };
 }

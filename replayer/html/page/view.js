@@ -45,12 +45,14 @@ function causesOf(event) {
   return causes;
 }
 
+/** A release or an end that leads to nothing else is left out: the bar of its press shows it. */
 function effectsOf(event) {
+  const matters = (effect) => !effect.isEnding || event.isEnding || effect.name.includes(".cancel") || effect.effects.some(matters);
   const found = [event];
   for (let at = 0; at < found.length && found.length <= MOST_RELATIVES; ++at) {
-    found.push(...found[at].effects.slice(0, MOST_RELATIVES));
+    found.push(...found[at].effects.filter(matters).slice(0, MOST_RELATIVES));
   }
-  return found.slice(1, MOST_RELATIVES + 1).sort((one, other) => one.id - other.id);
+  return found.slice(1, MOST_RELATIVES + 1).sort((one, other) => one.time - other.time || one.id - other.id);
 }
 
 /** The event of the same name in `run` that is nearest in time, if one is near. */

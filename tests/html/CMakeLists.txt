@@ -1,0 +1,1 @@
+retap_tests(html LINKS retap::replayer retap::recorder NEEDS retap)
