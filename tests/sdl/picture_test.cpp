@@ -15,7 +15,7 @@ nlohmann::json first_hash(const std::string& mode) {
 
 TEST(SdlPicture, OnePictureHasOneHashHoweverItIsPresented) {
   const nlohmann::json hash = first_hash("surface");
-  EXPECT_EQ(hash, "PINNED");  // takes and scripts hold these
+  EXPECT_EQ(hash, "b334f81ec10f0619");  // takes and scripts hold these
   EXPECT_EQ(first_hash("renderer"), hash);
   EXPECT_EQ(first_hash("opengl"), hash);
 }
@@ -30,7 +30,8 @@ TEST(SdlPicture, ARectangleChangesOnlyWithItsOwnPixels) {
 TEST(SdlPicture, FramesAreSavedAsPng) {
   const ProbeRun run(probe("renderer"), "", "--pictures shots");
   png_image image{.version = PNG_IMAGE_VERSION};
-  ASSERT_TRUE(png_image_begin_read_from_file(&image, run.scratch.path("shots/frame-000000.png").c_str()));
+  ASSERT_TRUE(
+      png_image_begin_read_from_file(&image, run.scratch.path("shots/frame-000000.png").c_str()));
   image.format = PNG_FORMAT_RGB;
   std::vector<std::array<png_byte, 3>> pixels(std::size_t{64} * 48);
   ASSERT_EQ(image.width * image.height, pixels.size());

@@ -6,7 +6,7 @@ namespace {
 using testing::HasSubstr;
 
 Outcome run_script(const Scratch& scratch, const std::string& mode, const std::string& lines) {
-  scratch.write("game.retap", "game sdl " + build_path("tests/sdl/sdl_probe") + " " + mode +
+  scratch.write("game.retap", "game sdl \"" + build_path("tests/sdl/sdl_probe") + "\" " + mode +
                                   "\ntest \"it\"\nrun 500ms\n" + lines);
   return scratch.shell("retap test game.retap --artifacts kept" + kPatience);
 }
@@ -15,7 +15,7 @@ TEST(SdlScript, TheFixtureLosesAJumpOnlyAt30Hz) {
   const Scratch scratch;
   const Outcome outcome =
       scratch.retap({"test", source_path("fixtures/plain_sdl/lost_jump.retap"), "--timeout", "120s",
-                     "--game", "sdl:" + shell_word(build_path("fixtures/plain_sdl"))});
+                     "--game", "sdl:\"" + build_path("fixtures/plain_sdl") + '"'});
   EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
 }
 

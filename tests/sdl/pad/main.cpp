@@ -19,6 +19,7 @@ int main(int count, char** arguments) {
                                                       {EV_ABS, ABS_X, -32768},
                                                       {EV_ABS, ABS_Y, 32767}});
   if (count != 2) return 2;
+  setenv("SDL_AUDIODRIVER", "dummy", 1);  // ALSA's search for cards overflows a table of umockdev's
   MockInput input;
   MockNode& pad = input.plug(model_pad());
   const std::jthread player([&](const std::stop_token& stop) {

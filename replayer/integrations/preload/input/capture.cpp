@@ -9,6 +9,7 @@
 #include "link/link.hpp"
 #include "sdl/real.hpp"
 #include "time/timeline.hpp"
+#include "video/windows.hpp"
 
 namespace retap::preload {
 namespace {
@@ -55,14 +56,17 @@ void capture_key(const SDL_KeyboardEvent& key) {
   }
 }
 
-void capture_motion(const SDL_MouseMotionEvent& motion) {
-  if (mouse_is_relative()) {
-    keep_movement(Control::mouse_movex, motion.xrel, motion.yrel);
-    return;
-  }
-  const SDL_Point to = within_window({motion.x, motion.y});
+/// The game's pointer starts in the middle of a new window, wherever the real one is.
+void follow_pointer(SDL_Point real_position) {
+  if (mouse_is_relative() || main_window() == nullptr) return;
+  const SDL_Point to = within_window(real_position);
   const SDL_Point from = std::exchange(lasting<Captured>().pointer, to);
   keep_movement(Control::mouse_movex, to.x - from.x, to.y - from.y);
+}
+
+void capture_motion(const SDL_MouseMotionEvent& motion) {
+  if (mouse_is_relative()) keep_movement(Control::mouse_movex, motion.xrel, motion.yrel);
+  follow_pointer({motion.x, motion.y});
 }
 
 void capture_window(const SDL_WindowEvent& window) {
@@ -95,6 +99,7 @@ void capture(const SDL_Event& event) {
       break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
+      follow_pointer({event.button.x, event.button.y});
       if (event.button.button <= SDL_BUTTON_X2) {
         keep(nth(Control::mouse_left, event.button.button - SDL_BUTTON_LEFT), event.button.state);
       }
@@ -122,6 +127,14 @@ void send_captured() {
   }
 }
 
-void note_pointer_at(SDL_Point position) { lasting<Captured>().pointer = position; }
+void note_pointer_at(SDL_Point position) {
+  auto& captured = lasting<Captured>();
+  captured.pointer = position;
+  if (mouse_is_relative()) return;
+  // These led from its old place.
+  std::erase_if(captured.samples, [](const Sample& sample) {
+    return sample.control == Control::mouse_movex || sample.control == Control::mouse_movey;
+  });
+}
 
 }  // namespace retap::preload

@@ -1,7 +1,6 @@
 #include "input/joysticks.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 #include <string>
 #include <string_view>
@@ -44,10 +43,16 @@ void write_state(void* data) {
   }
 }
 
-void map_as_controller(int index) {
-  std::array<char, 33> guid{};
-  real.JoystickGetGUIDString(real.JoystickGetDeviceGUID(index), guid.data(), guid.size());
-  real.GameControllerAddMapping((guid.data() + std::string(",retap pad,") + kPadMapping).c_str());
+/// Before the first pad is attached, since SDL would make a mapping of its own and keep to it.
+void map_pads_as_controllers() {
+  // The virtual bus, no checksum, the name's letters, the virtual driver, a game controller.
+  const std::string guid =
+      "ff00"
+      "0000"
+      "72657461702070616400"
+      "76"
+      "01";
+  real.GameControllerAddMapping((guid + ",retap pad," + kPadMapping).c_str());
 }
 
 void attach(Joystick& joystick) {
@@ -69,11 +74,8 @@ void attach(Joystick& joystick) {
       // Only so that SDL says the device has them: outputs.cpp takes the calls.
       .Rumble = [](void*, Uint16, Uint16) { return 0; },
       .SetLED = [](void*, Uint8, Uint8, Uint8) { return 0; }};
-  const int index = real.JoystickAttachVirtualEx(&description);
-  joystick.instance = real.JoystickGetDeviceInstanceID(index);
-  if (is_pad) {
-    map_as_controller(index);
-  }
+  if (is_pad) map_pads_as_controllers();
+  joystick.instance = real.JoystickGetDeviceInstanceID(real.JoystickAttachVirtualEx(&description));
 }
 
 Joystick& plug(DeviceId device) {

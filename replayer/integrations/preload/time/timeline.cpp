@@ -23,6 +23,8 @@ constexpr int kReadsBeforeSpin = 1000;
 constexpr int kReadsPerSpinStep = 100;
 constexpr int kReadsPerEmptyPoll = 20;
 constexpr Micros kSpinStep = 100us;
+/// Longer, since each step of such a loop asks retap for input.
+constexpr Micros kPollingStep = 1ms;
 
 std::atomic<Micros> run_time{};
 std::atomic<Micros> lead_in{};
@@ -71,10 +73,10 @@ void advance_by(Micros span) {
   }
 }
 
-void count_reads(int count) {
+void count_reads(int count, Micros step) {
   if (can_advance() && (reads += count) >= kReadsBeforeSpin) {
     reads -= kReadsPerSpinStep;
-    advance_by(kSpinStep);
+    advance_by(step);
   }
 }
 
@@ -98,11 +100,11 @@ Micros now() { return run_time; }
 Micros elapsed() { return now() + lead_in.load(); }
 
 Micros read() {
-  count_reads(1);
+  count_reads(1, kSpinStep);
   return elapsed();
 }
 
-void note_empty_poll() { count_reads(kReadsPerEmptyPoll); }
+void note_empty_poll() { count_reads(kReadsPerEmptyPoll, kPollingStep); }
 
 bool can_advance() { return on_game_thread() && !advancing; }
 
