@@ -56,7 +56,14 @@ class ScriptWriter {
 
  private:
   [[nodiscard]] std::string rebased(const std::filesystem::path& path) const {
-    return std::filesystem::proximate(std::filesystem::absolute(path), folder_).string();
+    namespace fs = std::filesystem;
+    // A link, such as game.so to this month's build, stays in the path where that leads aright.
+    const fs::path whole = fs::absolute(path);
+    const fs::path spelled =
+        whole.lexically_normal().lexically_relative(fs::absolute(folder_).lexically_normal());
+    const bool leads_there =
+        fs::weakly_canonical(fs::absolute(folder_) / spelled) == fs::weakly_canonical(whole);
+    return leads_there ? spelled : fs::proximate(whole, folder_);
   }
 
   [[nodiscard]] std::string path_word(const std::string& path) const {

@@ -25,8 +25,8 @@ Micros tail_of(const ScriptTest& test) {
 
 bool has_waits(const ScriptTest& test) { return std::ranges::any_of(test.lines, is_wait); }
 
-bool trim_end(Smallest& smallest, Micros amount) {
-  const Micros end = smallest.size().end - amount;
+bool trim_end(Smallest& smallest, Micros amount, Micros unit) {
+  const Micros end = (smallest.size().end - amount) / unit * unit;
   return smallest.edit([&](ScriptTest& test) {
     drop_from(test, end);
     if (!test.settings.length || has_waits(test) || counts_frames(test)) return;
@@ -37,11 +37,10 @@ bool trim_end(Smallest& smallest, Micros amount) {
   });
 }
 
-/// By whole seconds, which keep the input's place among the frames of most rates.
-bool trim_start(Smallest& smallest, Micros amount) {
+bool trim_start(Smallest& smallest, Micros amount, Micros unit) {
   if (smallest.test().settings.restore || counts_frames(smallest.test())) return false;
-  for (const Micros time : watched_times(smallest.test())) amount = std::min(amount, time - 1s);
-  amount = std::chrono::floor<std::chrono::seconds>(amount);
+  for (const Micros time : watched_times(smallest.test())) amount = std::min(amount, time - unit);
+  amount = amount / unit * unit;
   return amount > 0s && smallest.edit([&](ScriptTest& test) {
     drop_before(test, amount);
     cut_time(test, 0s, amount);
@@ -76,18 +75,17 @@ void cut_units(Smallest& smallest, Micros start, Micros unit, std::int64_t most)
 
 }  // namespace
 
-void trim_ends(Smallest& smallest) {
-  const auto is_long = [&] {
-    return smallest.size().end - first_moment(smallest.test().settings).offset > 4s;
+void trim_ends(Smallest& smallest, Micros unit) {
+  const auto span = [&] {
+    return smallest.size().end - first_moment(smallest.test().settings).offset;
   };
   const auto trim = [&](int divisor) {
-    const Micros amount =
-        (smallest.size().end - first_moment(smallest.test().settings).offset) / divisor;
-    const Micros before = smallest.size().end;
-    return (trim_end(smallest, amount) || trim_start(smallest, amount)) &&
-           smallest.size().end < before;
+    const Micros before = span();
+    return (trim_end(smallest, before / divisor, unit) ||
+            trim_start(smallest, before / divisor, unit)) &&
+           span() < before;
   };
-  while (is_long() && (trim(2) || trim(4))) {
+  while (span() > 4 * unit && (trim(2) || trim(4))) {
   }
 }
 

@@ -5,8 +5,9 @@
 // The edits that shrinking tries, from the coarsest to the finest.
 namespace retap {
 
-/// Cuts input and time off both ends of the test. It needs no lines, so it is cheap on a long take.
-void trim_ends(Smallest& smallest);
+/// Cuts input and time off both ends of the test, in multiples of `unit`. It needs no lines, so it
+/// is cheap on a long take. Whole seconds keep the input's place among the frames of most rates.
+void trim_ends(Smallest& smallest, Micros unit);
 
 /// Drops whole controls, then lines.
 void drop_inputs(Smallest& smallest);

@@ -17,14 +17,21 @@ namespace {
 /// Each round can open the way for another, but seldom more than once.
 constexpr int kMostRounds = 5;
 
-/// Most failures show at the first phase, and a long take is costly to run at all of them.
+/// A long take is costly to run at every phase, so this stops at the first that tells enough.
 Verdict first_failing_runs(const ScriptTest& test, Trials& trials) {
-  if (test.settings.phases > 1) {
-    Verdict verdict = trials.run(test, {.phases = {{0, test.settings.phases}, Phase{}}});
-    const bool tells_rates_apart = test.settings.rates.size() > 1;
-    if (tells_rates_apart && Failure::pick(test, verdict)) return verdict;
+  const int phases = test.settings.phases;
+  bool all_pass = phases > 1 && std::ranges::none_of(test.expectations, compares_runs);
+  for (int phase = 0; phases > 1 && phase < phases; ++phase) {
+    RunChoice runs{.phases = {{phase, phases}}};
+    if (phase == 0) runs.phases.emplace_back();  // that of `recorded`
+    Verdict verdict = trials.run(test, runs);
+    const std::optional<Failure> failure = Failure::pick(test, verdict);
+    if (failure && !failure->is_vague()) return verdict;
+    if (verdict.status == TestStatus::passed) continue;
+    all_pass = false;
+    break;
   }
-  return trials.run_written(test);
+  return all_pass ? Verdict{} : trials.run_written(test);
 }
 
 struct Subject {
@@ -93,13 +100,23 @@ void drop_take_setup(Smallest& smallest, const TestSettings& written) {
   }
 }
 
-void run_passes(Smallest& smallest, const TestSettings& written) {
-  if (smallest.test().settings.restore) smallest.offer(without_restore(smallest.test()));
-  trim_ends(smallest);
-  if (std::ranges::any_of(smallest.test().lines, is_play)) {
-    unroll(ScriptTest(smallest.test()),
-           [&](const ScriptTest& test) { return smallest.offer(test); });
+void write_out_takes(Smallest& smallest, Trials& trials) {
+  const ScriptTest played = smallest.test();
+  if (std::ranges::none_of(played.lines, is_play)) return;
+  UnrollOptions options;
+  if (played.settings.game.kind != GameKind::none && !sync_times(played).empty()) {
+    options.syncs = trials.sync_times(played, smallest.failure().failing_run());
   }
+  if (!unroll(
+          played, [&](const ScriptTest& test) { return smallest.offer(test); }, options)) {
+    trim_ends(smallest, std::chrono::milliseconds(100));
+  }
+}
+
+void run_passes(Smallest& smallest, const TestSettings& written, Trials& trials) {
+  if (smallest.test().settings.restore) smallest.offer(without_restore(smallest.test()));
+  trim_ends(smallest, std::chrono::seconds(1));
+  write_out_takes(smallest, trials);
   smallest.edit([](ScriptTest& test) { fold_taps(test.lines); });
   for (int round = 0, edits = -1; round < kMostRounds && edits != smallest.edits(); ++round) {
     edits = smallest.edits();
@@ -171,7 +188,7 @@ std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& is
     notes.emplace_back(plays_only_setup(line)
                            ? "the \"play\" line stays for the take's date or bindings"
                            : "a \"play\" line stays: the failure needs more of the take than lines "
-                             "can hold, such as its frames, sync points or raw values");
+                             "can hold, such as its frames or raw values");
   }
   const auto* before = std::get_if<CountClaim>(&isolated.expectations.back().claim);
   const auto* after = std::get_if<CountClaim>(&shrunk.expectations.back().claim);
@@ -192,7 +209,7 @@ Shrunk shrink(std::span<const ScriptTest> tests, const ShrinkOptions& options) {
   const ScriptTest isolated = with_length(failure.isolate(written), trials);
   Smallest smallest(isolated, failure, trials, options);
 
-  run_passes(smallest, written.settings);
+  run_passes(smallest, written.settings, trials);
   std::optional<Shrunk> shrunk = write_and_confirm(smallest, written, options);
   if (!shrunk) {
     if (!smallest.turn_thorough()) {
@@ -200,13 +217,13 @@ Shrunk shrink(std::span<const ScriptTest> tests, const ShrinkOptions& options) {
                   fmt::format("at its other rates and phases the test is inconclusive or breaks{}",
                               options.good ? ", or fails with the good build too" : ""));
     }
-    run_passes(smallest, written.settings);
+    run_passes(smallest, written.settings, trials);
     shrunk = write_and_confirm(smallest, written, options);
   }
   if (!shrunk) {
     throw Error({options.output},
-                "the shrunk test does not fail from this folder, which a game's process starts in; "
-                "write it beside the script");
+                "the shrunk test does not fail as written: either the game's runs vary, or its "
+                "process must start in the script's own folder");
   }
   shrunk->inputs = std::ranges::count_if(shrunk->test.lines, std::not_fn(is_wait));
   shrunk->samples_before = trials.measure(written).samples;

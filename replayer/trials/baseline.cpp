@@ -28,7 +28,7 @@ Baseline baseline_of(const ScriptTest& test, Trials& trials) {
   };
   if (std::ranges::none_of(plain.lines, is_play)) {
     if (!adopt(plain)) baseline.test = plain;
-  } else if (!unroll(plain, adopt)) {
+  } else if (!unroll(plain, adopt, {.keeps_axes = true})) {
     baseline.notes.emplace_back(
         "left out: it needs more of its take than lines can hold, such as the rate \"recorded\"");
   } else if (baseline.test->settings.rates != plain.settings.rates) {

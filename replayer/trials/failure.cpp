@@ -97,6 +97,7 @@ Failure::Failure(const ScriptTest& test, const Finding& finding) : finding_(find
   const auto failing = std::ranges::find_if(finding_.fails, has_schedule);
   failing_ = cases[failing != finding_.fails.end() ? *failing : finding_.fails.front()];
   runs_ = only_run(failing_);
+  sums_up_ = rank_of(test, finding) >= 2;
   if (finding.kind == FindingKind::timed_line) {
     wait_ = std::get<WaitStep>(test.lines[finding.index].step).name;
   }

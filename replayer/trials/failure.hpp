@@ -29,6 +29,8 @@ class Failure {
   [[nodiscard]] const RunCase& failing_run() const { return failing_; }
   /// A run in which the line held, where there was one.
   [[nodiscard]] const std::optional<RunCase>& passing_run() const { return passing_; }
+  /// Whether the mere lack of input could pass for it, since no run is known to do better.
+  [[nodiscard]] bool is_vague() const { return sums_up_ && !passing_; }
   /// The failing run, and the one that a `same` compares it with.
   [[nodiscard]] const RunChoice& runs() const { return runs_; }
   /// The name of the wait that is not met, if that is the failure.
@@ -43,6 +45,7 @@ class Failure {
   std::optional<RunCase> passing_;
   RunChoice runs_;
   std::string wait_;
+  bool sums_up_ = false;
   std::optional<std::vector<std::size_t>> failing_probes_;
 };
 

@@ -1,16 +1,17 @@
 #include "trials/trials.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
+#include <sstream>
 
 #include "script/format_script.hpp"
 #include "script/parse_script.hpp"
 #include "suite/run_isolated.hpp"
 #include "suite/test_player.hpp"
 #include "suite/worker_pool.hpp"
-#include "support/numbers.hpp"
 
 namespace retap {
 
@@ -31,34 +32,58 @@ Verdict Trials::run_edited(ScriptTest test, const RunChoice& only) {
   return run(test, only);
 }
 
-std::optional<std::int64_t> Trials::count(const ScriptTest& test, const RunCase& run,
-                                          const CountClaim& claim) {
+std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCase& run,
+                                             const Gather& gather) {
   const TestOptions options{.game = game_};
   const std::vector<std::size_t> chosen = chosen_runs(test.settings, only_run(run));
   JobPlan plan{std::min<std::size_t>(chosen.size(), 1)};
   plan.patience = [&](std::size_t) { return Patience{game_.timeout.value_or(Patience{}.limit)}; };
   plan.job = [&](std::size_t, Pulse& pulse) -> std::string {
-    std::int64_t seen = 0;
+    Numbers numbers;
     try {
       TestPlayer player(test, options);
       player.play(chosen.front(), {}, [&](const TraceFrame& frame) {
         pulse.end_frame(frame.index, frame.time);
-        seen += std::ranges::count_if(frame.events, [&](const TraceEvent& event) {
-          return claim.event.matches(event) && player.waits().holds(claim.period, event.time) &&
-                 (claim.reason.empty() || event.detail == claim.reason);
-        });
+        gather(frame, player.waits(), numbers);
       });
     } catch (const std::runtime_error&) {
       return "broken";
     }
-    return std::to_string(seen);
+    return fmt::format("ended {}", fmt::join(numbers, " "));
   };
-  std::optional<std::int64_t> count;
+  std::optional<Numbers> numbers;
   run_jobs(plan, [&](std::size_t, const JobResult& result) {
-    count = parse_integer(result.reply.value_or(""));
+    std::istringstream reply(result.reply.value_or(""));
+    if (std::string word; reply >> word && word == "ended") {
+      numbers.emplace(std::istream_iterator<std::int64_t>(reply),
+                      std::istream_iterator<std::int64_t>());
+    }
   });
-  if (count) add_cost(test, 1);
-  return count;
+  if (numbers) add_cost(test, 1);
+  return numbers;
+}
+
+std::optional<std::int64_t> Trials::count(const ScriptTest& test, const RunCase& run,
+                                          const CountClaim& claim) {
+  const auto counts =
+      watch(test, run, [&](const TraceFrame& frame, const Waits& waits, Numbers& count) {
+        count.resize(1);
+        count[0] += std::ranges::count_if(frame.events, [&](const TraceEvent& event) {
+          return claim.event.matches(event) && waits.holds(claim.period, event.time) &&
+                 (claim.reason.empty() || event.detail == claim.reason);
+        });
+      });
+  return counts && !counts->empty() ? std::optional(counts->front()) : std::nullopt;
+}
+
+std::vector<Micros> Trials::sync_times(const ScriptTest& test, const RunCase& run) {
+  bool was_loading = false;
+  const Numbers times = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& ends) {
+                          if (frame.loading && was_loading) ends.pop_back();
+                          if (frame.loading) ends.push_back(frame.time.count());
+                          was_loading = frame.loading;
+                        }).value_or(Numbers{});
+  return {times.begin(), times.end()};
 }
 
 void Trials::add_cost(const ScriptTest& test, std::size_t runs) {
@@ -80,7 +105,10 @@ void declare_names(ScriptTest& test) {
   }
   for (const Expectation& expectation : test.expectations) {
     const Mentions mentions = mentions_of(expectation.claim);
-    for (const EventPattern& event : mentions.events) declare(event.stage + ':' + event.name);
+    for (const EventPattern& event : mentions.events) {
+      if (event.stage != "input" && event.stage != "device")
+        declare(event.stage + ':' + event.name);
+    }
     declare(mentions.value);
     declare(mentions.reason);
   }

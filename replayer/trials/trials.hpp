@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "inputs/input_meter.hpp"
 #include "suite/test_options.hpp"
@@ -27,11 +29,19 @@ class Trials {
   std::optional<std::int64_t> count(const ScriptTest& test, const RunCase& run,
                                     const CountClaim& claim);
 
+  /// When the game became ready after each load, in one run. Empty if the run breaks.
+  std::vector<Micros> sync_times(const ScriptTest& test, const RunCase& run);
+
   InputSize measure(const ScriptTest& test) { return meter_.measure(test); }
   [[nodiscard]] std::int64_t runs() const { return runs_; }
   [[nodiscard]] std::int64_t samples_played() const { return samples_played_; }
 
  private:
+  using Numbers = std::vector<std::int64_t>;
+  using Gather = std::function<void(const TraceFrame&, const Waits&, Numbers&)>;
+
+  /// Plays one run in another process, and brings back what `gather` made of its frames.
+  std::optional<Numbers> watch(const ScriptTest& test, const RunCase& run, const Gather& gather);
   void add_cost(const ScriptTest& test, std::size_t runs);
 
   GameOptions game_;

@@ -11,4 +11,5 @@ foreach(build IN ITEMS good bad)
   endforeach()
 endforeach()
 
-retap_tests(analyses LINKS retap::take NEEDS retap retap_preload plain_sdl ${subjects})
+retap_tests(analyses LINKS retap::replayer retap::recorder
+            NEEDS retap retap_preload plain_sdl ${subjects})

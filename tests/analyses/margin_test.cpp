@@ -53,9 +53,9 @@ TEST(Margin, DiffersByRateAndSaysWhereItFoundNoEdge) {
              "expect once state:jumping before 250ms\n");
   EXPECT_EQ(shop.shell("retap margin in.retap").out,
             "in.retap:3: \"t\"\n"
-            "  press                       rate   may come early by  may come late by\n"
-            "  at 30ms tap pad.a for 50ms  10hz   30ms or more       170ms (to 200ms)\n"
-            "                              100hz  30ms or more       210ms (to 240ms)\n");
+            "  press                        rate    may come early by   may come late by\n"
+            "  at 30ms tap pad.a for 50ms   10hz    30ms or more        170ms (to 200ms)\n"
+            "                               100hz   30ms or more        210ms (to 240ms)\n");
 }
 
 TEST(Margin, MovesThePressesOfATakeAndTakesACrashForAFailure) {

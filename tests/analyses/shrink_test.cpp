@@ -20,6 +20,28 @@ std::string shrunk_body(const Workshop& shop, const std::string& script,
   return text.substr(text.find('\n', text.find("test \"")) + 1);
 }
 
+/// Writes `play.take`, of a game's play, with a tap at each time, or for no control a sync point.
+void write_take(const Workshop& shop, const PlayInfo& play,
+                const std::vector<std::pair<int, Control>>& taps) {
+  TakeHeader header{.source = "synthetic", .play = play};
+  SampleEncoder encoder;
+  std::vector<Record> records;
+  for (const auto& [time, control] : taps) {
+    if (control == Control::none) {
+      records.push_back({.time = Micros{time}, .kind = RecordKind::sync, .text = "ready"});
+      continue;
+    }
+    for (const int up : {0, 1}) {
+      records.push_back(*encoder.encode(header, {.time = Micros{time + up * 60'000},
+                                                 .value = Fixed::from_int(1 - up),
+                                                 .control = control}));
+    }
+  }
+  const std::unique_ptr<RecordSink> take = create_take(shop.path("play.take"), false);
+  take->write(header, records);
+  take->finish(header, records.back().time);
+}
+
 TEST(Shrink, FindsOneChordInTenMinutesWithFewReplays) {
   const Workshop shop;
   shop.write("chord.toml", kChord);
@@ -61,8 +83,8 @@ TEST(Shrink, ResultFailsWithEachKindOfBadBuildAndPassesWithTheGood) {
     const Workshop shop;
     shop.write("play.txt", busy_play(15, 12, kCrouchedJump));
     shop.write("in.retap",
-               "test \"t\"\nat 0ms play play.txt\nexpect count state:jumping == 6\n"
-               "expect each input:pad.a -> state:jumping within 50ms\n");
+               "rates 10hz\ntest \"t\"\nat 0ms play play.txt\nexpect count state:jumping == 6\n"
+               "expect each input:pad.a -> state:jumping within 100ms\n");
     std::filesystem::create_directory(shop.path("kept"));
     const nlohmann::json report = shop.json(
         fmt::format("shrink in.retap -o kept/out.retap --game {} --passes-with {}", bad, good));
@@ -169,20 +191,8 @@ TEST(Shrink, KeepsTheWaitsThatLinesHangOn) {
 
 TEST(Shrink, KeepsOnlyTheSeedAndSettingsThatTheFailureNeeds) {
   const Workshop shop;
-  TakeHeader header{.source = "synthetic"};
-  header.play = {.settings = {{"level", "cave"}, {"hat", "red\nexpect"}}, .seed = 77};
-  SampleEncoder encoder;
-  std::vector<Record> records;
-  for (int step = 0; step < 4; ++step) {
-    records.push_back(
-        *encoder.encode(header, {.time = Micros{1'234'567 + step * 50'000},
-                                 .value = Fixed::from_int(1 - step % 2),
-                                 .control = step < 2 ? Control::pad_a : Control::pad_y}));
-  }
-  const std::unique_ptr<RecordSink> take = create_take(shop.path("play.take"), false);
-  take->write(header, records);
-  take->finish(header, Micros{2'000'000});
-
+  write_take(shop, {.settings = {{"level", "cave"}, {"hat", "red\nexpect"}}, .seed = 77},
+             {{1'234'567, Control::pad_a}, {1'345'678, Control::pad_y}});
   const std::string script = "game lib bad.so\ntest \"t\"\nat 0ms play play.take\nexpect no ";
   EXPECT_EQ(shrunk_body(shop, script + "state:glitch"),
             "  at 100ms tap pad.y for 50ms\n  expect no state:glitch\n");
@@ -191,13 +201,32 @@ TEST(Shrink, KeepsOnlyTheSeedAndSettingsThatTheFailureNeeds) {
   EXPECT_TRUE(shop.read("out.retap").starts_with("game lib bad.so\n\n"));
 }
 
-TEST(Shrink, ReadsEachFormatThatImportDoes) {
+TEST(Shrink, FollowsAGameThatLoadsFasterThanInTheTake) {
+  const Workshop shop;
+  write_take(
+      shop, {},
+      {{3'000'000, Control::none}, {3'200'000, Control::pad_a}, {3'300'000, Control::pad_y}});
+  const std::string body =
+      shrunk_body(shop,
+                  "game lib good.so\nset loads yes\ntest \"t\"\nat 0ms play play.take\n"
+                  "expect no state:jumping between 690ms and 710ms\n");
+  EXPECT_TRUE(body.find("tap pad.a") != std::string::npos && body.find("play") == std::string::npos)
+      << body;
+}
+
+TEST(Shrink, ReadsLogsAndTables) {
   const Workshop shop;
   shop.write("play.txt", busy_play(6, 3, "at 3.7s tap pad.start\n"));
-  for (const char* format : {"csv", "evemu"}) {
-    ASSERT_EQ(shop.status(fmt::format("export play.txt --format {} > log", format)), 0);
-    EXPECT_EQ(shrunk_body(shop, "test \"t\"\nat 0ms play log\nexpect no input:pad.start\n"),
-              "  at 100ms tap pad.start for 50ms\n  expect no input:pad.start\n");
+  ASSERT_EQ(shop.status("export play.txt --format evemu > log"), 0);
+  shop.write("table.csv", "t,x,s\n0,0,0\n1.5,100,0\n7.25,-20,1\n7.31,0,0\n");
+  shop.write("map.toml",
+             "[time]\ncolumn = 't'\nunit = 's'\n[column]\ns = { control = 'pad.start' }\n"
+             "x = { control = 'pad.leftx', range = [-128, 127] }\n");
+  for (const char* source : {"log", "table.csv map map.toml"}) {
+    EXPECT_EQ(
+        shrunk_body(shop,
+                    fmt::format("test \"t\"\nat 0ms play {}\nexpect no input:pad.start\n", source)),
+        "  at 100ms tap pad.start for 50ms\n  expect no input:pad.start\n");
   }
 }
 

@@ -1,4 +1,5 @@
-/* A game to analyse. pad.a jumps, and pad.dpright walks. The bad build has these bugs:
+/* A game to analyse. pad.a jumps, and pad.dpright walks. If `loads` is yes, it loads for 30
+ * frames. The bad build has these bugs:
  * - it loses a jump while pad.b is down;
  * - it crashes at pad.x while the stick is well to the right, and hangs at pad.guide;
  * - with the seed 77 and in the level "cave", pad.y gives a glitch;
@@ -42,6 +43,9 @@ static void play(void) {
   subject_state state = {0, 0, 0};
   retap_frame frame = {0, 0, 0};
   while (retap_next_frame(&frame)) {
+    if (is(retap_setting("loads", "no"), "yes") && frame.index <= 30) {
+      frame.index < 30 ? retap_loading() : retap_sync("ready");
+    }
     const retap_input* input = retap_pull(frame.time_us);
     for (size_t index = 0; index < input->sample_count; ++index) {
       take_sample(&state, &input->samples[index]);
