@@ -21,7 +21,8 @@ std::string events_line(const TraceFrame& frame, Micros origin) {
 }
 
 [[noreturn]] void fail_to_keep() {
-  throw Error(fmt::format("cannot keep the first run in a temporary file: {}", std::strerror(errno)));
+  throw Error(
+      fmt::format("cannot keep the first run in a temporary file: {}", std::strerror(errno)));
 }
 
 }  // namespace
@@ -46,7 +47,8 @@ void RepeatCheck::start_second() {
 std::optional<std::string> RepeatCheck::read_line() {
   std::string line;
   for (int byte = 0; byte != '\n';) {
-    if ((byte = std::fgetc(file_.get())) == EOF) return std::nullopt;
+    byte = std::fgetc(file_.get());
+    if (byte == EOF) return std::nullopt;
     line += static_cast<char>(byte);
   }
   return line;

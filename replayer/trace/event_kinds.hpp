@@ -10,7 +10,7 @@ namespace retap {
 inline bool is_press(const TraceEvent& event) {
   // The Up arrow is `key.up`, and its release is `key.up.up`.
   return event.stage == "input" &&
-         !(event.name.ends_with(".up") && std::ranges::count(event.name, '.') > 1);
+         (!event.name.ends_with(".up") || std::ranges::count(event.name, '.') == 1);
 }
 
 /// Whether a device did it, and so it is the same whatever the game or the bindings make of it.

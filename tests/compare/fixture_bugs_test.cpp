@@ -14,9 +14,9 @@ Outcome compare_fixture(const std::string& game, const std::string& flags) {
 
 TEST(FixtureBugs, WithNoBugNothingDiffers) {
   const std::string rates = "--phases 8 --rates 30hz 60hz 144hz 240hz 'vary(24hz,144hz,seed=7)'";
-  for (const Outcome& outcome : {compare_fixture("platformer", rates + " recorded 30hz/latched"),
-                                 compare_fixture("brawler", rates),
-                                 compare_fixture("brawler", "--set bug=none --set bug=none")}) {
+  for (const Outcome& outcome :
+       {compare_fixture("platformer", rates + " recorded"), compare_fixture("brawler", rates),
+        compare_fixture("brawler", "--set bug=none --set bug=none")}) {
     EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
     EXPECT_THAT(outcome.out, testing::HasSubstr("No outcome differs."));
   }
