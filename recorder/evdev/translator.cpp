@@ -78,7 +78,8 @@ EvdevTranslator::EvdevTranslator(TakeHeader& header, const EvdevDescription& des
 }
 
 void EvdevTranslator::add_axis(TakeHeader& header, std::uint16_t code, const EvdevAxis& axis) {
-  add_channel(header, key_of({EV_ABS, code}), describe({EV_ABS, code}, axis));
+  const auto index = add_channel(header, key_of({EV_ABS, code}), describe({EV_ABS, code}, axis));
+  if (code < axis_channels_.size()) axis_channels_[code] = index;
   if (code == ABS_MT_SLOT) {
     slot_ = axis.value.value_or(0);
   }
@@ -92,7 +93,11 @@ std::optional<Record> EvdevTranslator::translate(TakeHeader& header, Micros time
   if (code.type != EV_KEY && code.type != EV_REL && code.type != EV_ABS) {
     return std::nullopt;
   }
-  Record record{.time = time, .index = channel_of(header, code, value), .value = value};
+  const bool listed_axis =
+      code.type == EV_ABS && code.code < axis_channels_.size() && axis_channels_[code.code];
+  Record record{.time = time,
+                .index = listed_axis ? *axis_channels_[code.code] : channel_of(header, code, value),
+                .value = value};
   if (code.type == EV_KEY) {
     record.kind = value == 2 ? RecordKind::repeat : RecordKind::value;
     record.value = value != 0 ? 1 : 0;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 #include <unordered_map>
 
@@ -47,6 +48,8 @@ class EvdevTranslator {
   std::uint16_t device_ = 0;
   bool joined_ = false;
   std::unordered_map<std::uint32_t, std::uint32_t> channels_;
+  /// The same for the axes, which have nearly all of the events.
+  std::array<std::optional<std::uint32_t>, 64> axis_channels_{};
   std::int32_t slot_ = 0;      ///< multi-touch protocol B names each finger's slot
   bool later_finger_ = false;  ///< protocol A lists the fingers one after another
 };

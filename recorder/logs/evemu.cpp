@@ -65,7 +65,7 @@ class EvemuParser final : public LogParser {
     return true;
   }
 
-  bool read_event(std::string_view line, LogEvent& event) const {
+  [[gnu::flatten]] bool read_event(std::string_view line, LogEvent& event) const {
     // On a terminal, the keys that were typed are echoed in front of their events.
     Scanner scanner(line);
     if (!scanner.take("E:")) return scanner.pass("E: ") && read_evemu_event(scanner, event).empty();

@@ -167,6 +167,7 @@ class GeteventParser final : public LogParser {
       listing_.end();
       return true;
     }
+    if (text == "input props:") listing_.end();
     if (std::ranges::any_of(kGeteventChatter,
                             [text](auto start) { return text.starts_with(start); })) {
       return true;

@@ -42,6 +42,20 @@ std::optional<std::uint16_t> found_by_libevdev(int number) {
   return number >= 0 ? std::optional(static_cast<std::uint16_t>(number)) : std::nullopt;
 }
 
+/// getevent cuts a name after this many letters.
+constexpr std::size_t kLongestName = 20;
+
+std::optional<std::uint16_t> code_of_cut_name(std::uint16_t type, std::string_view start) {
+  int found = -1;
+  for (int code = 0; code <= libevdev_event_type_get_max(type); ++code) {
+    const char* name = libevdev_event_code_get_name(type, code);
+    if (name == nullptr || !std::string_view(name).starts_with(start)) continue;
+    if (found >= 0) return std::nullopt;
+    found = code;
+  }
+  return found_by_libevdev(found);
+}
+
 }  // namespace
 
 std::optional<std::uint16_t> getevent_type(std::string_view word) {
@@ -54,7 +68,9 @@ std::optional<std::uint16_t> getevent_code(std::uint16_t type, std::string_view 
   for (const auto& [name, code] : kGeteventKeys) {
     if (type == EV_KEY && name == word) return code;
   }
-  return found_by_libevdev(libevdev_event_code_from_name_n(type, word.data(), word.size()));
+  const int code = libevdev_event_code_from_name_n(type, word.data(), word.size());
+  return code < 0 && word.size() == kLongestName ? code_of_cut_name(type, word)
+                                                 : found_by_libevdev(code);
 }
 
 std::optional<std::int32_t> getevent_value(std::string_view word) {

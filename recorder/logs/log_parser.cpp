@@ -9,6 +9,26 @@ namespace {
 
 constexpr std::size_t kMostDevicesInALog = 256;
 
+constexpr std::string_view kNoBreakSpace = "\xc2\xa0";
+constexpr std::string_view kTerminalCode = "\x1b[";
+
+std::string as_plain_text(std::string_view line) {
+  std::string plain;
+  while (!line.empty()) {
+    std::size_t length = 1;
+    if (line.starts_with(kTerminalCode)) {
+      length += std::min(line.find_first_not_of("0123456789;?", kTerminalCode.size()), line.size());
+    } else if (line.starts_with(kNoBreakSpace)) {
+      length = kNoBreakSpace.size();
+      plain += ' ';
+    } else {
+      plain += line.front();
+    }
+    line.remove_prefix(std::min(length, line.size()));
+  }
+  return plain;
+}
+
 bool is_same_device(const EvdevDescription& a, const EvdevDescription& b) {
   return std::tie(a.name, a.bus, a.vendor, a.product) ==
          std::tie(b.name, b.bus, b.vendor, b.product);
@@ -16,14 +36,18 @@ bool is_same_device(const EvdevDescription& a, const EvdevDescription& b) {
 
 }  // namespace
 
-std::string_view unpasted(std::string_view line) {
+std::string_view unpasted(std::string_view line, std::string& spare) {
+  if (line.find(kNoBreakSpace[0]) != std::string_view::npos ||
+      line.find(kTerminalCode[0]) != std::string_view::npos) [[unlikely]] {
+    line = spare = as_plain_text(line);
+  }
   while (!line.empty() && (is_blank(line.front()) || line.front() == '>')) line.remove_prefix(1);
   return trim_blanks(line);
 }
 
 bool LogParser::next(LogEvent& event) {
   while (const auto raw = lines_.next()) {
-    const std::string_view line = unpasted(*raw);
+    const std::string_view line = unpasted(*raw, spare_);
     if (!line.empty() && read_line(line, event)) return true;
   }
   notices_.finish(lines_.place().file);

@@ -51,6 +51,7 @@ class LogParser {
 
  private:
   LineReader lines_;
+  std::string spare_;
   Notices notices_;
   std::vector<EvdevDescription> devices_;
   std::optional<std::size_t> speaking_;
@@ -61,8 +62,9 @@ std::unique_ptr<LogParser> make_parser(const std::string& path, const Warn& warn
   return std::make_unique<Parser>(path, warn);
 }
 
-/// A line without what pasting puts around it: indentation, and a mail's marks of quotation.
-std::string_view unpasted(std::string_view line);
+/// A line without what pasting adds: indentation, a mail's marks of quotation, a web page's
+/// no-break spaces and a terminal's colours. The result may lie in `spare`.
+std::string_view unpasted(std::string_view line, std::string& spare);
 
 struct LogFormat {
   std::string_view name;

@@ -10,8 +10,9 @@ namespace {
 const LogFormat* find_log_format(const std::string& path) {
   const LogFormat* last_resort = nullptr;
   LineReader lines(path);
+  std::string spare;
   while (const auto raw = lines.next()) {
-    const std::string_view line = unpasted(*raw);
+    const std::string_view line = unpasted(*raw, spare);
     for (const auto* format : {&kEvemuFormat, &kEvtestFormat, &kLibinputFormat, &kGeteventFormat}) {
       if (format->recognises(line)) return format;
     }

@@ -1,9 +1,10 @@
 #pragma once
 
 #include <algorithm>
-#include <charconv>
+#include <array>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "retap/time.hpp"
 
@@ -54,11 +55,22 @@ class Scanner {
   /// Leading zeros mean nothing. Fails if the number does not fit, or runs on into other letters.
   template <int Base = 10, typename Integer>
   bool number(Integer& value) {
+    static_assert(sizeof value <= 4);
+    // By hand, since `std::from_chars` would take a fifth of an import's time.
     const std::string_view text = rest();
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, Base);
-    const std::string_view after = text.substr(end - text.data());
-    if (error != std::errc{} || runs_on(after)) return false;
-    rest_ = after;
+    const bool negative = std::is_signed_v<Integer> && text.starts_with('-');
+    const std::size_t first = negative ? 1 : 0;
+    std::size_t at = first;
+    std::int64_t size = 0;
+    for (; at < text.size() && size <= UINT32_MAX; ++at) {
+      const int digit = kDigitValues[static_cast<unsigned char>(text[at])];
+      if (digit >= Base) break;
+      size = size * Base + digit;
+    }
+    const std::int64_t whole = negative ? -size : size;
+    if (at == first || !std::in_range<Integer>(whole) || runs_on(text.substr(at))) return false;
+    value = static_cast<Integer>(whole);
+    rest_.remove_prefix(at);
     return true;
   }
 
@@ -90,6 +102,16 @@ class Scanner {
   }
 
  private:
+  /// By letter: its value as a hexadecimal digit, or 16.
+  static constexpr auto kDigitValues = [] {
+    std::array<std::uint8_t, 256> values{};
+    values.fill(16);
+    for (std::uint8_t digit = 0; digit < 16; ++digit) {
+      values["0123456789abcdef"[digit]] = values["0123456789ABCDEF"[digit]] = digit;
+    }
+    return values;
+  }();
+
   static constexpr bool is_in_name(char letter) {
     return is_digit(letter) || letter == '_' || (letter >= 'a' && letter <= 'z') ||
            (letter >= 'A' && letter <= 'Z');

@@ -26,7 +26,8 @@ TEST_F(Durability, AStalledDiskLosesNoSample) {
   // A pipe that is full takes no byte until it is read.
   const std::string path = scratch.path("a.take");
   ASSERT_EQ(mkfifo(path.c_str(), 0600), 0);
-  const int pipe = open(path.c_str(), O_RDWR | O_CLOEXEC);
+  const int idle_reader = open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+  const int pipe = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   const std::string filling(fcntl(pipe, F_GETPIPE_SZ), '-');
   ASSERT_EQ(write(pipe, filling.data(), filling.size()), std::ssize(filling));
   RecorderProcess recorder(scratch, record);
@@ -39,6 +40,7 @@ TEST_F(Durability, AStalledDiskLosesNoSample) {
 
   recorder.signal(SIGINT);
   scratch.write("drained.take", read_whole_file(path).substr(filling.size()));
+  close(idle_reader);
   EXPECT_EQ(recorder.wait().status, 0);
   EXPECT_EQ(read_recorded(scratch.path("drained.take")).raw(), stream.sent);
 }

@@ -94,7 +94,8 @@ TEST_F(SdlPads, EveryButtonHasSdlsName) {
   VirtualStick pad(kPad, "Pad");
   open();
   ASSERT_THAT(read(), IsEmpty());
-  for (int button = 0; button <= SDL_CONTROLLER_BUTTON_TOUCHPAD; ++button) {
+  // A virtual pad's mapping has no touchpad.
+  for (int button = 0; button < SDL_CONTROLLER_BUTTON_TOUCHPAD; ++button) {
     const std::string name =
         SDL_GameControllerGetStringForButton(static_cast<SDL_GameControllerButton>(button));
     pad.press(button);
@@ -139,9 +140,10 @@ TEST_F(SdlPads, APadThatReturnsKeepsItsNumber) {
   std::optional<VirtualStick> first(std::in_place, kPad, "First");
   open();
   first->press(SDL_CONTROLLER_BUTTON_A);
-  EXPECT_THAT(read(), ElementsAre("pad.a 1"));
+  first->move(SDL_CONTROLLER_AXIS_RIGHTX, 32767);
+  EXPECT_THAT(read(), testing::UnorderedElementsAre("pad.a 1", "pad.rightx 1"));
   first.reset();
-  EXPECT_THAT(read(), ElementsAre("unplug pad"));
+  EXPECT_THAT(read(), ElementsAre("unplug pad")) << "a release would fire what waits for one";
   VirtualStick second(kPad, "Second");
   EXPECT_THAT(read(), ElementsAre("plug pad2"));
   first.emplace(kPad, "First");

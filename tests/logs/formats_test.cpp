@@ -47,6 +47,8 @@ TEST_P(EachFormat, ReadsTheSameHoweverItWasSaved) {
   for (const char* line_end : {"\r\n", "\n\n", "\n    ", "\n\t", "\n> ", "  \n"}) {
     EXPECT_THAT(expect_the_play(replaced(log(), "\n", line_end)).warnings, IsEmpty());
   }
+  EXPECT_THAT(expect_the_play(replaced(log(), " ", "\xc2\xa0")).warnings, IsEmpty());
+  EXPECT_THAT(expect_the_play(replaced(log(), "\n", "\x1b[0m\n\x1b[1;32m")).warnings, IsEmpty());
   expect_the_play("\xef\xbb\xbf" + log());
   expect_the_play(log().substr(0, log().size() - 1));
 }

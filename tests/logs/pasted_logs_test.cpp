@@ -105,6 +105,11 @@ TEST(Getevent, SortsDevicesThatItPrintedOutOfTurn) {
               ElementsAre("log:3: skipped an event with the unknown name \"KEY_VENDOR_MAGIC\""));
 }
 
+TEST(Getevent, KnowsANameThatItCutAfterTwentyLetters) {
+  const Imported log = import_text("[ 1.000000] EV_KEY KEY_ROTATE_LOCK_TOGG DOWN\n");
+  EXPECT_EQ(log.header.channels.at(0).label, "KEY_ROTATE_LOCK_TOGGLE");
+}
+
 TEST(Getevent, WithoutTimesSaysThatItsTimesAreMadeUp) {
   const Imported log = import_text("0001 0039 00000001\n0000 0000 00000000\n0001 0039 00000000\n");
   EXPECT_THAT(log.story(), ElementsAre("0ms key.space 1", "10ms key.space 0"));

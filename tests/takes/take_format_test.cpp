@@ -1,5 +1,3 @@
-#include <zstd.h>
-
 #include "support/places.hpp"
 #include "support/property.hpp"
 #include "take/block.hpp"
@@ -10,23 +8,9 @@
 namespace retap::test {
 namespace {
 
-/// A take whose checksums are right, whatever its one chunk holds.
-std::string forged_take(const TakeHeader& header, std::string_view packed_chunk) {
-  BlockPacker packer;
-  return take_preamble() + frame_block(BlockKind::header, 0, packer.pack({.header = header})) +
-         frame_block(BlockKind::chunk, 1, packed_chunk) +
-         frame_block(BlockKind::end, 2, packer.pack({.header = header, .end = 1s}));
-}
-
 std::string refusal_of(std::string_view bytes) {
   const Scratch scratch;
   return error_of([&] { load_take(scratch.write("forged.take", bytes)); });
-}
-
-std::string zstd_of(const std::string& bytes) {
-  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
-  packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
-  return packed;
 }
 
 TEST(TakeFormat, AnyTakeComesBackAsItWasWritten) {

@@ -1,6 +1,7 @@
 #include "takes.hpp"
 
 #include <fmt/core.h>
+#include <zstd.h>
 
 #include <limits>
 
@@ -10,6 +11,8 @@
 #include "model/validate.hpp"
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
+#include "take/block.hpp"
+#include "take/frames.hpp"
 #include "take/take_writer.hpp"
 
 namespace retap {
@@ -161,6 +164,19 @@ Take random_take(std::uint64_t seed, int records) {
   }
   take.end += Micros{dice.below(2)};
   return take;
+}
+
+std::string forged_take(const TakeHeader& header, std::string_view packed_chunk) {
+  BlockPacker packer;
+  return take_preamble() + frame_block(BlockKind::header, 0, packer.pack({.header = header})) +
+         frame_block(BlockKind::chunk, 1, packed_chunk) +
+         frame_block(BlockKind::end, 2, packer.pack({.header = header, .end = 1s}));
+}
+
+std::string zstd_of(const std::string& bytes) {
+  std::string packed(ZSTD_compressBound(bytes.size()), '\0');
+  packed.resize(ZSTD_compress(packed.data(), packed.size(), bytes.data(), bytes.size(), 1));
+  return packed;
 }
 
 std::string describe(const Sample& sample) {

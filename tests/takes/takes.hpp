@@ -53,6 +53,10 @@ Take moving_pad_take(Micros length);
 /// Any devices, channels and kinds of record, with extreme values among them.
 Take random_take(std::uint64_t seed, int records);
 
+/// A take whose checksums are right, whatever its one chunk holds.
+std::string forged_take(const TakeHeader& header, std::string_view packed_chunk);
+std::string zstd_of(const std::string& bytes);
+
 /// Such as `105ms pad.a 1` and `0 present pad`.
 std::string describe(const Sample& sample);
 Lines samples_of(const Take& take);

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 #include <linux/input.h>
+#include <sys/stat.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <utility>
 
 #include "evdev/layout.hpp"
@@ -20,9 +20,11 @@ bool has_name(const EvdevNode& node, const std::string& name) {
 }
 
 bool has_path(const EvdevNode& node, const std::string& path) {
-  std::error_code no_such_path;
-  return std::filesystem::equivalent(node.path(), path, no_such_path) ||
-         std::filesystem::weakly_canonical(path, no_such_path) == node.path();
+  // `std::filesystem::equivalent` refuses to compare two devices.
+  struct stat named {};
+  struct stat own {};
+  return stat(path.c_str(), &named) == 0 && stat(node.path().c_str(), &own) == 0 &&
+         named.st_dev == own.st_dev && named.st_ino == own.st_ino;
 }
 
 /// Some mice and pads have a whole keyboard's keys as well.

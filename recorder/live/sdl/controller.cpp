@@ -116,6 +116,8 @@ void SdlController::open_pad() {
          .inverted = axis == SDL_CONTROLLER_AXIS_LEFTY || axis == SDL_CONTROLLER_AXIS_RIGHTY,
          .rest = read_axis(code)}));
   }
+  const auto guide = SDL_GameControllerGetBindForButton(pad_.get(), SDL_CONTROLLER_BUTTON_GUIDE);
+  if (guide.bindType == SDL_CONTROLLER_BINDTYPE_BUTTON) own_guide_ = guide.value.button;
   // A pad that lacks one refuses, and then sends nothing.
   SDL_GameControllerSetSensorEnabled(pad_.get(), SDL_SENSOR_ACCEL, SDL_TRUE);
   SDL_GameControllerSetSensorEnabled(pad_.get(), SDL_SENSOR_GYRO, SDL_TRUE);
@@ -179,7 +181,9 @@ void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Reco
   switch (event.type) {
     case SDL_CONTROLLERBUTTONDOWN:
     case SDL_CONTROLLERBUTTONUP:
-      if (pad_) report(buttons_, event.cbutton.button, event.cbutton.state);
+      if (pad_ && (event.cbutton.button != SDL_CONTROLLER_BUTTON_GUIDE || !own_guide_)) {
+        report(buttons_, event.cbutton.button, event.cbutton.state);
+      }
       break;
     case SDL_CONTROLLERAXISMOTION:
       if (pad_) report(axes_, event.caxis.axis, event.caxis.value);
@@ -190,6 +194,9 @@ void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Reco
     case SDL_JOYBUTTONDOWN:
     case SDL_JOYBUTTONUP:
       if (!pad_) report(buttons_, event.jbutton.button, event.jbutton.state);
+      if (own_guide_ == event.jbutton.button) {
+        report(buttons_, SDL_CONTROLLER_BUTTON_GUIDE, event.jbutton.state);
+      }
       break;
     case SDL_JOYAXISMOTION:
       if (!pad_) report(axes_, event.jaxis.axis, event.jaxis.value);

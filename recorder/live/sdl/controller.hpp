@@ -50,6 +50,8 @@ class SdlController {
   std::vector<std::uint32_t> buttons_;
   std::vector<std::uint32_t> axes_;
   std::vector<std::uint32_t> hats_;
+  /// The guide button by the device's own number. Under its standard one, SDL holds it for 250 ms.
+  std::optional<int> own_guide_;
   SDL_JoystickPowerLevel power_ = SDL_JOYSTICK_POWER_UNKNOWN;
 };
 

@@ -62,6 +62,12 @@ void Roster::plug(std::uint16_t device, Micros time, std::vector<Record>& record
 }
 
 void Roster::unplug(std::uint16_t device, Micros time, std::vector<Record>& records) {
+  // SDL first lets go of everything, which no hand did. Unplugging cancels, and a release fires.
+  std::erase_if(records, [&](const Record& record) {
+    if (record.time != time || record.kind != RecordKind::value) return false;
+    const Channel& channel = header_.channels[record.index];
+    return channel.device == device && (channel.type != ChannelType::button || record.value == 0);
+  });
   records.push_back({.time = time, .kind = RecordKind::unplug, .index = device});
   seats_[device].taken = false;
   for (std::size_t index = 0; index < levels_.size(); ++index) {

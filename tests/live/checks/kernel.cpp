@@ -115,15 +115,16 @@ TEST(Kernel, EveryEventHasItsTimeThroughAHotPlugAndAnOverflow) {
              expected.size());
 }
 
-TEST(Kernel, APadHasTheSameControlsFromEitherSource) {
-  UinputDevice pad(model_pad());
+void expect_the_same_from_either_source(const EvdevDescription& model) {
+  SCOPED_TRACE(model.name);
+  UinputDevice pad(model);
   const Scratch by_sdl;
   const Scratch by_evdev;
   RecorderProcess sdl(by_sdl, "retap record");
   RecorderProcess evdev(by_evdev, "retap record --source evdev");
   std::vector<InputChange> changes;
-  for (const auto key : model_pad().keys) changes.push_back({EV_KEY, key, 1});
-  for (const auto& [code, axis] : model_pad().absolute) {
+  for (const auto key : model.keys) changes.push_back({EV_KEY, key, 1});
+  for (const auto& [code, axis] : model.absolute) {
     changes.push_back({EV_ABS, code, axis.max});
     changes.push_back({EV_ABS, code, axis.min});
   }
@@ -134,6 +135,24 @@ TEST(Kernel, APadHasTheSameControlsFromEitherSource) {
   const Lines from_evdev = evdev.stop().decoded();
   EXPECT_GE(from_evdev.size(), changes.size());
   EXPECT_THAT(sdl.stop().decoded(), testing::UnorderedElementsAreArray(from_evdev));
+}
+
+TEST(Kernel, APadHasTheSameControlsFromEitherSource) {
+  EvdevDescription model = model_pad();
+  expect_the_same_from_either_source(model);
+  model.product = 0xfff0;  // which SDL's database lacks
+  for (const auto& [name, vendor] : {std::pair<const char*, std::uint16_t>{"Microsoft's", 0x045e},
+                                     {"Sony's", 0x054c},
+                                     {"Anyone's", 0xfff0}}) {
+    model.name = name;
+    model.vendor = vendor;
+    expect_the_same_from_either_source(model);
+  }
+  model.name = "Flight stick";
+  model.keys = {BTN_0, BTN_TRIGGER, BTN_TOP, BTN_TRIGGER_HAPPY3};
+  model.absolute.erase(ABS_Z);
+  model.absolute.erase(ABS_RZ);
+  expect_the_same_from_either_source(model);
 }
 
 TEST(Kernel, AConstantForceReachesAWheel) {

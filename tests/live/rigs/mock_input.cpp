@@ -5,6 +5,7 @@
 #include <umockdev.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <stdexcept>
 #include <utility>
@@ -136,8 +137,8 @@ std::string MockNode::answer(unsigned long request) {
 struct MockInput::Testbed {
   Handle<UMockdevTestbed, g_object_unref> bed{umockdev_testbed_new()};
 
-  [[nodiscard]] std::string real_path(const MockNode& node) const {
-    return Handle<gchar, g_free>(umockdev_testbed_get_root_dir(bed.get())).get() + node.path();
+  [[nodiscard]] std::string real_path(const std::string& path) const {
+    return Handle<gchar, g_free>(umockdev_testbed_get_root_dir(bed.get())).get() + path;
   }
 };
 
@@ -151,25 +152,32 @@ MockNode& MockInput::plug(const EvdevDescription& description, const std::string
   MockNode& node = nodes_.emplace_back(description, serial, number);
   const Handle<UMockdevIoctlBase, g_object_unref> handler(umockdev_ioctl_base_new());
   g_signal_connect(handler.get(), "handle-ioctl", G_CALLBACK(answer_ioctl), &node);
+  // umockdev never gives a name out twice, so its own node has a fresh one, and ours is a copy.
+  const std::string own_path = fmt::format("/dev/input/mock{}", nodes_.size());
   const std::string record = fmt::format(
-      "P: /devices/event{0}\nN: input/event{0}\nE: DEVNAME={1}\nE: SUBSYSTEM=input\n"
-      "A: dev=13:{2}\nA: device/name={3}\n",
-      number, node.path(), 64 + number, description.name);
-  // It must be able to answer as soon as it can be seen.
+      "P: /devices/event{0}\nN: input/mock{1}\nE: DEVNAME={2}\nE: SUBSYSTEM=input\n"
+      "A: dev=13:{1}\nA: device/name={3}\n",
+      number, nodes_.size(), own_path, description.name);
   UMockdevTestbed* bed = testbed_->bed.get();
   if (umockdev_testbed_attach_ioctl(bed, node.path().c_str(), handler.get(), nullptr) == FALSE ||
       umockdev_testbed_add_from_string(bed, record.c_str(), nullptr) == FALSE) {
     throw std::runtime_error("umockdev cannot add " + node.path());
   }
-  node.events_ = umockdev_testbed_get_dev_fd(bed, node.path().c_str());
+  node.events_ = umockdev_testbed_get_dev_fd(bed, own_path.c_str());
   fcntl(node.events_, F_SETFD, FD_CLOEXEC);
+  std::filesystem::copy_symlink(testbed_->real_path(own_path), testbed_->real_path(node.path()));
   return node;
 }
 
 void MockInput::unplug(const MockNode& node) {
   UMockdevTestbed* bed = testbed_->bed.get();
+  std::filesystem::remove(testbed_->real_path(node.path()));
   umockdev_testbed_remove_device(bed, fmt::format("/sys/devices/event{}", node.number_).c_str());
   umockdev_testbed_detach_ioctl(bed, node.path().c_str(), nullptr);
+  // umockdev would stumble over its note of this terminal, when the next node is given the same.
+  std::string terminal = ptsname(node.events_);
+  std::ranges::replace(terminal, '/', '_');
+  std::filesystem::remove(testbed_->real_path("/dev/.ptymap/" + terminal));
   // umockdev leaves its end of the node open, and closes that descriptor later.
   const int nothing = open("/dev/null", O_WRONLY);
   dup3(nothing, node.events_, O_CLOEXEC);
@@ -177,7 +185,7 @@ void MockInput::unplug(const MockNode& node) {
 }
 
 void MockInput::forbid(const MockNode& node) const {
-  std::filesystem::permissions(testbed_->real_path(node), std::filesystem::perms::none);
+  std::filesystem::permissions(testbed_->real_path(node.path()), std::filesystem::perms::none);
 }
 
 std::string MockInput::mocked(const std::string& command) {
