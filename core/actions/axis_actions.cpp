@@ -59,6 +59,7 @@ void AxisActions::rebuild(RouteId route, const Layout& layout, Micros grid_start
     if (action.feeds.empty()) axis_actions_.push_back(id);
     action.feeds.push_back(index);
   }
+  action.relative = feeds_[index].filters.gives_movement();
   if (grid_start != kFirstGridStart) feeds_[index].filters.restart(grid_start);
 
   const auto has_speed = [&](int feed) {
@@ -93,14 +94,53 @@ void AxisActions::on_report(const AxisReport& report, const Scene& scene) {
   const DeviceKind kind = report.device.kind;
   const bool alone = scene.hands.of(kind) == device_bit(report.device);
   for (Feed& feed : feeds_) {
-    if ((feed.axes & report.changed) == 0 || feed.control.device.kind != kind ||
-        !has_device(feed.devices, report.device) || (feed.axes & report.axes.superseded) != 0) {
+    if ((feed.axes & report.changed) == 0 || !feed.reads(report.device) ||
+        (feed.axes & report.axes.superseded) != 0) {
       continue;
     }
     apply(feed,
           alone || feed.relative ? report.axes.read(feed.control, feed.raw)
                                  : read_devices(feed, scene.hands),
           scene.view.now);
+  }
+}
+
+void AxisActions::limit(Calm& calm, const Hands& hands) const {
+  const DeviceId device = calm.device();
+  for (const Feed& feed : feeds_) {
+    if (!feed.reads(device)) continue;
+    // The infrared pointer holds its last good output, so it must never see half a report.
+    const bool is_camera = feed.control.count == 4;
+    const bool is_shared = (hands.of(device.kind) & feed.devices) != device_bit(device);
+    if (feed.raw || feed.has_rival || is_camera || is_shared) {
+      calm.exclude(feed.axes);
+    } else if (feed.filters.is_usual()) {
+      calm.limit(feed.axes, -kSmallLevel, kSmallLevel);
+    }
+  }
+}
+
+void AxisActions::follow(DeviceId device, const Trail& trail) {
+  for (Feed& feed : feeds_) {
+    if ((feed.axes & trail.changed) == 0 || !feed.reads(device)) continue;
+    const bool half_hidden = std::has_single_bit(feed.live_members);
+    if (half_hidden || !feed.filters.follow(trail, std::countr_zero(feed.axes))) {
+      follow_singly(feed, trail);
+    }
+  }
+}
+
+void AxisActions::follow_singly(Feed& feed, const Trail& trail) {
+  const int first = std::countr_zero(feed.axes);
+  Reading reading{};
+  std::copy_n(trail.start.begin() + first, feed.control.count, reading.begin());
+  for (const Trail::Report& report : trail.reports) {
+    if ((report.changed & feed.axes) == 0) continue;
+    for (int part = 0; part < feed.control.count; ++part) {
+      if (((report.changed >> (first + part)) & 1U) != 0)
+        reading[part] = {report.values[first + part]};
+    }
+    apply(feed, reading, report.time);
   }
 }
 
@@ -150,7 +190,7 @@ const AxisActions::Feed* AxisActions::most_deflected(const State& action) const 
 
 void AxisActions::collect(State& action, Micros time) {
   for (const int index : action.feeds) feeds_[index].filters.run_to(time);
-  if (!feeds_[action.feeds.front()].filters.gives_movement()) return;
+  if (!action.relative) return;
   const Feed* winner = most_deflected(action);
   for (const int index : action.feeds) {
     Feed& feed = feeds_[index];
@@ -174,6 +214,7 @@ void AxisActions::deliver(Micros frame_length) {
   for (Feed& feed : feeds_) feed.filters.tick_frame(frame_length);
   for (const ActionId id : axis_actions_) {
     State& action = actions_[index_of(id)];
+    if (!action.relative) continue;
     collect(action, collected_);
     for (std::size_t i = 0; i < action.total.size(); ++i) {
       action.delivered[i] = action.total[i] - action.at_delivery[i];
@@ -187,14 +228,9 @@ void AxisActions::restart_filters(Micros time) {
   run_to(time);
 }
 
-bool AxisActions::is_relative(ActionId action) const {
-  const std::vector<int>& feeds = actions_[index_of(action)].feeds;
-  return !feeds.empty() && feeds_[feeds.front()].filters.gives_movement();
-}
-
 Axes AxisActions::value(ActionId action) const {
   const State& state = actions_[index_of(action)];
-  if (is_relative(action)) return state.delivered;
+  if (state.relative) return state.delivered;
   const Feed* winner = most_deflected(state);
   return winner != nullptr ? winner->filters.position() : Axes{};
 }

@@ -3,6 +3,7 @@
 #include <array>
 #include <vector>
 
+#include "devices/calm.hpp"
 #include "devices/devices.hpp"
 #include "gestures/buttons.hpp"
 
@@ -25,6 +26,9 @@ class AxisActions {
   void rebuild(RouteId route, const Layout& layout, Micros grid_start);
 
   void on_report(const AxisReport& report, const Scene& scene);
+  /// `on_report` for each report, which is within what `limit` has left.
+  void follow(DeviceId device, const Trail& trail);
+  void limit(Calm& calm, const Hands& hands) const;
   void on_button(ButtonId button, const Scene& scene);
   /// After a change of reach, focus or devices.
   void refresh(const Scene& scene);
@@ -37,7 +41,9 @@ class AxisActions {
   void deliver(Micros frame_length);
   void restart_filters(Micros time);
 
-  [[nodiscard]] bool is_relative(ActionId action) const;
+  [[nodiscard]] bool is_relative(ActionId action) const {
+    return actions_[index_of(action)].relative;
+  }
   [[nodiscard]] Axes value(ActionId action) const;
   [[nodiscard]] Axes total(ActionId action) const { return actions_[index_of(action)].total; }
 
@@ -54,10 +60,15 @@ class AxisActions {
     bool relative = false;
     unsigned live_members = 0;  ///< none while out of reach or focus
     bool has_rival = false;     ///< it has a `speed`, and so has another binding of its action
+
+    [[nodiscard]] bool reads(DeviceId device) const {
+      return axes != 0 && control.device.kind == device.kind && has_device(devices, device);
+    }
   };
 
   struct State {
     std::vector<int> feeds;
+    bool relative = false;
     Axes total{};
     Axes at_delivery{};
     Axes delivered{};
@@ -67,6 +78,7 @@ class AxisActions {
   [[nodiscard]] static Reading read_devices(const Feed& feed, const Hands& hands);
   [[nodiscard]] const Feed* most_deflected(const State& action) const;
   void apply(Feed& feed, Reading reading, Micros now);
+  void follow_singly(Feed& feed, const Trail& trail);
   void reread(Feed& feed, const Scene& scene);
   void collect(State& action, Micros time);
 

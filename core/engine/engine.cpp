@@ -47,22 +47,17 @@ Micros Input::Engine::first_tick_due() const {
   return grid_start_ + ((ticked_ - grid_start_) / kFilterTick + 1) * kFilterTick;
 }
 
-/// Runs the timers up to `time` and the ticks up to `last_tick`, in their order.
-void Input::Engine::pass_time(Micros time, Micros last_tick, EventSink& sink) {
-  while (next_timer_ <= time || next_tick_ <= last_tick) {
-    if (next_timer_ <= next_tick_) {
-      now_ = std::max(now_, std::exchange(next_timer_, kNever));
-      ticked_ = std::max(ticked_, now_ - Micros{1});
-      visit_all(sink, [](Player& player, const Turn& turn) {
-        if (player.next_timer() <= turn.moment.now) player.run_timers(turn);
-      });
-    } else {
-      ticked_ = now_ = std::exchange(next_tick_, kNever);
-      visit_all(sink, [](Player& player, const Turn& turn) { player.tick(turn); });
-    }
+void Input::Engine::run_next_due(EventSink& sink) {
+  if (next_timer_ <= next_tick_) {
+    now_ = std::max(now_, std::exchange(next_timer_, kNever));
+    ticked_ = std::max(ticked_, now_ - Micros{1});
+    visit_all(sink, [](Player& player, const Turn& turn) {
+      if (player.next_timer() <= turn.moment.now) player.run_timers(turn);
+    });
+  } else {
+    ticked_ = now_ = std::exchange(next_tick_, kNever);
+    visit_all(sink, [](Player& player, const Turn& turn) { player.tick(turn); });
   }
-  now_ = time;
-  ticked_ = std::max(ticked_, last_tick);
 }
 
 void Input::Engine::run_to(Micros time, EventSink& sink) {

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "devices/devices.hpp"
-#include "layout/bounded_list.hpp"
 #include "devices/open_presses.hpp"
+#include "layout/bounded_list.hpp"
 #include "player/player.hpp"
 #include "retap/input.hpp"
 
@@ -58,7 +58,13 @@ class Input::Engine {
   }
 
   [[nodiscard]] Micros first_tick_due() const;
-  void pass_time(Micros time, Micros last_tick, EventSink& sink);
+  /// Runs the timers up to `time` and the ticks up to `last_tick`, in their order.
+  void pass_time(Micros time, Micros last_tick, EventSink& sink) {
+    while (next_timer_ <= time || next_tick_ <= last_tick) run_next_due(sink);
+    now_ = time;
+    ticked_ = std::max(ticked_, last_tick);
+  }
+  void run_next_due(EventSink& sink);
   void use_player(int number, EventSink& sink);
   [[nodiscard]] int addressee(const Command& command) const;
 
@@ -67,6 +73,11 @@ class Input::Engine {
   void apply_axes(Sample* first, EventSink& sink);
   void apply(const Sample& sample, EventSink& sink);
   void apply_button(const Sample& sample, EventSink& sink);
+
+  // gliding.cpp
+  /// Applies the calm reports that `samples` begins with, and returns how many samples those have.
+  /// The first is an axis sample.
+  std::size_t glide(std::span<const Sample> samples, EventSink& sink);
 
   // plugging.cpp
   /// Whether the device's samples count. One that was never seen was there from the start.
@@ -94,6 +105,7 @@ class Input::Engine {
 
   /// An axis sample and those that share its time stamp wait here, as the rest of it may follow.
   BoundedList<Sample> held_;
+  bool held_has_glided_ = false;  ///< so applying it again would change nothing
 
   Micros now_{};
   Micros next_timer_ = kNever;  ///< never too late, but may be early

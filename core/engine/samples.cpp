@@ -45,26 +45,38 @@ void store_axis(const Sample& sample, DeviceAxes& axes) {
 }  // namespace
 
 void Input::Engine::feed(std::span<const Sample> samples, EventSink& sink) {
-  for (const Sample& sample : samples) {
+  for (std::size_t index = 0; index < samples.size(); ++index) {
+    const Sample& sample = samples[index];
     const bool is_focus = sample.kind == SampleKind::blur || sample.kind == SampleKind::focus;
     if (!is_focus && !names_a_device(sample)) continue;
     if (!held_.empty() && (sample.time != held_.front().time || sample.late != held_.front().late ||
                            sample.kind != SampleKind::value || held_.full())) {
       apply_held(sink);
     }
+    const bool opens_report = held_.empty() && is_axis_sample(sample);
+    const std::size_t glided = opens_report ? glide(samples.subspan(index), sink) : 0;
+    held_has_glided_ = glided != 0;
+    if (held_has_glided_) {
+      index += glided - 1;
+      // This keeps the report's place in the order, in case the rest of it comes with the next
+      // call.
+      held_.push_back(samples[index]);
+      continue;
+    }
     if (sample.time > now_) {
       const Micros time = std::min(sample.time, kLatest);
       pass_time(time, time - Micros{1}, sink);
     }
-    if (held_.empty() && !is_axis_sample(sample)) {
-      apply(sample, sink);
-    } else {
+    if (opens_report || !held_.empty()) {
       held_.push_back(sample);
+    } else {
+      apply(sample, sink);
     }
   }
 }
 
 void Input::Engine::apply_held(EventSink& sink) {
+  if (held_.empty() || held_has_glided_ || glide(held_, sink) != 0) return held_.clear();
   for (Sample& sample : held_) {
     if (is_axis_sample(sample)) {
       apply_axes(&sample, sink);

@@ -8,6 +8,9 @@ namespace retap {
 /// Filters that depend on time run on a grid of this step.
 inline constexpr Micros kFilterTick{1'000};
 
+/// In millionths. A stick stays well within this, where arithmetic can take short cuts.
+inline constexpr std::int64_t kSmallLevel = std::int64_t{1} << 22;
+
 /// How many ticks it takes to cover `span`.
 constexpr std::int64_t ticks_in(Micros span) {
   return (span + kFilterTick - Micros{1}) / kFilterTick;

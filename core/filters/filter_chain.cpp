@@ -11,12 +11,15 @@ FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
   const ControlRef* control = sole_control(binding.source);
   Signal signal = control != nullptr ? signal_of(*control, binding.raw) : Signal{};
   signal.parts = parts;
+  const bool is_stick = parts == 2 && signal.bounded && !gives_movement();
   for (const Filter& filter : binding.filters) {
     if (const auto* pointer = std::get_if<IrPointer>(&filter)) pointer_ = *pointer;
     stages_.push_back(make_stage(filter, signal));
     signal = signal_after(filter, signal);
   }
   output_parts_ = signal.parts;
+  usual_ = is_stick && has_usual_stages();
+  has_frame_stage_ = std::ranges::count(stages_, FilterClock::frame, &FilterStage::clock) != 0;
 }
 
 void FilterChain::apply(Micros time, const Reading& reading) {
@@ -61,7 +64,7 @@ void FilterChain::tick(FilterClock clock, Micros length) {
   grid_awake_ = stays_awake;
 }
 
-void FilterChain::run_to(Micros time) {
+void FilterChain::run_ticks(Micros time) {
   for (; grid_awake_ && next_tick_ <= time; next_tick_ += kFilterTick) {
     tick(FilterClock::grid, kFilterTick);
     if (speed_) travel(1);
@@ -89,8 +92,6 @@ bool FilterChain::settled() const {
   if (grid_awake_ || (speed_ && output_ != Axes{})) return false;
   return std::ranges::none_of(stages_, &FilterStage::awake);
 }
-
-void FilterChain::tick_frame(Micros length) { tick(FilterClock::frame, length); }
 
 void FilterChain::reset() {
   for (FilterStage& stage : stages_) {

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "filters/stage.hpp"
+#include "filters/trail.hpp"
 #include "retap/bindings.hpp"
 #include "retap/input.hpp"
 
@@ -22,9 +23,18 @@ class FilterChain {
   /// the ticks before `time`, and runs the one at `time` afterwards.
   void apply(Micros time, const Reading& reading);
 
+  /// Whether this is a stick's usual chain: a low-pass, alone or after a round dead zone.
+  [[nodiscard]] bool is_usual() const { return usual_; }
+
+  /// `apply` for each report that moves the stick in `slot` and the next, whose values are within
+  /// `kSmallLevel`. False, having done nothing, unless the chain is usual and its state as small.
+  bool follow(const Trail& trail, int slot);
+
   /// Runs the ticks of the 1 ms grid up to and including `time`. Free once `settled`, and
   /// also while `speed` only adds the same movement at each tick.
-  void run_to(Micros time);
+  void run_to(Micros time) {
+    if (next_tick_ <= time) run_ticks(time);
+  }
 
   /// Whether no tick can change `position` or `movement` before the next `apply`.
   [[nodiscard]] bool settled() const;
@@ -33,7 +43,9 @@ class FilterChain {
   [[nodiscard]] bool steady() const { return !grid_awake_; }
 
   /// The once-a-frame filters' tick, `length` after the one before.
-  void tick_frame(Micros length);
+  void tick_frame(Micros length) {
+    if (has_frame_stage_) tick(FilterClock::frame, length);
+  }
 
   /// Goes to rest at once and forgets everything, as when the device is unplugged.
   void reset();
@@ -52,7 +64,9 @@ class FilterChain {
  private:
   using StageIterator = std::vector<FilterStage>::iterator;
 
+  [[nodiscard]] bool has_usual_stages() const;
   void pass_on(StageIterator stage, Axes value);
+  void run_ticks(Micros time);
   void tick(FilterClock clock, Micros length);
   void travel(std::int64_t ticks);
   void set_output(const Axes& value);
@@ -63,6 +77,8 @@ class FilterChain {
   std::optional<Fixed> speed_;
   int output_parts_;
   bool relative_;
+  bool usual_ = false;
+  bool has_frame_stage_ = false;
   bool grid_awake_ = false;
   Micros next_tick_{};
 

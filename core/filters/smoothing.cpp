@@ -1,6 +1,7 @@
 #include "filters/smoothing.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "filters/axes.hpp"
@@ -32,20 +33,27 @@ void InputHistory::fill(const Axes& input) {
   repeats_ = size();
 }
 
+// The factor is a little too large: enough to round halves away from 0, and too little to move any
+// other step past a rounding point.
+GridStep::GridStep(Micros rc)
+    : bits_(static_cast<int>(std::bit_width(
+          static_cast<std::uint64_t>(4 * kSmallLevel * (rc + kFilterTick).count())))),
+      half_(std::int64_t{1} << (bits_ - 1)),
+      factor_(mul_div(kFilterTick.count(), 2 * half_, (rc + kFilterTick).count()) + 1) {}
+
 Axes LowpassState::tick(const Axes& input, Micros length) {
   arrived_ = true;
   for (std::size_t i = 0; i < input.size(); ++i) {
     const std::int64_t gap = (input[i] - output_[i]).millionths;
     if (gap == 0) continue;
-    if (length > Micros{}) output_[i].millionths += lowpass_step(gap, length, rc_);
+    if (length == kFilterTick && std::abs(gap) <= 2 * kSmallLevel) {
+      output_[i].millionths += grid_step_(gap);
+    } else if (length > Micros{}) {
+      output_[i].millionths += lowpass_step(gap, length, rc_);
+    }
     arrived_ = arrived_ && output_[i] == input[i];
   }
   return output_;
-}
-
-Axes LowpassState::jump_to(const Axes& input) {
-  arrived_ = true;
-  return output_ = input;
 }
 
 AverageState::AverageState(const Average& settings)

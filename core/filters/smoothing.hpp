@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -30,16 +31,41 @@ class InputHistory {
   std::int64_t repeats_;
 };
 
+/// How far a low-pass moves in one tick of the grid, by a multiplication in place of a division.
+class GridStep {
+ public:
+  explicit GridStep(Micros rc);
+
+  /// `gap` is between two levels within `kSmallLevel`.
+  std::int64_t operator()(std::int64_t gap) const {
+    const std::int64_t rounded = (gap * factor_ + half_) >> bits_;
+    if (rounded != 0) [[likely]]
+      return rounded;
+    return std::clamp<std::int64_t>(gap, -1, 1);
+  }
+
+ private:
+  int bits_;
+  std::int64_t half_;
+  std::int64_t factor_;
+};
+
 class LowpassState {
  public:
-  explicit LowpassState(const Lowpass& settings) : rc_(settings.rc) {}
+  explicit LowpassState(const Lowpass& settings) : rc_(settings.rc), grid_step_(rc_) {}
+
+  [[nodiscard]] GridStep grid_step() const { return grid_step_; }
 
   Axes tick(const Axes& input, Micros length);
   [[nodiscard]] bool settled() const { return arrived_; }
-  Axes jump_to(const Axes& input);
+  Axes jump_to(const Axes& input) {
+    arrived_ = true;
+    return output_ = input;
+  }
 
  private:
   Micros rc_;
+  GridStep grid_step_;
   Axes output_{};
   bool arrived_ = true;
 };

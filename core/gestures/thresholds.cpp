@@ -70,8 +70,15 @@ void Thresholds::feed_filters(ButtonId button, DeviceId device, const DeviceAxes
   if (!gauge.filters) return;
   const Button& filtered = view.layout.buttons[button];
   const bool raw = view.layout.bindings.bindings[filtered.filtered_by].raw;
-  gauge.filters->apply(view.now, axes.read(filtered.control, raw));
+  const Reading reading = axes.read(filtered.control, raw);
+  const Fixed push = length(reading[0], reading[1], reading[2]);
+  // A player's devices share the filters. One that holds the button keeps them, to be heard letting
+  // go.
+  const bool held = (gauge.reported | view.buttons[button].holders) != 0;
+  if (device != gauge.device && (held || push <= gauge.push)) return;
+  gauge.filters->apply(view.now, reading);
   gauge.device = device;
+  gauge.push = push;
 }
 
 void Thresholds::check(ButtonId button, DeviceId device, const Reading& reading, bool superseded,
@@ -99,10 +106,35 @@ const BoundedList<Crossing>& Thresholds::read(const AxisReport& report, const Ge
     for (const ButtonId button : watch.buttons) {
       if (!has_device(view.layout.buttons[button].devices, report.device)) continue;
       if (!superseded) feed_filters(button, report.device, report.axes, view);
+      if (!gauges_[button].follows(report.device)) continue;
       check(button, report.device, reading(button, report.axes, view.layout), superseded, view);
     }
   }
   return crossings_;
+}
+
+void Thresholds::limit(Calm& calm, const DeviceAxes& axes, const GestureView& view) const {
+  const DeviceId device = calm.device();
+  for (const int id : view.layout.watches_by_kind[index_of(device.kind)]) {
+    const Watch& watch = view.layout.watches[id];
+    for (const ButtonId index : watch.buttons) {
+      const Button& button = view.layout.buttons[index];
+      if (!has_device(button.devices, device)) continue;
+      const bool down = has_device(gauges_[index].reported, device);
+      const std::int64_t press = button.press.millionths;
+      const std::int64_t release = button.release.millionths;
+      if (watch.control.count != 1 || gauges_[index].filters || logs_[id].owes(device) ||
+          down != has_device(view.buttons[index].holders, device)) {
+        calm.exclude(watch.axes);
+      } else if (!down) {
+        calm.limit(watch.axes, button.either_way ? 1 - press : -kSaturated, press - 1);
+      } else if (button.either_way && axes.read(watch.control, false)[0] < Fixed{}) {
+        calm.limit(watch.axes, -kSaturated, -release);
+      } else {
+        calm.limit(watch.axes, release, kSaturated);
+      }
+    }
+  }
 }
 
 const BoundedList<Crossing>& Thresholds::read_filtered(ButtonId button, const GestureView& view) {
@@ -129,6 +161,7 @@ bool Thresholds::latch(ButtonId button, DeviceId device, const DeviceAxes& axes,
                        const GestureView& view) {
   Gauge& gauge = gauges_[button];
   feed_filters(button, device, axes, view);
+  if (!gauge.follows(device)) return false;
   if (has_device(view.buttons[button].holders, device)) return true;
   const bool down =
       past_threshold(view.layout.buttons[button], reading(button, axes, view.layout), false);
@@ -144,7 +177,9 @@ void Thresholds::forget(DeviceId device, const Layout& layout) {
     for (const ButtonId button : layout.watches[watch].buttons) {
       Gauge& gauge = gauges_[button];
       set_device(gauge.reported, device, false);
-      if (gauge.filters && gauge.device == device) gauge.filters->reset();
+      if (!gauge.filters || gauge.device != device) continue;
+      gauge.filters->reset();
+      gauge.push = {};
     }
   }
 }

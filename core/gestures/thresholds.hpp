@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "devices/calm.hpp"
 #include "devices/devices.hpp"
 #include "gestures/buttons.hpp"
 
@@ -27,6 +28,9 @@ class Thresholds {
 
   /// The crossings of a report. Valid until the next call of this or `tick`.
   const BoundedList<Crossing>& read(const AxisReport& report, const GestureView& view);
+
+  /// Leaves only values for which `read` would find nothing.
+  void limit(Calm& calm, const DeviceAxes& axes, const GestureView& view) const;
 
   /// Buttons with filters that depend on time can also cross at a tick of those filters.
   [[nodiscard]] std::span<const ButtonId> filtered() const { return filtered_; }
@@ -55,7 +59,10 @@ class Thresholds {
     int watch = 0;
     DeviceSet reported = 0;
     std::optional<FilterChain> filters;
-    DeviceId device;  ///< that last moved the filters
+    DeviceId device;  ///< that the filters follow
+    Fixed push;       ///< how far out that device is
+
+    [[nodiscard]] bool follows(DeviceId other) const { return !filters || device == other; }
   };
 
   void feed_filters(ButtonId button, DeviceId device, const DeviceAxes& axes,

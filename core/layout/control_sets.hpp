@@ -32,6 +32,11 @@ constexpr std::size_t index_of(Control control) { return static_cast<std::size_t
 using AxisSet = std::uint32_t;
 inline constexpr std::size_t kAxisSlots = 16;
 
+/// The control in slot 0, by kind of device.
+inline constexpr std::array<Control, kDeviceKinds> kFirstAxes{
+    Control::pad_leftx, Control::first_joy_axis, Control::none, Control::mouse_movex,
+    Control::pointer_x};
+
 /// Where a device keeps the value of one of its axes.
 struct AxisSlot {
   int index = -1;  ///< negative for a button

@@ -19,6 +19,12 @@ void Player::move(const AxisReport& report, const Turn& turn) {
   }
 }
 
+void Player::find_calm(DeviceId device, const Turn& turn) {
+  calm_.emplace(device);
+  thresholds_.limit(*calm_, turn.hands.devices[device].axes, view(turn));
+  axes_.limit(*calm_, turn.hands);
+}
+
 /// Releases come first, so that a stick leaves one sector before it enters the next.
 void Player::cross(const BoundedList<Crossing>& crossings, DeviceId device, Micros device_time,
                    AxisSet superseded, const Turn& turn) {

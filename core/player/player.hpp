@@ -42,6 +42,13 @@ class Player {
   void press(const ControlRef& control, EventId event, const Turn& turn);
   void release(const ControlRef& control, EventId event, const Turn& turn);
   void move(const AxisReport& report, const Turn& turn);
+  /// Holds until the player's next step, other than `follow`.
+  const Calm& calm(DeviceId device, const Turn& turn) {
+    if (!calm_ || calm_->device() != device) find_calm(device, turn);
+    return *calm_;
+  }
+  /// `move`, for reports that are calm.
+  void follow(DeviceId device, const Trail& trail) { axes_.follow(device, trail); }
 
   // Time: time.cpp.
   [[nodiscard]] Micros next_timer() const { return next_timer_; }
@@ -49,7 +56,7 @@ class Player {
   /// Whether `tick` must be called at each millisecond.
   [[nodiscard]] bool needs_ticks() const { return !thresholds_.steady() || !axes_.steady(); }
   void tick(const Turn& turn);
-  void run_filters(Micros time) { axes_.run_to(time); }
+  void run_filters(Micros time);
   void deliver(Micros frame_length, const Turn& turn);
   void restart_filters(const Turn& turn);
 
@@ -111,6 +118,7 @@ class Player {
              AxisSet superseded, const Turn& turn);
   void cross_down(const Crossing& crossing, const ControlRef& control, bool superseded,
                   const Turn& turn);
+  void find_calm(DeviceId device, const Turn& turn);
   void sweep(RouteId id, DeviceId device, const Turn& turn);
   void read_filtered_button(ButtonId button, const Turn& turn);
 
@@ -145,6 +153,7 @@ class Player {
   std::vector<Sweep> sweeps_;  ///< by binding
   Actions actions_;
   AxisActions axes_;
+  std::optional<Calm> calm_;
   Serial next_press_ = 1;
   Micros next_timer_ = kNever;
   Micros grid_start_ = kFirstGridStart;

@@ -7,6 +7,7 @@
 namespace retap {
 
 void Player::finish(const Turn& turn) {
+  calm_.reset();
   settle_waiting(turn);
   next_timer_ = std::min({actions_.next_timer(), singles_.next_timer(*layout_),
                           sequences_.next_timer(*layout_),
@@ -44,10 +45,16 @@ void Player::tick(const Turn& turn) {
   }
 }
 
+void Player::run_filters(Micros time) {
+  // Filters that were at rest must also pass this instant's tick, or a command could wake them for
+  // it.
+  for (const ButtonId button : thresholds_.filtered()) thresholds_.filters(button).run_to(time);
+  axes_.run_to(time);
+}
+
 void Player::deliver(Micros frame_length, const Turn& turn) {
   for (const ButtonId button : thresholds_.filtered()) {
     FilterChain& filters = thresholds_.filters(button);
-    filters.run_to(turn.moment.now);
     const Axes before = filters.position();
     filters.tick_frame(frame_length);
     if (filters.position() != before) read_filtered_button(button, turn);

@@ -9,20 +9,22 @@ namespace {
 std::int64_t allocations = 0;
 }
 
-void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
+// If any of these is inlined, GCC takes `malloc` or `free` for a mismatch.
+[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t& /*tag*/) noexcept {
   ++allocations;
   return std::malloc(size);
 }
 
-void* operator new(std::size_t size) {
+[[gnu::noinline]] void* operator new(std::size_t size) {
   void* memory = operator new(size, std::nothrow);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;
 }
 
-// Once these are inlined, GCC takes `free` for a mismatch with `new`.
 [[gnu::noinline]] void operator delete(void* memory) noexcept { std::free(memory); }
-[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept { std::free(memory); }
+[[gnu::noinline]] void operator delete(void* memory, std::size_t /*size*/) noexcept {
+  std::free(memory);
+}
 
 namespace retap::test {
 namespace {

@@ -112,8 +112,10 @@ TEST(Devices, AGapCancelsAndThePadCarriesOn) {
 
 TEST(Mouse, OneMovementGivesOneTotalAt125HzAnd8kHz) {
   const auto total_at = [](Micros period, const std::string& filter) {
-    Rig rig("action.look.type = 'axis2'\n[[bind]]\naction = 'look'\ncontrol = 'mouse.move'\n"
-            "filters = [{ kind = 'scale', per = 7 }, " + filter + "]");
+    Rig rig(
+        "action.look.type = 'axis2'\n[[bind]]\naction = 'look'\ncontrol = 'mouse.move'\n"
+        "filters = [{ kind = 'scale', per = 7 }, " +
+        filter + "]");
     const ActionId look = rig.input.find_action("look");
     // The hand speeds up, and has moved 700 counts after 200 ms.
     const auto counts = [](Micros time) {
@@ -123,7 +125,8 @@ TEST(Mouse, OneMovementGivesOneTotalAt125HzAnd8kHz) {
     Fixed total;
     for (Micros time = 125us; time <= 1s; time += 125us) {
       if (time % period == 0us) {
-        rig.feed(sample_of(time, "mouse.movex", static_cast<double>(counts(time) - counts(time - period))));
+        rig.feed(sample_of(time, "mouse.movex",
+                           static_cast<double>(counts(time) - counts(time - period))));
       }
       if (time % 12'500us != 0us) continue;
       rig.input.advance(time, rig);

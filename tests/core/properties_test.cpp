@@ -1,3 +1,4 @@
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <set>
@@ -37,7 +38,14 @@ void expect_alike(const Scenario& scenario, Rig& one, Rig& other) {
     EXPECT_EQ(state_at(scenario.end() + after, scenario, one),
               state_at(scenario.end() + after, scenario, other));
   }
-  EXPECT_EQ(one.events, other.events);
+  const auto [left, right] = std::ranges::mismatch(one.events, other.events);
+  const auto describe = [](const Rig& rig, auto event) {
+    if (event == rig.events.end()) return std::string("nothing");
+    return fmt::format("kind {} of action {} for player {} at {}", static_cast<int>(event->kind),
+                       static_cast<int>(event->action), event->player, format_time(event->time));
+  };
+  EXPECT_TRUE(one.events == other.events)
+      << describe(one, left) << ", or " << describe(other, right);
 }
 
 TEST(Properties, CuttingTimeIntoFramesChangesNothing) {
@@ -67,6 +75,36 @@ TEST(Properties, FeedingSamplesOneByOneChangesNothing) {
   });
 }
 
+TEST(Properties, GlidingGivesTheSameBitsAsTheLongWay) {
+  for_scenarios(kScenarios, [](const Scenario& scenario, Dice& /*dice*/) {
+    // A value that is replaced at once means nothing, but its report cannot glide.
+    std::vector<Step> hindered;
+    for (const Step& step : scenario.steps) {
+      if (control_type(step.sample.control) == ControlType::absolute) {
+        hindered.emplace_back(step).sample.superseded = true;
+      }
+      hindered.push_back(step);
+    }
+    Rig gliding(scenario.bindings);
+    Rig slow(scenario.bindings);
+    std::span<const Step> steps = scenario.steps;
+    std::span<const Step> slow_steps = hindered;
+    const auto until = [](Micros time, std::span<const Step>& rest) {
+      const auto end =
+          std::ranges::find_if(rest, [&](const Step& step) { return step.sample.time > time; });
+      const std::span<const Step> due{rest.begin(), end};
+      rest = {end, rest.end()};
+      return due;
+    };
+    for (Micros time{}; time < scenario.end() + 40ms; time += 40ms) {
+      play(until(time, steps), gliding.input, gliding);
+      play(until(time, slow_steps), slow.input, slow);
+      ASSERT_EQ(state_at(time, scenario, gliding), state_at(time, scenario, slow));
+    }
+    EXPECT_TRUE(gliding.events == slow.events);
+  });
+}
+
 TEST(Properties, ACopyContinuesAsTheOriginalDoes) {
   for_scenarios(kScenarios, [](const Scenario& scenario, Dice& dice) {
     const std::span<const Step> steps = scenario.steps;
@@ -87,7 +125,9 @@ TEST(Properties, ACopyContinuesAsTheOriginalDoes) {
   });
 }
 
-void expect_starts_closed(const std::vector<InputEvent>& events) {
+void expect_starts_closed(const Scenario& scenario, const std::vector<InputEvent>& events) {
+  // A stick that was already out when focus returned can be turned with no press.
+  const bool may_lack_cause = scenario.toml.find("rotation") != std::string::npos;
   std::set<std::pair<int, ActionId>> down;
   Micros latest{};
   for (const InputEvent& event : events) {
@@ -95,12 +135,12 @@ void expect_starts_closed(const std::vector<InputEvent>& events) {
     EXPECT_LE(std::exchange(latest, event.time), event.time);
     if (event.kind == EventKind::start) {
       EXPECT_TRUE(down.emplace(event.player, event.action).second) << event.time.count();
-      EXPECT_NE(event.cause, EventId::none);
+      EXPECT_TRUE(event.cause != EventId::none || may_lack_cause) << event.time.count();
     } else if (event.kind == EventKind::end || event.kind == EventKind::cancel) {
       EXPECT_EQ(down.erase({event.player, event.action}), 1U) << event.time.count();
     }
   }
-  EXPECT_TRUE(down.empty());
+  EXPECT_EQ(down.size(), 0U);
 }
 
 TEST(Properties, EachStartHasOneEndOrCancelOnceAllIsReleased) {
@@ -114,7 +154,7 @@ TEST(Properties, EachStartHasOneEndOrCancelOnceAllIsReleased) {
       }
     }
     rig.input.run_to(scenario.end() + 2s, rig);
-    expect_starts_closed(rig.events);
+    expect_starts_closed(scenario, rig.events);
     for (const InputEvent& event : rig.events) kinds.insert(event.kind);
   });
   for (const EventKind kind : {EventKind::end, EventKind::cancel, EventKind::conflict}) {
@@ -133,9 +173,10 @@ void expect_silence_after(void (*stop)(Rig&)) {
     const std::vector<std::int64_t> state = state_at(stopped, scenario, rig);
     for_each_action(scenario, [&](ActionId action, int player) {
       EXPECT_FALSE(rig.input.down(action, player));
-      EXPECT_TRUE(rig.input.is_relative(action, player) || rig.input.value(action, player) == Axes{});
+      EXPECT_TRUE(rig.input.is_relative(action, player) ||
+                  rig.input.value(action, player) == Axes{});
     });
-    expect_starts_closed(rig.events);
+    expect_starts_closed(scenario, rig.events);
 
     rig.events.clear();
     for (const char* command : {"tag red", "untag green"}) rig.obey(command);
@@ -147,7 +188,8 @@ void expect_silence_after(void (*stop)(Rig&)) {
 TEST(Properties, NothingStaysDownAfterAnUnplug) {
   expect_silence_after([](Rig& rig) {
     for (const char* name : {"pad", "pad2", "key", "key2", "mouse"}) {
-      rig.feed({.time = rig.input.now(), .device = *parse_device(name), .kind = SampleKind::unplug});
+      rig.feed(
+          {.time = rig.input.now(), .device = *parse_device(name), .kind = SampleKind::unplug});
     }
   });
 }

@@ -152,11 +152,12 @@ std::string any_command(Dice& dice) {
                      dice.pick({"all", "a1", "move", "pad.a", "pad.lstick"}), player});
     case 4:
     case 5:
-      return joined({"rebind ", any_action(dice), player, " ", any_button(dice), " to ",
-                     any_button(dice)});
+      return joined(
+          {"rebind ", any_action(dice), player, " ", any_button(dice), " to ", any_button(dice)});
     case 6:
       return dice.pick({"assign key2@2", "assign pad2@1", "assign pad2@2",
-                        "rebind move pad.lstick to pad.rstick", "rebind look pad.rstick to pad.lstick"});
+                        "rebind move pad.lstick to pad.rstick",
+                        "rebind look pad.rstick to pad.lstick"});
     default:
       return joined({dice.pick({"tag ", "untag "}), any_tag(dice), player});
   }
@@ -194,9 +195,10 @@ void add_any_steps(Dice& dice, Micros time, std::vector<Step>& steps) {
     steps.push_back({sample_of(time, "mouse.movex", dice.below(21) - 10)});
   } else if (roll < 33) {
     const DeviceId device = parse_device(pad).value();
-    const auto [away, back] = std::array{std::pair{SampleKind::unplug, SampleKind::plug},
-                                         std::pair{SampleKind::blur, SampleKind::focus},
-                                         std::pair{SampleKind::gap, SampleKind::repeat}}[dice.below(3)];
+    const auto [away, back] =
+        std::array{std::pair{SampleKind::unplug, SampleKind::plug},
+                   std::pair{SampleKind::blur, SampleKind::focus},
+                   std::pair{SampleKind::gap, SampleKind::repeat}}[dice.below(3)];
     steps.push_back({{.time = time, .device = device, .kind = away}});
     steps.push_back({{.time = time + dice.below(5) * 10ms, .device = device, .kind = back}});
   } else {

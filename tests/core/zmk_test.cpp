@@ -14,13 +14,16 @@ namespace {
 
 using Json = nlohmann::json;
 
-std::string key_at(const Json& position) { return fmt::format("joy.button{}", position.get<int>()); }
+std::string key_at(const Json& position) {
+  return fmt::format("joy.button{}", position.get<int>());
+}
 
 std::string zmk_bindings(const Json& config) {
   std::string toml;
   const auto bind = [&](const Json& binding, const std::string& source) {
     const std::string name = binding;
-    if (name != "none") toml += fmt::format("[[bind]]\naction = '{}'\n{}\n", name.substr(3), source);
+    if (name != "none")
+      toml += fmt::format("[[bind]]\naction = '{}'\n{}\n", name.substr(3), source);
   };
   Json keys = config.at("layers").at(0);
   for (const Json& combo : config.at("combos")) {
@@ -65,6 +68,9 @@ TEST(Zmk, EachPlainComboCaseAgreesOrDiffersByARule) {
   const std::map<std::string, Difference> differences{
       {"slowrelease-enabled",
        {"a chord ends at the first release", R"([["C",true],["C",false],["D",true],["D",false]])"}},
+      {"press-timeout",
+       {"a waiting single is let go by its own release, not by another button's",
+        R"([["A",true],["A",false],["B",true],["B",false]])"}},
       {"require-prior-idle",
        {"a chord fires when all are down within its window, whatever came before",
         R"([["A",true],["A",false],["X",true],["X",false],["X",true],["X",false],["X",true],
@@ -83,7 +89,7 @@ TEST(Zmk, EachPlainComboCaseAgreesOrDiffersByARule) {
       EXPECT_EQ(sent.dump(), example.at("expected").dump()) << name;
     }
   }
-  EXPECT_EQ(agreeing, 16);
+  EXPECT_EQ(agreeing, 15);
 }
 
 }  // namespace

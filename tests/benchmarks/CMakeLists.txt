@@ -1,0 +1,12 @@
+add_library(workload STATIC)
+retap_compile_options(workload)
+retap_sources(workload workload)
+retap_sees(workload core)
+target_include_directories(workload PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_link_libraries(workload PUBLIC retap::core)
+
+find_package(benchmark REQUIRED)
+add_executable(benchmarks)
+retap_compile_options(benchmarks)
+retap_sources(benchmarks .)
+target_link_libraries(benchmarks PRIVATE workload benchmark::benchmark_main)
