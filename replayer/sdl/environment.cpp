@@ -54,4 +54,9 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
   return variables;
 }
 
+bool has_display() {
+  return std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr ||
+         std::getenv("SDL_VIDEODRIVER") != nullptr;
+}
+
 }  // namespace retap

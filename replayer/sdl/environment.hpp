@@ -12,4 +12,7 @@ namespace retap {
 std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
                                                    const std::string& picture_path);
 
+/// Whether the user's environment names a display, or a video driver of SDL's.
+bool has_display();
+
 }  // namespace retap

@@ -142,6 +142,9 @@ class SdlGame final : public Game {
 std::unique_ptr<Game> start_sdl_game(const GameSpec& spec, const GameSetup& setup,
                                      const GameOptions& options) {
   const bool mentions_sdl = check_program(spec);
+  if (setup.live && !has_display()) {
+    fmt::print(stderr, "retap: DISPLAY is not set, so the game may get no window, keys or mouse\n");
+  }
   try {
     return std::make_unique<SdlGame>(spec, setup, options);
   } catch (const RunFailure& failure) {

@@ -15,9 +15,9 @@ int main(int count, char** arguments) {
                                                       {EV_KEY, BTN_A, 1},
                                                       {EV_ABS, ABS_X, 32767},
                                                       {EV_ABS, ABS_Y, -32768},
+                                                      {EV_ABS, ABS_Y, 32767},
                                                       {EV_KEY, BTN_A, 1},
-                                                      {EV_ABS, ABS_X, -32768},
-                                                      {EV_ABS, ABS_Y, 32767}});
+                                                      {EV_ABS, ABS_X, -32768}});
   if (count != 2) return 2;
   setenv("SDL_AUDIODRIVER", "dummy", 1);  // ALSA's search for cards overflows a table of umockdev's
   MockInput input;

@@ -97,6 +97,8 @@ void start() {
 
 Micros now() { return run_time; }
 
+Micros horizon() { return std::max(now(), frame_time); }
+
 Micros elapsed() { return now() + lead_in.load(); }
 
 Micros read() {

@@ -10,6 +10,8 @@ void start();
 
 /// The run's time.
 Micros now();
+/// How far the run has got: `now`, or the current frame's time if the game is idle.
+Micros horizon();
 /// What the game's clocks show: `now`, and the time that it spent before `start`.
 Micros elapsed();
 /// For a reader of the clock: `elapsed`. A loop that does nothing but read it moves it.
