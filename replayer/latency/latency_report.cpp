@@ -87,14 +87,16 @@ std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>&
   }
   std::int64_t done = 0;
   for (RateLatency& pooled : results) {
-    const std::string task = "measuring latency at " + format_rate(pooled.rate);
+    const std::string rate = format_rate(pooled.rate);
     replay.spec.rate = pooled.rate;
     for (int phase = 0; phase < pooled.phases; ++phase, ++done) {
       replay.spec.phase = {phase, pooled.phases};
       StageFollower follower(replay.spec.game.kind != GameKind::none, phase);
       const auto on_frame = [&](const TraceFrame& frame) {
         follower.add(frame);
-        if (frame.index % kFramesBetweenReports == 0) progress(task, done, runs);
+        if (frame.index % kFramesBetweenReports != 0) return;
+        const auto played = std::chrono::floor<std::chrono::seconds>(frame.time);
+        progress(format_time(played) + " played at " + rate, done, runs);
       };
       run_for_latency(replay, on_frame, progress);
       replay.playback.open.warn = nullptr;

@@ -105,5 +105,23 @@ TEST(Latency, TheCommandNamesTheStageThatAddsAFrame) {
   EXPECT_EQ(json["rates"][0]["controls"][0]["stages"][0]["median_us"], 28'333);
 }
 
+TEST(Latency, AnActionThatTheGameIgnoresIsNoAnswer) {
+  const Scratch scratch;
+  scratch.write("in.txt", "at 105ms tap pad.a for 10ms");
+  const std::string table =
+      scratch
+          .shell("retap latency in.txt --game platformer --set bug=eaten_press --rates 30hz 144hz")
+          .out;
+  EXPECT_THAT(table, testing::ContainsRegex("1, 1 unanswered +1, 0 unanswered"));
+  EXPECT_THAT(table, testing::ContainsRegex("first unanswered +at 105ms"));
+}
+
+TEST(Latency, AWindUpIsNotCalledOneFrame) {
+  const Scratch scratch;
+  scratch.write("in.txt", "at 105ms tap pad.x\nat 305ms tap pad.x");
+  EXPECT_THAT(scratch.shell("retap latency in.txt --game brawler --rates 30hz 144hz").out,
+              HasSubstr("physics:strike adds 2 frames at 30hz, 11 frames at 144hz"));
+}
+
 }  // namespace
 }  // namespace retap::test
