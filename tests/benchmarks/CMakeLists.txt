@@ -10,3 +10,8 @@ add_executable(benchmarks)
 retap_compile_options(benchmarks)
 retap_sources(benchmarks .)
 target_link_libraries(benchmarks PRIVATE workload benchmark::benchmark_main)
+
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(evemu REQUIRED IMPORTED_TARGET evemu)
+retap_sees(benchmarks core recorder)
+target_link_libraries(benchmarks PRIVATE retap::recorder fmt::fmt PkgConfig::evemu)
