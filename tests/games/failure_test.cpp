@@ -77,10 +77,6 @@ TEST_P(BrokenGame, OneThatHangsTimesOut) {
   expect_broken(run_with("hang", " --timeout 2s -j 3"), "timed out");
 }
 
-TEST_P(BrokenGame, OneThatReportsWithoutEndIsStopped) {
-  expect_broken(run_with("chatter", " --timeout 500s"), "past a million");
-}
-
 TEST_P(BrokenGame, ARefusalIsBadInput) {
   const Outcome outcome = run_with("refuse");
   EXPECT_EQ(outcome.status, 2);
@@ -135,7 +131,16 @@ TEST(MissingGame, IsBadInput) {
   }
 }
 
-TEST(ThrowingLibrary, ItsOwnKindOfExceptionIsReported) {
+TEST(BrokenLibrary, OneThatFloodsTheRunWithReportsFails) {
+  const Scratch scratch;
+  scratch.write("input.txt", "at 1ms tap pad.a");
+  const Outcome outcome = scratch.retap(
+      {"replay", "input.txt", "--set", "fault=chatter", "--game", game_flag("lib", "faulty")});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("past a million calls"));
+}
+
+TEST(BrokenLibrary, ItsOwnKindOfExceptionIsReported) {
   const Scratch scratch;
   scratch.write("input.txt", "at 1ms tap pad.a");
   scratch.write("game.cpp", R"(

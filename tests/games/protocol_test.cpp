@@ -58,6 +58,7 @@ TEST(Protocol, ABadExchangeFailsTheRunWithItsCause) {
            {"dial; hello", "exited with status 0"},
            {R"(dial; hello; ask '{"kind":"pull","t_us":0}')", "outside a frame"},
            {"begin; head -c 2000000 /dev/zero >&3; finish", "limit of 1 MiB a line"},
+           {"begin; yes '' >&3", "past a million messages"},
            {"begin; finish; exit 5", "exited with status 5 as it stopped"}}) {
     const Outcome outcome = replay_into_bash(game);
     EXPECT_EQ(outcome.status, 1) << game;

@@ -48,7 +48,7 @@ static void break_down(void) {
   if (has("event")) RETAP_EVENT("stageless");
   if (has("refuse")) retap_refuse("no such level");
   if (has("hang")) sleep(600);
-  while (has("flood")) puts("last words");
+  while (has("flood")) printf("%-1000s\n", "last words");
   for (int i = 0; has("chatter") && i < 1100000; ++i) RETAP_VALUE("stuck", 1);
 }
 

@@ -259,8 +259,9 @@ static inline retap_client_* retap_the_client_(void) {
 static inline void retap_reserve_(retap_buffer_* buffer, size_t more) {
   if (buffer->size + more <= buffer->room) return;
   buffer->room = 2 * (buffer->size + more);
-  buffer->bytes = (char*)realloc(buffer->bytes, buffer->room);
-  if (!buffer->bytes) abort();
+  char* grown = (char*)realloc(buffer->bytes, buffer->room);
+  if (!grown) abort();
+  buffer->bytes = grown;
 }
 
 static inline void retap_append_(retap_buffer_* buffer, const void* bytes, size_t size) {
