@@ -9,6 +9,10 @@
 namespace retap {
 namespace {
 
+bool has_sound() {
+  return std::filesystem::exists("/dev/snd") || std::getenv("PULSE_SERVER") != nullptr;
+}
+
 /// The variable's value with `first` put before it.
 std::string prepended(const char* variable, const std::string& first) {
   const char* rest = std::getenv(variable);
@@ -46,11 +50,10 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
       {"LANGUAGE", ""},
       {"PYTHONUNBUFFERED", "1"}};
   if (has_space) variables["LD_LIBRARY_PATH"] = prepended("LD_LIBRARY_PATH", library.parent_path());
-  if (!setup.live) {
-    variables.insert({{"SDL_VIDEODRIVER", "offscreen"},
-                      {"SDL_AUDIODRIVER", "dummy"},
-                      {"ALSOFT_DRIVERS", "null"}});
-  }
+  if (!setup.live)
+    variables.insert({{"SDL_VIDEODRIVER", "offscreen"}, {"SDL_AUDIODRIVER", "dummy"}});
+  // A game whose OpenAL fails to open takes another course than in a replay, where it opens.
+  if (!setup.live || !has_sound()) variables["ALSOFT_DRIVERS"] = "null";
   return variables;
 }
 
