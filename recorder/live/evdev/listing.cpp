@@ -26,7 +26,7 @@ std::vector<ListedDevice> list_evdev_devices(const Tell& tell) {
                        node->path()};
     std::size_t pad = 0;
     while (pad < listed.size() &&
-           !(listed[pad].device.id.kind == DeviceKind::pad && nodes[pad]->is_sibling(*node))) {
+           (listed[pad].device.id.kind != DeviceKind::pad || !nodes[pad]->is_sibling(*node))) {
       ++pad;
     }
     if (sensors && pad < listed.size()) {

@@ -32,8 +32,9 @@ libevdev* open_event_device(const std::string& path) {
 
 std::set<std::uint16_t> codes_of_type(const libevdev* device, std::uint16_t type) {
   std::set<std::uint16_t> codes;
-  for (std::uint16_t code = 0; code <= libevdev_event_type_get_max(type); ++code) {
-    if (libevdev_has_event_code(device, type, code) != 0) codes.insert(code);
+  for (int code = 0; code <= libevdev_event_type_get_max(type); ++code) {
+    if (libevdev_has_event_code(device, type, code) != 0)
+      codes.insert(static_cast<std::uint16_t>(code));
   }
   return codes;
 }
@@ -165,6 +166,7 @@ Micros EvdevNode::on_our_clock(Micros stamp) {
 
 std::vector<NodeEvent> state_events(const EvdevDescription& description, Micros time) {
   std::vector<NodeEvent> events;
+  events.reserve(description.absolute.size() + description.held.size());
   for (const auto& [code, axis] : description.absolute) {
     events.push_back({time, NodeEvent::Kind::state, {EV_ABS, code}, axis.value.value_or(0)});
   }

@@ -80,8 +80,8 @@ bool Privacy::allows(const EvdevNode& node) const {
 
 std::set<std::uint16_t> Privacy::keys_to_hide(const EvdevNode& node) const {
   const EvdevDescription& device = node.description();
-  if (!can_type(device) && !(options_.keys && find_layout(device).kind == DeviceKind::key))
-    return {};
+  const bool limited = options_.keys && find_layout(device).kind == DeviceKind::key;
+  if (!can_type(device) && !limited) return {};
   const bool named = is_named(node);
   std::set<std::uint16_t> hidden;
   for (const std::uint16_t key : device.keys) {
