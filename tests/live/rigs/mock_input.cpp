@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 #include <umockdev.h>
 #include <unistd.h>
 
@@ -60,6 +61,19 @@ gboolean answer_ioctl(UMockdevIoctlBase* /*handler*/, UMockdevIoctlClient* clien
   return TRUE;
 }
 
+/// A node is a terminal, which holds 4095 bytes and so would cut an event in two when it is full.
+void wait_for_room(int terminal) {
+  constexpr int kMostWaiting = 3000;
+  const int far_end = open(ptsname(terminal), O_RDONLY | O_NOCTTY | O_CLOEXEC);
+  const Micros deadline = monotonic_now() + std::chrono::seconds(1);
+  int waiting = 0;
+  while (ioctl(far_end, FIONREAD, &waiting) == 0 && waiting > kMostWaiting &&
+         monotonic_now() < deadline) {
+    usleep(1000);
+  }
+  close(far_end);
+}
+
 }  // namespace
 
 MockNode::MockNode(EvdevDescription description, std::string serial, int number)
@@ -94,6 +108,7 @@ void MockNode::write_events(const std::vector<InputChange>& changes, Micros time
     event.input_event_usec = time.count() % 1'000'000;
     bytes += bytes_of(event);
   }
+  wait_for_room(events_);
   if (write(events_, bytes.data(), bytes.size()) != std::ssize(bytes)) {
     throw std::runtime_error("cannot write to " + path());
   }
