@@ -108,7 +108,7 @@ std::string written(const Window& window) { return inline_table(changed_keys(win
 std::string written(const CompositeSides& sides) { return inline_table(all_keys(sides)); }
 
 std::string written(const SequenceStep& step) {
-  const std::string controls = written_alone_or_as_list(step.controls);
+  std::string controls = written_alone_or_as_list(step.controls);
   if (step.hold == Micros{}) return controls;
   return inline_table({"control = " + controls, "hold = " + written(step.hold)});
 }

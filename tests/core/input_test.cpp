@@ -72,7 +72,7 @@ TEST(ScopedDisable, EndsWithItsLastHandle) {
     EXPECT_FALSE(jumps());
   }
   EXPECT_TRUE(jumps());
-  EXPECT_THROW(ScopedDisable(rig.input, rig, "jmup"), Error);
+  EXPECT_THROW(const ScopedDisable unknown(rig.input, rig, "jmup"), Error);
 }
 
 TEST(Devices, APlayersPadIsTheOneInTheirSlot) {

@@ -67,7 +67,7 @@ std::string any_filters(Dice& dice) {
 }
 
 std::string any_button_source(Dice& dice) {
-  const std::string control = "control = '" + any_button(dice) + "'\n";
+  std::string control = "control = '" + any_button(dice) + "'\n";
   switch (dice.below(12)) {
     case 0:
       return control + "hold = " + any_span(dice);
