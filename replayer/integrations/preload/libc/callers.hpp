@@ -9,10 +9,10 @@
 #define RETAP_EXPORT extern "C" __attribute__((visibility("default")))
 
 /// The function that ours replaces.
-#define RETAP_ORIGINAL(name)                                                                 \
-  ([] {                                                                                      \
-    static const auto original = reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, #name)); \
-    return original;                                                                         \
+#define RETAP_ORIGINAL(name)                                                                   \
+  ([] {                                                                                        \
+    static const auto original = reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name)); \
+    return original;                                                                           \
   }())
 
 /// In a replacement: whether the game is the caller.

@@ -46,6 +46,9 @@ timespec read_clock(clockid_t clock) { return to_timespec(clock_origin(clock) + 
 using namespace retap;
 using namespace retap::preload;
 
+// The C library's headers give these parameters reserved names.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 RETAP_EXPORT int clock_gettime(clockid_t clock, timespec* time) noexcept {
   if (!RETAP_GAME_CALLS()) {
     return RETAP_ORIGINAL(clock_gettime)(clock, time);
@@ -90,3 +93,5 @@ RETAP_EXPORT clock_t times(tms* spent) noexcept {
   return RETAP_GAME_CALLS() ? timeline::read().count() * sysconf(_SC_CLK_TCK) / CLOCKS_PER_SEC
                             : real_ticks;
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

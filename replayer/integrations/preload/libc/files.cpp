@@ -54,6 +54,9 @@ std::FILE* open_stream(bool game_calls, const char* path, const char* mode) {
 using namespace retap;
 using namespace retap::preload;
 
+// The C library's headers give these parameters reserved names.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 RETAP_EXPORT int open(const char* path, int flags, ...) {
   std::va_list rest;
   va_start(rest, flags);
@@ -68,3 +71,5 @@ RETAP_EXPORT std::FILE* fopen(const char* path, const char* mode) {
 
 RETAP_EXPORT int open64(const char* path, int flags, ...) __attribute__((alias("open")));
 RETAP_EXPORT std::FILE* fopen64(const char* path, const char* mode) __attribute__((alias("fopen")));
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -45,6 +45,9 @@ void fill_from_seed(void* bytes, std::size_t size) {
 using namespace retap;
 using namespace retap::preload;
 
+// The C library's headers give these parameters reserved names.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 RETAP_EXPORT ssize_t getrandom(void* bytes, std::size_t size, unsigned flags) {
   if (!RETAP_GAME_CALLS()) {
     return RETAP_ORIGINAL(getrandom)(bytes, size, flags);
@@ -102,5 +105,7 @@ RETAP_EXPORT pid_t getpid() noexcept {
 
 RETAP_EXPORT int kill(pid_t process, int signal) noexcept {
   return RETAP_ORIGINAL(kill)(process == kPinnedProcessId ? RETAP_ORIGINAL(getpid)() : process,
-                                signal);
+                              signal);
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -21,6 +21,9 @@ int sleep_in_game_time(Micros span) {
 using namespace retap;
 using namespace retap::preload;
 
+// The C library's headers give these parameters reserved names.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 RETAP_EXPORT int nanosleep(const timespec* span, timespec* left) {
   return RETAP_GAME_CALLS() ? sleep_in_game_time(to_micros(*span))
                             : RETAP_ORIGINAL(nanosleep)(span, left);
@@ -57,3 +60,5 @@ RETAP_EXPORT int poll(pollfd* files, nfds_t count, int milliseconds) {
              ? sleep_in_game_time(std::chrono::milliseconds{milliseconds})
              : RETAP_ORIGINAL(poll)(files, count, milliseconds);
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -47,6 +47,9 @@ int wait_for_semaphore(sem_t* semaphore, clockid_t clock, const timespec& deadli
 using namespace retap;
 using namespace retap::preload;
 
+// The C library's headers give these parameters reserved names.
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
+
 RETAP_EXPORT int pthread_create(pthread_t* thread, const pthread_attr_t* attributes,
                                 void* (*function)(void*), void* argument) noexcept {
   return RETAP_GAME_CALLS() || workers::StartingForGame::now()
@@ -91,3 +94,5 @@ RETAP_EXPORT int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec
   return RETAP_GAME_CALLS() ? wait_for_semaphore(semaphore, clock, *deadline)
                             : RETAP_ORIGINAL(sem_clockwait)(semaphore, clock, deadline);
 }
+
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

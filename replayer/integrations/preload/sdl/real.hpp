@@ -9,6 +9,7 @@ namespace retap::preload {
 
 /// The functions of SDL that this library calls or replaces, without their prefix.
 struct Sdl {
+// NOLINTNEXTLINE(bugprone-macro-parentheses): it declares a member
 #define RETAP_SDL_FUNCTION(name) decltype(&SDL_##name) name = nullptr;
 #include "sdl/functions.def"
 #undef RETAP_SDL_FUNCTION

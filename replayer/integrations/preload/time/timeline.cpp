@@ -74,7 +74,9 @@ void advance_by(Micros span) {
 }
 
 void count_reads(int count, Micros step) {
-  if (can_advance() && (reads += count) >= kReadsBeforeSpin) {
+  if (!can_advance()) return;
+  reads += count;
+  if (reads >= kReadsBeforeSpin) {
     reads -= kReadsPerSpinStep;
     advance_by(step);
   }

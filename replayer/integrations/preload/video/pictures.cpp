@@ -11,7 +11,7 @@
 #include "sdl/real.hpp"
 
 #define RETAP_GL(name, type) reinterpret_cast<type>(real.GL_GetProcAddress(#name))
-#define RETAP_GL1(name) RETAP_GL(name, decltype(&name))
+#define RETAP_GL1(name) RETAP_GL(name, decltype(&(name)))
 
 namespace retap::preload {
 namespace {
