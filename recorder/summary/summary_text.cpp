@@ -23,7 +23,7 @@ std::string play_rows(const PlayInfo& play) {
     rows += summary_row("begins", "at the checkpoint of " + format_time(play.start));
   }
   for (const auto& [name, value] : play.settings)
-    rows += summary_row("setting", name + "=" + value);
+    rows += summary_row("setting", fmt::format("{}={}", name, value));
   return rows;
 }
 
