@@ -27,15 +27,16 @@ void ProgressBar::show(std::string_view task, std::int64_t done, std::int64_t to
   if (now < next_) return;
   next_ = now + (terminal_ ? kBetweenBars : kBetweenLines);
 
-  const std::string count = total > 0 ? fmt::format("{} of {}", done, total) : std::to_string(done);
+  std::string count = done > 0 || total > 0 ? fmt::format(": {}", done) : "";
+  if (total > 0) count += fmt::format(" of {}", total);
   std::fflush(stdout);
   if (!terminal_) {
-    fmt::print(stderr, "{}: {}\n", printable(task), count);
+    fmt::print(stderr, "{}{}\n", printable(task), count);
     return;
   }
   const std::int64_t filled = total > 0 ? std::min(done, total) * kBarCells / total : 0;
   // Cut short, since a line that wraps cannot be drawn over.
-  fmt::print(stderr, "\r\033[K[{:<{}}] {:.36}: {}", std::string(filled, '#'), kBarCells,
+  fmt::print(stderr, "\r\033[K[{:<{}}] {:.36}{}", std::string(filled, '#'), kBarCells,
              printable(task), count);
   drawn_ = true;
 }

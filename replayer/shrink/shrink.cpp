@@ -16,12 +16,17 @@ namespace {
 
 /// Each round can open the way for another, but seldom more than once.
 constexpr int kMostRounds = 5;
+constexpr int kFewPhases = 16;
 
 /// A long take is costly to run at every phase, so this stops at the first that tells enough.
 Verdict first_failing_runs(const ScriptTest& test, Trials& trials) {
   const int phases = test.settings.phases;
-  bool all_pass = phases > 1 && std::ranges::none_of(test.expectations, compares_runs);
-  for (int phase = 0; phases > 1 && phase < phases; ++phase) {
+  // With one rate, only its other phases can show a run that passes.
+  if (phases == 1 || (test.settings.rates.size() == 1 && phases <= kFewPhases)) {
+    return trials.run_written(test);
+  }
+  bool all_pass = std::ranges::none_of(test.expectations, compares_runs);
+  for (int phase = 0; phase < phases; ++phase) {
     RunChoice runs{.phases = {{phase, phases}}};
     if (phase == 0) runs.phases.emplace_back();  // that of `recorded`
     Verdict verdict = trials.run(test, runs);

@@ -69,9 +69,8 @@ bool Smallest::holds_in_all_runs(ScriptTest candidate) {
 }
 
 bool Smallest::offer(ScriptTest candidate) {
-  options_.progress(fmt::format("shrinking: {} left after {}", counted(size().samples, "sample"),
-                                counted(trials_.runs(), "run")),
-                    0, 0);
+  options_.progress(fmt::format("shrinking {}, runs", counted(size().samples, "sample")),
+                    trials_.runs(), 0);
   if ((recounts_ && !recount(candidate)) || !holds_in_few_runs(candidate) ||
       (thorough_ && !holds_in_all_runs(candidate))) {
     return false;

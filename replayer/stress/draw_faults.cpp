@@ -87,10 +87,10 @@ class FaultDrawer {
   void jitter(std::size_t index) {
     TimedLine line = test_.lines[index];
     const Micros start = line.at.anchor.empty() ? first_moment(test_.settings).offset : 0us;
-    const Micros by = std::max(time(-kMostJitter, kMostJitter, 100us), start - line.at.offset);
-    if (by == 0us) return;
-    std::string words = fmt::format("{} comes {} {}", line_words(line),
-                                    format_time(std::chrono::abs(by)), by < 0us ? "early" : "late");
+    const Micros size = time(100us, kMostJitter, 100us);
+    const Micros by = random_() % 2 == 0 && line.at.offset - size >= start ? -size : size;
+    std::string words = fmt::format("{} comes {} {}", line_words(line), format_time(size),
+                                    by < 0us ? "early" : "late");
     line.at.offset += by;
     faults_.push_back({std::move(words), index, {line}});
   }
