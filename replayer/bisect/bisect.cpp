@@ -48,7 +48,7 @@ class Bisector {
     tell_git({"bisect", "start", "--no-checkout", bad_, good_, "--"});
     // Once git has no more to ask, it stays at a commit that was tested.
     for (std::string next; !was_tested(next = tree_.git({"rev-parse", "BISECT_HEAD"}).at(0));) {
-      const std::int64_t steps_left = std::bit_width(suspects().size() - 1);
+      const auto steps_left = static_cast<std::int64_t>(std::bit_width(suspects().size() - 1));
       tell_git({"bisect", std::string(mark_name(test(next, steps_left).mark)), next});
     }
     for (const std::string& hash : suspects()) bisection_.suspects.push_back(commit(hash));

@@ -21,6 +21,7 @@ CommitTester::CommitTester(const std::vector<ScriptTest>& tests, const BisectOpt
 
 void CommitTester::follow(const Marking& bad_end) {
   std::vector<ScriptTest> failing;
+  failing.reserve(bad_end.failing.size());
   for (const std::size_t index : bad_end.failing) failing.push_back(tests_[index]);
   if (!failing.empty()) tests_ = std::move(failing);
   breaking_is_bad_ = bad_end.broke;

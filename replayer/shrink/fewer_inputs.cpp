@@ -51,7 +51,9 @@ void drop_unused_waits(Smallest& smallest) {
   for (std::size_t index = smallest.test().lines.size(); index-- > 0;) {
     const auto* wait = std::get_if<WaitStep>(&smallest.test().lines[index].step);
     if (wait == nullptr || uses_anchor(smallest.test(), wait->name)) continue;
-    smallest.edit([&](ScriptTest& test) { test.lines.erase(test.lines.begin() + index); });
+    smallest.edit([&](ScriptTest& test) {
+      test.lines.erase(test.lines.begin() + static_cast<std::ptrdiff_t>(index));
+    });
   }
 }
 

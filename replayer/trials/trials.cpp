@@ -129,7 +129,7 @@ bool compares_runs(const Expectation& expectation) {
 
 std::string finding_words(const Finding& finding) {
   const Miss& miss = finding.miss;
-  const std::string actual = miss.actual.substr(0, miss.actual.find('\n'));
+  std::string actual = miss.actual.substr(0, miss.actual.find('\n'));
   if (finding.kind == FindingKind::breakage) return actual;
   if (miss.expected.empty()) return Error(finding.source.place, actual).what();
   return Error(finding.source.place, fmt::format("expected {}; got {}", miss.expected, actual))
