@@ -2,6 +2,8 @@ find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
 add_library(test_support STATIC)
+# Optimising the tests themselves takes far longer than it saves.
+target_compile_options(test_support PUBLIC -O0)
 retap_compile_options(test_support)
 retap_sources(test_support support)
 target_include_directories(test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
