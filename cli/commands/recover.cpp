@@ -23,6 +23,11 @@ void print_salvage(const Salvage& salvage) {
   if (!salvage.had_end) {
     fmt::print("the take had no end record, so anything after {} is lost\n",
                format_time(salvage.duration));
+  } else if (salvage.bytes_after_end > 0) {
+    fmt::print(
+        "left out the {} bytes after the take's end; if they are another take, `tail -c {}` gives "
+        "it\n",
+        salvage.bytes_after_end, salvage.bytes_after_end);
   } else if (salvage.lost.empty()) {
     fmt::print("nothing was lost\n");
   }
@@ -35,6 +40,7 @@ void print_salvage_json(const TakeSummary& written, const Salvage& salvage) {
   nlohmann::ordered_json json = summary_json(written);
   json["had_end"] = salvage.had_end;
   json["dropped_hashes"] = salvage.dropped_hashes;
+  json["bytes_after_end"] = salvage.bytes_after_end;
   json["lost"] = nlohmann::ordered_json::array();
   for (const LostSpan& span : salvage.lost) {
     json["lost"].push_back({{"from_us", span.from.count()}, {"to_us", span.to.count()}});

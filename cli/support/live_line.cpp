@@ -28,6 +28,7 @@ std::string count_presses(std::int64_t presses) {
 }
 
 std::string id_and_name(const Device& device) {
+  if (device.name.empty()) return device_name(device.id);
   return fmt::format("{} {}", device_name(device.id), quote(device.name));
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "model/validate.hpp"
 #include "retap/error.hpp"
@@ -24,17 +25,21 @@ struct MergedInput {
   std::vector<std::uint16_t> devices{};  ///< their indexes in the merged header
   std::vector<std::uint32_t> channels{};
 
-  [[nodiscard]] Micros next_time() const { return ended ? kNever * 2 : records.front().time + offset; }
+  [[nodiscard]] Micros next_time() const {
+    return ended ? kNever * 2 : records.front().time + offset;
+  }
 };
 
 class MergedSource final : public RecordSource {
  public:
-  MergedSource(const std::vector<std::string>& paths, const OpenOptions& options) : options_(options) {
+  MergedSource(const std::vector<std::string>& paths, const OpenOptions& options)
+      : options_(options) {
     for (const std::string& path : paths) {
       MergedInput& input = inputs_.emplace_back(MergedInput{path, open_input(path, options)});
       refill(input);
       const TakeHeader& own = input.source->header();
-      header_.source = header_.source.empty() || header_.source == own.source ? own.source : "merged";
+      header_.source =
+          header_.source.empty() || header_.source == own.source ? own.source : "merged";
       header_.clock_resolution = std::max(header_.clock_resolution, own.clock_resolution);
       if (own.play) warn(input, "dropped the game's settings, frame hashes and checkpoints");
     }
@@ -45,7 +50,8 @@ class MergedSource final : public RecordSource {
 
   [[nodiscard]] Micros end_time() const override {
     Micros end{};
-    for (const MergedInput& input : inputs_) end = std::max(end, input.source->end_time() + input.offset);
+    for (const MergedInput& input : inputs_)
+      end = std::max(end, input.source->end_time() + input.offset);
     return end;
   }
 
@@ -72,7 +78,9 @@ class MergedSource final : public RecordSource {
 
   void align() {
     std::array<Micros, 2> earliest{kNever, kNever};
-    const auto earliest_like = [&](Micros stamp) -> Micros& { return earliest[stamp >= kFirstDate ? 1 : 0]; };
+    const auto earliest_like = [&](Micros stamp) -> Micros& {
+      return earliest[stamp >= kFirstDate ? 1 : 0];
+    };
     for (const MergedInput& input : inputs_) {
       if (const auto stamp = input.source->first_time()) {
         earliest_like(*stamp) = std::min(earliest_like(*stamp), *stamp);
@@ -116,8 +124,10 @@ class MergedSource final : public RecordSource {
     for (DeviceId id{wanted.kind, 1}; id.number <= kMaxDevicesOfAKind; ++id.number) {
       if (is_free(id)) return id;
     }
-    throw Error({input.path}, fmt::format("with it there are more than {} devices of the kind {}, which is the limit",
-                                          kMaxDevicesOfAKind, device_name({wanted.kind})));
+    throw Error(
+        {input.path},
+        fmt::format("with it there are more than {} devices of the kind {}, which is the limit",
+                    kMaxDevicesOfAKind, device_name({wanted.kind})));
   }
 
   void add(const MergedInput& input, Record record) {
@@ -138,8 +148,14 @@ class MergedSource final : public RecordSource {
 
 std::unique_ptr<RecordSource> open_merged(const std::vector<std::string>& paths,
                                           const OpenOptions& options) {
-  if (paths.size() == 1) return open_input(paths.front(), options);
-  return std::make_unique<MergedSource>(paths, options);
+  // An evemu log finds the description beside it by itself.
+  std::vector<std::string> logs = paths;
+  std::erase_if(logs, [&](std::filesystem::path path) {
+    return path.extension() == ".desc" &&
+           std::ranges::count(paths, path.replace_extension(".events").string()) > 0;
+  });
+  if (logs.size() == 1) return open_input(logs.front(), options);
+  return std::make_unique<MergedSource>(logs, options);
 }
 
 }  // namespace retap

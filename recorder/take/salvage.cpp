@@ -141,9 +141,14 @@ Salvage salvage_take(const std::string& path, RecordSink& sink) {
   }
 
   Splicer splicer(std::move(*header), sink);
-  visit_whole_blocks(file,
-                     [&](const FramedBlock& framed, Block& block) { splicer.add(framed, block); });
-  return splicer.finish();
+  std::uint64_t end_offset = file.size();
+  visit_whole_blocks(file, [&](const FramedBlock& framed, Block& block) {
+    splicer.add(framed, block);
+    if (framed.kind == BlockKind::end) end_offset = framed.next_offset;
+  });
+  Salvage salvage = splicer.finish();
+  salvage.bytes_after_end = file.size() - end_offset;
+  return salvage;
 }
 
 }  // namespace retap

@@ -13,7 +13,8 @@ namespace {
 
 constexpr double kFar = std::numeric_limits<double>::infinity();
 
-std::vector<PlayedValue> running_total(const std::vector<PlayedValue>& changes, std::size_t frames) {
+std::vector<PlayedValue> running_total(const std::vector<PlayedValue>& changes,
+                                       std::size_t frames) {
   std::vector<PlayedValue> totals;
   double total = 0;
   for (std::size_t index = 0; index < changes.size(); ++index) {
@@ -71,8 +72,9 @@ double Series::range() const {
 }
 
 bool Series::has_steps() const {
-  return !changes_.empty() &&
-         std::ranges::all_of(changes_, [](const PlayedValue& change) { return change.step.has_value(); });
+  return !changes_.empty() && std::ranges::all_of(changes_, [](const PlayedValue& change) {
+    return change.step.has_value();
+  });
 }
 
 bool Series::changes_within_frames() const {
@@ -86,15 +88,20 @@ double distance_between(const Value& one, const Value& other) {
   return one == other ? 0 : kFar;
 }
 
+bool is_relative_axis(const Bindings& bindings, std::string_view name) {
+  if (!is_axis_of(bindings, name)) return false;
+  const Input core(bindings);
+  const std::string_view axis = split_player(name).name;
+  const ActionId whole = core.find_action(axis);
+  return core.is_relative(
+      whole != ActionId::none ? whole : core.find_action(axis.substr(0, axis.rfind('.'))));
+}
+
 void total_relative_axes(Outcomes& run) {
   if (!run.summary.bindings) return;
-  const Input core(*run.summary.bindings);
   for (auto& [name, changes] : run.values) {
-    if (!is_axis_of(*run.summary.bindings, name)) continue;
-    const std::string_view axis = split_player(name).name;
-    ActionId action = core.find_action(axis);
-    if (action == ActionId::none) action = core.find_action(axis.substr(0, axis.rfind('.')));
-    if (core.is_relative(action)) changes = running_total(changes, run.frames.size());
+    if (is_relative_axis(*run.summary.bindings, name))
+      changes = running_total(changes, run.frames.size());
   }
 }
 

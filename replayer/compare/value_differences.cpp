@@ -160,7 +160,8 @@ class ValueComparer {
           gap > least &&
           (gap > most || gap > least + kNoiseMargin * noise(name_, frame.at + reach));
       running = apart ? running + 1 : 0;
-      if (running > kFramesOfLag) return differ(frame, ours_.at(frame.at), theirs_.at(frame.at));
+      if (running > (exact ? 1 : kFramesOfLag))
+        return differ(frame, ours_.at(frame.at), theirs_.at(frame.at));
     }
     return std::nullopt;
   }

@@ -37,7 +37,7 @@ Draft draft_test(const DraftRequest& request, const ReportProgress& progress) {
   if (runs > kMaxRunsInTest)
     throw Error("these rates and phases are past the limit of 100,000 runs");
   Draft draft{recreate_situation(request, progress)};
-  Observations observations;
+  Observations observations(request.settings.game.kind != GameKind::none);
   for (std::size_t run = 0; run < runs; ++run) {
     progress("watching each rate", static_cast<std::int64_t>(run), static_cast<std::int64_t>(runs));
     observations.add(outcomes_of(draft.test, run, request.game));

@@ -36,7 +36,8 @@ bool is_worth_counting(const Outcomes& run, const TraceEvent& event) {
 
 }  // namespace
 
-void Observations::add(const Outcomes& run) {
+void Observations::add(Outcomes run) {
+  total_relative_axes(run);
   ++runs_;
   add_counts(run);
   add_answers(run);
@@ -93,9 +94,19 @@ void Observations::add_answers(const Outcomes& run) {
 
 void Observations::add_endings(const Outcomes& run) {
   for (const auto& [name, changes] : run.values) {
-    if (is_axis_of(*run.summary.bindings, name) || name.starts_with("screen.")) continue;
-    const Value& last = changes.back().value;
+    const bool is_axis = is_axis_of(*run.summary.bindings, name);
+    if ((is_axis && has_game_) || name.starts_with("screen.")) continue;
+    Scope scope = Scope::at_end;
+    if (is_axis)
+      scope = is_relative_axis(*run.summary.bindings, name) ? Scope::total : Scope::eventually;
+    const auto deflection = [](const PlayedValue& change) {
+      return distance_between(change.value, 0.0);
+    };
+    const Value& last = scope == Scope::eventually
+                            ? std::ranges::max_element(changes, {}, deflection)->value
+                            : changes.back().value;
     Ending& ending = endings_.try_emplace(name, Ending{last, last}).first->second;
+    ending.scope = scope;
     ending.lowest = std::min(ending.lowest, last);
     ending.highest = std::max(ending.highest, last);
     ending.range = std::max(ending.range, Series(run, name).range());
@@ -152,7 +163,7 @@ void Observations::claim_endings(std::vector<Claim>& claims) const {
   for (const auto& [name, ending] : endings_) {
     if (!ending.changes || claims.size() >= most) continue;
     const double spread = distance_between(ending.lowest, ending.highest);
-    Measure measure{.name = name};
+    Measure measure{.name = name, .scope = ending.scope};
     if (std::holds_alternative<std::string>(ending.lowest) && spread == 0) {
       claims.emplace_back(ValueClaim{.measure = measure, .value = ending.lowest});
     } else if (spread <= ending.range * kSameEnding) {

@@ -12,7 +12,10 @@ namespace retap {
 /// Sums up the runs of one test, and proposes what a script could expect of them.
 class Observations {
  public:
-  void add(const Outcomes& run);
+  /// With no game, the axes are the only values there are to expect.
+  explicit Observations(bool has_game) : has_game_(has_game) {}
+
+  void add(Outcomes run);
 
   /// Some may fail in some runs: those are the outcomes that depend on the rate.
   [[nodiscard]] std::vector<Claim> claims() const;
@@ -40,6 +43,7 @@ class Observations {
     Value highest;
     double range = 0;
     bool changes = false;
+    Scope scope = Scope::at_end;  ///< `total` for movement; `eventually` for how far a stick goes
   };
 
   void add_counts(const Outcomes& run);
@@ -49,6 +53,7 @@ class Observations {
   void claim_answers(std::vector<Claim>& claims) const;
   void claim_endings(std::vector<Claim>& claims) const;
 
+  bool has_game_;
   std::size_t runs_ = 0;
   std::vector<Count> counts_;  ///< in the order that they first came
   std::map<std::pair<Name, Name>, Answer> answers_;

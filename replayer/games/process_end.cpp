@@ -18,11 +18,16 @@ std::string describe_signal(int signal) {
 
 }  // namespace
 
+bool ProcessEnd::is_by_signal() const {
+  return signal != 0 ||
+         (code > kShellSignalBase && sigabbrev_np(code - kShellSignalBase) != nullptr);
+}
+
 std::string describe_end(ProcessEnd status) {
   if (status.signal != 0) return "was ended by " + describe_signal(status.signal);
   std::string text = fmt::format("exited with status {}", status.code);
-  if (const int signal = status.code - kShellSignalBase; signal > 0 && sigabbrev_np(signal)) {
-    text += ", as a shell does after " + describe_signal(signal);
+  if (status.is_by_signal()) {
+    text += ", as a shell does after " + describe_signal(status.code - kShellSignalBase);
   }
   return text;
 }

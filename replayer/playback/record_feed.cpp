@@ -51,7 +51,9 @@ std::optional<Micros> RecordFeed::next_frame_mark() {
 
 Micros RecordFeed::default_end() {
   // A play replayed frame for frame ends where the play did.
-  return rules_.recorded && source_->header().play ? last_time_ : last_time_ + kRunTail;
+  const bool is_cut_short = playback_.to && !rules_.splices;
+  return rules_.recorded && source_->header().play && !is_cut_short ? last_time_
+                                                                    : last_time_ + kRunTail;
 }
 
 bool RecordFeed::read_record() {
@@ -65,9 +67,9 @@ bool RecordFeed::read_record() {
   if (records_.empty()) records_ = source_->read();
   if (records_.empty()) {
     if (playback_.from > source_->end_time() && !rules_.splices) {
-      throw Error({playback_.path}, fmt::format("it ends at {}, so nothing plays from {}",
-                                                format_time(source_->end_time()),
-                                                format_time(playback_.from)));
+      throw Error({playback_.path},
+                  fmt::format("it ends at {}, so nothing plays from {}",
+                              format_time(source_->end_time()), format_time(playback_.from)));
     }
     stop();
   } else if (records_.front().time >= playback_.to.value_or(kNever)) {

@@ -28,7 +28,8 @@ void CoreDriver::play_until(Feed& feed, Micros time, Stop stop) {
   while (const Cue* cue = feed.peek()) {
     // A feed that waits on the game may name a time that the core has passed.
     const Micros due = std::max(cue->sample.time, time_);
-    if (due > last || (cue->command && due == time)) break;
+    // A command follows the frame of its instant, unless no other frame would be left to see it.
+    if (due > last || (cue->command && due == time && due != end_)) break;
     if (cue->command) {
       if (unlatches && due == last) latch_->release(last, batch_);
       feed_batch();

@@ -81,7 +81,7 @@ class SdlHooks final : public ProcessHooks {
 
   bool on_exit(ProcessEnd status, Session& session) override {
     if (status.is_clean()) require_picture("before it exited");
-    if (status.signal != 0 || !screen_->has_picture()) return false;
+    if (status.is_by_signal() || !screen_->has_picture()) return false;
     if (!closed_) session.value("exit.status", status.code);
     return true;
   }

@@ -179,6 +179,12 @@ std::optional<Shrunk> write_and_confirm(Smallest& smallest, const ScriptTest& wr
   return std::nullopt;
 }
 
+/// Whether less input alone can make it fail. A claim about each press cannot be failed so.
+bool needs_its_input(const Claim& claim) {
+  return !holds_for_less_input(claim) && !std::holds_alternative<EachClaim>(claim) &&
+         !std::holds_alternative<LatencyClaim>(claim);
+}
+
 std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& isolated,
                                   const Failure& failure, bool has_good_build) {
   std::vector<std::string> notes;
@@ -187,6 +193,12 @@ std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& is
     notes.emplace_back(
         "it fails with no input at all; say what must happen with \"require\", or name a good "
         "build with --passes-with");
+  } else if (failure.kind() == FindingKind::expectation && !has_good_build &&
+             !failure.passing_run() && needs_its_input(shrunk.expectations.back().claim)) {
+    notes.emplace_back(
+        "no rate passes, so this may fail only for want of the input that was taken out, even once "
+        "the game is mended; expect \"each\" press to be answered, or name a good build with "
+        "--passes-with");
   }
   for (const TimedLine& line : shrunk.lines) {
     if (!is_play(line)) continue;

@@ -9,6 +9,7 @@
 #include "expect/snapshot_file.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/script_feed.hpp"
+#include "suite/early_end.hpp"
 #include "suite/screen_changes.hpp"
 
 namespace retap {
@@ -72,11 +73,13 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
   Clock::time_point started = Clock::now();
   std::optional<std::int64_t> last_frame;
   Micros last_time{};
+  EarlyEnd early_end;
   const auto on_frame = [&](const TraceFrame& frame) {
     if (!last_frame && begin) begin({index, cases_[index], &*waits_, feed.bindings()});
     last_frame = frame.index;
     last_time = frame.time;
     waits_->add(frame);
+    early_end.add(frame);
     observer(frame);
     if (options_.watch) options_.watch(frame);
     if (spec_.options.timeout && Clock::now() - started > *spec_.options.timeout) {
@@ -92,9 +95,12 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
     const std::optional<ScreenChanges> changes = find_screen_changes(test_, spec_, [&] {
       if (options_.on_run) options_.on_run(index);
     });
-    if (!changes) return run(spec_, feed, on_frame);
     started = Clock::now();
-    return run(spec_, feed, [&](const TraceFrame& frame) { on_frame(changes->added_to(frame)); });
+    RunSummary summary = run(spec_, feed, [&](const TraceFrame& frame) {
+      changes ? on_frame(changes->added_to(frame)) : on_frame(frame);
+    });
+    if (const auto note = early_end.judge(test_, summary, feed)) warn(*note);
+    return summary;
   } catch (const Error& error) {
     if (error.place().line != 0) throw;
     const SettingSources& sources = test_.settings.sources;

@@ -89,6 +89,13 @@ bool Rules::takes_several_presses() const {
   });
 }
 
+bool Rules::has_strict_sequence() const {
+  return std::ranges::any_of(bindings_, [](const Binding* binding) {
+    const auto* sequence = std::get_if<Sequence>(&binding->source);
+    return sequence != nullptr && !sequence->loose;
+  });
+}
+
 const Action* Rules::action_named(std::string_view name) const {
   const std::vector<Action>& actions = run_.summary.bindings->actions;
   const auto found = std::ranges::find(actions, without_player(name), &Action::name);
@@ -107,7 +114,8 @@ std::string Rules::missed_rule(const NearMiss& miss) const {
   for (const Binding* binding : bindings_) {
     const auto is_pressed = [&](const ControlRef& control) { return control.parts[0] == pressed; };
     if (std::ranges::none_of(std::visit(ControlsOf{}, binding->source), is_pressed)) continue;
-    if (std::string rule = std::visit(RuleOf{miss.kind}, binding->source); !rule.empty()) return rule;
+    if (std::string rule = std::visit(RuleOf{miss.kind}, binding->source); !rule.empty())
+      return rule;
   }
   return unseen_press_words(run_, miss.press).empty() ? "" : "a frame to see it down";
 }

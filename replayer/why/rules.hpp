@@ -8,8 +8,6 @@
 // What the bindings say about a press that missed.
 namespace retap {
 
-
-
 /// The bindings of the actions that lead to the event: the event's own action, or those among its
 /// causes elsewhere in the run.
 class Rules {
@@ -22,6 +20,9 @@ class Rules {
 
   /// Whether the event takes several presses, any of which may be the one that missed.
   [[nodiscard]] bool takes_several_presses() const;
+
+  /// Whether one is a sequence that another button breaks.
+  [[nodiscard]] bool has_strict_sequence() const;
 
   /// `the buffer`, `the chord's 50ms window`; empty if no rule explains the miss.
   [[nodiscard]] std::string missed_rule(const NearMiss& miss) const;

@@ -7,6 +7,7 @@
 #include "expect/known_names.hpp"
 #include "trace/event_kinds.hpp"
 #include "why/near_miss.hpp"
+#include "why/obstacles.hpp"
 #include "why/rules.hpp"
 
 namespace retap {
@@ -16,8 +17,10 @@ namespace {
 constexpr Micros kPlayOn{2'000'000};
 constexpr std::size_t kPressesOfAGesture = 4;
 
-Outcomes play_for(const Question& question, std::vector<std::string>& remarks) {
+Outcomes play_for(const Question& question, Obstacles& obstacles,
+                  std::vector<std::string>& remarks) {
   Replay replay = question.replay;
+  replay.spec.options.watch_samples = [&](const Sample& sample) { obstacles.add(sample); };
   const Micros enough = question.at + question.within + kPlayOn;
   replay.spec.length = std::min(replay.spec.length.value_or(kNever), enough);
   KnownNames names({.game = replay.spec.game});
@@ -40,8 +43,8 @@ Outcomes play_for(const Question& question, std::vector<std::string>& remarks) {
 
 class Inquiry {
  public:
-  Inquiry(const Question& question, const Outcomes& run)
-      : question_(question), run_(run), rules_(run, question.event) {
+  Inquiry(const Question& question, const Outcomes& run, const Obstacles& obstacles)
+      : question_(question), run_(run), obstacles_(obstacles), rules_(run, question.event) {
     for (const PlayedEvent& event : run.events) {
       if (question.event.matches(event)) occurrences_.push_back(&event);
       if (is_press(event) && rules_.concerns(event)) presses_.push_back(&event);
@@ -52,7 +55,7 @@ class Inquiry {
     const PlayedEvent* came = nearest(occurrences_);
     std::vector<const PlayedEvent*> missed;
     for (const PlayedEvent* press : presses_) {
-      if (distance(*press) <= question_.within && !is_answered(*press)) missed.push_back(press);
+      if (is_near(*press) && !is_answered(*press)) missed.push_back(press);
     }
     std::ranges::stable_sort(missed, {},
                              [&](const PlayedEvent* press) { return distance(*press); });
@@ -80,6 +83,23 @@ class Inquiry {
     const PlayedEvent* press = run_.find(event.press);
     const Micros from = press != nullptr ? press->time : event.time;
     return std::max({from - question_.at, question_.at - event.time, Micros{0}});
+  }
+
+  /// A press that was never let go lasts as far as the question looks.
+  [[nodiscard]] Micros end_of_press(const PlayedEvent& press) const {
+    const PlayedEvent* release = release_of(run_, press);
+    return release != nullptr ? release->time : question_.at + question_.within;
+  }
+
+  [[nodiscard]] bool is_near(const PlayedEvent& press) const {
+    return press.time <= question_.at + question_.within &&
+           end_of_press(press) >= question_.at - question_.within;
+  }
+
+  [[nodiscard]] std::string obstacle_to(const std::vector<const PlayedEvent*>& missed) const {
+    const auto [first, last] = std::ranges::minmax(missed, {}, &PlayedEvent::id);
+    std::string words = obstacles_.interruption(first->time, end_of_press(*last));
+    return words.empty() && rules_.has_strict_sequence() ? stray_press_words(run_, missed) : words;
   }
 
   [[nodiscard]] const PlayedEvent* nearest(const std::vector<const PlayedEvent*>& events) const {
@@ -119,6 +139,7 @@ class Inquiry {
   }
 
   void tell_of_no_press(Answer& answer) const {
+    remark(obstacles_.interruption(question_.at, question_.at), answer);
     const PlayedEvent* press = nearest(presses_);
     remark(press == nullptr
                ? "nothing that could bring it was pressed up to then"
@@ -130,6 +151,11 @@ class Inquiry {
 
   void tell_of_miss(const std::vector<const PlayedEvent*>& missed, Answer& answer,
                     const ReportProgress& progress) const {
+    if (std::string obstacle = obstacle_to(missed); !obstacle.empty()) {
+      answer.story = effects_of(run_, *missed.front());
+      remark(std::move(obstacle), answer);
+      return;
+    }
     answer.miss = find_near_miss(question_, run_, missed, progress);
     if (answer.miss) answer.miss->rule = rules_.missed_rule(*answer.miss);
     const PlayedEvent& press = answer.miss ? *run_.find(answer.miss->press.id) : *missed.front();
@@ -154,6 +180,7 @@ class Inquiry {
 
   const Question& question_;
   const Outcomes& run_;
+  const Obstacles& obstacles_;
   Rules rules_;
   std::vector<const PlayedEvent*> occurrences_;
   std::vector<const PlayedEvent*> presses_;  ///< that could bring the event
@@ -177,8 +204,9 @@ Answer ask_why(const Question& question, const ReportProgress& progress) {
                                                    format_clock(end), format_clock(question.at)));
   }
   Answer answer;
-  const Outcomes run = play_for(question, answer.remarks);
-  Inquiry(question, run).answer(answer, progress);
+  Obstacles obstacles;
+  const Outcomes run = play_for(question, obstacles, answer.remarks);
+  Inquiry(question, run, obstacles).answer(answer, progress);
   return answer;
 }
 

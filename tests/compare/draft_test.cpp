@@ -53,6 +53,20 @@ TEST(Draft, ASituationThatNeedsThePastPlaysTheTakeFromItsStart) {
   EXPECT_THAT(script, testing::HasSubstr("expect once action:honk"));
 }
 
+TEST(Draft, WithNoGameItExpectsWhatTheAxesDo) {
+  const Scratch scratch;
+  scratch.write("b.toml",
+                "action = {look.type = 'axis2', move.type = 'axis2'}\n"
+                "bind = [{action = 'look', control = 'mouse.move'}, {action = 'move', control = "
+                "'pad.lstick'}]");
+  scratch.write("a.txt",
+                "at 5ms move mouse.move by 3 0\nat 90ms move mouse.move by 4 0\n"
+                "at 100ms move pad.lstick to -0.5 0\nat 400ms move pad.lstick to 0 0");
+  const std::string script = drafted(scratch, "a.txt --bindings b.toml");
+  EXPECT_THAT(script, testing::ContainsRegex("expect value look.x == 7 .*total"));
+  EXPECT_THAT(script, testing::ContainsRegex("expect value move.x == -0.5 .*eventually"));
+}
+
 TEST(Draft, ANameWithALineFeedAddsNoLine) {
   const Scratch scratch;
   scratch.write("x\nxfail y.txt", "at 105ms tap pad.a");

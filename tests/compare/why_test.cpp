@@ -46,6 +46,13 @@ TEST(Why, GivesTheNearestMissInNumbers) {
            {"at 1s move pad.righttrigger to 1 over 20ms\nat 1200ms move pad.righttrigger to 0",
             "action:fire", "released 110 ms too soon"},
            {"at 1s tap pad.a", "action:jump", "jump requires grounded"},
+           {"at 100ms tap pad.start for 900ms", "action:flick", "input:pad.start.up"},
+           {"at 1s press pad.b\nat 1100ms unplug pad", "action:charge",
+            "pad was unplugged at 1.1s"},
+           {"at 1s tap pad.b for 1s\nat 1100ms blur", "action:charge", "lost focus at 1.1s"},
+           {"at 500ms blur\nat 1s tap pad.a", "action:jump", "lost focus at 500ms"},
+           {"at 1s tap pad.dpup\nat 1050ms tap pad.back\nat 1100ms tap pad.dpleft", "action:dash",
+            "pad.back at 1.05s came between"},
            {"at 1s tap pad.b\nat 3s tap pad.a", "action:jump", "the nearest is pad.a at 3s"}}) {
     const Outcome outcome = ask(miss.input, miss.event + " --at 1s --bindings b.toml");
     EXPECT_EQ(outcome.status, 0) << outcome.err;

@@ -110,6 +110,7 @@ TEST_P(DocsPage, LinksLeadSomewhere) {
   const fs::path page = source_path(GetParam());
   const std::string text = read_whole_file(page);
   for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
+    if (text[at - 1] == '[') continue;  // a lambda
     const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
     EXPECT_TRUE(target.starts_with("https://") || fs::exists(page.parent_path() / target))
         << target;

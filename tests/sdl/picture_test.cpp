@@ -50,6 +50,22 @@ TEST(SdlPicture, LinesReportsAndTheExitLandInTheirFrames) {
   EXPECT_EQ(run.named("exit.status").at(0)["value"], 3);
 }
 
+TEST(SdlPicture, AStatusThatTheTestDoesNotAskForFailsIt) {
+  const Scratch scratch;
+  const auto status_with = [&](const std::string& expectation) {
+    scratch.write("a.retap", "test a\nrun 1s\nexpect " + expectation);
+    return scratch.shell("retap test a.retap" + kPatience + "-- " + probe("report")).status;
+  };
+  EXPECT_EQ(status_with("once print:buffered"), 1);
+  EXPECT_EQ(status_with("value exit.status == 3 at end"), 0);
+}
+
+TEST(SdlPicture, ACrashBehindAShellIsACrash) {
+  const ProbeRun run("sh -c " + shell_word(probe("crash") + "; exit $?"), "");
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.err, HasSubstr("as a shell does after signal"));
+}
+
 TEST(SdlPicture, ACrashLeavesTheLastPictures) {
   const ProbeRun run(probe("crash"), "", "--artifacts kept");
   EXPECT_EQ(run.status, 1);

@@ -43,6 +43,7 @@ static void break_down(void) {
   if (has("crash")) raise(SIGSEGV);
   if (has("abort")) abort();
   if (has("exit")) exit(3);
+  if (has("quit")) exit(0);
   if (has("command")) retap_command("dance now");
   if (has("output")) retap_output("rumble a lot", 0);
   if (has("event")) RETAP_EVENT("stageless");
@@ -58,6 +59,7 @@ static void play(void) {
     RETAP_VALUE("runs", runs);
     if (frame.index == 0 && retap_setting("save", NULL)) use_save_file();
     if (frame.index == 3) break_down();
+    if (frame.index == 3 && has("return")) return;
   }
   if (has("late")) abort();
 }
