@@ -31,8 +31,8 @@ CommandBody declare_import(Flags& flags) {
 }  // namespace
 
 Subcommand import_command() {
-  return {"import", "Make a take from logs or text", "retap import pad.evemu keys.evemu -o bug.take",
-          declare_import};
+  return {"import", "Make a take from logs or text",
+          "retap import pad.evemu keys.evemu -o bug.take", declare_import};
 }
 
 }  // namespace retap

@@ -17,7 +17,8 @@ struct InfoFlags {
 
 ExitStatus print_info(const InfoFlags& options) {
   const TakeSummary summary = summarise(options.file, options.input.open_options());
-  fmt::print("{}", options.json ? ascii_json(summary_json(summary)) + '\n' : summary_table(summary));
+  fmt::print("{}",
+             options.json ? ascii_json(summary_json(summary)) + '\n' : summary_table(summary));
   if (summary.damage) throw Error(*summary.damage);
   return kFine;
 }
@@ -33,7 +34,8 @@ CommandBody declare_info(Flags& flags) {
 }  // namespace
 
 Subcommand info_command() {
-  return {"info", "Say what a take holds, and whether it is whole", "retap info bug.take", declare_info};
+  return {"info", "Say what a take holds, and whether it is whole", "retap info bug.take",
+          declare_info};
 }
 
 }  // namespace retap

@@ -20,7 +20,8 @@ struct WhyOptions {
 
 ExitStatus answer_why(const WhyOptions& options, const Invocation& invocation) {
   if (!options.at) throw Error("say when, with --at TIME");
-  Question question{options.run.replay(invocation), parse_event_pattern(options.event), *options.at};
+  Question question{options.run.replay(invocation), parse_event_pattern(options.event),
+                    *options.at};
   question.within = options.within.value_or(question.within);
   question.replay.spec.rate = parse_rate(options.rate);
   question.replay.spec.phase = parse_phase(options.phase);

@@ -15,7 +15,8 @@ struct SideChoice {
   std::string choose(std::string_view flag, const std::vector<std::string>& values,
                      const std::string& otherwise = {}) {
     if (values.size() > 2) {
-      throw Error(fmt::format("{} is given {} times, and there are two sides", flag, values.size()));
+      throw Error(
+          fmt::format("{} is given {} times, and there are two sides", flag, values.size()));
     }
     if (values.size() < 2) return values.empty() ? otherwise : values[0];
     label += (label.empty() ? "" : " ") + values[index];
@@ -27,9 +28,12 @@ struct SideChoice {
 
 void SideFlags::declare(Flags& flags) {
   shared.declare_input(flags);
-  flags.repeated("--game", "GAME", games, "A name, lib:PATH, 'run:COMMAND' or 'sdl:COMMAND'; twice for two builds");
-  flags.repeated("--bindings", "FILE", bindings, "In place of the take's or the game's own; twice for two sides");
-  flags.repeated("--set", "KEY=VALUE", settings, "A setting for the game; one KEY twice for two sides");
+  flags.repeated("--game", "GAME", games,
+                 "A name, lib:PATH, 'run:COMMAND' or 'sdl:COMMAND'; twice for two builds");
+  flags.repeated("--bindings", "FILE", bindings,
+                 "In place of the take's or the game's own; twice for two sides");
+  flags.repeated("--set", "KEY=VALUE", settings,
+                 "A setting for the game; one KEY twice for two sides");
   flags.repeated("--sampler", "SAMPLER", samplers, "timed, latched or polled; twice for two sides");
   shared.game.declare_process(flags);
 }

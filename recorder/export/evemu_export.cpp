@@ -66,7 +66,8 @@ class EvemuExporter final : public Exporter {
     for (const std::uint16_t code : codes) bytes.at(code / 8) |= 1U << code % 8;
     for (std::size_t first = 0; first < bytes.size(); first += 8) {
       std::string text = fmt::format("B: {:02x}", type);
-      for (const unsigned byte : std::span(bytes).subspan(first, 8)) text += fmt::format(" {:02x}", byte);
+      for (const unsigned byte : std::span(bytes).subspan(first, 8))
+        text += fmt::format(" {:02x}", byte);
       line(text);
     }
   }
@@ -80,7 +81,8 @@ class EvemuExporter final : public Exporter {
     const std::uint16_t device = header_.channels[record.index].device;
     if (device != device_) {
       return leave_out(fmt::format("the samples of {0}, which --device {0} exports",
-                                   device_name(header_.devices[device].id)), 1);
+                                   device_name(header_.devices[device].id)),
+                       1);
     }
     if (kernel_.has_own_codes) return add_own(record);
     const Channel& channel = header_.channels[record.index];
@@ -152,7 +154,8 @@ class EvemuExporter final : public Exporter {
 
 }  // namespace
 
-std::unique_ptr<Exporter> evemu_exporter(Emit emit, const TakeHeader& header, std::uint16_t device) {
+std::unique_ptr<Exporter> evemu_exporter(Emit emit, const TakeHeader& header,
+                                         std::uint16_t device) {
   return std::make_unique<EvemuExporter>(std::move(emit), header, device);
 }
 

@@ -34,16 +34,19 @@ std::unique_ptr<Exporter> make_exporter(const std::string& path, const ExportOpt
     Summariser first_pass;
     copy_records(*open_input(path, {options.open.map}), first_pass);
     const TakeSummary& summary = first_pass.summary();
-    return evemu_exporter(std::move(emit), summary.header, choose_device(path, summary, options.device));
+    return evemu_exporter(std::move(emit), summary.header,
+                          choose_device(path, summary, options.device));
   }
-  if (!options.device.empty()) throw Error("--device is for --format evemu, which holds one device");
+  if (!options.device.empty())
+    throw Error("--device is for --format evemu, which holds one device");
   if (format == "csv") return csv_exporter(std::move(emit));
   return format == "jsonl" ? jsonl_exporter(std::move(emit)) : text_exporter(std::move(emit));
 }
 
 }  // namespace
 
-std::vector<std::string> export_take(const std::string& path, const ExportOptions& options, Emit emit) {
+std::vector<std::string> export_take(const std::string& path, const ExportOptions& options,
+                                     Emit emit) {
   const std::unique_ptr<Exporter> exporter = make_exporter(path, options, std::move(emit));
   copy_records(*open_input(path, options.open), *exporter);
   return exporter->left_out();

@@ -12,6 +12,7 @@ struct ExportOptions {
 };
 
 /// Returns what the format leaves out. Throws `Error`.
-std::vector<std::string> export_take(const std::string& path, const ExportOptions& options, Emit emit);
+std::vector<std::string> export_take(const std::string& path, const ExportOptions& options,
+                                     Emit emit);
 
 }  // namespace retap

@@ -38,9 +38,10 @@ void Exporter::line(std::string_view text) {
 
 void Exporter::leave_out(RecordKind kind) {
   static constexpr std::array<const char*, 16> kPlurals{
-      "samples",     "repeats",       "plug changes",  "plug changes", "battery levels", "gaps",
-      "focus changes", "focus changes", "frame marks", "frame hashes", "outputs",        "commands",
-      "sync points", "checkpoints",   "bookmarks",     "samples"};
+      "samples",        "repeats",      "plug changes",  "plug changes",
+      "battery levels", "gaps",         "focus changes", "focus changes",
+      "frame marks",    "frame hashes", "outputs",       "commands",
+      "sync points",    "checkpoints",  "bookmarks",     "samples"};
   leave_out(kPlurals[static_cast<std::size_t>(kind)], 1);
 }
 

@@ -42,19 +42,19 @@ class JsonlExporter final : public Exporter {
     const Channel& channel = header.channels[index];
     const DeviceId reads_as = device_of(header, channel);
     line(ascii_json({{"kind", "channel"},
-                    {"channel", index},
-                    {"device", device_name(header.devices[channel.device].id)},
-                    {"type", name_of(channel.type)},
-                    {"code", channel.code},
-                    {"label", channel.label},
-                    {"control", control_json(reads_as, channel.control)},
-                    {"below", control_json(reads_as, channel.negative)},
-                    {"min", channel.min},
-                    {"centre", channel.centre},
-                    {"max", channel.max},
-                    {"per_unit", channel.per_unit},
-                    {"inverted", channel.inverted},
-                    {"rest", channel.rest}}));
+                     {"channel", index},
+                     {"device", device_name(header.devices[channel.device].id)},
+                     {"type", name_of(channel.type)},
+                     {"code", channel.code},
+                     {"label", channel.label},
+                     {"control", control_json(reads_as, channel.control)},
+                     {"below", control_json(reads_as, channel.negative)},
+                     {"min", channel.min},
+                     {"centre", channel.centre},
+                     {"max", channel.max},
+                     {"per_unit", channel.per_unit},
+                     {"inverted", channel.inverted},
+                     {"rest", channel.rest}}));
   }
 
   void add(const TakeHeader& header, const Record& record) override {

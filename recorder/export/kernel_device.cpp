@@ -39,7 +39,8 @@ void add_controls(EvdevDescription& device, Control first, Control last) {
 /// A joystick's controls go by their place among their kind, so those before one must exist.
 void add_with_forerunners(EvdevDescription& device, Control control) {
   Control first = control;
-  for (const Control start : {Control::first_joy_button, Control::first_joy_axis, Control::first_joy_hat}) {
+  for (const Control start :
+       {Control::first_joy_button, Control::first_joy_axis, Control::first_joy_hat}) {
     if (device_kind(control) == DeviceKind::joy && control >= start) first = start;
   }
   add_controls(device, first, control);
@@ -51,7 +52,8 @@ bool reads_alike(const EvdevDescription& device, const std::vector<Channel>& cha
     const std::optional<EvdevCode> code = own_code(channel);
     if (!code || channel.control == Control::none) return true;
     const auto found = readings.find(*code);
-    return channel.control == (found == readings.end() ? desktop_control(*code) : found->second.control);
+    return channel.control ==
+           (found == readings.end() ? desktop_control(*code) : found->second.control);
   });
 }
 
@@ -66,7 +68,8 @@ KernelDevice as_kernel_device(const TakeHeader& header, std::uint16_t device) {
 
   EvdevDescription description{name, own.bus, own.vendor, own.product, own.version};
   for (const Channel& channel : channels) {
-    if (const std::optional<EvdevCode> code = own_code(channel)) add_code(description, *code, channel);
+    if (const std::optional<EvdevCode> code = own_code(channel))
+      add_code(description, *code, channel);
   }
   // A take has only the buttons that were used, and mappings count all that a pad has.
   if (is_pad) add_controls(description, Control::pad_a, Control::pad_rightshoulder);

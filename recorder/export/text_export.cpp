@@ -70,11 +70,12 @@ class TextExporter final : public Exporter {
   void declare_channel(const TakeHeader& header, std::size_t index) override {
     const Channel& channel = header.channels[index];
     const DeviceId reads_as = device_of(header, channel);
-    std::string text = fmt::format("channel {} {} {} {} code {}", index,
-                                   device_name(header.devices[channel.device].id),
-                                   name_of(channel.type), quote_if_needed(channel.label), channel.code);
+    std::string text = fmt::format(
+        "channel {} {} {} {} code {}", index, device_name(header.devices[channel.device].id),
+        name_of(channel.type), quote_if_needed(channel.label), channel.code);
     if (channel.control != Control::none) text += " as " + control_name(reads_as, channel.control);
-    if (channel.negative != Control::none) text += " below " + control_name(reads_as, channel.negative);
+    if (channel.negative != Control::none)
+      text += " below " + control_name(reads_as, channel.negative);
     if (channel.min != 0 || channel.centre != 0 || channel.max != 1) {
       text += fmt::format(" range {} {} {}", channel.min, channel.centre, channel.max);
     }
@@ -109,7 +110,8 @@ class TextExporter final : public Exporter {
   /// As a script would say it, wherever that reads back as this very record.
   std::string channel_words(const TakeHeader& header, const Record& record) {
     const ControlReading reading = reader_.read(header, record);
-    if (record.kind == RecordKind::state) return fmt::format("state {} {}", record.index, record.value);
+    if (record.kind == RecordKind::state)
+      return fmt::format("state {} {}", record.index, record.value);
     const bool repeats = record.kind == RecordKind::repeat;
     const std::optional<InputStep> step = step_of(reading, record.kind);
     const std::optional<Record> read_back = controls_.record_of(
@@ -118,7 +120,8 @@ class TextExporter final : public Exporter {
         (repeats || read_back->value == record.value)) {
       return format_input_step(*step);
     }
-    return fmt::format("raw {} {}", record.index, repeats ? "repeat" : std::to_string(record.value));
+    return fmt::format("raw {} {}", record.index,
+                       repeats ? "repeat" : std::to_string(record.value));
   }
 
   ControlChannels controls_;

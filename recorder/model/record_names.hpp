@@ -11,7 +11,8 @@ namespace retap {
 inline constexpr std::array<std::string_view, 16> kRecordKindNames{
     "value", "repeat",       "plug",   "unplug",  "battery", "gap",        "blur",     "focus",
     "frame", "frame_values", "output", "command", "sync",    "checkpoint", "bookmark", "state"};
-inline constexpr std::array<std::string_view, 3> kChannelTypeNames{"button", "absolute", "relative"};
+inline constexpr std::array<std::string_view, 3> kChannelTypeNames{"button", "absolute",
+                                                                   "relative"};
 
 constexpr std::string_view name_of(RecordKind kind) {
   return kRecordKindNames[static_cast<std::size_t>(kind)];

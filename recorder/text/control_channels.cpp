@@ -22,7 +22,8 @@ void ControlChannels::update(const TakeHeader& header) {
   for (; known_ < header.channels.size(); ++known_) {
     const Channel& channel = header.channels[known_];
     for (const Control control : {channel.control, channel.negative}) {
-      if (control != Control::none) channels_.insert({{device_of(header, channel), control}, known_});
+      if (control != Control::none)
+        channels_.insert({{device_of(header, channel), control}, known_});
     }
   }
 }

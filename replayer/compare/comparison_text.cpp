@@ -20,7 +20,8 @@ std::string share_words(std::size_t some, int all) {
 std::string format_rate_comparison(const RateComparison& rate) {
   std::string text = format_rate(rate.rate);
   if (rate.differences.empty()) {
-    return text + ": the same" + (rate.phases > 1 ? fmt::format(" in {} phases\n", rate.phases) : "\n");
+    return text + ": the same" +
+           (rate.phases > 1 ? fmt::format(" in {} phases\n", rate.phases) : "\n");
   }
   text += rate.phases > 1 ? ": differs in " + share_words(rate.differing_phases, rate.phases) + "\n"
                           : ": differs\n";
@@ -38,14 +39,16 @@ std::string format_rate_comparison(const RateComparison& rate) {
   }
   text += format_table(rows, "  ");
   if (rate.differences.size() > rows.size()) {
-    text += fmt::format("  and {} more, which --json lists\n", rate.differences.size() - rows.size());
+    text +=
+        fmt::format("  and {} more, which --json lists\n", rate.differences.size() - rows.size());
   }
   return text;
 }
 
 std::string format_first(const CompareRequest& request, const FirstDifference& first,
                          const std::string& program) {
-  std::string text = fmt::format("\nThe first difference is at {}: ", format_clock(first.difference.time));
+  std::string text =
+      fmt::format("\nThe first difference is at {}: ", format_clock(first.difference.time));
   const std::string words = difference_words(first.difference);
   for (std::size_t start = 0, end = 0; start <= words.size(); start = end + 1) {
     end = std::min(words.find('\n', start), words.size());
@@ -96,11 +99,12 @@ std::string next_command(const CompareRequest& request, const FirstDifference& f
   const bool is_event = difference.kind < DifferenceKind::value;
   std::vector<std::string> words{program, is_event ? "why" : "replay", side.replay.playback.path};
   if (is_event) {
-    words.insert(words.end(),
-                 {split_words(difference.name).front().text, "--at", format_clock(difference.time)});
+    words.insert(words.end(), {split_words(difference.name).front().text, "--at",
+                               format_clock(difference.time)});
   }
   words.insert(words.end(), {"--rate", format_rate(first.run.rate)});
-  if (first.run.phase.index != 0) words.insert(words.end(), {"--phase", format_phase(first.run.phase)});
+  if (first.run.phase.index != 0)
+    words.insert(words.end(), {"--phase", format_phase(first.run.phase)});
   words.insert(words.end(), side.flags.begin(), side.flags.end());
   for (std::string& word : words) word = shell_quote(word);
   return fmt::format("{}", fmt::join(words, " "));
@@ -108,11 +112,11 @@ std::string next_command(const CompareRequest& request, const FirstDifference& f
 
 std::string format_comparison(const CompareRequest& request, const Comparison& comparison,
                               const std::string& program) {
-  std::string text =
-      comparison.reference
-          ? fmt::format("Compared with {}:\n", format_case({*comparison.reference, {0, request.phases}}))
-          : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),
-                        printable(request.sides[0].label));
+  std::string text = comparison.reference
+                         ? fmt::format("Compared with {}:\n",
+                                       format_case({*comparison.reference, {0, request.phases}}))
+                         : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),
+                                       printable(request.sides[0].label));
   for (const RateComparison& rate : comparison.rates) text += format_rate_comparison(rate);
   return text + (comparison.first ? format_first(request, *comparison.first, program)
                                   : "\nNo outcome differs.\n");

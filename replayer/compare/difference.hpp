@@ -20,9 +20,9 @@ enum class DifferenceKind : std::uint8_t {
 
 struct Difference {
   DifferenceKind kind = DifferenceKind::missing;
-  std::string name{};   ///< of the event or value
-  Micros at{};          ///< the play time of the first
-  Micros time{};        ///< the same, in the run's own time
+  std::string name{};  ///< of the event or value
+  Micros at{};         ///< the play time of the first
+  Micros time{};       ///< the same, in the run's own time
   std::int64_t count = 1;
   std::string words{};  ///< the first, in numbers
   /// The first, where each run has it.
@@ -34,7 +34,7 @@ struct Difference {
 
 /// What two runs can be expected to share.
 struct Likeness {
-  bool frames = false;  ///< their schedule
+  bool frames = false;   ///< their schedule
   bool samples = false;  ///< the time at which each sample applies
   bool bindings = false;
   std::set<std::string, std::less<>> ignored{};

@@ -46,11 +46,9 @@ const PlayedEvent* same_press(const Outcomes& run, const PlayedEvent& press) {
 }
 
 const PlayedEvent* release_of(const Outcomes& run, const TraceEvent& press) {
-  const auto found =
-      std::find_if(std::ranges::upper_bound(run.events, press.id, {}, &TraceEvent::id),
-                   run.events.end(), [&](const PlayedEvent& event) {
-                     return event.cause == press.id && event.stage == "input";
-                   });
+  const auto found = std::find_if(
+      std::ranges::upper_bound(run.events, press.id, {}, &TraceEvent::id), run.events.end(),
+      [&](const PlayedEvent& event) { return event.cause == press.id && event.stage == "input"; });
   return found == run.events.end() ? nullptr : &*found;
 }
 

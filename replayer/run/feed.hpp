@@ -15,8 +15,9 @@ struct Bindings;
 
 struct PlacedCommand {
   Command command;
-  Place place;               ///< blamed if the core refuses it
-  bool may_be_refused = false;  ///< a take's commands may not fit the bindings that it is played with
+  Place place;  ///< blamed if the core refuses it
+  bool may_be_refused =
+      false;  ///< a take's commands may not fit the bindings that it is played with
 };
 
 /// A sample, or a command at `sample.time`.

@@ -42,7 +42,8 @@ void GameInbox::link_to_sample(const InputEvent& event) {
        index < samples_.size() && samples_[index].device_time() <= event.time; ++index) {
     const Sample& sample = samples_[index];
     // Keyboards merge, and so do mice, so their events name no one device.
-    const bool merged = sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
+    const bool merged =
+        sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
     if (sample.kind == SampleKind::value && sample.control == event.control.parts[0] &&
         (merged || sample.device == event.control.device) &&
         sample_events_[index] == EventId::none) {

@@ -63,7 +63,8 @@ bool Latch::shows(const Sample& sample) {
   if (sample.superseded || sample.kind == SampleKind::repeat) return false;
   if (sample.kind == SampleKind::blur) last_poll_.clear();
   if (sample.kind == SampleKind::unplug || sample.kind == SampleKind::gap) {
-    std::erase_if(last_poll_, [&](const auto& entry) { return entry.first.first == sample.device; });
+    std::erase_if(last_poll_,
+                  [&](const auto& entry) { return entry.first.first == sample.device; });
   }
   return !is_state(sample) ||
          std::exchange(last_poll_[{sample.device, sample.control}], sample.value) != sample.value;

@@ -136,8 +136,8 @@ Phase parse_phase(std::string_view text) {
   const std::int64_t index = parse_integer(text.substr(0, slash)).value_or(-1);
   const std::int64_t count = parse_integer(text.substr(slash + 1)).value_or(0);
   if (index < 0 || index >= count || count > kMaxPhases) {
-    throw Error(fmt::format("{} is no phase; the eight phases of `phases 8` are 0/8 to 7/8",
-                            quote(text)));
+    throw Error(
+        fmt::format("{} is no phase; the eight phases of `phases 8` are 0/8 to 7/8", quote(text)));
   }
   return {static_cast<int>(index), static_cast<int>(count)};
 }

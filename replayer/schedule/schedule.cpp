@@ -15,7 +15,10 @@ Micros frame_length(Fixed hertz) { return Micros{kSecondByHertz / hertz.milliont
 }  // namespace
 
 Schedule::Schedule(const Rate& rate, Phase phase, FrameMarks marks)
-    : rate_(rate), phase_(phase), marks_(std::move(marks)), mark_spacing_(frame_length(rate.hertz)) {
+    : rate_(rate),
+      phase_(phase),
+      marks_(std::move(marks)),
+      mark_spacing_(frame_length(rate.hertz)) {
   restart(Micros{0});
 }
 
@@ -74,7 +77,8 @@ std::int64_t Schedule::frames_until(Micros time) const {
   const Fixed slowest = rate_.kind == RateKind::vary ? rate_.lowest_hertz : rate_.hertz;
   const double mean_length = (1e6 / slowest.to_double() + 1e6 / rate_.hertz.to_double()) / 2;
   // A hitch's frames count, since each is worked out before it is left out.
-  const Micros span = time >= rate_.hitch_at ? std::max(time, rate_.hitch_at + rate_.hitch_for) : time;
+  const Micros span =
+      time >= rate_.hitch_at ? std::max(time, rate_.hitch_at + rate_.hitch_for) : time;
   return static_cast<std::int64_t>(static_cast<double>(span.count()) / mean_length);
 }
 

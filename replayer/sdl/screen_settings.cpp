@@ -17,7 +17,8 @@ namespace {
 std::vector<int> pixel_numbers(const std::string& name, const std::string& text, std::size_t count,
                                std::string_view form) {
   std::string spaced = text;
-  std::ranges::replace_if(spaced, [](char letter) { return letter == ',' || letter == 'x'; }, ' ');
+  std::ranges::replace_if(
+      spaced, [](char letter) { return letter == ',' || letter == 'x'; }, ' ');
   std::vector<int> numbers;
   for (const std::string_view word : split_at_blanks(spaced)) {
     const std::int64_t number = parse_integer(word).value_or(-1);

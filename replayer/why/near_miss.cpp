@@ -24,7 +24,8 @@ struct Attempt {
 
 std::vector<Attempt> attempts_for(const Outcomes& run, const PlayedEvent& press) {
   const PlayedEvent* release = release_of(run, press);
-  const Nudge nudge{*parse_control(press.name), press.at, release != nullptr ? release->at : kNever};
+  const Nudge nudge{*parse_control(press.name), press.at,
+                    release != nullptr ? release->at : kNever};
   Micros before = press.time;
   Micros after = kNever;
   for (const PlayedEvent& event : run.events) {
@@ -84,12 +85,14 @@ class Search {
     };
     // It may also have taken the place of a later press's event.
     const auto is_its_own = [&](const PlayedEvent& event) {
-      const PlayedEvent* press = question_.event.matches(event) ? nudged.find(event.press) : nullptr;
+      const PlayedEvent* press =
+          question_.event.matches(event) ? nudged.find(event.press) : nullptr;
       return press != nullptr && press->name == attempt.press->name &&
              press->at == nudge.press + nudge.press_by;
     };
     return std::ranges::any_of(nudged.events, is_its_own) ||
-           std::ranges::count_if(nudged.events, is_wanted) > std::ranges::count_if(run_.events, is_wanted);
+           std::ranges::count_if(nudged.events, is_wanted) >
+               std::ranges::count_if(run_.events, is_wanted);
   }
 
   const Question& question_;

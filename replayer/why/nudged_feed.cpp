@@ -24,8 +24,10 @@ void NudgedFeed::move_press() {
     const Micros at = clock_.play_time(sample.device_time());
     if (at > last) break;
     // Keyboards merge, and so do mice, so their presses name no one device.
-    const bool merged = sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
-    if (sample.control != Control::none && std::ranges::count(nudge_.control.parts, sample.control) > 0 &&
+    const bool merged =
+        sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
+    if (sample.control != Control::none &&
+        std::ranges::count(nudge_.control.parts, sample.control) > 0 &&
         (merged || sample.device == nudge_.control.device)) {
       sample.time += moved_time(at) - at;
     }

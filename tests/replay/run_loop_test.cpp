@@ -75,9 +75,8 @@ TEST(RunLoop, AGameWithItsOwnInputCodeGetsCausesAndNoDrops) {
 }
 
 TEST(RunLoop, AGameThatPacesItselfSkipsFramesOfTheSchedule) {
-  const Games games = game_of([](Session& session, const Frame& frame) {
-    session.input_until(frame.time + 25ms);
-  });
+  const Games games =
+      game_of([](Session& session, const Frame& frame) { session.input_until(frame.time + 25ms); });
   const Trace trace = trace_of("at 5ms press pad.a", with_game(games, "100hz"));
   EXPECT_EQ(trace[0].time, 25ms);
   EXPECT_EQ(trace[1].time, 55ms);

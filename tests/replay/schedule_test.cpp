@@ -49,15 +49,15 @@ TEST(Schedule, RatesReadBackAsTheyPrint) {
 }
 
 TEST(Schedule, ABadRateGetsItsCause) {
-  for (const auto& [text, cause] : std::map<std::string, std::string>{
-           {"60", "is no rate"},
-           {"0.5hz", "from 1 to 10,000 Hz"},
-           {"10001hz", "from 1 to 10,000 Hz"},
-           {"vary(144hz,24hz,seed=1)", "the lower rate comes first"},
-           {"vary(24hz,144hz,seed=x)", "a varying rate is written"},
-           {"vary(", "a varying rate is written"},
-           {"hitch(60hz,at=90ms)", "a hitch is written"},
-           {"30hz/poled", "unknown sampler"}}) {
+  for (const auto& [text, cause] :
+       std::map<std::string, std::string>{{"60", "is no rate"},
+                                          {"0.5hz", "from 1 to 10,000 Hz"},
+                                          {"10001hz", "from 1 to 10,000 Hz"},
+                                          {"vary(144hz,24hz,seed=1)", "the lower rate comes first"},
+                                          {"vary(24hz,144hz,seed=x)", "a varying rate is written"},
+                                          {"vary(", "a varying rate is written"},
+                                          {"hitch(60hz,at=90ms)", "a hitch is written"},
+                                          {"30hz/poled", "unknown sampler"}}) {
     const std::string& rate = text;
     EXPECT_THAT([&] { parse_rate(rate); }, ThrowsMessage<Error>(HasSubstr(cause))) << text;
   }

@@ -50,9 +50,10 @@ TEST(SdlInput, StateFollowsTheEvents) {
 }
 
 TEST(SdlInput, LosingFocusReleasesKeysAndSilencesDevices) {
-  const ProbeRun run(probe("events"),
-                     "at 10ms press key.f1\nat 100ms blur\nat 200ms tap key.f2\nat 200ms tap pad.a\n"
-                     "at 300ms focus\n");
+  const ProbeRun run(
+      probe("events"),
+      "at 10ms press key.f1\nat 100ms blur\nat 200ms tap key.f2\nat 200ms tap pad.a\n"
+      "at 300ms focus\n");
   EXPECT_THAT(run.printed(),
               ElementsAre("added retap pad", "focus", "down F1", "up F1", "blur", "focus"));
 }
@@ -77,8 +78,9 @@ TEST(SdlInput, AGameThatOnlyPollsStillGetsItsInput) {
 
 TEST(SdlInput, RumbleAndLightsBecomeOutputs) {
   const ProbeRun run(probe("outputs"), "at 500ms tap pad.a\n");
-  EXPECT_THAT(run.out, testing::AllOf(testing::HasSubstr("1 0 for 200ms"), testing::HasSubstr("1 0 1"),
-                                      testing::HasSubstr("0.5 0.5 for 30ms")));
+  EXPECT_THAT(run.out,
+              testing::AllOf(testing::HasSubstr("1 0 for 200ms"), testing::HasSubstr("1 0 1"),
+                             testing::HasSubstr("0.5 0.5 for 30ms")));
   EXPECT_EQ(run.named("rumble").size(), 2);
   EXPECT_EQ(run.named("led").at(0)["stage"], "output");
 }

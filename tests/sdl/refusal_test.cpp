@@ -39,7 +39,8 @@ TEST(SdlRefusal, AGameThatNeverPresents) {
 }
 
 TEST(SdlRefusal, AMalformedRectangle) {
-  expect_refusal({probe("surface"), "", "--set screen.hud=1,2,3"}, "screen.hud", "X,Y,WIDTH,HEIGHT");
+  expect_refusal({probe("surface"), "", "--set screen.hud=1,2,3"}, "screen.hud",
+                 "X,Y,WIDTH,HEIGHT");
 }
 
 TEST(SdlRefusal, AGameThatDoesNotReplayTheSameNamesTheFrame) {

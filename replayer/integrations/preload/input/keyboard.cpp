@@ -14,7 +14,8 @@ namespace {
 
 // By scancode, from SDL_SCANCODE_A and from SDL_SCANCODE_KP_DIVIDE.
 constexpr std::string_view kPlain = "abcdefghijklmnopqrstuvwxyz1234567890\r\033\b\t -=[]\\#;'`,./";
-constexpr std::string_view kShifted = "ABCDEFGHIJKLMNOPQRSTUVWXYZ!@#$%^&*()\r\033\b\t _+{}|~:\"~<>?";
+constexpr std::string_view kShifted =
+    "ABCDEFGHIJKLMNOPQRSTUVWXYZ!@#$%^&*()\r\033\b\t _+{}|~:\"~<>?";
 constexpr std::string_view kKeypad = "/*-+\r1234567890.";
 
 // By scancode, from SDL_SCANCODE_LCTRL.

@@ -23,8 +23,8 @@ struct Click {
 };
 
 SDL_Point position{};
-SDL_Point unposted{};  ///< movement that is in no event yet
-SDL_Point unread{};    ///< movement since `SDL_GetRelativeMouseState`
+SDL_Point unposted{};               ///< movement that is in no event yet
+SDL_Point unread{};                 ///< movement since `SDL_GetRelativeMouseState`
 std::array<Fixed, 4> remainders{};  ///< of the relative axes, from `mouse_movex`
 Uint32 buttons = 0;
 Click last_click;
@@ -179,7 +179,8 @@ void post_mouse_motion() {
     return;
   }
   position = within_window({position.x + wanted.x, position.y + wanted.y});
-  const SDL_Point moved = relative ? wanted : SDL_Point{position.x - before.x, position.y - before.y};
+  const SDL_Point moved =
+      relative ? wanted : SDL_Point{position.x - before.x, position.y - before.y};
   unread = {unread.x + moved.x, unread.y + moved.y};
   post_motion(moved);
 }

@@ -39,7 +39,8 @@ void apply_to_sensors(const Sample& sample) {
   const int axis = static_cast<int>(sample.control) - static_cast<int>(Control::pad_accelx);
   const bool is_gyro = sample.control >= Control::pad_gyrox;
   const double unit = is_gyro ? std::numbers::pi / 180 : SDL_STANDARD_GRAVITY;
-  Sensor& sensor = lasting<Sensors>()[{sample.device, is_gyro ? SDL_SENSOR_GYRO : SDL_SENSOR_ACCEL}];
+  Sensor& sensor =
+      lasting<Sensors>()[{sample.device, is_gyro ? SDL_SENSOR_GYRO : SDL_SENSOR_ACCEL}];
   sensor.reading.at(axis % 3) = static_cast<float>(sample.value.to_double() * unit);
   sensor.changed = true;
 }

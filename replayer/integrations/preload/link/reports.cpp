@@ -54,18 +54,33 @@ void report_number(void* context, const char* name, double number) {
 constexpr retap_host kHost{
     .version = RETAP_INTERFACE_VERSION,
     .setting = find_setting,
-    .refuse = [](void*, const char* reason) { report({{"kind", "refuse"}, {"reason", text_of(reason)}}); },
-    .event = [](void*, const char* name, retap_id cause) {
+    .refuse =
+        [](void*, const char* reason) {
+          report({{"kind", "refuse"}, {"reason", text_of(reason)}});
+        },
+    .event =
+        [](void*, const char* name, retap_id cause) {
           return report_event({{"kind", "event"}, {"name", text_of(name)}}, cause);
         },
-    .drop = [](void*, const char* name, const char* reason, retap_id cause) {
-          return report_event({{"kind", "drop"}, {"name", text_of(name)}, {"reason", text_of(reason)}}, cause);
+    .drop =
+        [](void*, const char* name, const char* reason, retap_id cause) {
+          return report_event(
+              {{"kind", "drop"}, {"name", text_of(name)}, {"reason", text_of(reason)}}, cause);
         },
     .number = report_number,
     .text = report_text,
-    .loading = [](void*) { report({{"kind", "loading"}}); },
-    .sync = [](void*, const char* name) { report({{"kind", "sync"}, {"name", text_of(name)}}); },
-    .bookmark = [](void*, const char* note) { report({{"kind", "bookmark"}, {"note", text_of(note)}}); }};
+    .loading =
+        [](void*) {
+          report({{"kind", "loading"}});
+        },
+    .sync =
+        [](void*, const char* name) {
+          report({{"kind", "sync"}, {"name", text_of(name)}});
+        },
+    .bookmark =
+        [](void*, const char* note) {
+          report({{"kind", "bookmark"}, {"note", text_of(note)}});
+        }};
 
 }  // namespace
 

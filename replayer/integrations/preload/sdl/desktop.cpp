@@ -14,7 +14,8 @@ struct Clipboard {
 };
 
 int print_message(const char* title, const char* message) {
-  std::fprintf(stderr, "%s: %s\n", title != nullptr ? title : "", message != nullptr ? message : "");
+  std::fprintf(stderr, "%s: %s\n", title != nullptr ? title : "",
+               message != nullptr ? message : "");
   return 0;
 }
 

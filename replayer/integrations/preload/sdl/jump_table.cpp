@@ -77,7 +77,8 @@ void fill(Table table, void* library, Uint32 version) {
 
   const auto fill_with_originals = reinterpret_cast<Entry>(dlsym(library, "SDL_DYNAPI_entry"));
   fill_with_originals(version, table.data(), static_cast<Uint32>(table.size_bytes()));
-#define RETAP_SDL_FUNCTION(name) real.name = reinterpret_cast<decltype(real.name)>(table[slots.name]);
+#define RETAP_SDL_FUNCTION(name) \
+  real.name = reinterpret_cast<decltype(real.name)>(table[slots.name]);
 #include "sdl/functions.def"
 #undef RETAP_SDL_FUNCTION
 

@@ -37,8 +37,9 @@ int describe(int display, Value* place, Value value) {
 
 int numbered_mode(int display, int index, SDL_DisplayMode* mode) {
   const std::vector<SDL_Point> sizes = mode_sizes();
-  return index >= 0 && index < std::ssize(sizes) ? describe(display, mode, display_mode(sizes[index]))
-                                                 : real.Error(SDL_UNSUPPORTED);
+  return index >= 0 && index < std::ssize(sizes)
+             ? describe(display, mode, display_mode(sizes[index]))
+             : real.Error(SDL_UNSUPPORTED);
 }
 
 SDL_DisplayMode* closest_mode(int /*display*/, const SDL_DisplayMode* wanted,

@@ -20,8 +20,9 @@ int swap_interval = 0;
 template <typename Show>
 void present(SDL_Window* window, void (*send_picture)(SDL_Window*), Show show) {
   if (!on_game_thread()) {
-    link::refuse("it presents from a thread other than the one that started SDL's video. Turn off "
-                 "its threaded rendering, or use `game run`");
+    link::refuse(
+        "it presents from a thread other than the one that started SDL's video. Turn off "
+        "its threaded rendering, or use `game run`");
   }
   const bool ends_frame = timeline::can_advance();
   if (ends_frame) {

@@ -124,8 +124,8 @@ void replace_sizes(Sdl& sdl) {
   };
   sdl.SetWindowFullscreen = [](SDL_Window* window, Uint32 flags) {
     return reshape(window, [&](Window& state) {
-      state.flags = (state.flags & ~SDL_WINDOW_FULLSCREEN_DESKTOP) |
-                    (flags & SDL_WINDOW_FULLSCREEN_DESKTOP);
+      state.flags =
+          (state.flags & ~SDL_WINDOW_FULLSCREEN_DESKTOP) | (flags & SDL_WINDOW_FULLSCREEN_DESKTOP);
     });
   };
   sdl.SetWindowDisplayMode = [](SDL_Window* window, const SDL_DisplayMode* mode) {
@@ -173,8 +173,9 @@ void replace_places(Sdl& sdl) {
 SDL_Window* create_window(const char* title, int /*x*/, int /*y*/, int width, int height,
                           Uint32 flags) {
   if ((flags & SDL_WINDOW_VULKAN) != 0) {
-    link::refuse("it draws with Vulkan, where retap sees no frames. Choose its OpenGL or software "
-                 "renderer, or use `game run`");
+    link::refuse(
+        "it draws with Vulkan, where retap sees no frames. Choose its OpenGL or software "
+        "renderer, or use `game run`");
   }
   if (real.WasInit(SDL_INIT_VIDEO) == 0) {
     start_subsystems(SDL_INIT_VIDEO);
