@@ -31,5 +31,9 @@ int main(int count, char** arguments) {
       pad.send({{move.type, move.code, 0}});
     }
   });
-  return std::system(MockInput::mocked(arguments[1]).c_str()) == 0 ? 0 : 1;
+  // umockdev does not see a fork's closefrom, and would take a low descriptor that is used again
+  // for the pad.
+  const std::string command =
+      "exec 3>&2 4>&2 5>&2 6>&2 7>&2 8>&2 9>&2; " + MockInput::mocked(arguments[1]);
+  return std::system(command.c_str()) == 0 ? 0 : 1;
 }
