@@ -17,6 +17,16 @@ namespace {
 
 constexpr std::size_t kWarningsKept = 10;
 
+/// An error from before the run started is blamed on the `game` or `restore` line.
+Error at_its_line(const Error& error, const ScriptTest& test, bool has_started) {
+  if (error.place().line != 0) return error;
+  const TestSettings& settings = test.settings;
+  const bool of_take = settings.restore && settings.restore->take == error.place().file;
+  const SourceLine& setup = of_take ? settings.sources.restore : settings.sources.game;
+  const bool in_setup = !has_started && setup.place.line != 0;
+  return {(in_setup ? setup : test.source).place, error.what()};
+}
+
 }  // namespace
 
 TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
@@ -102,12 +112,7 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
     if (const auto note = early_end.judge(test_, summary, feed)) warn(*note);
     return summary;
   } catch (const Error& error) {
-    if (error.place().line != 0) throw;
-    const SettingSources& sources = test_.settings.sources;
-    const bool of_take = spec_.restore && spec_.restore->take == error.place().file;
-    const SourceLine& setup = of_take ? sources.restore : sources.game;
-    const bool in_setup = feed.bindings() == nullptr && setup.place.line != 0;
-    throw Error((in_setup ? setup : test_.source).place, error.what());
+    throw at_its_line(error, test_, feed.bindings() != nullptr);
   } catch (const RunFailure& failure) {
     throw with_last_frame(failure.what());
   } catch (const std::exception& thrown) {

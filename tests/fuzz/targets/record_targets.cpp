@@ -85,7 +85,8 @@ bool use_records(const std::function<std::unique_ptr<RecordSource>()>& open) {
     EveryUse uses;
     std::size_t count = 0;
     for (auto records = source->read(); !records.empty(); records = source->read()) {
-      if ((count += records.size()) >= kMostRecords) return true;
+      count += records.size();
+      if (count >= kMostRecords) return true;
       uses.write(source->header(), records);
     }
     uses.finish(source->header(), source->end_time());

@@ -9,8 +9,9 @@ namespace {
 
 using namespace std::chrono_literals;
 
-/// From the first sample that `recover` lacks to the kill.
-Micros loss_when_killed_after(Micros moment) {
+// One kill to a process, since umockdev may not survive a client that dies within a call.
+TEST(Kill, LosesAtMost250Milliseconds) {
+  const Micros moment = 50ms + Micros(SplitMix64(GTEST_FLAG_GET(random_seed)).next() % 1'000'000);
   MockInput input;
   const Scratch scratch;
   StickStream stream(input.plug(model_pad()));
@@ -23,20 +24,9 @@ Micros loss_when_killed_after(Micros moment) {
   EXPECT_EQ(recovered.header.source, "evdev") << "recover failed";
   const std::size_t kept = recovered.records.size();
   EXPECT_EQ(recovered.raw(), stream.first(kept));
-  return kept < stream.times.size() ? killed - stream.times[kept] : Micros{0};
-}
-
-TEST(Kills, EachLosesAtMost250Milliseconds) {
-  SplitMix64 random(7);
-  std::vector<Micros> losses;
-  for (int kill = 0; kill < 100; ++kill) {
-    const Micros moment = 50ms + Micros(random.next() % 1'000'000);
-    losses.push_back(loss_when_killed_after(moment));
-    EXPECT_LE(losses.back().count(), Micros(250ms).count()) << "killed at " << format_time(moment);
-  }
-  std::ranges::sort(losses);
-  fmt::print("{} kills lost {} at the median and {} at most\n", losses.size(),
-             format_time(losses[losses.size() / 2]), format_time(losses.back()));
+  const Micros loss = kept < stream.times.size() ? killed - stream.times[kept] : Micros{0};
+  EXPECT_LE(loss.count(), Micros(250ms).count()) << "killed at " << format_time(moment);
+  fmt::print("lost {} ms\n", std::chrono::ceil<std::chrono::milliseconds>(loss).count());
 }
 
 }  // namespace
