@@ -39,6 +39,7 @@ TEST_F(Evdev, EventsKeepTheKernelsMicroseconds) {
               ElementsAre("pad.a 1", "pad.leftx 1", "pad.lefty 1", "pad.dpup 1",
                           "pad.righttrigger 1", "pad.b 1", "mouse.movex -3", "mouse.left 1"));
   std::vector<std::int64_t> times;
+  times.reserve(take.records.size());
   for (const Record& one : take.records) {
     times.push_back((one.time - one.late - take.records[0].time + take.records[0].late).count());
   }

@@ -123,6 +123,7 @@ void expect_the_same_from_either_source(const EvdevDescription& model) {
   RecorderProcess sdl(by_sdl, "retap record");
   RecorderProcess evdev(by_evdev, "retap record --source evdev");
   std::vector<InputChange> changes;
+  changes.reserve(model.keys.size());
   for (const auto key : model.keys) changes.push_back({EV_KEY, key, 1});
   for (const auto& [code, axis] : model.absolute) {
     changes.push_back({EV_ABS, code, axis.max});
