@@ -29,19 +29,7 @@ Overrides overrides_of(const GameFlags& game, const Invocation& invocation) {
 }
 
 Rerun rerun_with(const GameFlags& game, const Invocation& invocation, const char* command) {
-  Rerun rerun{{invocation.program, command}};
-  const auto pass_on = [&](const char* flag, const std::string& value) {
-    if (!value.empty()) rerun.flags.insert(rerun.flags.end(), {flag, value});
-  };
-  pass_on("--game", game.game);
-  pass_on("--bindings", game.bindings);
-  for (const std::string& setting : game.settings) pass_on("--set", setting);
-  pass_on("--home", game.home);
-  if (game.timeout) pass_on("--timeout", format_time(*game.timeout));
-  if (!invocation.after_dashes.empty()) rerun.flags.emplace_back("--");
-  rerun.flags.insert(rerun.flags.end(), invocation.after_dashes.begin(),
-                     invocation.after_dashes.end());
-  return rerun;
+  return {{invocation.program, command}, game.words(invocation)};
 }
 
 void check_script_output(const std::string& path, bool force,
