@@ -4,10 +4,15 @@ set(config_folder "${CMAKE_INSTALL_LIBDIR}/cmake/retap")
 
 # Each component is exported alone, so that a user who leaves it out needs none of its dependencies.
 function(retap_install_component component)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TARGETS;HEADERS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "TARGETS;PRIVATE;HEADERS")
   if(NOT component IN_LIST retap_found)
     return()
   endif()
+  # Static libraries must export what they link, so its name says that it is not for users.
+  foreach(name IN LISTS arg_PRIVATE)
+    set_target_properties(retap_${name} PROPERTIES EXPORT_NAME private_${name})
+    list(APPEND arg_TARGETS retap_${name})
+  endforeach()
   install(TARGETS ${arg_TARGETS} EXPORT retap-${component}
           INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
   install(EXPORT retap-${component} NAMESPACE retap:: DESTINATION "${config_folder}")
@@ -20,16 +25,16 @@ endfunction()
 retap_install_component(c TARGETS retap_c HEADERS replayer/integrations/c)
 retap_install_component(core TARGETS retap_core HEADERS core)
 retap_install_component(bindings_file TARGETS retap_bindings_file)
-retap_install_component(self_recording TARGETS retap_take retap_run_loop retap_self_recording
+retap_install_component(self_recording TARGETS retap_self_recording PRIVATE take run_loop
                         HEADERS replayer)
-retap_install_component(cli TARGETS retap_recorder retap_replayer retap_cli retap HEADERS cli)
+retap_install_component(cli TARGETS retap_cli retap PRIVATE recorder replayer HEADERS cli)
 retap_install_component(gtest TARGETS retap_gtest HEADERS replayer/integrations/gtest)
 
 include(CMakePackageConfigHelpers)
 # In a folder of its own, where no find_package takes it for an installation.
 set(generated "${PROJECT_BINARY_DIR}/to_install")
 write_basic_package_version_file("${generated}/retap-config-version.cmake"
-                                 COMPATIBILITY SameMajorVersion)
+                                 COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/retap-config.cmake cmake/components.cmake cmake/discover_tests.cmake
               "${generated}/retap-config-version.cmake"
         DESTINATION "${config_folder}")

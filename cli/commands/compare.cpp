@@ -4,6 +4,8 @@
 #include "compare/comparison_report.hpp"
 #include "files/output_file.hpp"
 #include "html/compare_page.hpp"
+#include "report/report_file.hpp"
+#include "script/script.hpp"
 #include "support/progress_bar.hpp"
 #include "support/side_flags.hpp"
 
@@ -43,7 +45,7 @@ CommandBody declare_compare(Flags& flags) {
   const auto options = std::make_shared<CompareOptions>();
   options->sides.declare(flags);
   flags.list("--rates,--rate", "RATE", options->rates, "60hz by default");
-  flags.number("--phases", options->phases, 1, 100'000, "Run each rate at this many phases");
+  flags.number("--phases", options->phases, 1, kMaxRunsInTest, "Run each rate at this many phases");
   flags.repeated("--ignore", "NAME", options->ignored,
                  "An event, a value, or a stage such as print:");
   flags.number("--tolerance", options->tolerance, 0, 100,

@@ -6,6 +6,7 @@
 
 #include "commands/subcommands.hpp"
 #include "expect/wording.hpp"
+#include "report/script_file.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"
 
@@ -77,7 +78,7 @@ CommandBody declare_draft(Flags& flags) {
   flags.time("--before", options->before, "How long before that to start; 3s by default");
   flags.time("--after", options->after, "How long after it to stop; 2s by default");
   flags.list("--rates,--rate", "RATE", options->rates, "30hz 60hz 144hz by default");
-  flags.number("--phases", options->phases, 1, 100'000, "Of each rate; 4 by default");
+  flags.number("--phases", options->phases, 1, kMaxRunsInTest, "Of each rate; 4 by default");
   flags.option("-o,--output", "FILE", options->output, "The script; by default it is printed");
   flags.flag("--force", options->force, "Replace FILE if it exists");
   flags.flag("--json", options->json, "Print JSON");

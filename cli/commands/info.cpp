@@ -1,9 +1,6 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "commands/subcommands.hpp"
-#include "export/take_json.hpp"
 #include "support/take_flags.hpp"
 
 namespace retap {
@@ -17,8 +14,7 @@ struct InfoFlags {
 
 ExitStatus print_info(const InfoFlags& options) {
   const TakeSummary summary = summarise(options.file, options.input.open_options());
-  fmt::print("{}",
-             options.json ? ascii_json(summary_json(summary)) + '\n' : summary_table(summary));
+  fmt::print("{}", options.json ? format_summary_json(summary) : summary_table(summary));
   if (summary.damage) throw Error(*summary.damage);
   return kFine;
 }

@@ -3,6 +3,8 @@
 #include "commands/subcommands.hpp"
 #include "files/output_file.hpp"
 #include "html/latency_page.hpp"
+#include "report/report_file.hpp"
+#include "script/script.hpp"
 #include "support/progress_bar.hpp"
 #include "support/run_flags.hpp"
 
@@ -35,7 +37,8 @@ CommandBody declare_latency(Flags& flags) {
   const auto options = std::make_shared<LatencyOptions>();
   options->run.declare(flags);
   flags.list("--rates,--rate", "RATE", options->rates, "Shown side by side; 60hz by default");
-  flags.number("--phases", options->phases, 1, 100'000, "Pool this many phases of each rate");
+  flags.number("--phases", options->phases, 1, kMaxRunsInTest,
+               "Pool this many phases of each rate");
   flags.option("--html", "FILE", options->html, "Also write a page with the tables and a timeline");
   flags.flag("--json", options->json, "Print JSON");
   return [options](const Invocation& invocation) { return report_latency(*options, invocation); };

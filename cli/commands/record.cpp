@@ -94,7 +94,7 @@ CommandBody declare_record(Flags& flags) {
   const auto arguments = std::make_shared<RecordArguments>();
   flags.required("-o,--output", arguments->output, "The take to write");
   flags.flag("--force", arguments->force, "Replace the take if it exists");
-  flags.time("--duration", arguments->duration, "Stop after this long, not only at Ctrl-C");
+  flags.span("--duration", arguments->duration, "Stop after this long, not only at Ctrl-C");
   arguments->source.declare(flags);
   arguments->game.declare(flags);
   flags.option("--rate", "RATE", arguments->rate, "The game's frame rate; 60hz by default");

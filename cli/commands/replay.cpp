@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands/subcommands.hpp"
-#include "determinism/checked_replay.hpp"
+#include "determinism/checks_report.hpp"
 #include "playback/wall_pace.hpp"
 #include "support/run_flags.hpp"
 #include "trace/trace_text.hpp"
@@ -20,24 +20,6 @@ struct ReplayOptions {
   bool quiet = false;
   bool json = false;
 };
-
-ExitStatus report_checks(const ReplayChecks& checks, bool twice) {
-  const RunSummary& run = checks.summary;
-  if (run.self_paced) tell_user("the game paced itself: " + format_real_rate(run));
-  if (checks.from_play) {
-    tell_user("the replay leaves the recorded play: " + format_divergence(*checks.from_play));
-  } else if (checks.frames_compared == 0) {
-    tell_user("the take holds no frame's hash, so nothing was compared");
-  } else if (checks.frames_compared) {
-    tell_user(fmt::format("all {} frames match the recorded play", *checks.frames_compared));
-  }
-  if (checks.from_first_run) {
-    tell_user("the game is not deterministic: " + format_divergence(*checks.from_first_run));
-  } else if (twice) {
-    tell_user(fmt::format("a second run gave the same {} frames", run.frames));
-  }
-  return checks.from_play || checks.from_first_run ? kFailed : kFine;
-}
 
 ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocation) {
   Replay replay = options.run.replay(invocation);
@@ -60,7 +42,9 @@ ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocatio
     heading.clear();
     if (options.watch) std::fflush(stdout);
   };
-  return report_checks(run_checked_replay(replay, options.twice, print), options.twice);
+  const ReplayChecks checks = run_checked_replay(replay, options.twice, print);
+  for (const std::string& found : describe_checks(checks, options.twice)) tell_user(found);
+  return checks.from_play || checks.from_first_run ? kFailed : kFine;
 }
 
 CommandBody declare_replay(Flags& flags) {

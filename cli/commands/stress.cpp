@@ -6,6 +6,7 @@
 #include <memory>
 
 #include "commands/subcommands.hpp"
+#include "report/script_file.hpp"
 #include "support/names.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"

@@ -78,7 +78,6 @@ ExitStatus exit_status_of(const std::vector<TestResult>& results) {
 }
 
 ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invocation) {
-  if (arguments.game.timeout == Micros{0}) throw Error("--timeout must be longer than 0s");
   check_report_path(arguments.junit);
   check_report_path(arguments.html);
   const Rerun rerun = rerun_with(arguments.game, invocation, "test");

@@ -49,6 +49,13 @@ void Flags::time(const std::string& name, std::optional<Micros>& target, const s
   command_->add_option_function<std::string>(name, read, help)->type_name("TIME");
 }
 
+void Flags::span(const std::string& name, std::optional<Micros>& target, const std::string& help) {
+  time(name, target, help);
+  command_->get_option(name)->check([](const std::string& text) {
+    return parse_time(text) == Micros{0} ? "must be longer than 0s" : "";
+  });
+}
+
 void Flags::flag(const std::string& name, bool& target, const std::string& help) {
   command_->add_flag(name, target, help);
 }

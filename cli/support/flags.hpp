@@ -35,6 +35,8 @@ class Flags {
   void number(const std::string& name, int& target, int lowest, int highest,
               const std::string& help);
   void time(const std::string& name, std::optional<Micros>& target, const std::string& help);
+  /// As `time`, and refuses 0.
+  void span(const std::string& name, std::optional<Micros>& target, const std::string& help);
   void flag(const std::string& name, bool& target, const std::string& help);
 
  private:

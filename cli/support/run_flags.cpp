@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include "files/output_file.hpp"
-#include "report/report_file.hpp"
 #include "retap/bindings_file.hpp"
 #include "text/words.hpp"
 
@@ -34,13 +32,6 @@ GameSpec chosen_game(const std::string& flag, const Invocation& invocation) {
   return {GameKind::sdl, invocation.after_dashes};
 }
 
-void refuse_report_over_input(const std::string& report, const std::string& input) {
-  if (holds_input(report, input)) {
-    throw Error({report}, "the report would replace this recording; name another file");
-  }
-  check_report_path(report);
-}
-
 void tell_user(const std::string& message) {
   std::fflush(stdout);
   fmt::print(stderr, "retap: {}\n", printable(message));
@@ -56,7 +47,9 @@ void GameFlags::declare(Flags& flags) {
 
 void GameFlags::declare_process(Flags& flags) {
   flags.option("--home", "DIR", home, "Copied to make the game's fresh home folder");
-  flags.time("--timeout", timeout, "How long a game's process may take to answer");
+  flags.span(
+      "--timeout", timeout,
+      "By the wall clock, for one run of a test or one frame of a process; 60s a frame by default");
 }
 
 RunSpec GameFlags::spec(const Invocation& invocation) const {

@@ -49,9 +49,6 @@ std::vector<Rate> parse_rates(const std::vector<std::string>& texts);
 /// The game of `--game` or of the words after `--`; kind `none` if there is neither.
 GameSpec chosen_game(const std::string& flag, const Invocation& invocation);
 
-/// Throws `Error` if the report cannot be written, or would replace a take or the command's input.
-void refuse_report_over_input(const std::string& report, const std::string& input);
-
 /// Says something on standard error that does not end the command.
 void tell_user(const std::string& message);
 

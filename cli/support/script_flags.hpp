@@ -27,8 +27,4 @@ Overrides overrides_of(const GameFlags& game, const Invocation& invocation);
 /// How to start `retap COMMAND` again with the same game.
 Rerun rerun_with(const GameFlags& game, const Invocation& invocation, const char* command);
 
-/// Throws `Error`, before any long work, if a script made from these tests cannot be saved there.
-void check_script_output(const std::string& path, bool force, const std::vector<ScriptTest>& tests);
-void write_script(const std::string& path, bool force, const std::string& script);
-
 }  // namespace retap

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
-#include "export/take_json.hpp"
 #include "support/run_flags.hpp"
 #include "take/take_writer.hpp"
 #include "text/words.hpp"
@@ -31,8 +28,8 @@ TakeSummary NewTakeFlags::write(const std::function<void(RecordSink&)>& fill) co
 }
 
 void NewTakeFlags::report(const TakeSummary& written) const {
-  fmt::print("{}\n", json ? ascii_json(summary_json(written))
-                          : fmt::format("wrote {}: {}", printable(path), summary_line(written)));
+  fmt::print("{}", json ? format_summary_json(written)
+                        : fmt::format("wrote {}: {}\n", printable(path), summary_line(written)));
 }
 
 }  // namespace retap

@@ -8,6 +8,7 @@
 namespace retap {
 namespace {
 
+using detail::SystemRule;
 using SystemIndexes = std::vector<std::size_t>;
 
 std::vector<SystemIndexes> prerequisites_of(const std::vector<SystemRule>& rules) {
@@ -49,7 +50,7 @@ std::string describe_cycle(const std::vector<SystemRule>& rules,
 
 }  // namespace
 
-std::vector<std::size_t> order_systems(const std::vector<SystemRule>& rules) {
+std::vector<std::size_t> detail::order_systems(const std::vector<SystemRule>& rules) {
   std::vector<SystemIndexes> waiting_for = prerequisites_of(rules);
   SystemIndexes left(rules.size());
   for (std::size_t i = 0; i < left.size(); ++i) left[i] = i;

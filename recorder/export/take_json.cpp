@@ -5,7 +5,7 @@
 namespace retap {
 
 nlohmann::ordered_json json_of(const Device& device) {
-  return {{"id", device_name(device.id)},
+  return {{"device", device_name(device.id)},
           {"name", device.name},
           {"bus", device.bus},
           {"vendor", device.vendor},

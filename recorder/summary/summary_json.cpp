@@ -37,4 +37,8 @@ nlohmann::ordered_json summary_json(const TakeSummary& summary) {
   return json;
 }
 
+std::string format_summary_json(const TakeSummary& summary) {
+  return ascii_json(summary_json(summary)) + '\n';
+}
+
 }  // namespace retap

@@ -64,5 +64,6 @@ TakeSummary summarise(const std::string& path, const OpenOptions& options);
 std::string summary_line(const TakeSummary& summary);
 std::string summary_table(const TakeSummary& summary);
 nlohmann::ordered_json summary_json(const TakeSummary& summary);
+std::string format_summary_json(const TakeSummary& summary);
 
 }  // namespace retap

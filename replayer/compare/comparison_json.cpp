@@ -44,10 +44,11 @@ std::string format_comparison_json(const CompareRequest& request, const Comparis
   for (const RateComparison& rate : comparison.rates) report["rates"].push_back(rate_json(rate));
   if (const auto& first = comparison.first) {
     report["first"] = difference_json(first->difference);
-    report["first"].update({{"reference", run_json(request, first->reference, first->in_reference)},
-                            {"run", run_json(request, first->run, first->in_run)},
-                            {"remark", first->remark},
-                            {"next", next_command(request, *first, program)}});
+    report["first"].update(
+        {{"reference", run_json(request, first->reference, first->in_reference)},
+         {"run", run_json(request, first->run, first->in_run)},
+         {"notes", first->remark.empty() ? Json::array() : Json::array({first->remark})},
+         {"next", next_command(request, *first, program)}});
   }
   return json_line(report);
 }

@@ -7,10 +7,10 @@
 
 #include "draft/observations.hpp"
 #include "draft/situation.hpp"
+#include "report/runs_json.hpp"
 #include "report/test_report.hpp"
 #include "script/format_script.hpp"
 #include "suite/run_test.hpp"
-#include "trace/json.hpp"
 
 namespace retap {
 namespace {
@@ -22,8 +22,7 @@ bool prune(Draft& draft, const Verdict& verdict) {
     const auto failed =
         draft.test.expectations.begin() + static_cast<std::ptrdiff_t>(finding.index);
     if (!finding.passes.empty()) {
-      draft.unsettled.insert(draft.unsettled.begin(),
-                             {*failed, format_runs(draft.test, finding.fails)});
+      draft.unsettled.insert(draft.unsettled.begin(), {*failed, finding.fails});
     }
     draft.test.expectations.erase(failed);
   }
@@ -63,7 +62,8 @@ std::string format_draft(const Draft& draft, const std::string& folder) {
     script += "\n  # These hold only in some runs. To test for such a bug, take out the #.\n";
   }
   for (const auto& [expectation, fails_at] : draft.unsettled) {
-    script += fmt::format("  # {}  # fails at {}\n", format_expectation(expectation), fails_at);
+    script += fmt::format("  # {}  # fails at {}\n", format_expectation(expectation),
+                          format_runs(draft.test, fails_at));
   }
   return script;
 }
@@ -76,8 +76,8 @@ std::string format_draft_json(const Draft& draft, const std::string& folder) {
     report["holds"].push_back(format_expectation(expectation));
   }
   for (const auto& [expectation, fails_at] : draft.unsettled) {
-    report["unsettled"].push_back(
-        {{"line", format_expectation(expectation)}, {"fails_at", fails_at}});
+    report["unsettled"].push_back({{"expectation", format_expectation(expectation)},
+                                   {"fails_at", runs_json(draft.test, fails_at)}});
   }
   return json_line(report);
 }

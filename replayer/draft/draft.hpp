@@ -25,7 +25,7 @@ struct DraftRequest {
 /// An expectation that some runs meet and others do not: a bug, perhaps.
 struct Unsettled {
   Expectation expectation;
-  std::string fails_at;
+  std::vector<std::size_t> fails_at;  ///< runs of the test
 };
 
 struct Draft {

@@ -9,7 +9,7 @@ const retap_input* CViews::of(const FrameInput& input) {
   names_.clear();
   samples_.clear();
   actions_.clear();
-  levels_.clear();
+  values_.clear();
   for (std::size_t i = 0; i < input.samples.size(); ++i) {
     const Sample& sample = input.samples[i];
     if (sample.superseded) continue;
@@ -27,11 +27,11 @@ const retap_input* CViews::of(const FrameInput& input) {
   }
   for (const ActionValue& value : input.values) {
     if (value.value != 0) {
-      levels_.push_back({keep(with_player(value.name, value.player)), value.value});
+      values_.push_back({keep(with_player(value.name, value.player)), value.value});
     }
   }
   input_ = {samples_.data(), samples_.size(), actions_.data(),
-            actions_.size(), levels_.data(),  levels_.size()};
+            actions_.size(), values_.data(),  values_.size()};
   return &input_;
 }
 

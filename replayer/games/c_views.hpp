@@ -23,7 +23,7 @@ class CViews {
   std::deque<std::string> names_;
   std::vector<retap_sample> samples_;
   std::vector<retap_action> actions_;
-  std::vector<retap_level> levels_;
+  std::vector<retap_action_value> values_;
   retap_input input_{};
 
   CommandResult outcome_;

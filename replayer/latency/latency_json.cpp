@@ -6,9 +6,9 @@
 namespace retap {
 namespace {
 
-Json place_json(const std::optional<PressPlace>& press) {
+Json place_json(const std::optional<PressPlace>& press, int phases) {
   if (!press) return nullptr;
-  return {{"t_us", press->time.count()}, {"phase", press->phase}};
+  return {{"t_us", press->time.count()}, {"phase", format_phase({press->phase, phases})}};
 }
 
 Json stage_json(const StageLatency& stage) {
@@ -39,7 +39,7 @@ std::string format_latency_json(const std::vector<RateLatency>& rates) {
       controls.push_back({{"press", control.press},
                           {"presses", control.presses},
                           {"unanswered", control.unanswered},
-                          {"first_unanswered", place_json(control.first_unanswered)},
+                          {"first_unanswered", place_json(control.first_unanswered, rate.phases)},
                           {"drops", control.drops},
                           {"stages", stages}});
     }

@@ -1,19 +1,10 @@
 #include <algorithm>
 
+#include "report/runs_json.hpp"
 #include "report/test_report.hpp"
-#include "trace/json.hpp"
 
 namespace retap {
 namespace {
-
-Json runs_json(const std::vector<RunCase>& cases, const std::vector<std::size_t>& runs) {
-  Json list = Json::array();
-  for (const std::size_t run : runs) {
-    list.push_back(
-        {{"rate", format_rate(cases[run].rate)}, {"phase", format_phase(cases[run].phase)}});
-  }
-  return list;
-}
 
 Json rows_json(const std::vector<TraceRow>& rows) {
   Json list = Json::array();
@@ -27,14 +18,13 @@ Json rows_json(const std::vector<TraceRow>& rows) {
 }
 
 Json finding_json(const ScriptTest& test, const Finding& finding, const Rerun& rerun) {
-  const std::vector<RunCase> cases = cases_of(test.settings);
   return {{"file", finding.source.place.file},
           {"line", finding.source.place.line},
           {"source", finding.source.text},
           {"expected", finding.miss.expected},
           {"actual", finding.miss.actual},
-          {"fails_at", runs_json(cases, finding.fails)},
-          {"passes_at", runs_json(cases, finding.passes)},
+          {"fails_at", runs_json(test, finding.fails)},
+          {"passes_at", runs_json(test, finding.passes)},
           {"notes", finding.hints},
           {"frames", rows_json(finding.frames)},
           {"causes", rows_json(finding.causes)},
@@ -60,6 +50,16 @@ Json result_json(const TestResult& result, const Rerun& rerun) {
 }
 
 }  // namespace
+
+Json runs_json(const ScriptTest& test, const std::vector<std::size_t>& runs) {
+  const std::vector<RunCase> cases = cases_of(test.settings);
+  Json list = Json::array();
+  for (const std::size_t run : runs) {
+    list.push_back(
+        {{"rate", format_rate(cases[run].rate)}, {"phase", format_phase(cases[run].phase)}});
+  }
+  return list;
+}
 
 std::string format_results_json(std::span<const TestResult> results, const Rerun& rerun) {
   Json tests = Json::array();

@@ -19,4 +19,11 @@ void check_report_path(const std::string& path) {
   }
 }
 
+void refuse_report_over_input(const std::string& report, const std::string& input) {
+  if (holds_input(report, input)) {
+    throw Error({report}, "the report would replace this recording; name another file");
+  }
+  check_report_path(report);
+}
+
 }  // namespace retap

@@ -7,9 +7,9 @@
 namespace retap {
 namespace {
 
-std::string ordering_error(const std::vector<SystemRule>& rules) {
+std::string ordering_error(const std::vector<detail::SystemRule>& rules) {
   try {
-    order_systems(rules);
+    detail::order_systems(rules);
   } catch (const Error& error) {
     return error.what();
   }

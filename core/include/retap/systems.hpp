@@ -8,14 +8,17 @@
 
 namespace retap {
 
+namespace detail {
+
 struct SystemRule {
   std::string name;
   std::vector<std::string> after{};  ///< the systems that must run before this one
 };
 
-/// Indexes into `rules`, in the order to run them: each time, the first in the list whose
-/// prerequisites have run. Throws `Error` for a repeated name, an unknown prerequisite or a cycle.
+/// Indexes into `rules`, in the order to run them.
 std::vector<std::size_t> order_systems(const std::vector<SystemRule>& rules);
+
+}  // namespace detail
 
 /// A game's systems, ordered once by their prerequisites. `run` passes its arguments to each.
 ///
@@ -31,12 +34,15 @@ class Systems {
     std::function<void(Arguments...)> update;
   };
 
-  /// Throws as `order_systems` does.
+  /// Next to run is always the first in the list whose prerequisites have run. Throws `Error` for a
+  /// repeated name, an unknown prerequisite or a cycle.
   explicit Systems(std::vector<System> systems) {
-    std::vector<SystemRule> rules;
+    std::vector<detail::SystemRule> rules;
     rules.reserve(systems.size());
     for (const System& system : systems) rules.push_back({system.name, system.after});
-    for (const std::size_t i : order_systems(rules)) ordered_.push_back(std::move(systems[i]));
+    for (const std::size_t i : detail::order_systems(rules)) {
+      ordered_.push_back(std::move(systems[i]));
+    }
   }
 
   void run(Arguments... arguments) const {

@@ -21,7 +21,7 @@ typedef struct retap_frame {
   int64_t length_us; /* since the frame before */
 } retap_frame;
 
-/* One thing that a device did. */
+/* One thing that a device did. Skip one of a kind that you do not know. */
 typedef struct retap_sample {
   const char* kind;    /* value, repeat, present, plug, unplug, battery, gap, blur or focus */
   const char* device;  /* pad2; empty for blur and focus */
@@ -40,10 +40,10 @@ typedef struct retap_action {
 } retap_action;
 
 /* An axis action such as move.x, or a button action that is down, with the value 1. */
-typedef struct retap_level {
+typedef struct retap_action_value {
   const char* name;
   double value;
-} retap_level;
+} retap_action_value;
 
 /* All the input since the last pull. It is valid until the next. */
 typedef struct retap_input {
@@ -51,8 +51,8 @@ typedef struct retap_input {
   size_t sample_count;
   const retap_action* actions;
   size_t action_count;
-  const retap_level* levels;
-  size_t level_count;
+  const retap_action_value* values;
+  size_t value_count;
 } retap_input;
 
 /* Valid until the next call. */
@@ -62,7 +62,8 @@ typedef struct retap_result {
   size_t conflict_count;
 } retap_result;
 
-/* What a game says of itself. Every member may be left at 0, except a library's `play`. */
+/* What a game says of itself. Every member may be left at 0, except a library's `play`. Later
+ * versions may add members at the end. */
 typedef struct retap_game {
   const char* build;    /* a version or commit, kept in takes */
   const char* bindings; /* TOML, used where the user names no bindings */
@@ -146,6 +147,8 @@ static inline void retap_bookmark(const char* note);
 
 /* ---- The binary interface, for a library in another language -------------------------------- */
 
+/* It names the layout of every struct above, and of retap_host. A later retap gives a library the
+ * layout of the version that the library returns. */
 #define RETAP_INTERFACE_VERSION 1
 
 /* The calls above, each with `context` first. A later version only adds to the end. */
@@ -245,7 +248,7 @@ typedef struct retap_client_ {
   retap_buffer_ unsent;
   retap_buffer_ setup_line, input_line, other_line; /* the strings below point into these */
   retap_buffer_ settings;                           /* names and values in turn */
-  retap_buffer_ samples, actions, levels, conflicts;
+  retap_buffer_ samples, actions, values, conflicts;
   char* checkpoint;
   retap_input input;
   retap_result result;
@@ -356,8 +359,7 @@ static inline char* retap_ask_(retap_client_* client, retap_buffer_* line) {
   return line->bytes;
 }
 
-/* ---- Reading retap's own JSON, which has no white space, in place. Each call moves `*at` on. --
- */
+/* ---- Reading retap's JSON, which has no white space, in place. Each call moves `*at` on ---- */
 
 static inline int retap_is_(const char* text, const char* other) { return !strcmp(text, other); }
 
@@ -429,14 +431,14 @@ static inline const char* retap_get_key_(char** at) {
 }
 
 /* Reads a sample, or an action as one whose `control` is its name. */
-static inline retap_sample retap_get_sample_(char** at) {
+static inline retap_sample retap_get_sample_(char** at, const char* control_key) {
   retap_sample sample = {"", "", "", 0, 0, 0, 0};
   for (const char* key; (key = retap_get_key_(at));) {
     if (retap_is_(key, "kind")) {
       sample.kind = retap_get_text_(at);
     } else if (retap_is_(key, "device")) {
       sample.device = retap_get_text_(at);
-    } else if (retap_is_(key, "control") || retap_is_(key, "name")) {
+    } else if (retap_is_(key, control_key)) {
       sample.control = retap_get_text_(at);
     } else if (retap_is_(key, "value")) {
       sample.value = retap_get_number_(at);
@@ -453,28 +455,28 @@ static inline retap_sample retap_get_sample_(char** at) {
 }
 
 static inline void retap_get_input_(retap_client_* client, char* at) {
-  client->samples.size = client->actions.size = client->levels.size = 0;
+  client->samples.size = client->actions.size = client->values.size = 0;
   for (const char* key; (key = retap_get_key_(&at)); retap_skip_(&at)) {
     while (retap_is_(key, "samples") && retap_get_item_(&at)) {
-      const retap_sample sample = retap_get_sample_(&at);
+      const retap_sample sample = retap_get_sample_(&at, "control");
       retap_append_(&client->samples, &sample, sizeof sample);
     }
     while (retap_is_(key, "actions") && retap_get_item_(&at)) {
-      const retap_sample read = retap_get_sample_(&at);
+      const retap_sample read = retap_get_sample_(&at, "name");
       const retap_action action = {read.kind, read.control, read.time_us, read.event};
       retap_append_(&client->actions, &action, sizeof action);
     }
-    for (retap_level level; retap_is_(key, "values") && (level.name = retap_get_key_(&at));) {
-      level.value = retap_get_number_(&at);
-      retap_append_(&client->levels, &level, sizeof level);
+    for (retap_action_value each; retap_is_(key, "values") && (each.name = retap_get_key_(&at));) {
+      each.value = retap_get_number_(&at);
+      retap_append_(&client->values, &each, sizeof each);
     }
   }
   client->input.samples = (const retap_sample*)(void*)client->samples.bytes;
   client->input.sample_count = client->samples.size / sizeof(retap_sample);
   client->input.actions = (const retap_action*)(void*)client->actions.bytes;
   client->input.action_count = client->actions.size / sizeof(retap_action);
-  client->input.levels = (const retap_level*)(void*)client->levels.bytes;
-  client->input.level_count = client->levels.size / sizeof(retap_level);
+  client->input.values = (const retap_action_value*)(void*)client->values.bytes;
+  client->input.value_count = client->values.size / sizeof(retap_action_value);
 }
 
 /* Gives its `ok`. */
@@ -772,8 +774,8 @@ static inline retap_id retap_started(const retap_input* input, const char* actio
 }
 
 static inline double retap_read(const retap_input* input, const char* name) {
-  for (size_t i = 0; i < input->level_count; ++i) {
-    if (!strcmp(input->levels[i].name, name)) return input->levels[i].value;
+  for (size_t i = 0; i < input->value_count; ++i) {
+    if (!strcmp(input->values[i].name, name)) return input->values[i].value;
   }
   return 0;
 }
