@@ -24,7 +24,8 @@ Json rate_json(const RateComparison& rate) {
   Json differences = Json::array();
   for (const auto& [difference, phases] : rate.differences) {
     differences.push_back(difference_json(difference));
-    differences.back()["phases"] = phases;
+    Json& in_phases = differences.back()["in_phases"] = Json::array();
+    for (const int phase : phases) in_phases.push_back(format_phase({phase, rate.phases}));
   }
   return {{"rate", format_rate(rate.rate)},
           {"phases", rate.phases},

@@ -1,0 +1,10 @@
+# programs/ and v1/ are frozen: docs/compatibility.md says why.
+add_c_game(walker programs/walker.c)
+add_library(own_layout MODULE programs/own_layout.c)
+add_executable(studio programs/studio.cpp)
+retap_compile_options(own_layout)
+retap_compile_options(studio)
+target_compile_options(studio PRIVATE -O0)
+target_link_libraries(studio PRIVATE retap::bindings_file retap::gtest retap::self_recording)
+
+retap_tests(compat LINKS retap::recorder NEEDS retap walker own_layout studio)
