@@ -214,6 +214,18 @@ Named& declare(std::vector<Named>& all, const std::string& name, int line) {
   return found != all.end() ? *found : all.emplace_back(Named{.name = name, .line = line});
 }
 
+/// A binding declares its action by naming it, so `JUMP` would quietly lack the rules of `jump`.
+void refuse_other_case(const std::vector<Action>& actions, const std::string& name,
+                       const Field& field) {
+  if (std::ranges::count(actions, name, &Action::name) > 0) return;
+  const std::string lower = lower_case(name);
+  for (const Action& action : actions) {
+    if (action.name.size() != name.size() || lower_case(action.name) != lower) continue;
+    field.fail("the action " + in_quotes(name) + " differs from " + in_quotes(action.name) +
+               " only in letter case; spell them alike, or give each its own [action] table");
+  }
+}
+
 /// Settles what a control means where that depends on the action's type.
 void fit_to_action(Binding& binding, ActionType type) {
   auto* direct = std::get_if<Direct>(&binding.source);
@@ -251,7 +263,9 @@ Bindings read_tables(const Field& top) {
   for (const Field& table : binds ? binds->items() : std::vector<Field>{}) {
     Binding& binding = bindings.bindings.emplace_back(read_binding(table));
     for (const std::string& name : binding.actions) {
-      fit_to_action(binding, declare(bindings.actions, name, table.find("action")->line()).type);
+      const Field field = table.required("action", "the binding");
+      refuse_other_case(bindings.actions, name, field);
+      fit_to_action(binding, declare(bindings.actions, name, field.line()).type);
     }
   }
   return bindings;

@@ -31,6 +31,12 @@ std::string filter(const std::string& keys, const std::string& control = "pad.ls
 
 using testing::StartsWith;
 
+TEST(Refusals, AnActionInAnotherLetterCaseIsNoNewAction) {
+  EXPECT_THAT(button("control = 'pad.a'\n[action.Jump]\nbuffer = '1s'"),
+              StartsWith(R"(b:3: the action "jump" differs from "Jump" only in letter case)"));
+  EXPECT_EQ(button("control = 'pad.a'\n[action.Jump]\n[action.jump]"), "no error");
+}
+
 TEST(Refusals, UnknownNamesGetTheirLineAndTheNearestName) {
   EXPECT_EQ(refusal("\n[[bnid]]"), R"(b:2: unknown key "bnid"; did you mean "bind"?)");
   EXPECT_EQ(refusal("[action.a]\nbufer = '1s'"),
