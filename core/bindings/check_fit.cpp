@@ -19,6 +19,10 @@ bool is_analog(const ControlRef* control) {
   return control != nullptr && control_type(control->parts[0]) != ControlType::button;
 }
 
+bool has_two_axes(const Composite& composite) {
+  return (composite.left || composite.right) && (composite.up || composite.down);
+}
+
 void check_thresholds(const Binding& binding, bool bounded, const Setting& at) {
   at["press"].require_positive(binding.press, bounded ? Fixed::from_int(1) : Setting::kLargest);
   if (!binding.release) return;
@@ -31,10 +35,8 @@ void check_thresholds(const Binding& binding, bool bounded, const Setting& at) {
 
 void check_button(const Binding& binding, const Action& action, const Setting& at) {
   if (const auto* composite = std::get_if<Composite>(&binding.source)) {
-    const bool both_ways =
-        (composite->left || composite->right) && (composite->up || composite->down);
     at["composite"].fail("a composite is an axis, but " + with_type(action) +
-                         type_advice(action, both_ways ? 2 : 1));
+                         type_advice(action, has_two_axes(*composite) ? 2 : 1));
   }
   if (binding.speed) at["speed"].fail("speed is for axes, but " + with_type(action));
 
@@ -52,8 +54,8 @@ void check_button(const Binding& binding, const Action& action, const Setting& a
 }
 
 Signal composite_signal(const Composite& composite, const Action& action, const Setting& at) {
-  const bool both_ways = (composite.left || composite.right) && (composite.up || composite.down);
-  if (action.type == ActionType::axis3 || (action.type == ActionType::axis && both_ways)) {
+  if (action.type == ActionType::axis3 ||
+      (action.type == ActionType::axis && has_two_axes(composite))) {
     at["composite"].fail("this composite has two axes, but " + with_type(action) +
                          type_advice(action, 2));
   }

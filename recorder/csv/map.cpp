@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "csv/cells.hpp"
+#include "edit/device_list.hpp"
 #include "loader/field.hpp"
 #include "loader/toml_file.hpp"
 #include "logs/notices.hpp"
@@ -49,12 +50,6 @@ ControlRef mapped_control(const Field& field) {
                            control_name(control->device, control->parts[0])));
   }
   return *control;
-}
-
-std::uint16_t mapped_device(DeviceId id, const std::string& name, TakeHeader& header) {
-  const auto index = std::ranges::find(header.devices, id, &Device::id) - header.devices.begin();
-  if (index == std::ssize(header.devices)) header.devices.push_back({id, name});
-  return static_cast<std::uint16_t>(index);
 }
 
 /// Raw values are whole, so a column of fractions is kept in tenths, hundredths…
@@ -146,7 +141,7 @@ void read_map_column(const Field& column, const std::string& device_name, CsvMap
       entry.fail(fmt::format("{} does not apply to {}", entry.key(), control_name(control)));
     }
   }
-  Channel channel{.device = mapped_device(control.device, device_name, map.header),
+  Channel channel{.device = find_or_add_device(map.header, {control.device, device_name}),
                   .type = column_type(column, control.parts[0]),
                   .code = static_cast<std::uint32_t>(map.header.channels.size()),
                   .label = column.key(),

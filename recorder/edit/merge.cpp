@@ -6,7 +6,7 @@
 #include <array>
 #include <filesystem>
 
-#include "model/validate.hpp"
+#include "edit/header_join.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
@@ -22,8 +22,7 @@ struct MergedInput {
   std::span<const Record> records{};
   bool ended = false;
   Micros offset{};
-  std::vector<std::uint16_t> devices{};  ///< their indexes in the merged header
-  std::vector<std::uint32_t> channels{};
+  HeaderJoin join{};
 
   [[nodiscard]] Micros next_time() const {
     return ended ? kNever * 2 : records.front().time + offset;
@@ -101,41 +100,15 @@ class MergedSource final : public RecordSource {
   void refill(MergedInput& input) {
     input.records = input.source->read();
     input.ended = input.records.empty();
-    const TakeHeader& own = input.source->header();
-    while (input.devices.size() < own.devices.size()) {
-      Device device = own.devices[input.devices.size()];
-      device.id = free_id(input, device.id);
-      input.devices.push_back(static_cast<std::uint16_t>(header_.devices.size()));
-      header_.devices.push_back(std::move(device));
-    }
-    while (input.channels.size() < own.channels.size()) {
-      Channel channel = own.channels[input.channels.size()];
-      channel.device = input.devices[channel.device];
-      input.channels.push_back(static_cast<std::uint32_t>(header_.channels.size()));
-      header_.channels.push_back(std::move(channel));
-    }
-  }
-
-  [[nodiscard]] DeviceId free_id(const MergedInput& input, DeviceId wanted) const {
-    const auto is_free = [this](DeviceId id) {
-      return std::ranges::count(header_.devices, id, &Device::id) == 0;
-    };
-    if (is_free(wanted)) return wanted;
-    for (DeviceId id{wanted.kind, 1}; id.number <= kMaxDevicesOfAKind; ++id.number) {
-      if (is_free(id)) return id;
-    }
-    throw Error(
-        {input.path},
-        fmt::format("with it there are more than {} devices of the kind {}, which is the limit",
-                    kMaxDevicesOfAKind, device_name({wanted.kind})));
+    input.join.update(input.source->header(), header_, [&](DeviceId id) {
+      return lists_device(header_, id) ? lowest_free_id(header_, id.kind, {input.path}) : id;
+    });
   }
 
   void add(const MergedInput& input, Record record) {
     if (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint) return;
     record.time += input.offset;
-    if (names_channel(record.kind)) record.index = input.channels[record.index];
-    if (names_device(record.kind)) record.index = input.devices[record.index];
-    batch_.push_back(record);
+    batch_.push_back(input.join.joined(record));
   }
 
   OpenOptions options_;

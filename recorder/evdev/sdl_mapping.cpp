@@ -6,6 +6,7 @@
 #include <mutex>
 
 #include "evdev/layout.hpp"
+#include "model/scale.hpp"
 #include "support/numbers.hpp"
 
 namespace retap {
@@ -41,7 +42,7 @@ std::optional<std::uint16_t> numbered(const std::vector<std::uint16_t>& codes,
 /// `half` is -1 for `-a2`, 1 for `+a2` and 0 for the whole axis; `flipped` stands for `a2~`.
 void map_axis(Control control, int half, bool flipped, CodeReading& reading) {
   using Span = CodeReading::Span;
-  const bool trigger = control == Control::pad_lefttrigger || control == Control::pad_righttrigger;
+  const bool trigger = is_trigger(control);
   const bool downwards = (half < 0) != flipped;
   if (control >= Control::pad_leftx && !trigger) {
     const bool y = control == Control::pad_lefty || control == Control::pad_righty;

@@ -1,25 +1,15 @@
 #include "evdev/translator.hpp"
 
-#include <fmt/core.h>
 #include <linux/input.h>
 
 #include <algorithm>
 #include <numeric>
 
-#include "retap/error.hpp"
+#include "edit/device_list.hpp"
+#include "model/scale.hpp"
 
 namespace retap {
 namespace {
-
-DeviceId lowest_free_id(const TakeHeader& header, DeviceKind kind) {
-  for (DeviceId id{kind, 1}; id.number <= kMaxDevicesOfAKind; ++id.number) {
-    if (std::ranges::count(header.devices, id, &Device::id) == 0) {
-      return id;
-    }
-  }
-  throw Error(fmt::format("more than {} devices of the kind \"{}\", which is the limit",
-                          kMaxDevicesOfAKind, device_name({kind, 1})));
-}
 
 void set_range(const EvdevAxis& axis, CodeReading::Span span, Channel& channel) {
   using Span = CodeReading::Span;
@@ -47,8 +37,7 @@ std::optional<std::uint16_t> find_pad_of_sensors(const TakeHeader& header,
   for (std::size_t index = 0; index < header.devices.size(); ++index) {
     const Device& pad = header.devices[index];
     const auto is_its_sensor = [index](const Channel& channel) {
-      return channel.device == index && channel.control >= Control::pad_accelx &&
-             channel.control <= Control::pad_gyroz;
+      return channel.device == index && is_sensor(channel.control);
     };
     if (pad.id.kind == DeviceKind::pad && pad.vendor == sensors.vendor &&
         pad.product == sensors.product && std::ranges::none_of(header.channels, is_its_sensor)) {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <linux/input.h>
 
 #include "export/exporter.hpp"
@@ -65,10 +65,8 @@ class EvemuExporter final : public Exporter {
     std::vector<unsigned> bytes(static_cast<std::size_t>(highest / 64 + 1) * 8);
     for (const std::uint16_t code : codes) bytes.at(code / 8) |= 1U << code % 8;
     for (std::size_t first = 0; first < bytes.size(); first += 8) {
-      std::string text = fmt::format("B: {:02x}", type);
-      for (const unsigned byte : std::span(bytes).subspan(first, 8))
-        text += fmt::format(" {:02x}", byte);
-      line(text);
+      line(fmt::format("B: {:02x} {:02x}", type,
+                       fmt::join(std::span(bytes).subspan(first, 8), " ")));
     }
   }
 

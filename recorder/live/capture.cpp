@@ -5,7 +5,7 @@
 namespace retap {
 
 Micros capture(LiveSource& source, RecordSink& take, std::optional<Micros> duration,
-               const Progress& progress) {
+               const CaptureProgress& progress) {
   // What waits here is lost to a kill, on top of the chunk that is open.
   constexpr Micros kBatch{5'000};
   const Micros limit = duration.value_or(kNever);

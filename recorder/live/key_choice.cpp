@@ -1,7 +1,6 @@
 #include "live/key_choice.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "retap/error.hpp"
 #include "support/names.hpp"
@@ -39,10 +38,10 @@ struct KeyGatherer {
 std::set<Control> keys_in_list(const std::string& list) {
   std::string spaced = list;
   std::ranges::replace(spaced, ',', ' ');
-  std::istringstream names(spaced);
   std::set<Control> keys;
-  for (std::string name; names >> name;) {
-    const std::string whole = name.find('.') == std::string::npos ? "key." + name : name;
+  for (const std::string_view name : split_at_blanks(spaced)) {
+    const std::string whole =
+        (name.find('.') == std::string::npos ? "key." : "") + std::string(name);
     const std::optional<ControlRef> control = parse_control(whole);
     if (!control) throw Error(unknown_control(whole));
     if (control->device.kind != DeviceKind::key) throw Error(quote(name) + " is not a key");

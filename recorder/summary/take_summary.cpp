@@ -39,23 +39,24 @@ void Summariser::finish(const TakeHeader& header, Micros end_time) {
 }
 
 TakeSummary summarise(const std::string& path, const OpenOptions& options) {
-  try {
+  const auto measure = [](const auto& write_into) {
     HealthMeter health;
     Summariser summariser(&health);
-    copy_records(*open_input(path, options), summariser);
+    write_into(summariser);
     TakeSummary summary = summariser.summary();
     summary.health = health.devices();
     return summary;
+  };
+  try {
+    return measure([&](RecordSink& sink) { copy_records(*open_input(path, options), sink); });
   } catch (const DamagedTake& damage) {
-    HealthMeter health;
-    Summariser summariser(&health);
-    try {
-      salvage_take(path, summariser);
-    } catch (const Error&) {
-      // Nothing is whole, and the damage is what to report.
-    }
-    TakeSummary summary = summariser.summary();
-    summary.health = health.devices();
+    TakeSummary summary = measure([&](RecordSink& sink) {
+      try {
+        salvage_take(path, sink);
+      } catch (const Error&) {
+        // Nothing is whole, and the damage is what to report.
+      }
+    });
     summary.damage = damage;
     return summary;
   }

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <utility>
 
+#include "edit/device_list.hpp"
 #include "model/record_names.hpp"
 #include "model/validate.hpp"
 #include "retap/error.hpp"
@@ -88,12 +89,8 @@ void Declarations::note(Micros time, const InputStep& step) {
 }
 
 std::uint32_t Declarations::device(DeviceId id) {
-  const auto index = static_cast<std::uint32_t>(
-      std::ranges::find(header_.devices, id, &Device::id) - header_.devices.begin());
-  if (index == header_.devices.size()) {
-    header_.devices.push_back({id});
-    presence_.emplace_back();
-  }
+  const std::uint32_t index = find_or_add_device(header_, {id});
+  presence_.resize(header_.devices.size());
   return index;
 }
 

@@ -10,25 +10,19 @@
 #include <filesystem>
 
 #include "files/input_file.hpp"
+#include "games/elf_image.hpp"
 #include "text/words.hpp"
 
 namespace retap {
 namespace {
 
-template <typename Record>
-Record record_at(const std::string& image, std::size_t offset) {
-  Record record{};
-  if (offset < image.size()) image.copy(reinterpret_cast<char*>(&record), sizeof record, offset);
-  return record;
-}
-
 /// GCC marks the statics of inline functions and templates as unique in the process, so that a
 /// copy would share them with the original. As weak symbols they are the copy's own.
 void weaken_unique_symbols(std::string& image) {
   using Symbol = ElfW(Sym);
-  const auto file = record_at<ElfW(Ehdr)>(image, 0);
+  const auto file = elf_struct_at<ElfW(Ehdr)>(image, 0);
   for (std::size_t index = 0; index < file.e_shnum; ++index) {
-    const auto section = record_at<ElfW(Shdr)>(image, file.e_shoff + index * file.e_shentsize);
+    const auto section = elf_struct_at<ElfW(Shdr)>(image, file.e_shoff + index * file.e_shentsize);
     if (section.sh_type != SHT_DYNSYM) continue;
     const std::size_t end =
         std::min<std::size_t>(section.sh_offset + section.sh_size, image.size());
@@ -83,7 +77,5 @@ FreshLibrary::FreshLibrary(const std::string& path) {
 }
 
 void* FreshLibrary::find(const char* symbol) const { return dlsym(library_.get(), symbol); }
-
-void FreshLibrary::Unload::operator()(void* library) const { dlclose(library); }
 
 }  // namespace retap

@@ -1,9 +1,11 @@
 #pragma once
 
-#include <memory>
+#include <dlfcn.h>
+
 #include <string>
 
 #include "games/descriptor.hpp"
+#include "live/handle.hpp"
 
 namespace retap {
 
@@ -17,12 +19,8 @@ class FreshLibrary {
   [[nodiscard]] void* find(const char* symbol) const;
 
  private:
-  struct Unload {
-    void operator()(void* library) const;
-  };
-
   Descriptor copy_;
-  std::unique_ptr<void, Unload> library_;
+  Handle<void, dlclose> library_;
 };
 
 }  // namespace retap

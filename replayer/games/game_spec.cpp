@@ -1,6 +1,8 @@
 #include "games/game_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
+
+#include <algorithm>
 
 #include "games/library_game.hpp"
 #include "games/process_game.hpp"
@@ -39,9 +41,9 @@ std::vector<std::string> command_words(std::string_view command) {
 }
 
 std::string command_line(const std::vector<std::string>& words) {
-  std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + quote_if_needed(word);
-  return line;
+  std::vector<std::string> quoted(words.size());
+  std::ranges::transform(words, quoted.begin(), quote_if_needed);
+  return fmt::format("{}", fmt::join(quoted, " "));
 }
 
 }  // namespace

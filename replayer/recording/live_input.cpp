@@ -1,8 +1,7 @@
 #include "recording/live_input.hpp"
 
 #include <algorithm>
-
-#include "model/validate.hpp"
+#include <functional>
 
 namespace retap {
 
@@ -16,50 +15,31 @@ LiveInput::LiveInput(LiveSource& source) : source_(&source) {
   }
 }
 
-void LiveInput::adopt_new_devices() {
-  const TakeHeader& theirs = source_->header();
-  while (devices_.size() < theirs.devices.size()) {
-    const Device& device = theirs.devices[devices_.size()];
-    const auto known = std::ranges::find(header_.devices, device.id, &Device::id);
-    devices_.push_back(static_cast<std::uint16_t>(known - header_.devices.begin()));
-    if (known == header_.devices.end()) header_.devices.push_back(device);
-  }
-  while (channels_.size() < theirs.channels.size()) {
-    Channel channel = theirs.channels[channels_.size()];
-    channel.device = devices_[channel.device];
-    channels_.push_back(static_cast<std::uint32_t>(header_.channels.size()));
-    header_.channels.push_back(std::move(channel));
-  }
-}
+void LiveInput::adopt_new_devices() { join_.update(source_->header(), header_, std::identity{}); }
 
 void LiveInput::read_until(Micros time, Micros delivered, std::vector<Record>& records) {
   read_.clear();
   source_->read_until(*origin_ + time, read_);
   adopt_new_devices();
   for (Record record : read_) {
-    if (names_channel(record.kind)) record.index = channels_[record.index];
-    if (names_device(record.kind)) record.index = devices_[record.index];
     record.time = std::max(record.time - *origin_, Micros{0});
-    append(record, delivered, records);
+    append(join_.joined(record), delivered, records);
   }
 }
 
 void LiveInput::capture(const Sample& sample, Micros delivered, std::vector<Record>& records) {
   const bool of_device = sample.kind != SampleKind::blur && sample.kind != SampleKind::focus;
-  const auto has_it = [&](const TakeHeader& header) {
-    return std::ranges::count(header.devices, sample.device, &Device::id) > 0;
-  };
   // A controller needs no focus, so retap may be reading the same one, and more finely.
   const bool is_controller =
       sample.device.kind == DeviceKind::pad || sample.device.kind == DeviceKind::joy;
-  if (of_device && is_controller && has_it(source_->header())) return;
+  if (of_device && is_controller && lists_device(source_->header(), sample.device)) return;
 
   const auto add = [&](Sample added) {
     added.time = std::max(now() - added.late, Micros{0});
     added.late = Micros{0};
     if (const auto record = encoder_.encode(header_, added)) append(*record, delivered, records);
   };
-  if (of_device && !has_it(header_)) {
+  if (of_device && !lists_device(header_, sample.device)) {
     add({.device = sample.device, .kind = SampleKind::plug});
     if (sample.kind == SampleKind::plug) return;
   }

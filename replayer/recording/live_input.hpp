@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "edit/header_join.hpp"
 #include "live/live_source.hpp"
 #include "model/sample_codec.hpp"
 
@@ -30,8 +31,7 @@ class LiveInput {
   LiveSource* source_;
   TakeHeader header_;
   SampleEncoder encoder_;
-  std::vector<std::uint16_t> devices_;   ///< from the source's indices to ours
-  std::vector<std::uint32_t> channels_;  ///< likewise
+  HeaderJoin join_;
   std::vector<Record> read_;
   std::optional<Micros> origin_;
   Micros last_{};

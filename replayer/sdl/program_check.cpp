@@ -11,6 +11,7 @@
 #include <sstream>
 
 #include "files/input_file.hpp"
+#include "games/elf_image.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
@@ -45,14 +46,10 @@ void refuse_changed_identity(const std::string& path) {
 }
 
 bool has_interpreter(const std::string& image) {
-  Elf64_Ehdr header{};
-  image.copy(reinterpret_cast<char*>(&header), sizeof header);
+  const auto header = elf_struct_at<Elf64_Ehdr>(image, 0);
   for (std::size_t index = 0; index < header.e_phnum; ++index) {
-    Elf64_Phdr segment{};
     const std::size_t offset = header.e_phoff + index * header.e_phentsize;
-    if (offset < image.size())
-      image.copy(reinterpret_cast<char*>(&segment), sizeof segment, offset);
-    if (segment.p_type == PT_INTERP) return true;
+    if (elf_struct_at<Elf64_Phdr>(image, offset).p_type == PT_INTERP) return true;
   }
   return false;
 }

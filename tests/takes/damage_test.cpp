@@ -106,6 +106,19 @@ TEST_F(Damage, AChunkCarriesTheDevicesThatCameLate) {
   EXPECT_EQ(take.records.back(), whole.records.back());
 }
 
+TEST_F(Damage, RecoverSaysHowToGetATakeThatFollowsTheEnd) {
+  scratch.write("two.take", bytes + bytes);
+  const std::string tail = "tail -c " + std::to_string(bytes.size());
+  EXPECT_THAT(scratch.shell("retap recover two.take -o first.take").out,
+              AllOf(HasSubstr("left out the " + std::to_string(bytes.size()) + " bytes after"),
+                    HasSubstr('`' + tail + '`')));
+  EXPECT_EQ(load_take(scratch.path("first.take")).records, whole.records);
+  EXPECT_EQ(scratch.shell(tail + " two.take | cmp - whole.take").status, 0);
+
+  const Outcome json = scratch.shell("retap recover two.take -o again.take --json");
+  EXPECT_EQ(nlohmann::json::parse(json.out)["bytes_after_end"], bytes.size());
+}
+
 TEST_F(Damage, CommandsRefuseACutTakeUntilItIsRecovered) {
   scratch.write("cut.take", bytes.substr(0, blocks[3] + 5));
   const Outcome exported = scratch.shell("retap export cut.take");

@@ -33,6 +33,19 @@ TEST(Import, InfoCountsEveryLogAsItsSourceDoes) {
   EXPECT_GE(logs, 11);
 }
 
+TEST(Import, ADescriptionNamedWithItsEventsIsNoLogOfItsOwn) {
+  const Scratch scratch;
+  scratch.write("pad.desc", "N: Synthetic pad\nI: 0003 fff0 0001 0100\n");
+  scratch.write("pad.events", "E: 1.000000 0001 0130 0001\nE: 1.500000 0001 0130 0000\n");
+  for (const std::string files : {"pad.desc pad.events", "pad.events pad.desc"}) {
+    EXPECT_EQ(scratch.shell("retap import " + files + " -o a.take --force").out,
+              "wrote a.take: 2 samples from 1 device in 500ms\n");
+    EXPECT_EQ(load_take(scratch.path("a.take")).header.devices.at(0).name, "Synthetic pad");
+  }
+  EXPECT_THAT(scratch.shell("retap import pad.desc -o b.take").err,
+              testing::HasSubstr("has no events"));
+}
+
 TEST(Import, LogsShareTimeZeroAndKeepTheirDevicesApart) {
   const Scratch scratch;
   scratch.write("a.evemu",
