@@ -1,13 +1,12 @@
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <span>
 
 #include "commands/subcommands.hpp"
+#include "games/crash_guard.hpp"
 #include "retap/main.hpp"
 #include "run/run_failure.hpp"
 #include "support/names.hpp"
@@ -24,27 +23,6 @@ void complain(std::string_view message) {
   }
   fmt::print(stderr, "retap: {}", lines);
 }
-
-/// While it lasts, a game in this process cannot end a command with a status of its own choosing.
-class ExitGuard {
- public:
-  ExitGuard() {
-    guarded = getpid();
-    on_exit(refuse_exit, nullptr);
-  }
-  ExitGuard(const ExitGuard&) = delete;
-  ExitGuard& operator=(const ExitGuard&) = delete;
-  ~ExitGuard() { guarded = 0; }
-
- private:
-  static void refuse_exit(int status, void* /*context*/) {
-    if (guarded != getpid()) return;
-    complain(fmt::format("the game called exit({}) before the run was over", status));
-    _exit(kFailed);
-  }
-
-  static inline pid_t guarded = 0;
-};
 
 void refuse_unknown_command(const std::vector<std::string>& words) {
   std::vector<std::string> names;
@@ -90,7 +68,7 @@ int dispatch(std::vector<std::string> words, Invocation invocation) {
       complain(fmt::format("{} runs no game, so nothing may follow --", commands[index].name));
       return kBadInput;
     }
-    const ExitGuard guard;
+    const CrashGuard guard(kFailed);
     return bodies[index](invocation);
   }
   fmt::print(stderr, "{}", app.help());

@@ -33,6 +33,8 @@ struct GameOptions {
   /// How many failures the run has come to. The pictures around each go among the artifacts.
   std::function<std::size_t()> count_failures{};
   std::function<void(const Sample&)> watch_samples{};  ///< sees the raw input, before the sampler
+  /// Whether a frame that ends at this time is the last. `run` sets it.
+  std::function<bool(Micros)> run_ends_at{};
 };
 
 /// Reads `--game`: `NAME`, `lib:PATH`, `run:COMMAND` or `sdl:COMMAND`. Throws `Error`.

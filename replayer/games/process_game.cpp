@@ -26,6 +26,7 @@ class ProcessGame final : public Game {
               std::unique_ptr<ProcessHooks> hooks)
       : setup_(std::move(setup)),
         artifacts_(options.artifacts),
+        run_ends_at_(options.run_ends_at),
         patience_(options.timeout.value_or(kDefaultPatience)),
         hooks_(std::move(hooks)),
         channel_({spec.words, spec.directory, hooks_->environment(), options.home}) {
@@ -103,15 +104,17 @@ class ProcessGame final : public Game {
       }
       if (line->find_first_not_of(" \t\r") == std::string_view::npos) continue;
       const GameMessage message(*line);
-      if (nlohmann::json answer; hooks_->on_message(message.json(), answer, session)) {
-        send(std::move(answer));
-      } else if (message.kind() == "next") {
-        wants_input_ = message.flag("input", true);
-        if (frame_) pass_on_printed_lines(session);
-        return Micros{message.integer("t_us", frame_ ? frame_->time.count() : 0)};
-      } else {
+      if (hooks_->on_message(message.json(), session)) continue;
+      if (message.kind() != "next") {
         take_report(message, session);
+        continue;
       }
+      wants_input_ = message.flag("input", true);
+      const Micros end{message.integer("t_us", frame_ ? frame_->time.count() : 0)};
+      if (frame_) {
+        pass_on_printed_lines(session, run_ends_at_ && run_ends_at_(std::max(end, frame_->time)));
+      }
+      return end;
     }
     accept_early_end(session);
     return std::nullopt;
@@ -162,6 +165,7 @@ class ProcessGame final : public Game {
     try {
       send({{"kind", "stop"}});
       const ProcessEnd status = channel_.wait_for_end();
+      channel_.output().take_lines(true, [&](std::string_view line) { show_to_player(line); });
       if (status.is_clean()) return;
       throw RunFailure("the game " + describe_end(status) + " as it stopped");
     } catch (const OutOfTime&) {
@@ -177,18 +181,23 @@ class ProcessGame final : public Game {
     } catch (const OutOfTime&) {
       throw RunFailure("the game closed its connection before the end of the run");
     }
-    pass_on_printed_lines(session);
+    pass_on_printed_lines(session, true);
     if (!hooks_->on_exit(status, session) || !frame_) {
       throw RunFailure("the game " + describe_end(status));
     }
   }
 
-  void pass_on_printed_lines(Session& session) {
+  /// In the last frame, a line counts though it has no line end.
+  void pass_on_printed_lines(Session& session, bool is_last_frame) {
     channel_.output().read();
-    channel_.output().take_lines(ended_, [&](std::string_view line) {
-      if (setup_.live) std::fputs((printable(line) + '\n').c_str(), stderr);
+    channel_.output().take_lines(is_last_frame, [&](std::string_view line) {
+      show_to_player(line);
       hooks_->on_printed(line, session);
     });
+  }
+
+  void show_to_player(std::string_view line) const {
+    if (setup_.live) std::fputs((printable(line) + '\n').c_str(), stderr);
   }
 
   void renew_limits() {
@@ -234,6 +243,7 @@ class ProcessGame final : public Game {
 
   GameSetup setup_;
   std::string artifacts_;
+  std::function<bool(Micros)> run_ends_at_;
   Micros patience_;
   std::unique_ptr<ProcessHooks> hooks_;
   GameChannel channel_;

@@ -39,12 +39,8 @@ class ProcessHooks {
   /// Sees each message to the game before it is sent, and may add keys.
   virtual void on_send(nlohmann::json& /*message*/) {}
 
-  /// Sees each message from the game first, and returns whether that settles it. If it fills in
-  /// `answer`, that is sent.
-  virtual bool on_message(const nlohmann::json& /*message*/, nlohmann::json& /*answer*/,
-                          Session& /*session*/) {
-    return false;
-  }
+  /// Sees each message from the game first, and returns whether that settles it.
+  virtual bool on_message(const nlohmann::json& /*message*/, Session& /*session*/) { return false; }
 
   /// Just before a frame ends: each line that the game printed during it, on either stream. What
   /// it printed before the first frame counts as that frame's.

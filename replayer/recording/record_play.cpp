@@ -181,6 +181,7 @@ RunSummary record_game(const RunSpec& spec, Game& game, const PlayOptions& optio
   PlayRecorder recorder(spec, options, source, open_sink);
   RunSummary summary;
   try {
+    const GameInProcess in_process(spec.game.kind, [&] { recorder.finish(); });
     summary = run_live(spec, game, recorder, observer);
   } catch (...) {
     recorder.finish();  // the take of a crash is the one most worth having

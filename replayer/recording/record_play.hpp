@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "games/game_in_process.hpp"
 #include "live/live_source.hpp"
 #include "run/run.hpp"
 
@@ -31,6 +32,7 @@ inline RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& sou
                               const OpenSink& open_sink, const FrameObserver& observer) {
   spec.setup.live = true;
   options.game_name = format_game_flag(spec.game);
+  const GameInProcess in_process(spec.game.kind);
   return record_game(spec, *make_game(spec.game, spec.setup, spec.options), options, source,
                      open_sink, observer);
 }

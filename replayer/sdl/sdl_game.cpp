@@ -60,8 +60,7 @@ class SdlHooks final : public ProcessHooks {
     }
   }
 
-  bool on_message(const nlohmann::json& message, nlohmann::json& /*answer*/,
-                  Session& session) override {
+  bool on_message(const nlohmann::json& message, Session& session) override {
     if (message["kind"] == "picture") {
       screen_->show({message.value("width", 0), message.value("height", 0)}, frame_, session);
       return true;

@@ -131,6 +131,31 @@ TEST(MissingGame, IsBadInput) {
   }
 }
 
+TEST(BrokenLibrary, ACrashFailsTheReplayAndSaysSo) {
+  const Scratch scratch;
+  scratch.write("input.txt", "at 1ms tap pad.a");
+  const Outcome outcome = scratch.retap(
+      {"replay", "input.txt", "--set", "fault=abort", "--game", game_flag("lib", "faulty")});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.out, HasSubstr("input:pad.a"));
+  EXPECT_THAT(outcome.err, HasSubstr("the game crashed: it was ended by signal 6 (SIGABRT"));
+}
+
+TEST(BrokenLibrary, ItsRecordingIsWholeUpToTheFrameThatItDiedIn) {
+  for (const auto& [fault, cause] :
+       {std::pair{"abort", "the game crashed"}, {"exit", "the game called exit(3)"}}) {
+    const Scratch scratch;
+    const Outcome played =
+        scratch.shell(fmt::format("env -u DISPLAY retap record -o a.take --set fault={} --game {}",
+                                  fault, shell_word(game_flag("lib", "faulty"))));
+    EXPECT_EQ(played.status, 1);
+    EXPECT_THAT(played.err, HasSubstr(cause));
+    const Outcome info = scratch.shell("retap info a.take");
+    EXPECT_EQ(info.status, 0) << info.err;
+    EXPECT_THAT(info.out, HasSubstr("last frame"));
+  }
+}
+
 TEST(BrokenLibrary, OneThatFloodsTheRunWithReportsFails) {
   const Scratch scratch;
   scratch.write("input.txt", "at 1ms tap pad.a");

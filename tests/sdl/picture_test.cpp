@@ -50,6 +50,14 @@ TEST(SdlPicture, LinesReportsAndTheExitLandInTheirFrames) {
   EXPECT_EQ(run.named("exit.status").at(0)["value"], 3);
 }
 
+TEST(SdlPicture, ALineWithNoEndLandsInTheLastFrame) {
+  for (const auto& [flags, last_frame] : {std::pair{"--run 100ms", 6}, {"", 60}}) {
+    const ProbeRun run(probe("unended"), "", flags);
+    ASSERT_THAT(run.printed(), testing::ElementsAre("score 7")) << run.err;
+    EXPECT_EQ(run.named("score 7").at(0)["frame"], last_frame);
+  }
+}
+
 TEST(SdlPicture, AStatusThatTheTestDoesNotAskForFailsIt) {
   const Scratch scratch;
   const auto status_with = [&](const std::string& expectation) {

@@ -38,8 +38,9 @@ static void use_save_file(void) {
 
 static void break_down(void) {
   puts("last words");
+  retap_bookmark("last frame");
   if (retap_setting("child", NULL)) leave_child(retap_setting("child", ""));
-  signal(SIGSEGV, SIG_DFL); /* or a sanitizer would turn it into an exit status */
+  if (has("crash")) signal(SIGSEGV, SIG_DFL); /* or a sanitizer would turn it into an exit status */
   if (has("crash")) raise(SIGSEGV);
   if (has("abort")) abort();
   if (has("exit")) exit(3);

@@ -60,6 +60,13 @@ void report_and_exit() {
   std::exit(3);
 }
 
+void print_with_no_line_end() {
+  std::cout << "score";
+  present();
+  std::cout << " 7";
+  for (;;) present();
+}
+
 void crash() {
   for (Uint32 frame = 0; frame < 10; ++frame) present(frame);
   std::raise(SIGKILL);
@@ -72,10 +79,11 @@ void never_present() {
 }  // namespace
 
 Modes picture_modes() {
-  return {{"surface", draw_on_surface}, {"renderer", draw_by_renderer},
-          {"opengl", draw_by_opengl},   {"lag", lag},
-          {"report", report_and_exit},  {"crash", crash},
-          {"blind", never_present},     {"stuck", [] { pause(); }}};
+  return {{"surface", draw_on_surface},       {"renderer", draw_by_renderer},
+          {"opengl", draw_by_opengl},         {"lag", lag},
+          {"report", report_and_exit},        {"crash", crash},
+          {"blind", never_present},           {"stuck", [] { pause(); }},
+          {"unended", print_with_no_line_end}};
 }
 
 }  // namespace probe
