@@ -37,10 +37,6 @@ inline bool among(std::span<const ButtonId> ids, ButtonId id) {
   return std::ranges::find(ids, id) != ids.end();
 }
 
-inline bool share_a_button(std::span<const ButtonId> a, std::span<const ButtonId> b) {
-  return std::ranges::find_first_of(a, b) != a.end();
-}
-
 /// What a gesture may look at.
 struct GestureView {
   const Layout& layout;

@@ -7,6 +7,7 @@
 #include <filesystem>
 
 #include "edit/header_join.hpp"
+#include "model/game_state.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
@@ -106,7 +107,7 @@ class MergedSource final : public RecordSource {
   }
 
   void add(const MergedInput& input, Record record) {
-    if (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint) return;
+    if (holds_game_state(record)) return;
     record.time += input.offset;
     batch_.push_back(input.join.joined(record));
   }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/game_state.hpp"
 #include "model/held_state.hpp"
 #include "retap/error.hpp"
 
@@ -54,8 +55,7 @@ class Trimmer {
 
   void keep(Record record) {
     enter();
-    if (cuts_start_ &&
-        (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint)) {
+    if (cuts_start_ && holds_game_state(record)) {
       dropped_play_ = true;
       return;
     }

@@ -2,6 +2,7 @@
 
 #include "export/control_reading.hpp"
 #include "export/exporter.hpp"
+#include "model/game_state.hpp"
 #include "model/record_names.hpp"
 #include "model/validate.hpp"
 #include "support/numbers.hpp"
@@ -36,7 +37,7 @@ class CsvExporter final : public Exporter {
   }
 
   void add(const TakeHeader& header, const Record& record) override {
-    if (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint) {
+    if (holds_game_state(record)) {
       return leave_out(record.kind);
     }
     line(fmt::format("{},{},{},{},{}", record.time.count(), name_of(record.kind),

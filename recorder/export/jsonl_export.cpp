@@ -3,6 +3,7 @@
 #include "export/control_reading.hpp"
 #include "export/exporter.hpp"
 #include "export/take_json.hpp"
+#include "model/game_state.hpp"
 #include "model/record_names.hpp"
 #include "model/scale.hpp"
 #include "model/validate.hpp"
@@ -58,7 +59,7 @@ class JsonlExporter final : public Exporter {
   }
 
   void add(const TakeHeader& header, const Record& record) override {
-    if (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint) {
+    if (holds_game_state(record)) {
       return leave_out(record.kind);
     }
     Json json{{"kind", name_of(record.kind)}, {"t_us", record.time.count()}};

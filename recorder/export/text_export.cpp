@@ -3,6 +3,7 @@
 #include "export/control_reading.hpp"
 #include "export/exporter.hpp"
 #include "files/line_reader.hpp"
+#include "model/game_state.hpp"
 #include "model/record_names.hpp"
 #include "model/scale.hpp"
 #include "model/validate.hpp"
@@ -87,8 +88,7 @@ class TextExporter final : public Exporter {
   }
 
   void add(const TakeHeader& header, const Record& record) override {
-    if (record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint ||
-        record.text.size() > kLongestText) {
+    if (holds_game_state(record) || record.text.size() > kLongestText) {
       return leave_out(record.kind);
     }
     std::string text = fmt::format("at {} {}", format_time(record.time), words_of(header, record));

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/game_state.hpp"
 #include "retap/error.hpp"
 #include "take/frames.hpp"
 #include "take/take_writer.hpp"
@@ -14,10 +15,6 @@ constexpr Micros kStretchSpan = std::chrono::milliseconds(250);
 
 /// A record must fit a chunk together with the header.
 constexpr std::size_t kMaxCheckpointBytes = kMaxBlockBytes - (std::size_t{1} << 20);
-
-bool holds_game_state(const Record& record) {
-  return record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint;
-}
 
 }  // namespace
 

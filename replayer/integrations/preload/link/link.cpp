@@ -105,7 +105,6 @@ void connect() {
   const Json setup = ask({{"kind", "hello"},
                           {"protocol", 1},
                           {"token", variable("RETAP_TOKEN")},
-                          {"captures", true},
                           {"home", variable("HOME")}});
   link.setup = {setup.at("live"), setup.at("display").at(0), setup.at("display").at(1),
                 setup.at("settings")};
