@@ -33,6 +33,15 @@ TEST(Help, EachCommandShowsAnExample) {
   EXPECT_GE(count, 18);
 }
 
+TEST(Help, ALimitOfNoTimeIsRefused) {
+  for (const std::string line : {"replay a.take --timeout 0s", "margin a.retap --timeout 0ms",
+                                 "record -o a.take --duration 0s"}) {
+    const Outcome outcome = Scratch().shell("retap " + line);
+    EXPECT_EQ(outcome.status, 2) << line;
+    EXPECT_THAT(outcome.err, testing::HasSubstr("must be longer than 0s"));
+  }
+}
+
 TEST(Help, AnUnknownCommandGetsTheNearest) {
   const Outcome outcome = Scratch().retap({"replya"});
   EXPECT_EQ(outcome.status, 2);
