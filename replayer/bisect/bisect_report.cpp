@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "bisect/bisect.hpp"
+#include "expect/wording.hpp"
 #include "trace/json.hpp"
 
 namespace retap {
@@ -18,7 +19,7 @@ Json marking_json(const Marking& marking) {
 
 std::string format_tested(const TestedCommit& tested) {
   const auto& [commit, marking] = tested;
-  const std::string why = printable(marking.why.substr(0, marking.why.find('\n')));
+  const std::string why = printable(first_line(marking.why));
   return fmt::format("{:<4}  {}  {}{}\n", mark_name(marking.mark), commit.hash.substr(0, 10),
                      printable(commit.subject), marking.mark == Mark::skip ? " (" + why + ")" : "");
 }
@@ -56,9 +57,9 @@ std::string format_bisection_json(const Bisection& bisection) {
 
 std::string format_marking(const Marking& marking, bool json) {
   if (json) return json_line(marking_json(marking));
-  const std::size_t line_end = std::min(marking.why.find('\n'), marking.why.size());
+  const std::string heading = first_line(marking.why);
   return fmt::format("{}{}{}{}\n", mark_name(marking.mark), marking.why.empty() ? "" : ": ",
-                     printable(marking.why.substr(0, line_end)), marking.why.substr(line_end));
+                     printable(heading), marking.why.substr(heading.size()));
 }
 
 }  // namespace retap

@@ -2,6 +2,7 @@
 
 #include "bisect/tool.hpp"
 #include "expect/snapshot_file.hpp"
+#include "expect/wording.hpp"
 #include "files/output_file.hpp"
 #include "script/format_script.hpp"
 
@@ -70,7 +71,7 @@ Marking CommitTester::mark_in_own_program() const {
   const ToolResult result = run_tool(words, {});
   if (result.end.is_clean()) return {};
   const bool is_bad = result.end.code == static_cast<int>(Mark::bad);
-  const std::string said = result.output.substr(0, result.output.find('\n'));
+  const std::string said = first_line(result.output);
   const std::size_t colon = said.find(": ");
   return {is_bad ? Mark::bad : Mark::skip,
           colon == std::string::npos ? "it " + describe_end(result.end) : said.substr(colon + 2)};

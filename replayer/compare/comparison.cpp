@@ -62,6 +62,7 @@ class Comparer {
   Comparison compare_all() {
     const bool two_sides = request_.sides.size() == 2;
     std::vector<ComparedRun> runs;
+    runs.reserve(count_runs(request_.rates, request_.phases));
     if (!two_sides) result_.reference = choose_reference(request_.rates);
     for (const RunCase& run : cases_of({.rates = request_.rates, .phases = request_.phases})) {
       if (run.rate == result_.reference && run.phase.index == 0) continue;
@@ -79,6 +80,7 @@ class Comparer {
       const ComparedRun reference = two_sides
                                         ? ComparedRun{0, run.rate, run.phase}
                                         : ComparedRun{0, *result_.reference, {0, request_.phases}};
+      forget_noise_but(reference.rate, run.rate);
       if (two_sides || !shared) shared = play(reference, Keep::both);
       compare_pair(reference, *shared, run, play(run, Keep::both));
     }
@@ -90,6 +92,12 @@ class Comparer {
   }
 
  private:
+  struct RateNoise {
+    PhaseNoise noise;
+    Outcomes at_phase_0;
+    std::set<int> own_phases{0};  ///< of the compared runs, that have been measured
+  };
+
   Outcomes play(const ComparedRun& run, Keep keep) {
     Replay replay = replay_of(request_, run);
     if (done_ > 0) replay.playback.open.warn = nullptr;
@@ -100,9 +108,17 @@ class Comparer {
     return outcomes;
   }
 
+  /// A run's own phase counts too, since a few others may all miss what is rare.
   const PhaseNoise& noise_of(const ComparedRun& run, const Outcomes& outcomes) {
     const auto [known, is_new] = noises_.try_emplace({run.side, format_rate(run.rate)});
-    if (!is_new) return known->second;
+    RateNoise& rate = known->second;
+    if (is_new) measure_noise(run, outcomes, rate);
+    if (rate.own_phases.insert(run.phase.index).second)
+      rate.noise.measure(rate.at_phase_0, outcomes);
+    return rate.noise;
+  }
+
+  void measure_noise(const ComparedRun& run, const Outcomes& outcomes, RateNoise& measured) {
     Rate rate = run.rate;
     if (rate.kind == RateKind::recorded) {
       const double seconds = std::chrono::duration<double>(outcomes.frames.back().time).count();
@@ -111,11 +127,19 @@ class Comparer {
       rate.hertz = Fixed::from_double(std::clamp(frames / std::max(seconds, 1e-6), 1.0, 10'000.0));
     }
     total_ += kNoisePhases;
-    const Outcomes first = play({run.side, rate, {0, kNoisePhases}}, Keep::values);
+    measured.at_phase_0 = play({run.side, rate, {0, kNoisePhases}}, Keep::values);
     for (int phase = 1; phase < kNoisePhases; ++phase) {
-      known->second.measure(first, play({run.side, rate, {phase, kNoisePhases}}, Keep::values));
+      measured.noise.measure(measured.at_phase_0,
+                             play({run.side, rate, {phase, kNoisePhases}}, Keep::values));
     }
-    return known->second;
+  }
+
+  /// Rates are compared one after another, and each one's noise holds a whole run.
+  void forget_noise_but(const Rate& reference, const Rate& rate) {
+    std::erase_if(noises_, [&](const auto& entry) {
+      return entry.first.second != format_rate(reference) &&
+             entry.first.second != format_rate(rate);
+    });
   }
 
   [[nodiscard]] Likeness likeness_of(const ComparedRun& reference, const Outcomes& ours,
@@ -184,16 +208,13 @@ class Comparer {
   const ReportProgress& progress_;
   std::int64_t done_ = 0;
   std::int64_t total_ = 0;
-  std::map<std::pair<std::size_t, std::string>, PhaseNoise> noises_;  ///< by side and rate
+  std::map<std::pair<std::size_t, std::string>, RateNoise> noises_;  ///< by side and rate
   Comparison result_;
 };
 
 }  // namespace
 
 Comparison compare(const CompareRequest& request, const ReportProgress& progress) {
-  if (std::ssize(request.rates) * request.phases > kMaxRunsInTest) {
-    throw Error("these rates and phases are past the limit of 100,000 runs");
-  }
   for (const Rate& rate : request.rates) {
     if (std::ranges::count(request.rates, rate) > 1) {
       throw Error(fmt::format("--rates names {} twice", format_rate(rate)));

@@ -4,7 +4,8 @@
 
 #include "compare/comparison_report.hpp"
 #include "expect/wording.hpp"
-#include "report/test_report.hpp"
+#include "report/shell_words.hpp"
+#include "script/script.hpp"
 #include "text/words.hpp"
 #include "trace/table.hpp"
 
@@ -35,7 +36,7 @@ std::string format_rate_comparison(const RateComparison& rate) {
     }
     TableRow& row = rows.emplace_back(TableRow{format_clock(difference.time)});
     if (rate.phases > 1) row.push_back(fmt::format("{}/{} phases", phases.size(), rate.phases));
-    row.push_back(printable(what.substr(0, what.find('\n'))));
+    row.push_back(printable(first_line(what)));
   }
   text += format_table(rows, "  ");
   if (rate.differences.size() > rows.size()) {
@@ -106,8 +107,7 @@ std::string next_command(const CompareRequest& request, const FirstDifference& f
   if (first.run.phase.index != 0)
     words.insert(words.end(), {"--phase", format_phase(first.run.phase)});
   words.insert(words.end(), side.flags.begin(), side.flags.end());
-  for (std::string& word : words) word = shell_quote(word);
-  return fmt::format("{}", fmt::join(words, " "));
+  return shell_line(words);
 }
 
 std::string format_comparison(const CompareRequest& request, const Comparison& comparison,

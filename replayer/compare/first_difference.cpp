@@ -10,13 +10,6 @@ namespace {
 /// How long before a difference that has no causes a press is still worth showing.
 constexpr Micros kRecent{1'000'000};
 
-const PlayedEvent* latest_press(const Outcomes& run, Micros at) {
-  const auto found = std::find_if(run.events.rbegin(), run.events.rend(), [&](const auto& event) {
-    return is_press(event) && event.at <= at;
-  });
-  return found != run.events.rend() && at - found->at <= kRecent ? &*found : nullptr;
-}
-
 /// All that came of the press in this run, and the event itself if the press is not its cause.
 Story story_in(const Outcomes& run, const PlayedEvent* press, EventId event_id) {
   const PlayedEvent* own_press = press != nullptr ? same_press(run, *press) : nullptr;
@@ -40,7 +33,7 @@ void explain_difference(const RunPair& pair, FirstDifference& first) {
       holder.find(in_reference ? difference.in_reference : difference.in_run);
   const PlayedEvent* press = event != nullptr ? holder.find(event->press) : nullptr;
   if (press == nullptr) {
-    press = latest_press(holder, difference.at);
+    press = latest_press(holder.events, difference.at, kRecent, is_press);
     if (press != nullptr) first.remark = "No press is known to cause it; this is the latest one.";
   }
   first.in_reference = story_in(pair.reference, press, difference.in_reference);

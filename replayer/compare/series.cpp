@@ -4,9 +4,7 @@
 #include <cmath>
 #include <limits>
 
-#include "expect/known_names.hpp"
-#include "retap/input.hpp"
-#include "support/names.hpp"
+#include "expect/bindings_in_trace.hpp"
 
 namespace retap {
 namespace {
@@ -86,15 +84,6 @@ double distance_between(const Value& one, const Value& other) {
   const double* second = std::get_if<double>(&other);
   if (first != nullptr && second != nullptr) return std::abs(*first - *second);
   return one == other ? 0 : kFar;
-}
-
-bool is_relative_axis(const Bindings& bindings, std::string_view name) {
-  if (!is_axis_of(bindings, name)) return false;
-  const Input core(bindings);
-  const std::string_view axis = split_player(name).name;
-  const ActionId whole = core.find_action(axis);
-  return core.is_relative(
-      whole != ActionId::none ? whole : core.find_action(axis.substr(0, axis.rfind('.'))));
 }
 
 void total_relative_axes(Outcomes& run) {

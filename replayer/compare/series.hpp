@@ -40,8 +40,6 @@ class Series {
 /// How far apart two numbers are. Text is infinitely far from all but itself.
 double distance_between(const Value& one, const Value& other);
 
-bool is_relative_axis(const Bindings& bindings, std::string_view name);
-
 /// Turns each relative axis, which is a movement a frame, into its total so far.
 void total_relative_axes(Outcomes& run);
 

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "compare/series.hpp"
-#include "expect/known_names.hpp"
+#include "expect/bindings_in_trace.hpp"
 #include "expect/wording.hpp"
 #include "retap/bindings.hpp"
 

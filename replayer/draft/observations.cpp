@@ -5,7 +5,7 @@
 #include <set>
 
 #include "compare/series.hpp"
-#include "expect/known_names.hpp"
+#include "expect/bindings_in_trace.hpp"
 #include "trace/event_kinds.hpp"
 
 namespace retap {
@@ -17,10 +17,6 @@ constexpr std::int64_t kFramesOfPipeline = 3;
 /// A value that ends further apart than this share of its range does not end the same.
 constexpr double kSameEnding = 0.02;
 
-bool is_game_event(const TraceEvent& event) {
-  return !is_from_device(event) && event.stage != "action" && event.stage != "drop";
-}
-
 bool is_effect(const TraceEvent& event) {
   return !is_from_device(event) && !closes_action(event) && event.stage != "drop" &&
          event.stage != "output";
@@ -31,7 +27,7 @@ bool is_worth_counting(const Outcomes& run, const TraceEvent& event) {
   if (is_from_device(event)) return is_press(event);
   const PlayedEvent* cause = run.find(event.cause);
   return !closes_action(event) && event.detail != "unbound" &&
-         (cause == nullptr || !is_game_event(*cause) || cause->stage == event.stage);
+         (cause == nullptr || !is_from_game(*cause) || cause->stage == event.stage);
 }
 
 }  // namespace
@@ -74,7 +70,7 @@ void Observations::add_answers(const Outcomes& run) {
   for (const auto& [id, chain] : effects) {
     const PlayedEvent& press = *run.find(id);
     const auto of_game =
-        std::ranges::find_if(chain, [](auto* event) { return is_game_event(*event); });
+        std::ranges::find_if(chain, [](auto* event) { return is_from_game(*event); });
     const auto shown = std::ranges::find(chain, "present", &PlayedEvent::stage);
     for (const PlayedEvent* event : chain) {
       const std::pair<Name, Name> key{{press.stage, press.name}, {event->stage, event->name}};
@@ -84,7 +80,7 @@ void Observations::add_answers(const Outcomes& run) {
           std::max(answer.worst_time, run.frames[run.frame_at(event->at)].at - press.at);
       answer.worst_frames = std::max(answer.worst_frames, event->frame - press.frame);
       // A chain that stops short is the odd one out, where the game answers others.
-      if (of_game == chain.end() && !run.summary.game.names.empty()) continue;
+      if (of_game == chain.end() && has_game_) continue;
       answer.comes_first |= event == (of_game != chain.end() ? *of_game : chain.front());
       answer.comes_last |= event == (shown != chain.end() ? *shown : chain.back());
     }

@@ -35,7 +35,7 @@ class CountCheck final : public Check {
                               *run_.first_frame, run_.last_frame),
                   {run_.last_frame}};
     }
-    const int order = run_.count < claim_.count ? -1 : static_cast<int>(run_.count > claim_.count);
+    const std::int64_t order = run_.count - claim_.count;
     if (satisfies(claim_.relation, order)) return std::nullopt;
     const bool too_few = order < 0 || claim_.relation == Relation::greater;
     const bool blames_drop = too_few && run_.clue.is_drop() && !near_miss_is_nearer();

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <functional>
 
-#include "expect/known_names.hpp"
+#include "expect/bindings_in_trace.hpp"
 #include "expect/wording.hpp"
 
 namespace retap {

@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
-#include "retap/bindings.hpp"
+#include "expect/bindings_in_trace.hpp"
 #include "support/names.hpp"
 
 namespace retap {
@@ -13,24 +14,15 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kDeviceChanges{".plug", ".unplug", ".battery_low"};
 
-std::vector<std::string> axis_names(const Action& action) {
-  switch (action.type) {
-    case ActionType::axis:
-      return {action.name};
-    case ActionType::axis2:
-      return {action.name + ".x", action.name + ".y"};
-    case ActionType::axis3:
-      return {action.name + ".x", action.name + ".y", action.name + ".z"};
-    case ActionType::button:
-      break;
-  }
-  return {};
-}
-
 bool is_device_event(std::string_view name) {
   const std::size_t dot = name.find('.');
   return dot != std::string_view::npos && parse_device(name.substr(0, dot)) &&
          std::ranges::count(kDeviceChanges, name.substr(dot)) != 0;
+}
+
+std::optional<ControlRef> control_named_by(const EventPattern& event) {
+  if (event.stage == "input") return control_of_input(event.name);
+  return event.stage == "drop" ? parse_control(event.name) : std::nullopt;
 }
 
 bool has_for_any_player(const std::set<std::string, std::less<>>& names, std::string_view name) {
@@ -45,14 +37,15 @@ std::string unknown_word(std::string_view kind, const std::string& word,
 
 }  // namespace
 
-bool is_axis_of(const Bindings& bindings, std::string_view name) {
-  return std::ranges::any_of(bindings.actions, [&](const Action& action) {
-    return std::ranges::count(axis_names(action), without_player(name)) != 0;
-  });
-}
-
-KnownNames::KnownNames(const TestSettings& settings) : game_(settings.game.kind) {
-  for (const std::string& name : settings.declared) declare(name);
+KnownNames::KnownNames(const ScriptTest& test)
+    : game_(test.settings.game.kind), plays_take_(test.settings.restore.has_value()) {
+  for (const TimedLine& line : test.lines) {
+    plays_take_ |= std::holds_alternative<PlayStep>(line.step);
+    if (const auto* step = std::get_if<InputStep>(&line.step)) {
+      for (const Control part : step->control.parts) moved_.emplace(step->control.device, part);
+    }
+  }
+  for (const std::string& name : test.settings.declared) declare(name);
   for (auto reason = static_cast<int>(DropReason::disabled);
        reason <= static_cast<int>(DropReason::lost); ++reason) {
     reasons_.emplace(reason_name(static_cast<DropReason>(reason)));
@@ -75,6 +68,9 @@ void KnownNames::declare(std::string_view name) {
 void KnownNames::add(const TraceFrame& frame) {
   for (const TraceEvent& event : frame.events) {
     if (event.stage == "drop") reasons_.insert(event.detail);
+    if (const auto control = event.stage == "rebind" ? parse_control(event.detail) : std::nullopt) {
+      bound_buttons_.push_back(*control);
+    }
     Names& names = events_[event.stage];
     if (event.stage != kPrintStage) names.insert(event.name);
   }
@@ -105,6 +101,19 @@ void KnownNames::add_bindings(const Bindings& bindings) {
     }
     for (std::string& name : axis_names(action)) values_.insert(std::move(name));
   }
+  for (const Binding& binding : bindings.bindings) {
+    std::ranges::copy(buttons_of(bindings, binding), std::back_inserter(bound_buttons_));
+  }
+}
+
+/// Whether the test could press it with no event to show for that.
+bool KnownNames::hides_presses_of(const ControlRef& control) const {
+  const auto is_moved = [&](Control part) {
+    return part != Control::none && moved_.contains({control.device, part});
+  };
+  const auto reads_it = [&](const ControlRef& bound) { return binding_covers(bound, control); };
+  return !always_has_presses(control) && std::ranges::none_of(bound_buttons_, reads_it) &&
+         (plays_take_ || std::ranges::any_of(control.parts, is_moved));
 }
 
 bool KnownNames::knows(const EventPattern& event) const {
@@ -112,9 +121,10 @@ bool KnownNames::knows(const EventPattern& event) const {
   // What is printed is text, not a name: it is enough that the game can print.
   if (event.stage == kPrintStage) return game_ == GameKind::sdl || stage != events_.end();
   if (stage != events_.end() && has_for_any_player(stage->second, event.name)) return true;
-  if (event.stage == "input") return control_of_input(event.name).has_value();
+  if (const std::optional<ControlRef> control = control_named_by(event))
+    return !hides_presses_of(*control);
+  if (event.stage == "input") return false;
   if (event.stage == "device") return is_device_event(event.name);
-  if (event.stage == "drop" && parse_control(event.name)) return true;
   return !listed_stages_.contains(event.stage) && has_for_any_player(declared_words_, event.name);
 }
 
@@ -131,6 +141,12 @@ UnknownName KnownNames::unknown(const EventPattern& event) const {
   if (event.stage == "action" && has_for_any_player(axis_actions_, event.name)) {
     return {fmt::format("unknown event {}: that action is an axis, so check it with \"value\"",
                         quote(name))};
+  }
+  if (const std::optional<ControlRef> control = control_named_by(event)) {
+    return {
+        fmt::format("{} can never occur: {} has presses only where a binding reads it as a button, "
+                    "and none does",
+                    quote(name), control_name(*control))};
   }
   std::vector<std::string> candidates = event_candidates();
   if (event.name.find('.') != std::string::npos) {

@@ -4,13 +4,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "script/script.hpp"
 
 namespace retap {
-
-/// Whether `name`, such as `move.x@2`, is an axis of the bindings.
-bool is_axis_of(const Bindings& bindings, std::string_view name);
 
 struct UnknownName {
   std::string cause;  ///< with the nearest known name offered
@@ -22,7 +21,7 @@ struct UnknownName {
 /// and what occurs in its runs.
 class KnownNames {
  public:
-  explicit KnownNames(const TestSettings& settings);
+  explicit KnownNames(const ScriptTest& test);
 
   void add(const TraceFrame& frame);
   void add(const RunSummary& summary);
@@ -35,6 +34,7 @@ class KnownNames {
   void declare(std::string_view name);
   void add_bindings(const Bindings& bindings);
   [[nodiscard]] bool knows(const EventPattern& event) const;
+  [[nodiscard]] bool hides_presses_of(const ControlRef& control) const;
   [[nodiscard]] UnknownName unknown(const EventPattern& event) const;
   [[nodiscard]] std::vector<std::string> event_candidates() const;
 
@@ -47,6 +47,9 @@ class KnownNames {
   Names axis_actions_;
   Names listed_stages_{"input", "device"};
   bool lists_values_ = false;
+  std::vector<ControlRef> bound_buttons_;
+  std::set<std::pair<DeviceId, Control>> moved_;  ///< by the test's own lines
+  bool plays_take_;                               ///< which may move anything
 };
 
 }  // namespace retap

@@ -78,8 +78,7 @@ class LatencyCheck final : public Check {
   [[nodiscard]] std::string to_name() const { return format_event_pattern(claim_.to); }
 
   [[nodiscard]] bool allows(std::int64_t amount) const {
-    const std::int64_t limit = claim_.limit.amount;
-    return satisfies(claim_.relation, amount < limit ? -1 : static_cast<int>(amount > limit));
+    return satisfies(claim_.relation, amount - claim_.limit.amount);
   }
 
   [[nodiscard]] std::string expected() const {

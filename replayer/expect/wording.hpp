@@ -14,6 +14,12 @@ std::string_view relation_words(Relation relation);
 /// `1 run`, `3 runs`.
 std::string counted(std::int64_t count, std::string_view noun);
 
+/// Without its line end.
+std::string first_line(std::string_view text);
+
+/// `jump.retap:3`, or the file alone where there is no line.
+std::string place_words(const Place& place);
+
 /// `at 105ms (frame 4)`
 std::string when_words(Micros time, std::int64_t frame);
 /// `action:jump at 105ms (frame 4)`

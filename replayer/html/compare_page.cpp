@@ -118,7 +118,7 @@ class DifferenceEntries {
   Entry entry(const RateComparison& rate, const std::vector<int>& phases,
               const Difference& difference, const ComparedRun& run) {
     const std::string words = difference_words(difference);
-    const std::string heading = words.substr(0, words.find('\n'));
+    const std::string heading = first_line(words);
     const std::string share = fmt::format("{} of {}", phases.size(), counted(rate.phases, "phase"));
     Card card(heading, "at " + format_clock(difference.time));
     card.row("in", format_compared_run(request_, run))
@@ -156,9 +156,7 @@ class DifferenceEntries {
 Page page_of(const CompareRequest& request, const Comparison& comparison) {
   if (!comparison.first) return {"compare", "No outcome differs", Tone::good};
   const std::string words = difference_words(comparison.first->difference);
-  return {"compare",
-          format_compared_run(request, comparison.first->run) + ": " +
-              words.substr(0, words.find('\n')),
+  return {"compare", format_compared_run(request, comparison.first->run) + ": " + first_line(words),
           Tone::bad};
 }
 

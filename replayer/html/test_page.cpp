@@ -20,10 +20,6 @@ Tone tone_of(TestStatus status) {
   return status == TestStatus::known_bug ? Tone::doubtful : Tone::bad;
 }
 
-std::string file_and_line(const Place& place) {
-  return place.line == 0 ? place.file : fmt::format("{}:{}", place.file, place.line);
-}
-
 std::string value_in_question(const ScriptTest& test, const Finding& finding) {
   if (finding.kind > FindingKind::requirement) return {};
   return mentions_of(test.expectations[finding.index].claim).value;
@@ -72,7 +68,7 @@ ShownRun test_run(const TestResult& result, std::size_t run, const TestOptions& 
 }
 
 Card finding_card(const ScriptTest& test, const Finding& finding, const Rerun& rerun) {
-  Card card(finding.source.text, file_and_line(finding.source.place));
+  Card card(finding.source.text, place_words(finding.source.place));
   if (finding.kind == FindingKind::bad_input) return card.row("bad input", finding.miss.actual);
   card.row(finding.kind == FindingKind::requirement ? "required" : "expected",
            finding.miss.expected)
@@ -87,7 +83,7 @@ Card finding_card(const ScriptTest& test, const Finding& finding, const Rerun& r
 Card setup_card(const TestResult& result) {
   const auto& [test, verdict] = result;
   const TestSettings& settings = test->settings;
-  Card card(test->source.text, file_and_line(test->source.place));
+  Card card(test->source.text, place_words(test->source.place));
   std::string lines;
   for (const TimedLine& line : test->lines) lines += line.source.text + '\n';
   for (const Expectation& line : test->expectations) lines += line.source.text + '\n';

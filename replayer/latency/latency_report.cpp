@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "script/script.hpp"
 #include "sdl/picture_latency.hpp"
 
 namespace retap {
@@ -79,11 +80,11 @@ RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
 
 std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
                                          const ReportProgress& progress) {
+  const std::int64_t runs = count_runs(rates, phases);
   std::vector<RateLatency> results;
-  std::int64_t runs = 0;
+  results.reserve(rates.size());
   for (const Rate& rate : rates) {
     results.push_back({rate, rate.kind == RateKind::recorded ? 1 : phases, {}});
-    runs += results.back().phases;
   }
   std::int64_t done = 0;
   for (RateLatency& pooled : results) {

@@ -2,16 +2,10 @@
 
 #include <algorithm>
 
-#include "sdl/picture_latency.hpp"
 #include "trace/event_kinds.hpp"
 
 namespace retap {
 namespace {
-
-bool is_from_game(const TraceEvent& event) {
-  return event.stage != "input" && event.stage != "action" && event.stage != "drop" &&
-         event.stage != "device" && event.stage != kScreenStage;
-}
 
 template <typename Entry>
 std::size_t find_or_add(std::vector<Entry>& entries, std::string Entry::*key,

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "expect/wording.hpp"
 #include "inputs/timeline.hpp"
 #include "margin/margin.hpp"
 #include "script/format_script.hpp"
@@ -42,9 +43,8 @@ Json press_json(const PressMargin& margin) {
 std::string format_margins(std::span<const TestMargins> margins) {
   std::string text;
   for (const auto& [test, fails, presses, notes] : margins) {
-    text +=
-        fmt::format("{}{}:{}: {}\n", text.empty() ? "" : "\n", printable(test->source.place.file),
-                    test->source.place.line, quote(test->name));
+    text += fmt::format("{}{}: {}\n", text.empty() ? "" : "\n", place_words(test->source.place),
+                        quote(test->name));
     std::vector<TableRow> rows{{"press", "rate", "may come early by", "may come late by"}};
     for (const auto& [press, rates] : presses) {
       for (const RateMargin& margin : rates) {

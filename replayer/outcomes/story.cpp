@@ -45,6 +45,14 @@ const PlayedEvent* same_press(const Outcomes& run, const PlayedEvent& press) {
   return found == run.events.end() ? nullptr : &*found;
 }
 
+const PlayedEvent* latest_press(std::span<const PlayedEvent> events, Micros at, Micros within,
+                                const std::function<bool(const TraceEvent&)>& counts) {
+  for (auto event = events.rbegin(); event != events.rend() && at - event->at <= within; ++event) {
+    if (event->at <= at && counts(*event)) return &*event;
+  }
+  return nullptr;
+}
+
 const PlayedEvent* release_of(const Outcomes& run, const TraceEvent& press) {
   const auto found = std::find_if(
       std::ranges::upper_bound(run.events, press.id, {}, &TraceEvent::id), run.events.end(),

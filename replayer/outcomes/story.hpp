@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -18,6 +20,10 @@ Story effects_of(const Outcomes& run, const TraceEvent& event);
 
 /// The press at this play time, as another run has it; null if this one has none.
 const PlayedEvent* same_press(const Outcomes& run, const PlayedEvent& press);
+
+/// The last of the events that `counts` takes, at a play time or up to `within` before it; or null.
+const PlayedEvent* latest_press(std::span<const PlayedEvent> events, Micros at, Micros within,
+                                const std::function<bool(const TraceEvent&)>& counts);
 
 /// Null if the control was never let go.
 const PlayedEvent* release_of(const Outcomes& run, const TraceEvent& press);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "expect/wording.hpp"
 #include "report/test_report.hpp"
 #include "trace/json.hpp"
 
@@ -33,7 +34,7 @@ std::string junit_outcome(const TestResult& result, const Rerun& rerun) {
     return fmt::format("      <skipped message=\"xfail: {}\"/>\n", xml_text(*test->settings.xfail));
   }
   const Miss& miss = verdict.findings.front().miss;
-  const std::string actual = miss.actual.substr(0, miss.actual.find('\n'));
+  const std::string actual = first_line(miss.actual);
   const bool is_comparison = verdict.status < TestStatus::broken;
   return fmt::format(
       "      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n",

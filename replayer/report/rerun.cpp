@@ -1,3 +1,4 @@
+#include "report/shell_words.hpp"
 #include "report/test_report.hpp"
 
 namespace retap {
@@ -16,9 +17,7 @@ std::string command_for(const ScriptTest& test, const Rerun& rerun,
   }
   words.insert(words.end(), own_flags.begin(), own_flags.end());
   words.insert(words.end(), rerun.flags.begin(), rerun.flags.end());
-  std::string line;
-  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_quote(word);
-  return line;
+  return shell_line(words);
 }
 
 }  // namespace
@@ -41,23 +40,6 @@ std::string rerun_command(const ScriptTest& test, const Finding& finding, const 
 
 std::string accept_command(const ScriptTest& test, const Rerun& rerun) {
   return command_for(test, rerun, {"--accept"});
-}
-
-std::string shell_quote(std::string_view text) {
-  constexpr std::string_view kPlain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
-  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) {
-    return std::string(text);
-  }
-  // Control characters would be lost on their way to the terminal, so they are spelled out.
-  const bool spelled = printable(text) != text;
-  const std::string escaped = quote(text);
-  std::string quoted = spelled ? "$'" : "'";
-  for (const char letter :
-       spelled ? std::string_view(escaped).substr(1, escaped.size() - 2) : text) {
-    quoted += letter != '\'' ? std::string(1, letter) : spelled ? "\\'" : "'\\''";
-  }
-  return quoted + '\'';
 }
 
 }  // namespace retap

@@ -25,9 +25,6 @@ std::string rerun_command(const ScriptTest& test, const Finding& finding, const 
 /// One that rewrites the test's snapshot.
 std::string accept_command(const ScriptTest& test, const Rerun& rerun);
 
-/// As one word for a POSIX shell.
-std::string shell_quote(std::string_view text);
-
 /// `30hz (phases 0/4 3/4), 60hz`: a rate stands alone if all of its phases are meant.
 std::string format_runs(const ScriptTest& test, std::vector<std::size_t> runs);
 

@@ -13,10 +13,6 @@ namespace {
 constexpr std::size_t kPhasesListed = 8;
 constexpr std::size_t kWidestText = 400;
 
-std::string place_words(const Place& place) {
-  return printable(place.line == 0 ? place.file : fmt::format("{}:{}", place.file, place.line));
-}
-
 std::string clipped(std::string_view text) {
   return printable(text.substr(0, kWidestText)) + (text.size() > kWidestText ? "..." : "");
 }
@@ -57,8 +53,7 @@ std::string phase_list(const std::vector<Phase>& phases) {
 }
 
 bool is_of_snapshot(const ScriptTest& test, const Finding& finding) {
-  return finding.kind <= FindingKind::requirement &&
-         std::holds_alternative<SnapshotClaim>(test.expectations[finding.index].claim);
+  return finding.kind <= FindingKind::requirement && is_snapshot(test.expectations[finding.index]);
 }
 
 std::string evidence_text(const ScriptTest& test, const Finding& finding) {

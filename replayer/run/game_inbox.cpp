@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "retap/bindings.hpp"
+#include "run/control_samples.hpp"
 
 namespace retap {
 namespace {
@@ -41,12 +42,8 @@ void GameInbox::link_to_sample(const InputEvent& event) {
   for (std::size_t index = linked_;
        index < samples_.size() && samples_[index].device_time() <= event.time; ++index) {
     const Sample& sample = samples_[index];
-    // Keyboards merge, and so do mice, so their events name no one device.
-    const bool merged =
-        sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
     if (sample.kind == SampleKind::value && sample.control == event.control.parts[0] &&
-        (merged || sample.device == event.control.device) &&
-        sample_events_[index] == EventId::none) {
+        is_sample_of(event.control, sample) && sample_events_[index] == EventId::none) {
       sample_events_[index] = event.id;
       return;
     }

@@ -40,7 +40,7 @@ struct MentionsOf {
 
 Mentions mentions_of(const Claim& claim) { return std::visit(MentionsOf{}, claim); }
 
-bool satisfies(Relation relation, int order) {
+bool satisfies(Relation relation, std::int64_t order) {
   switch (relation) {
     case Relation::equal:
       return order == 0;

@@ -122,7 +122,15 @@ struct Mentions {
 
 Mentions mentions_of(const Claim& claim);
 
+inline bool compares_runs(const Expectation& expectation) {
+  return mentions_of(expectation.claim).compares_runs;
+}
+
+inline bool is_snapshot(const Expectation& expectation) {
+  return std::holds_alternative<SnapshotClaim>(expectation.claim);
+}
+
 /// Whether `order`, which is below, at or above 0 as `<=>` gives it, meets the relation.
-bool satisfies(Relation relation, int order);
+bool satisfies(Relation relation, std::int64_t order);
 
 }  // namespace retap

@@ -40,6 +40,7 @@ bool read_game_setting(WordCursor& words, const SourceLine& line, const std::str
   } else if (words.accept("set")) {
     const std::string& key = words.word("a setting's name");
     settings.game_settings[key] = words.word("the setting's value");
+    settings.sources.game_settings.push_back(line.place);
   } else if (words.accept("seed")) {
     settings.seed = words.integer("a seed", 0, std::numeric_limits<std::int64_t>::max());
   } else if (words.accept("declare")) {

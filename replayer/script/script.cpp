@@ -1,5 +1,7 @@
 #include "script/script.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 namespace retap {
@@ -11,6 +13,15 @@ std::vector<RunCase> cases_of(const TestSettings& settings) {
     for (int phase = 0; phase < phases; ++phase) cases.push_back({rate, {phase, phases}});
   }
   return cases;
+}
+
+std::int64_t count_runs(std::span<const Rate> rates, int phases, const Place& place) {
+  std::int64_t runs = 0;
+  for (const Rate& rate : rates) runs += rate.kind == RateKind::recorded ? 1 : phases;
+  if (runs > kMaxRunsInTest) {
+    throw Error(place, fmt::format("{} runs are past the limit of 100,000 runs a test", runs));
+  }
+  return runs;
 }
 
 bool same_rate(const TestSettings& settings, Rate one, Rate other) {

@@ -42,7 +42,8 @@ struct SettingSources {
   SourceLine length{};
   SourceLine restore{};
   SourceLine xfail{};
-  SourceLine sweep{};  ///< the later of `rates` and `phases`
+  SourceLine sweep{};                  ///< the later of `rates` and `phases`
+  std::vector<Place> game_settings{};  ///< of each `set`
 };
 
 struct TestSettings {
@@ -84,6 +85,9 @@ struct RunCase {
 
 /// Every rate at every phase, in the order of running. `recorded` has one phase.
 std::vector<RunCase> cases_of(const TestSettings& settings);
+
+/// How many that would be. Throws `Error`, at `place`, past `kMaxRunsInTest`.
+std::int64_t count_runs(std::span<const Rate> rates, int phases, const Place& place = {});
 
 /// Whether these give the same run in this test: `30hz` is `30hz/timed` under `sampler timed`.
 bool same_rate(const TestSettings& settings, Rate one, Rate other);

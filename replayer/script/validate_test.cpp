@@ -13,22 +13,17 @@
 namespace retap {
 namespace {
 
-std::int64_t count_runs(const TestSettings& settings, const std::vector<Rate>& only) {
-  std::int64_t runs = 0;
-  for (const Rate& rate : settings.rates) {
-    if (among_rates(settings, only, rate)) {
-      runs += rate.kind == RateKind::recorded ? 1 : settings.phases;
-    }
-  }
-  return runs;
+std::int64_t runs_judged(const Expectation& expectation, const TestSettings& settings) {
+  std::vector<Rate> rates = settings.rates;
+  std::erase_if(rates,
+                [&](const Rate& rate) { return !among_rates(settings, expectation.on, rate); });
+  return count_runs(rates, settings.phases);
 }
 
 void validate_sweep(const TestSettings& settings) {
   const Place& place = settings.sources.sweep.place;
-  const std::int64_t runs = count_runs(settings, {});
-  if (runs == 0) throw Error(place, "the test has no rate or no phase to run at");
-  if (runs > kMaxRunsInTest) {
-    throw Error(place, fmt::format("{} runs are past the limit of 100,000 runs a test", runs));
+  if (count_runs(settings.rates, settings.phases, place) == 0) {
+    throw Error(place, "the test has no rate or no phase to run at");
   }
   std::set<std::string> seen;
   for (Rate rate : settings.rates) {
@@ -109,11 +104,11 @@ void validate_expectations(const ScriptTest& test, KnownLength length) {
     const Mentions mentions = mentions_of(expectation.claim);
     validate_rates_on(expectation, test.settings);
     for (const Moment& time : mentions.times) refuse_after_end(time, length, expectation.source);
-    if (mentions.compares_runs && count_runs(test.settings, expectation.on) < 2) {
+    if (mentions.compares_runs && runs_judged(expectation, test.settings) < 2) {
       throw Error(place,
                   "\"same\" has nothing to compare in one run; give it more rates or phases");
     }
-    if (std::holds_alternative<SnapshotClaim>(expectation.claim) && ++snapshots > 1) {
+    if (is_snapshot(expectation) && ++snapshots > 1) {
       throw Error(place, "a test has one snapshot, which holds all of its runs");
     }
   }

@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "run/control_samples.hpp"
 #include "sdl/screen_settings.hpp"
 
 namespace retap {
@@ -20,12 +21,8 @@ struct HeldControl {
   Micros release = kNever;
 
   [[nodiscard]] bool is_made_by(const Sample& sample) const {
-    const bool merged =
-        sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
     const Micros time = sample.device_time();
-    return sample.control != Control::none &&
-           std::ranges::count(control.parts, sample.control) > 0 &&
-           (merged || sample.device == control.device) && time >= press.time &&
+    return is_sample_of(control, sample) && time >= press.time &&
            (time < release || (time == press.time && sample.value != Fixed{}));
   }
 };

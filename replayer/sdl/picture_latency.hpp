@@ -9,10 +9,10 @@
 
 #include "run/progress.hpp"
 #include "run/run.hpp"
+#include "trace/event_kinds.hpp"
 
 namespace retap {
 
-inline constexpr std::string_view kScreenStage = "screen";
 inline constexpr std::string_view kScreenChange = "change";
 
 /// A run's input, from its start.

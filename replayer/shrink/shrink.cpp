@@ -9,80 +9,16 @@
 #include "inputs/unroll.hpp"
 #include "script/format_script.hpp"
 #include "script/validate_test.hpp"
+#include "shrink/notes.hpp"
 #include "shrink/passes.hpp"
+#include "shrink/subject.hpp"
+#include "trials/written_test.hpp"
 
 namespace retap {
 namespace {
 
 /// Each round can open the way for another, but seldom more than once.
 constexpr int kMostRounds = 5;
-constexpr int kFewPhases = 16;
-
-/// A long take is costly to run at every phase, so this stops at the first that tells enough.
-Verdict first_failing_runs(const ScriptTest& test, Trials& trials) {
-  const int phases = test.settings.phases;
-  // With one rate, only its other phases can show a run that passes.
-  if (phases == 1 || (test.settings.rates.size() == 1 && phases <= kFewPhases)) {
-    return trials.run_written(test);
-  }
-  bool all_pass = std::ranges::none_of(test.expectations, compares_runs);
-  for (int phase = 0; phase < phases; ++phase) {
-    RunChoice runs{.phases = {{phase, phases}}};
-    if (phase == 0) runs.phases.emplace_back();  // that of `recorded`
-    Verdict verdict = trials.run(test, runs);
-    const std::optional<Failure> failure = Failure::pick(test, verdict);
-    if (failure && !failure->is_vague()) return verdict;
-    if (verdict.status == TestStatus::passed) continue;
-    all_pass = false;
-    break;
-  }
-  return all_pass ? Verdict{} : trials.run_written(test);
-}
-
-struct Subject {
-  ScriptTest test;
-  Failure failure;
-};
-
-/// Only a take has the frames of `recorded`, so look for a steady rate that fails as well.
-Subject at_steady_rate(Subject subject, Trials& trials) {
-  if (subject.failure.failing_run().rate.kind != RateKind::recorded) return subject;
-  for (const char* rate : {"60hz", "30hz"}) {
-    ScriptTest steady = subject.failure.isolate(subject.test);
-    steady.settings.rates = {parse_rate(rate)};
-    steady.settings.rates[0].sampler = subject.failure.failing_run().rate.sampler;
-    const Verdict verdict = trials.run_edited(steady);
-    if (subject.failure.is_in(steady, verdict)) return {steady, *Failure::pick(steady, verdict)};
-  }
-  return subject;
-}
-
-Subject find_subject(std::span<const ScriptTest> tests, Trials& trials,
-                     const ReportProgress& progress) {
-  std::vector<const ScriptTest*> order;
-  for (const ScriptTest& test : tests) order.push_back(&test);
-  std::ranges::stable_partition(order,
-                                [](const ScriptTest* test) { return !test->settings.xfail; });
-
-  std::optional<Error> obstacle;
-  for (const ScriptTest* test : order) {
-    progress("running " + quote(test->name), 0, 0);
-    const Verdict verdict = first_failing_runs(*test, trials);
-    if (std::optional<Failure> failure = Failure::pick(*test, verdict)) {
-      return at_steady_rate({*test, std::move(*failure)}, trials);
-    }
-    if (obstacle || verdict.status == TestStatus::passed) continue;
-    obstacle = Error(fmt::format("nothing to shrink: {} {}\n{}", quote(test->name),
-                                 verdict.status == TestStatus::inconclusive
-                                     ? "is inconclusive"
-                                     : "fails only in a way that any other input would too",
-                                 finding_words(verdict.findings.front())));
-  }
-  throw obstacle.value_or(
-      Error({tests.front().source.place.file},
-            fmt::format("nothing to shrink: {}",
-                        tests.size() == 1 ? "the test passes" : "all tests pass")));
-}
 
 /// With a length of its own, the run does not end sooner because an input went.
 ScriptTest with_length(ScriptTest test, Trials& trials) {
@@ -177,45 +113,6 @@ std::optional<Shrunk> write_and_confirm(Smallest& smallest, const ScriptTest& wr
     }
   }
   return std::nullopt;
-}
-
-/// Whether less input alone can make it fail. A claim about each press cannot be failed so.
-bool needs_its_input(const Claim& claim) {
-  return !holds_for_less_input(claim) && !std::holds_alternative<EachClaim>(claim) &&
-         !std::holds_alternative<LatencyClaim>(claim);
-}
-
-std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& isolated,
-                                  const Failure& failure, bool has_good_build) {
-  std::vector<std::string> notes;
-  if (shrunk.lines.empty() && !shrunk.settings.restore && !has_good_build &&
-      failure.kind() != FindingKind::breakage) {
-    notes.emplace_back(
-        "it fails with no input at all; say what must happen with \"require\", or name a good "
-        "build with --passes-with");
-  } else if (failure.kind() == FindingKind::expectation && !has_good_build &&
-             !failure.passing_run() && needs_its_input(shrunk.expectations.back().claim)) {
-    notes.emplace_back(
-        "no rate passes, so this may fail only for want of the input that was taken out, even once "
-        "the game is mended; expect \"each\" press to be answered, or name a good build with "
-        "--passes-with");
-  }
-  for (const TimedLine& line : shrunk.lines) {
-    if (!is_play(line)) continue;
-    notes.emplace_back(plays_only_setup(line)
-                           ? "the \"play\" line stays for the take's date or bindings"
-                           : "a \"play\" line stays: the failure needs more of the take than lines "
-                             "can hold, such as its frames or raw values");
-  }
-  const auto* before = std::get_if<CountClaim>(&isolated.expectations.back().claim);
-  const auto* after = std::get_if<CountClaim>(&shrunk.expectations.back().claim);
-  if (failure.kind() == FindingKind::expectation && before != nullptr &&
-      before->count != after->count) {
-    notes.push_back(fmt::format(
-        "the count went from {} to {}, which this input gives {}", before->count, after->count,
-        has_good_build ? "with the good build" : "at " + format_case(*failure.passing_run())));
-  }
-  return notes;
 }
 
 }  // namespace

@@ -4,7 +4,6 @@
 #include "report/test_report.hpp"
 #include "shrink/shrink.hpp"
 #include "trace/json.hpp"
-#include "trials/trials.hpp"
 
 namespace retap {
 

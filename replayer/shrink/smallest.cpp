@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "expect/wording.hpp"
+#include "trials/written_test.hpp"
 
 namespace retap {
 namespace {

@@ -7,6 +7,7 @@
 #include "inputs/timeline.hpp"
 #include "stress/shrink_faults.hpp"
 #include "trials/baseline.hpp"
+#include "trials/written_test.hpp"
 
 namespace retap {
 namespace {

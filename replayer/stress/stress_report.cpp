@@ -8,7 +8,6 @@
 #include "stress/stress.hpp"
 #include "trace/json.hpp"
 #include "trace/table.hpp"
-#include "trials/trials.hpp"
 
 namespace retap {
 namespace {
@@ -84,9 +83,8 @@ std::string failures_script(std::span<const StressedTest> tests, const std::stri
 std::string format_stress(std::span<const StressedTest> tests, const Rerun& rerun) {
   std::string text;
   for (const auto& [test, fails, results, notes] : tests) {
-    text +=
-        fmt::format("{}{}:{}: {}\n", text.empty() ? "" : "\n", printable(test->source.place.file),
-                    test->source.place.line, quote(test->name));
+    text += fmt::format("{}{}: {}\n", text.empty() ? "" : "\n", place_words(test->source.place),
+                        quote(test->name));
     std::vector<TableRow> rows;
     rows.reserve(results.size());
     for (const StressResult& result : results) {

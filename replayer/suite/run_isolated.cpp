@@ -4,7 +4,6 @@
 
 #include "suite/run_test.hpp"
 #include "suite/test_player.hpp"
-#include "suite/worker_pool.hpp"
 
 namespace retap {
 namespace {
@@ -45,7 +44,7 @@ Verdict run_in_worker(const ScriptTest& test, const TestOptions& given, Pulse& p
 
 Verdict verdict_of_broken(const ScriptTest& test, const TestOptions& options,
                           const JobResult& result) {
-  const Progress& progress = result.progress;
+  const JobProgress& progress = result.progress;
   const auto run = progress.run < 0 ? std::nullopt : std::optional<std::size_t>(progress.run);
   const auto frame = progress.frame < 0 ? std::nullopt : std::optional(progress.frame);
   Finding finding = breakage(test, run, result.breakage + last_frame_words(frame, progress.time));
@@ -56,18 +55,19 @@ Verdict verdict_of_broken(const ScriptTest& test, const TestOptions& options,
 
 }  // namespace
 
+Patience patience_for(const ScriptTest& test, const GameOptions& options) {
+  const GameKind game = test.settings.game.kind;
+  const bool is_process = game == GameKind::run || game == GameKind::sdl;
+  return {options.timeout.value_or(Patience{}.limit), is_process ? kGraceForProcess : Micros{0}};
+}
+
 void run_isolated(std::span<const ScriptTest> tests, const TestOptions& options, int workers,
                   const std::function<void(std::size_t, Verdict)>& on_verdict) {
   JobPlan plan{tests.size(), workers};
   plan.job = [&](std::size_t index, Pulse& pulse) {
     return encode_verdict(run_in_worker(tests[index], options, pulse));
   };
-  plan.patience = [&](std::size_t index) {
-    const GameKind game = tests[index].settings.game.kind;
-    const bool is_process = game == GameKind::run || game == GameKind::sdl;
-    return Patience{options.game.timeout.value_or(Patience{}.limit),
-                    is_process ? kGraceForProcess : Micros{0}};
-  };
+  plan.patience = [&](std::size_t index) { return patience_for(tests[index], options.game); };
   run_jobs(plan, [&](std::size_t index, JobResult result) {
     Verdict verdict = result.reply ? decode_verdict(*result.reply)
                                    : verdict_of_broken(tests[index], options, result);

@@ -25,7 +25,7 @@ class TestRunner {
         options_(options),
         player_(test, options),
         judge_(test, options.snapshots),
-        names_(test.settings) {}
+        names_(test) {}
 
   Verdict run() {
     const std::optional<Finding> broke = play_chosen_runs();

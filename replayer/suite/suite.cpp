@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "retap/bindings_file.hpp"
@@ -85,6 +86,23 @@ std::set<const ScriptTest*> tests_at_lines(const Script& script, const WantedScr
   return tests;
 }
 
+bool has_game(const ScriptTest& test) { return test.settings.game.kind != GameKind::none; }
+
+/// A `set` above the first test may be meant for only some of the tests.
+void refuse_idle_settings(const Script& script) {
+  std::set<std::pair<std::string_view, std::int64_t>> given;
+  for (const ScriptTest& test : script.tests | std::views::filter(has_game)) {
+    for (const Place& set : test.settings.sources.game_settings) given.emplace(set.file, set.line);
+  }
+  for (const ScriptTest& test : script.tests) {
+    for (const Place& set : test.settings.sources.game_settings) {
+      if (given.contains({set.file, set.line})) continue;
+      throw Error(set,
+                  fmt::format("\"set\" is for a game, and the test {} has none", quote(test.name)));
+    }
+  }
+}
+
 bool name_holds(const ScriptTest& test, const std::string& part) {
   return test.name.find(part) != std::string::npos;
 }
@@ -128,6 +146,9 @@ class SuiteLoader {
                               did_you_mean(filter, names_)));
     }
     if (chosen_ == 0) throw Error("no test is run at the chosen rates and phases");
+    if (!request_.overrides.settings.empty() && !chose_a_game_) {
+      throw Error("--set is for a game, and no chosen test has one");
+    }
   }
 
   bool passes_filters(const ScriptTest& test) {
@@ -150,12 +171,14 @@ class SuiteLoader {
 
   void add(Script& script, const WantedScript& wanted) {
     const std::set<const ScriptTest*> at_lines = tests_at_lines(script, wanted);
+    for (ScriptTest& test : script.tests) request_.overrides.apply(test);
+    refuse_idle_settings(script);
     for (ScriptTest& test : script.tests) {
-      request_.overrides.apply(test);
       validate_with_bindings(test);
       if (!wanted.whole && !at_lines.contains(&test)) continue;
       names_.push_back(test.name);
       if (!passes_filters(test) || chosen_runs(test.settings, request_.only).empty()) continue;
+      chose_a_game_ |= has_game(test);
       // Dealt out in turn, so that each shard gets its share of each script.
       if (chosen_++ % request_.shard.count + 1 == request_.shard.index) {
         tests_.push_back(std::move(test));
@@ -166,6 +189,7 @@ class SuiteLoader {
   const SuiteRequest& request_;
   std::vector<ScriptTest> tests_;
   std::size_t chosen_ = 0;  ///< in all shards
+  bool chose_a_game_ = false;
   std::vector<std::string> names_;
   std::set<std::string> used_filters_;
   std::set<std::string> included_;

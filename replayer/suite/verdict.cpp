@@ -1,5 +1,7 @@
 #include "suite/verdict.hpp"
 
+#include <fmt/core.h>
+
 #include "expect/wording.hpp"
 
 namespace retap {
@@ -24,6 +26,15 @@ void apply_xfail(const ScriptTest& test, Verdict& verdict) {
                   "the test passed, in " + counted(static_cast<std::int64_t>(verdict.runs), "run")},
          .hints = {"if the bug is fixed, remove this line"}});
   }
+}
+
+std::string finding_words(const Finding& finding) {
+  const Miss& miss = finding.miss;
+  std::string actual = first_line(miss.actual);
+  if (finding.kind == FindingKind::breakage) return actual;
+  if (miss.expected.empty()) return Error(finding.source.place, actual).what();
+  return Error(finding.source.place, fmt::format("expected {}; got {}", miss.expected, actual))
+      .what();
 }
 
 }  // namespace retap

@@ -70,6 +70,9 @@ struct Verdict {
 /// some of the test's runs proves nothing, and stays a pass.
 void apply_xfail(const ScriptTest& test, Verdict& verdict);
 
+/// On one line: `FILE:LINE: expected …; got …`.
+std::string finding_words(const Finding& finding);
+
 /// For the way between processes of one program.
 std::string encode_verdict(const Verdict& verdict);
 Verdict decode_verdict(std::string_view bytes);

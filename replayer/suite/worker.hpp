@@ -17,7 +17,7 @@
 namespace retap {
 
 /// How far a job has come. -1 stands for none yet.
-struct Progress {
+struct JobProgress {
   std::int64_t run = -1;
   std::int64_t frame = -1;
   Micros time{};
@@ -32,12 +32,12 @@ class Pulse {
  private:
   friend class Worker;
 
-  void beat(const Progress& progress) {
+  void beat(const JobProgress& progress) {
     progress_ = progress;
     beats_.store(beats_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
   }
 
-  Progress progress_;
+  JobProgress progress_;
   std::atomic<std::uint64_t> beats_{0};
 };
 
@@ -66,7 +66,7 @@ class Worker {
   GameOutput& output() { return output_; }
   [[nodiscard]] std::uint64_t beats() const { return pulse_->beats_; }
   /// Only once it has stopped.
-  [[nodiscard]] Progress progress() const { return pulse_->progress_; }
+  [[nodiscard]] JobProgress progress() const { return pulse_->progress_; }
 
  private:
   struct Unmap {

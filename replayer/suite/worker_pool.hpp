@@ -12,9 +12,9 @@ struct JobResult {
   std::optional<std::string> reply{};
   /// Without a reply: `the game was ended by signal 11 …`, `the game timed out …`.
   std::string breakage{};
-  Progress progress{};   ///< without a reply: how far it came
-  std::string output{};  ///< the end of what the job printed, as `GameOutput::ending` gives it
-  Micros duration{};     ///< of the wall clock
+  JobProgress progress{};  ///< without a reply: how far it came
+  std::string output{};    ///< the end of what the job printed, as `GameOutput::ending` gives it
+  Micros duration{};       ///< of the wall clock
 };
 
 /// How long a job may go without a beat of its pulse.

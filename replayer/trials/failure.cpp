@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "expect/wording.hpp"
+
 namespace retap {
 namespace {
 
@@ -51,7 +53,7 @@ std::vector<Claim> probes_of(const Claim& claim) {
 
 /// How the game broke, less the times and counts that change with the input.
 std::string manner_of(const Finding& breakage) {
-  std::string words = breakage.miss.actual.substr(0, breakage.miss.actual.find('\n'));
+  std::string words = first_line(breakage.miss.actual);
   if (words.find("exited with status") == std::string::npos) {
     std::erase_if(words, [](unsigned char letter) { return std::isalpha(letter) == 0; });
   }

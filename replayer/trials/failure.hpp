@@ -33,8 +33,6 @@ class Failure {
   [[nodiscard]] bool is_vague() const { return sums_up_ && !passing_; }
   /// The failing run, and the one that a `same` compares it with.
   [[nodiscard]] const RunChoice& runs() const { return runs_; }
-  /// The name of the wait that is not met, if that is the failure.
-  [[nodiscard]] const std::string& wait() const { return wait_; }
 
  private:
   Failure(const ScriptTest& test, const Finding& finding);
@@ -44,7 +42,7 @@ class Failure {
   RunCase failing_;
   std::optional<RunCase> passing_;
   RunChoice runs_;
-  std::string wait_;
+  std::string wait_;  ///< the name of the wait that is not met, if that is the failure
   bool sums_up_ = false;
   std::optional<std::vector<std::size_t>> failing_probes_;
 };

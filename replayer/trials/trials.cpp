@@ -1,17 +1,12 @@
 #include "trials/trials.hpp"
 
-#include <fmt/format.h>
-
 #include <algorithm>
-#include <filesystem>
-#include <iterator>
-#include <sstream>
 
-#include "script/format_script.hpp"
-#include "script/parse_script.hpp"
 #include "suite/run_isolated.hpp"
 #include "suite/test_player.hpp"
 #include "suite/worker_pool.hpp"
+#include "trace/json.hpp"
+#include "trials/written_test.hpp"
 
 namespace retap {
 
@@ -37,7 +32,7 @@ std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCa
   const TestOptions options{.game = game_};
   const std::vector<std::size_t> chosen = chosen_runs(test.settings, only_run(run));
   JobPlan plan{std::min<std::size_t>(chosen.size(), 1)};
-  plan.patience = [&](std::size_t) { return Patience{game_.timeout.value_or(Patience{}.limit)}; };
+  plan.patience = [&](std::size_t) { return patience_for(test, game_); };
   plan.job = [&](std::size_t, Pulse& pulse) -> std::string {
     Numbers numbers;
     try {
@@ -47,17 +42,13 @@ std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCa
         gather(frame, player.waits(), numbers);
       });
     } catch (const std::runtime_error&) {
-      return "broken";
+      return {};
     }
-    return fmt::format("ended {}", fmt::join(numbers, " "));
+    return Json(numbers).dump();
   };
   std::optional<Numbers> numbers;
   run_jobs(plan, [&](std::size_t, const JobResult& result) {
-    std::istringstream reply(result.reply.value_or(""));
-    if (std::string word; reply >> word && word == "ended") {
-      numbers.emplace(std::istream_iterator<std::int64_t>(reply),
-                      std::istream_iterator<std::int64_t>());
-    }
+    if (result.reply && !result.reply->empty()) numbers = Json::parse(*result.reply).get<Numbers>();
   });
   if (numbers) add_cost(test, 1);
   return numbers;
@@ -93,47 +84,5 @@ void Trials::add_cost(const ScriptTest& test, std::size_t runs) {
 }
 
 RunChoice only_run(const RunCase& run) { return {{run.rate}, {run.phase}}; }
-
-void declare_names(ScriptTest& test) {
-  std::vector<std::string>& declared = test.settings.declared;
-  const auto declare = [&](const std::string& name) {
-    if (!name.empty() && std::ranges::count(declared, name) == 0) declared.push_back(name);
-  };
-  for (const TimedLine& line : test.lines) {
-    const auto* wait = std::get_if<WaitStep>(&line.step);
-    if (wait != nullptr) declare(wait->event.stage + ':' + wait->event.name);
-  }
-  for (const Expectation& expectation : test.expectations) {
-    const Mentions mentions = mentions_of(expectation.claim);
-    for (const EventPattern& event : mentions.events) {
-      if (event.stage != "input" && event.stage != "device")
-        declare(event.stage + ':' + event.name);
-    }
-    declare(mentions.value);
-    declare(mentions.reason);
-  }
-}
-
-ScriptTest read_back(const ScriptTest& test, const std::string& path) {
-  const std::string folder = std::filesystem::path(path).parent_path();
-  return parse_script(format_script({&test, 1}, folder), {path, 1}).tests.at(0);
-}
-
-bool is_snapshot(const Expectation& expectation) {
-  return std::holds_alternative<SnapshotClaim>(expectation.claim);
-}
-
-bool compares_runs(const Expectation& expectation) {
-  return mentions_of(expectation.claim).compares_runs;
-}
-
-std::string finding_words(const Finding& finding) {
-  const Miss& miss = finding.miss;
-  std::string actual = miss.actual.substr(0, miss.actual.find('\n'));
-  if (finding.kind == FindingKind::breakage) return actual;
-  if (miss.expected.empty()) return Error(finding.source.place, actual).what();
-  return Error(finding.source.place, fmt::format("expected {}; got {}", miss.expected, actual))
-      .what();
-}
 
 }  // namespace retap

@@ -52,17 +52,4 @@ class Trials {
 
 RunChoice only_run(const RunCase& run);
 
-/// Adds a `declare` for each name that the test looks for.
-void declare_names(ScriptTest& test);
-
-/// The test as `format_script` writes it, for a file at `path`, and as that reads.
-ScriptTest read_back(const ScriptTest& test, const std::string& path);
-
-/// A snapshot differs for any other input, so it says nothing about an edited test.
-bool is_snapshot(const Expectation& expectation);
-bool compares_runs(const Expectation& expectation);
-
-/// On one line: `FILE:LINE: expected …, but …`.
-std::string finding_words(const Finding& finding);
-
 }  // namespace retap

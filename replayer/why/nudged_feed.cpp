@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "run/control_samples.hpp"
+
 namespace retap {
 
 const Cue* NudgedFeed::peek() {
@@ -23,14 +25,7 @@ void NudgedFeed::move_press() {
     Sample& sample = cue.sample;
     const Micros at = clock_.play_time(sample.device_time());
     if (at > last) break;
-    // Keyboards merge, and so do mice, so their presses name no one device.
-    const bool merged =
-        sample.device.kind == DeviceKind::key || sample.device.kind == DeviceKind::mouse;
-    if (sample.control != Control::none &&
-        std::ranges::count(nudge_.control.parts, sample.control) > 0 &&
-        (merged || sample.device == nudge_.control.device)) {
-      sample.time += moved_time(at) - at;
-    }
+    if (is_sample_of(nudge_.control, sample)) sample.time += moved_time(at) - at;
     moved_.push_back(std::move(cue));
   }
   std::ranges::stable_sort(moved_, {}, [](const Cue& cue) { return cue.sample.time; });

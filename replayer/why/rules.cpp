@@ -4,23 +4,10 @@
 
 #include <algorithm>
 
+#include "expect/bindings_in_trace.hpp"
+
 namespace retap {
 namespace {
-
-struct ControlsOf {
-  using Controls = std::vector<ControlRef>;
-
-  Controls operator()(const auto& source) const { return {source.control}; }
-  Controls operator()(const Chord& chord) const { return chord.controls; }
-  Controls operator()(const Composite& /*axis*/) const { return {}; }
-  Controls operator()(const Sequence& sequence) const {
-    Controls controls;
-    for (const SequenceStep& step : sequence.steps) {
-      controls.insert(controls.end(), step.controls.begin(), step.controls.end());
-    }
-    return controls;
-  }
-};
 
 /// The rule of a gesture that a press of the wrong time or length misses.
 struct RuleOf {
@@ -54,6 +41,7 @@ std::string action_in(std::string_view name) {
 }  // namespace
 
 Rules::Rules(const Outcomes& run, const EventPattern& event) : run_(run) {
+  if (event.stage == "input") input_ = control_of_input(event.name);
   std::set<std::string> actions;
   if (event.stage == "action" || event.stage == "drop") actions.insert(action_in(event.name));
   for (const PlayedEvent& occurrence : run.events) {
@@ -72,7 +60,7 @@ Rules::Rules(const Outcomes& run, const EventPattern& event) : run_(run) {
     };
     if (std::ranges::none_of(binding.actions, is_wanted)) continue;
     bindings_.push_back(&binding);
-    for (const ControlRef& control : std::visit(ControlsOf{}, binding.source)) {
+    for (const ControlRef& control : buttons_of(*run.summary.bindings, binding)) {
       controls_.insert(control.parts[0]);
     }
   }
@@ -83,9 +71,10 @@ bool Rules::concerns(const TraceEvent& press) const {
 }
 
 bool Rules::takes_several_presses() const {
-  return std::ranges::any_of(bindings_, [](const Binding* binding) {
+  return std::ranges::any_of(bindings_, [this](const Binding* binding) {
     return std::holds_alternative<Taps>(binding->source) ||
-           std::visit(ControlsOf{}, binding->source).size() > 1;
+           (!std::holds_alternative<Composite>(binding->source) &&
+            buttons_of(*run_.summary.bindings, *binding).size() > 1);
   });
 }
 
@@ -94,6 +83,23 @@ bool Rules::has_strict_sequence() const {
     const auto* sequence = std::get_if<Sequence>(&binding->source);
     return sequence != nullptr && !sequence->loose;
   });
+}
+
+std::vector<AnalogButton> Rules::analog_buttons() const {
+  const Bindings& all = *run_.summary.bindings;
+  std::vector<AnalogButton> buttons;
+  for (const Binding& binding : all.bindings) {
+    if (!input_ && !bindings_.empty() && std::ranges::count(bindings_, &binding) == 0) continue;
+    for (const ControlRef& control : buttons_of(all, binding)) {
+      if (input_ && !binding_covers(control, *input_)) continue;
+      buttons.push_back({control, binding.press, binding.raw || !binding.filters.empty()});
+    }
+  }
+  if (input_ && buttons.empty()) buttons.push_back({*input_, Binding{}.press});
+  std::erase_if(buttons, [](const AnalogButton& button) {
+    return control_type(button.control.parts[0]) != ControlType::absolute;
+  });
+  return buttons;
 }
 
 const Action* Rules::action_named(std::string_view name) const {
@@ -113,7 +119,7 @@ std::string Rules::missed_rule(const NearMiss& miss) const {
   const Control pressed = parse_control(miss.press.name)->parts[0];
   for (const Binding* binding : bindings_) {
     const auto is_pressed = [&](const ControlRef& control) { return control.parts[0] == pressed; };
-    if (std::ranges::none_of(std::visit(ControlsOf{}, binding->source), is_pressed)) continue;
+    if (std::ranges::none_of(buttons_of(*run_.summary.bindings, *binding), is_pressed)) continue;
     if (std::string rule = std::visit(RuleOf{miss.kind}, binding->source); !rule.empty())
       return rule;
   }

@@ -6,6 +6,8 @@
 #include "why/why.hpp"
 
 // What the bindings say about a press that missed.
+#include "why/travel.hpp"
+
 namespace retap {
 
 /// The bindings of the actions that lead to the event: the event's own action, or those among its
@@ -24,6 +26,9 @@ class Rules {
   /// Whether one is a sequence that another button breaks.
   [[nodiscard]] bool has_strict_sequence() const;
 
+  /// The analog controls that could bring it, were they pushed far enough.
+  [[nodiscard]] std::vector<AnalogButton> analog_buttons() const;
+
   /// `the buffer`, `the chord's 50ms window`; empty if no rule explains the miss.
   [[nodiscard]] std::string missed_rule(const NearMiss& miss) const;
 
@@ -34,6 +39,7 @@ class Rules {
   [[nodiscard]] const Action* action_named(std::string_view name) const;
 
   const Outcomes& run_;
+  std::optional<ControlRef> input_;  ///< if the event is itself a press or a release
   std::vector<const Binding*> bindings_;
   std::set<Control> controls_;
 };

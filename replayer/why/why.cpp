@@ -17,13 +17,17 @@ namespace {
 constexpr Micros kPlayOn{2'000'000};
 constexpr std::size_t kPressesOfAGesture = 4;
 
-Outcomes play_for(const Question& question, Obstacles& obstacles,
+Outcomes play_for(const Question& question, Obstacles& obstacles, Travel& travel,
                   std::vector<std::string>& remarks) {
   Replay replay = question.replay;
-  replay.spec.options.watch_samples = [&](const Sample& sample) { obstacles.add(sample); };
+  replay.spec.options.watch_samples = [&](const Sample& sample) {
+    obstacles.add(sample);
+    travel.add(sample);
+  };
   const Micros enough = question.at + question.within + kPlayOn;
   replay.spec.length = std::min(replay.spec.length.value_or(kNever), enough);
-  KnownNames names({.game = replay.spec.game});
+  KnownNames names(
+      {.settings = {.game = replay.spec.game}, .lines = {{{}, PlayStep{replay.playback.path}}}});
   Outcomes run = gather_outcomes(
       [&](const FrameObserver& observer) {
         return run_replay(replay, [&](const TraceFrame& frame) {
@@ -43,11 +47,16 @@ Outcomes play_for(const Question& question, Obstacles& obstacles,
 
 class Inquiry {
  public:
-  Inquiry(const Question& question, const Outcomes& run, const Obstacles& obstacles)
-      : question_(question), run_(run), obstacles_(obstacles), rules_(run, question.event) {
+  Inquiry(const Question& question, const Outcomes& run, const Obstacles& obstacles,
+          const Travel& travel)
+      : question_(question),
+        run_(run),
+        obstacles_(obstacles),
+        travel_(travel),
+        rules_(run, question.event) {
     for (const PlayedEvent& event : run.events) {
       if (question.event.matches(event)) occurrences_.push_back(&event);
-      if (is_press(event) && rules_.concerns(event)) presses_.push_back(&event);
+      if (could_bring_it(event)) presses_.push_back(&event);
     }
   }
 
@@ -64,6 +73,9 @@ class Inquiry {
         (missed.empty() || distance(*came) <= distance(*missed.front()))) {
       tell_causes(*came, answer);
       return;
+    }
+    for (const AnalogButton& button : rules_.analog_buttons()) {
+      remark(travel_.short_press_words(button, run_), answer);
     }
     if (missed.empty()) {
       tell_of_no_press(answer);
@@ -107,11 +119,14 @@ class Inquiry {
     return std::ranges::min(events, {}, [&](const PlayedEvent* event) { return distance(*event); });
   }
 
-  [[nodiscard]] const PlayedEvent* latest_press(const PlayedEvent& event) const {
-    const auto later = std::ranges::upper_bound(presses_, event.id, {}, &PlayedEvent::id);
-    if (later == presses_.begin() || event.time - later[-1]->time > question_.within)
-      return nullptr;
-    return later[-1];
+  [[nodiscard]] bool could_bring_it(const TraceEvent& event) const {
+    return is_press(event) && rules_.concerns(event);
+  }
+
+  /// For an event of the run that has no cause.
+  [[nodiscard]] const PlayedEvent* guessed_press(const PlayedEvent& event) const {
+    return latest_press({run_.events.data(), &event}, event.at, question_.within,
+                        [this](const TraceEvent& earlier) { return could_bring_it(earlier); });
   }
 
   [[nodiscard]] bool is_answered(const PlayedEvent& press) const {
@@ -119,7 +134,7 @@ class Inquiry {
         std::ranges::count(effects_of(run_, press), "drop", &TraceEvent::stage) > 0;
     return std::ranges::any_of(occurrences_, [&](const PlayedEvent* event) {
       if (event->press == press.id) return true;
-      if (event->press == EventId::none) return !dropped && latest_press(*event) == &press;
+      if (event->press == EventId::none) return !dropped && guessed_press(*event) == &press;
       // Only the last press of a gesture is its cause.
       return rules_.takes_several_presses() && event->press > press.id &&
              event->time - press.time <= question_.within;
@@ -129,9 +144,9 @@ class Inquiry {
   void tell_causes(const PlayedEvent& event, Answer& answer) const {
     answer.event = event;
     answer.story = causes_of(run_, event);
-    if (const PlayedEvent* press = latest_press(event); press != nullptr &&
-                                                        !is_from_device(answer.story.front()) &&
-                                                        press->id < answer.story.front().id) {
+    if (const PlayedEvent* press = guessed_press(event); press != nullptr &&
+                                                         !is_from_device(answer.story.front()) &&
+                                                         press->id < answer.story.front().id) {
       answer.story.insert(answer.story.begin(), *press);
       answer.guessed = true;
     }
@@ -175,20 +190,20 @@ class Inquiry {
   }
 
   static void remark(std::string words, Answer& answer) {
-    if (!words.empty()) answer.remarks.push_back(std::move(words));
+    if (words.empty() || std::ranges::count(answer.remarks, words) != 0) return;
+    answer.remarks.push_back(std::move(words));
   }
 
   const Question& question_;
   const Outcomes& run_;
   const Obstacles& obstacles_;
+  const Travel& travel_;
   Rules rules_;
   std::vector<const PlayedEvent*> occurrences_;
   std::vector<const PlayedEvent*> presses_;  ///< that could bring the event
 };
 
-}  // namespace
-
-Answer ask_why(const Question& question, const ReportProgress& progress) {
+void refuse_time_after_end(const Question& question) {
   Replay whole = question.replay;
   whole.playback.open.warn = nullptr;
   whole.spec.game = {};
@@ -203,10 +218,17 @@ Answer ask_why(const Question& question, const ReportProgress& progress) {
     throw Error({whole.playback.path}, fmt::format("its replay ends at {}, before {}",
                                                    format_clock(end), format_clock(question.at)));
   }
+}
+
+}  // namespace
+
+Answer ask_why(const Question& question, const ReportProgress& progress) {
+  refuse_time_after_end(question);
   Answer answer;
   Obstacles obstacles;
-  const Outcomes run = play_for(question, obstacles, answer.remarks);
-  Inquiry(question, run, obstacles).answer(answer, progress);
+  Travel travel(std::max(question.at - question.within, Micros{0}), question.at + question.within);
+  const Outcomes run = play_for(question, obstacles, travel, answer.remarks);
+  Inquiry(question, run, obstacles, travel).answer(answer, progress);
   return answer;
 }
 

@@ -246,6 +246,25 @@ TEST(Shrink, SaysWhenNoInputIsNeeded) {
   EXPECT_NE(report["notes"].dump().find("--passes-with"), std::string::npos);
 }
 
+TEST(Shrink, WarnsOnlyWhereItMayHaveDroppedThePressThatTheTestNeeds) {
+  const Workshop shop;
+  const auto notes = [&](const std::string& lines, const std::string& flags = "") {
+    shop.write("in.retap", "game lib bad.so\ndeclare state:jumping\ntest \"t\"\n" + lines);
+    return shop.json("shrink in.retap -o out.retap --force " + flags)["notes"].dump();
+  };
+  const std::string crouched = "at 1s press pad.b\nat 2s tap pad.a\n";
+  const std::string count = crouched + "require once input:pad.b\nexpect once state:jumping\n";
+  EXPECT_NE(notes(count).find("for want of the input that was taken out"), std::string::npos);
+  EXPECT_EQ(notes(count, "--passes-with lib:good.so"), "[]");
+  EXPECT_NE(shop.read("out.retap").find("tap pad.a"), std::string::npos);
+  EXPECT_NE(notes(crouched + "wait state:jumping within 1s as up\nexpect no input:pad.x\n")
+                .find("no input at all"),
+            std::string::npos);
+  EXPECT_EQ(
+      notes("rates 30hz/polled 60hz\nat 105ms tap pad.a for 10ms\nexpect same state:jumping\n"),
+      "[]");
+}
+
 TEST(Shrink, RefusesAndLosesNothing) {
   const Workshop shop;
   const std::string start = "game lib bad.so\ntest \"t\"\nat 1s tap pad.a\n";

@@ -46,6 +46,22 @@ TEST_F(CompareCommand, AFilterThatTicksOnceAFrameDrifts) {
   EXPECT_EQ(compare("--bindings textbook.toml --rates 30hz 240hz --ignore move.x").status, 0);
 }
 
+TEST_F(CompareCommand, WhatOnlyARarePhaseDoesToAValueIsNoDifference) {
+  // Nearly 32 frames, so that polling sees 31 in few phases.
+  scratch.write("a b.txt", "at 52ms tap key.right for 1064ms");
+  const Outcome outcome = compare("--game platformer --rates 30hz/polled 60hz --phases 4");
+  EXPECT_EQ(outcome.status, 0) << outcome.out;
+}
+
+TEST_F(CompareCommand, EachCommandRefusesTooManyRuns) {
+  for (const std::string command : {"compare", "draft", "latency"}) {
+    const Outcome outcome =
+        scratch.shell("retap " + command + " 'a b.txt' --rates 30hz 60hz --phases 50001");
+    EXPECT_EQ(outcome.status, 2);
+    EXPECT_THAT(outcome.err, testing::HasSubstr("past the limit of 100,000 runs"));
+  }
+}
+
 TEST_F(CompareCommand, AFlagThatIsGivenTwiceNamesTwoSides) {
   EXPECT_THAT(compare("--bindings timed.toml --bindings textbook.toml").out,
               testing::StartsWith("textbook.toml compared with timed.toml:\n60hz: differs"));

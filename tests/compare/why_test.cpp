@@ -14,6 +14,8 @@ bind = [{ action = "jump", control = "pad.a" },
         { action = "charge", control = "pad.b", hold = "300ms" },
         { action = "flick", control = "pad.start", tap = "100ms" },
         { action = "dash", sequence = ["pad.dpup", "pad.dpleft"], gap = "200ms" },
+        { action = "roll", control = "pad.rstick:left" },
+        { action = "aim", control = "pad.lefttrigger", filters = [{ kind = "scale", by = 0.7 }] },
         { action = "fire", control = "pad.righttrigger", hold = "300ms" }]
 )";
 
@@ -58,6 +60,29 @@ TEST(Why, GivesTheNearestMissInNumbers) {
     EXPECT_EQ(outcome.status, 0) << outcome.err;
     EXPECT_THAT(outcome.out, testing::HasSubstr(miss.event + " did not come"));
     EXPECT_THAT(outcome.out, testing::HasSubstr(miss.words));
+  }
+}
+
+TEST(Why, SaysThatAnAnalogControlStoppedShort) {
+  const auto answer = [](const std::string& input, const std::string& event) {
+    return ask(input, event + " --at 1s --bindings b.toml").out;
+  };
+  const std::string light = "at 1s move pad.righttrigger to 0.4";
+  for (const char* event : {"action:fire", "input:pad.righttrigger"}) {
+    EXPECT_THAT(answer(light, event),
+                testing::HasSubstr("pad.righttrigger went only to 0.4, at 1s, and presses at 0.5"));
+  }
+  EXPECT_THAT(answer("at 0s move pad.rstick to -0.3 0", "action:roll"),
+              testing::HasSubstr("pad.rstick:left went only to 0.3"));
+  EXPECT_THAT(
+      answer("at 1s move pad.lefttrigger to 0.6", "action:aim"),
+      testing::HasSubstr("went only to 0.6, at 1s, and presses where its filters give 0.5"));
+  for (const auto& [input, event] : {std::pair(light.c_str(), "action:jump"),
+                                     std::pair("at 1s move pad.rstick to 0 0.3", "action:roll"),
+                                     std::pair("at 1s tap pad.righttrigger", "action:fire")}) {
+    EXPECT_THAT(answer(input, event),
+                testing::AllOf(testing::HasSubstr("did not come"),
+                               testing::Not(testing::HasSubstr("went only"))));
   }
 }
 

@@ -125,6 +125,41 @@ TEST(EmptyPass, ANameIsKnownIfDeclaredOrIfItOccursInAnyRun) {
   expect_outcome(work.test(script, "--rate 60hz"), 0);
 }
 
+TEST(EmptyPass, APressThatNoEventCouldShowIsRefused) {
+  const Workspace work;
+  work.write("input.txt", "at 1ms tap pad.lstick:left");
+  work.write("sector.toml", "[[bind]]\naction = 'dash'\ncontrol = 'pad.lstick:left'");
+  work.expect_all(
+      2, kTestHead,
+      {{"at 1ms tap pad.lstick:left\nexpect no input:pad.lstick:left",
+        "a.retap:4: \"input:pad.lstick:left\" can never occur"},
+       {"at 1ms move pad.leftx to -1\nexpect no drop:pad.lstick:left", "reads it as a button"},
+       {"at 0ms play input.txt\nexpect no input:pad.lstick.up", "can never occur"},
+       {"at 1ms move mouse.move by 9 9\nexpect no input:mouse.move", "can never occur"},
+       {"bindings sector.toml\nat 1ms tap pad.lstick:up\nexpect no input:pad.lstick:up",
+        "can never occur"}});
+  work.expect_all(
+      0, kTestHead,
+      {{"at 1ms tap pad.rstick:left\nexpect no input:pad.lstick:left"},
+       {"at 1ms move pad.leftx to 0.1\nexpect no input:pad.leftx"},
+       {"bindings sector.toml\nat 1ms tap pad2.lstick:up\nexpect no input:pad2.lstick:left"},
+       {"at 0ms rebind jump pad.a to pad.rstick:left\nat 1ms tap pad.rstick:up\n"
+        "expect no input:pad.rstick:left"}});
+}
+
+TEST(EmptyPass, ASettingThatNoGameGetsIsRefused) {
+  const Workspace work;
+  const std::string idle = "set coyote 80ms\ntest t\nexpect no input:pad.a\n";
+  const std::string played = "test u\ngame platformer\nexpect no input:pad.a\n";
+  expect_outcome(work.test(idle), 2, "a.retap:1: \"set\" is for a game");
+  expect_outcome(work.test(idle + "set buffer 0ms\n" + played), 2,
+                 "a.retap:4: \"set\" is for a game");
+  expect_outcome(work.test(idle + played), 0);
+  expect_outcome(work.test(idle, "--game platformer"), 0);
+  expect_outcome(work.test("test t\nexpect no input:pad.a", "--set coyote=0ms"), 2,
+                 "--set is for a game");
+}
+
 TEST(EmptyPass, AnEventThatAGameStopsGivingIsAFailure) {
   Workspace().expect_all(1, "game tally\ntest t\n",
                          {{"expect once state:hit", "it occurs in no run and is not declared"}});

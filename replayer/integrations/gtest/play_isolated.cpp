@@ -75,7 +75,7 @@ PlayedRun play_isolated(const ScriptTest& test) {
   JobResult result;
   run_jobs(plan, [&](std::size_t /*index*/, JobResult given) { result = std::move(given); });
   if (!result.reply) {
-    const Progress& progress = result.progress;
+    const JobProgress& progress = result.progress;
     const auto frame = progress.frame < 0 ? std::nullopt : std::optional(progress.frame);
     throw RunFailure(result.breakage + last_frame_words(frame, progress.time) + result.output);
   }

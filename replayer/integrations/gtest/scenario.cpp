@@ -40,7 +40,7 @@ Trace Scenario::run(std::string_view rate) const {
     test.settings.phases = 1;
 
     PlayedRun played = play_isolated(test);
-    KnownNames names(test.settings);
+    KnownNames names(test);
     for (const TraceFrame& frame : played.frames) names.add(frame);
     names.add(played.summary);
     return Trace(

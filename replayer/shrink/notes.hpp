@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "trials/failure.hpp"
+
+namespace retap {
+
+/// What a user should know before keeping `shrunk`, which was made from `isolated`.
+std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& isolated,
+                                  const Failure& failure, bool has_good_build);
+
+}  // namespace retap

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <span>
+
+#include "run/progress.hpp"
+#include "trials/failure.hpp"
+
+namespace retap {
+
+/// The test to shrink, and the failure to follow.
+struct Subject {
+  ScriptTest test;
+  Failure failure;
+};
+
+/// The first test that fails, known bugs last. Throws `Error` if none has a failure to follow.
+Subject find_subject(std::span<const ScriptTest> tests, Trials& trials,
+                     const ReportProgress& progress);
+
+}  // namespace retap

@@ -1,0 +1,85 @@
+#include "why/travel.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "expect/bindings_in_trace.hpp"
+#include "outcomes/story.hpp"
+
+namespace retap {
+namespace {
+
+/// Less than this share of the way to a press is drift, and no attempt at one.
+constexpr double kLeastAttempt = 0.2;
+
+using Deflection = std::array<double, 4>;
+
+/// How far a position goes towards pressing the control.
+double depth_of(const ControlRef& control, const Deflection& position) {
+  if (control.count == 1) return position[0];
+  const long eighths = std::lround(std::atan2(position[1], position[0]) * 4 / std::numbers::pi);
+  if (control.sector && static_cast<Sector>((eighths + 8) % 8) != control.sector) return 0;
+  return std::hypot(position[0], position[1], position[2]);
+}
+
+}  // namespace
+
+void Travel::add(const Sample& sample) {
+  if (sample.kind != SampleKind::value || control_type(sample.control) != ControlType::absolute)
+    return;
+  if (sample.time < from_) {
+    before_[{sample.device, sample.control}] = sample;
+  } else if (sample.time <= to_) {
+    within_.push_back(sample);
+  }
+}
+
+Travel::Peak Travel::peak_of(const ControlRef& bound) const {
+  std::map<DeviceId, Deflection> positions;
+  const auto follow = [&](const Sample& sample) {
+    const std::size_t part = std::ranges::find(bound.parts, sample.control) - bound.parts.begin();
+    if (part < bound.count) positions[sample.device][part] = sample.value.to_double();
+  };
+  Peak peak{bound};
+  const auto measure = [&](Micros time) {
+    for (const auto& [device, position] : positions) {
+      ControlRef control = bound;
+      control.device = device;
+      const double depth = depth_of(control, position);
+      if (binding_covers(bound, control) && depth > peak.depth) peak = {control, depth, time};
+    }
+  };
+  for (const auto& [axis, sample] : before_) follow(sample);
+  // The samples of one instant apply together.
+  Micros now = from_;
+  for (const Sample& sample : within_) {
+    if (sample.time != now) measure(std::exchange(now, sample.time));
+    follow(sample);
+  }
+  measure(now);
+  return peak;
+}
+
+std::string Travel::short_press_words(const AnalogButton& button, const Outcomes& run) const {
+  const Peak peak = peak_of(button.control);
+  const double press = button.press.to_double();
+  const std::string name = control_name(peak.control);
+  const auto is_down_in_span = [&](const PlayedEvent& event) {
+    if (event.press != event.id || event.name != name || event.time > to_) return false;
+    const PlayedEvent* release = release_of(run, event);
+    return release == nullptr || release->time >= from_;
+  };
+  const bool pressed =
+      button.filtered ? std::ranges::any_of(run.events, is_down_in_span) : peak.depth >= press;
+  if (pressed || peak.depth < press * kLeastAttempt) return {};
+  // Rounded down, so that what fell short never reads as enough.
+  return fmt::format("{} went only to {:g}, at {}, and presses {} {:g}", name,
+                     std::floor(peak.depth * 1000 + 1e-6) / 1000, format_clock(peak.time),
+                     button.filtered ? "where its filters give" : "at", press);
+}
+
+}  // namespace retap
