@@ -1,5 +1,8 @@
 #include <gmock/gmock.h>
 
+#include <map>
+#include <set>
+
 #include "portable/hash_play.hpp"
 #include "script/parse_script.hpp"
 #include "sources/script_plays.hpp"
@@ -39,6 +42,18 @@ TEST(SameBits, TheStartOfWorkloadWKeepsItsHash) {
 TEST(SameBits, EveryFilterKeepsItsHash) {
   EXPECT_EQ(hash_play(filters_play(4s)).line("filters"),
             "debd8dc74958aba8  filters (557 frames, 801 events, 18747 values)\n");
+}
+
+TEST(SameBits, EveryFiltersOutputMovesInTheSyntheticPlay) {
+  std::map<std::string, std::set<Value>> seen;
+  run_play(filters_play(4s), [&](const TraceFrame& frame) {
+    for (const TraceValue& value : frame.values) seen[value.name].insert(value.value);
+  });
+  ASSERT_TRUE(seen.contains("tilt.x"));
+  for (const auto& [name, values] : seen) {
+    if (name.ends_with("@2")) continue;  // player 2 has only a button
+    EXPECT_GE(values.size(), name.starts_with("keys") ? 4 : 20) << name;
+  }
 }
 
 TEST(SameBits, TheDriverGivesTheTracesThatATestIsJudgedBy) {

@@ -12,7 +12,7 @@ foreach(library IN ITEMS fmt toml++)
 endforeach()
 include_directories(SYSTEM "${headers}")
 
-# Optimising the TOML parser would take a third of the build's time.
+# Optimising the TOML parser would only slow the build.
 file(CONFIGURE OUTPUT toml.cpp CONTENT "#define TOML_IMPLEMENTATION\n#include <toml++/toml.h>\n")
 add_library(toml STATIC "${PROJECT_BINARY_DIR}/toml.cpp")
 add_library(tomlplusplus::tomlplusplus ALIAS toml)
@@ -26,9 +26,12 @@ foreach(package IN ITEMS fmt PkgConfig Threads ZLIB nlohmann_json)
 endforeach()
 add_subdirectory("${root}" retap)
 
-add_executable(same_bits_driver "${root}/recorder/text/words.cpp")
+# One batch, since each would compile all of fmt.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp ../portable/*.cpp "${root}/recorder/text/words.cpp"
+     "${root}/replayer/run/*.cpp" "${root}/replayer/schedule/*.cpp")
+set_source_files_properties(${sources} PROPERTIES UNITY_GROUP driver)
+add_executable(same_bits_driver ${sources})
 retap_compile_options(same_bits_driver)
-retap_sources(same_bits_driver . ../portable "${root}/replayer/run" "${root}/replayer/schedule")
 target_include_directories(same_bits_driver PRIVATE .. "${root}/core" "${root}/recorder"
                            "${root}/replayer" "${root}/replayer/include")
 target_compile_definitions(same_bits_driver PRIVATE FMT_HEADER_ONLY)

@@ -28,19 +28,23 @@ class PlayFeed final : public Feed {
 
 }  // namespace
 
-TraceHash hash_play(const Play& play) {
+void run_play(const Play& play, const FrameObserver& observer) {
   RunSpec spec;
   spec.bindings = std::make_shared<const Bindings>(parse_bindings(play.bindings, play.name));
   spec.sampler = play.sampler;
   spec.length = play.length;
-  TraceHash hash;
   for (const Play::Run& run : play.runs) {
     spec.rate = parse_rate(run.rate);
     spec.phase = run.phase;
     Game absent;
     PlayFeed feed(play);
-    run_game(spec, absent, feed, nullptr, [&](const TraceFrame& frame) { hash.add(frame); });
+    run_game(spec, absent, feed, nullptr, observer);
   }
+}
+
+TraceHash hash_play(const Play& play) {
+  TraceHash hash;
+  run_play(play, [&](const TraceFrame& frame) { hash.add(frame); });
   return hash;
 }
 
