@@ -91,7 +91,7 @@ void Input::Engine::set_focus(bool focused, EventSink& sink) {
   if (std::exchange(focused_, focused) == focused) return;
   devices_.let_go_of_all();
   visit_all(sink, [](Player& player, const Turn& turn) {
-    turn.focused ? player.catch_up(turn) : player.lose_focus(turn);
+    turn.focused ? player.regain_focus(turn) : player.lose_focus(turn);
   });
 }
 

@@ -104,7 +104,17 @@ void FilterChain::reset() {
   travel_remainder_ = {};
 }
 
-void FilterChain::restart(Micros time) {
+Axes FilterChain::destination() const {
+  Axes value = input_;
+  for (const FilterStage& stage : stages_) {
+    // Tilt gives another quantity than it takes, and only a tick can tell how much of it.
+    if (std::holds_alternative<TiltState>(stage.work)) return output_;
+    value = stage.without_delay(value);
+  }
+  return value;
+}
+
+void FilterChain::jump() {
   Axes value = input_;
   grid_awake_ = false;
   for (FilterStage& stage : stages_) {
@@ -113,6 +123,10 @@ void FilterChain::restart(Micros time) {
     grid_awake_ = grid_awake_ || stage.awake;
   }
   set_output(value);
+}
+
+void FilterChain::restart(Micros time) {
+  jump();
   next_tick_ = time + kFilterTick;
   travel_remainder_ = {};
   if (!relative_) return;

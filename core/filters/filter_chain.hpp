@@ -53,6 +53,12 @@ class FilterChain {
   /// Moves the grid to start at `time`, and jumps to where the last reading would settle.
   void restart(Micros time);
 
+  /// Jumps to where the last reading would settle.
+  void jump();
+
+  /// Where the last reading leads, with the filters that take time left out.
+  [[nodiscard]] Axes destination() const;
+
   [[nodiscard]] bool gives_movement() const { return relative_ || speed_.has_value(); }
 
   /// With `speed`, the position that is being turned into movement. 0 for a relative control.

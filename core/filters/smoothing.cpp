@@ -118,7 +118,8 @@ Axes SnapbackState::tick(const Axes& input, Micros length) {
   pushed_ = !swinging && size >= settings_.from;
   if (pushed_) {
     last_push_ = input;
-    guard_left_ = settings_.window;
+    // The stick was out until the next tick, at which the window opens.
+    guard_left_ = settings_.window + kFilterTick;
   } else {
     guard_left_ = std::max(guard_left_ - length, Micros{});
   }

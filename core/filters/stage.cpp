@@ -51,6 +51,18 @@ Axes FilterStage::jump() {
       work);
 }
 
+Axes FilterStage::without_delay(const Axes& value) const {
+  return std::visit(
+      [&](const auto& filter) {
+        if constexpr (requires { filter.settled(); }) {
+          return value;
+        } else {
+          return shaped(filter, value);
+        }
+      },
+      work);
+}
+
 FilterStage make_stage(const Filter& filter, const Signal& input) {
   return std::visit(StageMaker{input}, filter);
 }

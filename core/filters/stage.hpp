@@ -39,6 +39,9 @@ struct FilterStage {
 
   /// The output if `input` had always been there.
   Axes jump();
+
+  /// `value` as shaped by this filter, or as it is if this filter takes time.
+  [[nodiscard]] Axes without_delay(const Axes& value) const;
 };
 
 /// An `IrPointer` gives a stage that changes nothing: its four parts are handled before the stages.

@@ -1,6 +1,7 @@
 #include "gestures/thresholds.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "support/fixed_math.hpp"
 
@@ -21,10 +22,8 @@ Sector sector_at(Fixed x, Fixed y) {
   return right ? Sector::down_right : Sector::down_left;
 }
 
-Reading output_of(const FilterChain& filters) {
-  const Axes position = filters.position();
-  return {position[0], position[1], position[2]};
-}
+Reading as_reading(const Axes& position) { return {position[0], position[1], position[2]}; }
+Reading output_of(const FilterChain& filters) { return as_reading(filters.position()); }
 
 }  // namespace
 
@@ -65,7 +64,7 @@ Reading Thresholds::reading(ButtonId button, const DeviceAxes& axes, const Layou
 }
 
 void Thresholds::feed_filters(ButtonId button, DeviceId device, const DeviceAxes& axes,
-                              const GestureView& view) {
+                              Micros device_time, const GestureView& view) {
   Gauge& gauge = gauges_[button];
   if (!gauge.filters) return;
   const Button& filtered = view.layout.buttons[button];
@@ -79,6 +78,25 @@ void Thresholds::feed_filters(ButtonId button, DeviceId device, const DeviceAxes
   gauge.filters->apply(view.now, reading);
   gauge.device = device;
   gauge.push = push;
+  const bool heads_down = past_threshold(filtered, as_reading(gauge.filters->destination()),
+                                         gauge.heads_down && has_device(gauge.reported, device));
+  if (heads_down != gauge.heads_down) gauge.heads_since = device_time;
+  gauge.heads_down = heads_down;
+}
+
+Micros Thresholds::device_time_of(const Crossing& crossing, Micros now) {
+  Gauge& gauge = gauges_[crossing.button];
+  const std::optional<Micros> since = std::exchange(gauge.heads_since, std::nullopt);
+  return crossing.reported == gauge.heads_down ? since.value_or(now) : now;
+}
+
+void Thresholds::hasten_presses(Micros now) {
+  for (const ButtonId button : filtered_) {
+    Gauge& gauge = gauges_[button];
+    if (!gauge.heads_down) continue;
+    gauge.filters->run_to(now - Micros{1});
+    gauge.filters->jump();
+  }
 }
 
 void Thresholds::check(ButtonId button, DeviceId device, const Reading& reading, bool superseded,
@@ -105,7 +123,7 @@ const BoundedList<Crossing>& Thresholds::read(const AxisReport& report, const Ge
     const bool superseded = (watch.axes & report.axes.superseded) != 0;
     for (const ButtonId button : watch.buttons) {
       if (!has_device(view.layout.buttons[button].devices, report.device)) continue;
-      if (!superseded) feed_filters(button, report.device, report.axes, view);
+      if (!superseded) feed_filters(button, report.device, report.axes, report.device_time, view);
       if (!gauges_[button].follows(report.device)) continue;
       check(button, report.device, reading(button, report.axes, view.layout), superseded, view);
     }
@@ -160,7 +178,7 @@ void Thresholds::report(const Crossing& crossing, const ControlRef& control, Mic
 bool Thresholds::latch(ButtonId button, DeviceId device, const DeviceAxes& axes,
                        const GestureView& view) {
   Gauge& gauge = gauges_[button];
-  feed_filters(button, device, axes, view);
+  feed_filters(button, device, axes, view.now, view);
   if (!gauge.follows(device)) return false;
   if (has_device(view.buttons[button].holders, device)) return true;
   const bool down =
@@ -180,6 +198,7 @@ void Thresholds::forget(DeviceId device, const Layout& layout) {
       if (!gauge.filters || gauge.device != device) continue;
       gauge.filters->reset();
       gauge.push = {};
+      gauge.heads_down = false;
     }
   }
 }

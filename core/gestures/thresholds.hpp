@@ -39,6 +39,12 @@ class Thresholds {
   [[nodiscard]] bool steady() const;
   const BoundedList<Crossing>& read_filtered(ButtonId button, const GestureView& view);
 
+  /// When the device made the movement that its filters pass on `now`.
+  Micros device_time_of(const Crossing& crossing, Micros now);
+
+  /// Lets no filter go on towards a press that the device has already made.
+  void hasten_presses(Micros now);
+
   /// What the button's thresholds are compared with.
   [[nodiscard]] Reading reading(ButtonId button, const DeviceAxes& axes,
                                 const Layout& layout) const;
@@ -59,13 +65,15 @@ class Thresholds {
     int watch = 0;
     DeviceSet reported = 0;
     std::optional<FilterChain> filters;
-    DeviceId device;  ///< that the filters follow
-    Fixed push;       ///< how far out that device is
+    DeviceId device;          ///< that the filters follow
+    Fixed push;               ///< how far out that device is
+    bool heads_down = false;  ///< whether it is past the threshold, before any filter's delay
+    std::optional<Micros> heads_since;  ///< by the device's clock, until an event has that time
 
     [[nodiscard]] bool follows(DeviceId other) const { return !filters || device == other; }
   };
 
-  void feed_filters(ButtonId button, DeviceId device, const DeviceAxes& axes,
+  void feed_filters(ButtonId button, DeviceId device, const DeviceAxes& axes, Micros device_time,
                     const GestureView& view);
   void check(ButtonId button, DeviceId device, const Reading& reading, bool superseded,
              const GestureView& view);

@@ -79,7 +79,10 @@ void Player::read_filtered_button(ButtonId button, const Turn& turn) {
   const DeviceId device = thresholds_.last_device(button);
   if (!has_device(turn.hands.of(device.kind), device)) return;
   const BoundedList<Crossing>& crossings = thresholds_.read_filtered(button, view(turn));
-  if (!crossings.empty()) cross(crossings, device, turn.moment.now, 0, turn);
+  if (!crossings.empty()) {
+    cross(crossings, device, thresholds_.device_time_of(crossings.front(), turn.moment.now), 0,
+          turn);
+  }
   const RouteId filtered_by = layout_->buttons[button].filtered_by;
   if (route(filtered_by).form == Form::rotation) sweep(filtered_by, device, turn);
 }

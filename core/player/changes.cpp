@@ -192,6 +192,11 @@ void Player::lose_focus(const Turn& turn) {
   finish(turn);
 }
 
+void Player::regain_focus(const Turn& turn) {
+  thresholds_.hasten_presses(turn.moment.now);
+  catch_up(turn);
+}
+
 void Player::latch(ButtonId button, const Turn& turn) {
   const ControlRef& control = layout_->buttons[button].control;
   const DeviceKind kind = control.device.kind;

@@ -64,6 +64,7 @@ class Player {
   /// The device was unplugged, lost input or was given away. `turn` has it at rest or lacks it.
   void lose_device(DeviceId device, EventId cause, const Turn& turn);
   void lose_focus(const Turn& turn);
+  void regain_focus(const Turn& turn);
   /// Takes in what the devices are doing already: axes apply, and held buttons start nothing.
   void catch_up(const Turn& turn);
 

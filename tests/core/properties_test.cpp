@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
+#include <map>
 #include <set>
 
 #include "scenario.hpp"
@@ -130,9 +131,18 @@ void expect_starts_closed(const Scenario& scenario, const std::vector<InputEvent
   const bool may_lack_cause = scenario.toml.find("rotation") != std::string::npos;
   std::set<std::pair<int, ActionId>> down;
   Micros latest{};
+  std::map<EventId, Micros> times;
   for (const InputEvent& event : events) {
     EXPECT_LT(event.cause, event.id);
-    EXPECT_LE(std::exchange(latest, event.time), event.time);
+    // An input that a filter delayed keeps its device's time.
+    const bool is_input = event.kind == EventKind::press || event.kind == EventKind::release;
+    if (!is_input) {
+      EXPECT_LE(std::exchange(latest, event.time), event.time);
+    }
+    if (event.cause != EventId::none) {
+      EXPECT_LE(times.at(event.cause), event.time);
+    }
+    times[event.id] = event.time;
     if (event.kind == EventKind::start) {
       EXPECT_TRUE(down.emplace(event.player, event.action).second) << event.time.count();
       EXPECT_TRUE(event.cause != EventId::none || may_lack_cause) << event.time.count();

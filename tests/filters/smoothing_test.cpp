@@ -79,7 +79,7 @@ TEST(Snapback, HidesTheSwingPastCentre) {
 TEST(Snapback, PassesATurnThatIsMeant) {
   EXPECT_THAT(stick("{ kind = 'snapback' }").move(0ms, 1).move(500ms, -1).at(500ms), is(-1));
   Chain gentle = stick("{ kind = 'snapback' }");
-  EXPECT_THAT(gentle.move(0ms, 1).move(500ms, -0.4).at(550ms), is(0));
+  EXPECT_THAT(gentle.move(0ms, 1).move(500ms, -0.4).at(559ms), is(0));
   EXPECT_THAT(gentle.at(560ms), is(-0.4));
   EXPECT_TRUE(gentle.filters.settled());
 }
