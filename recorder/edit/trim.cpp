@@ -41,7 +41,7 @@ class Trimmer {
  private:
   void skip(const Record& record) {
     tracker_.apply(source_->header(), record);
-    if (record.kind == RecordKind::plug) plugged_before_.insert(record.index);
+    if (record.kind == RecordKind::plug || record.kind == RecordKind::unplug) note_plug(record);
     if (record.kind != RecordKind::command) return;
     // A game may turn a tag on and off every frame, and only the last word on it counts.
     const std::string_view text = record.text;
@@ -51,6 +51,20 @@ class Trimmer {
       std::erase(commands_, "untag" + tag);
     }
     commands_.emplace_back(text);
+  }
+
+  void note_plug(const Record& record) {
+    plugs_.push_back({.kind = record.kind, .index = record.index});
+    repeats_plugs_ |= record.kind == RecordKind::plug && is_out_of_turn(record.index);
+  }
+
+  bool is_out_of_turn(std::uint32_t device) {
+    const TakeHeader& header = source_->header();
+    std::vector<DeviceId> there;
+    for (const std::uint32_t other : tracker_.held(header).plugged) {
+      there.push_back(header.devices[other].id);
+    }
+    return comes_out_of_turn(header.devices[device].id, there);
   }
 
   void keep(Record record) {
@@ -75,17 +89,25 @@ class Trimmer {
     const Held held = tracker_.held(header_);
     for (Channel& channel : header_.channels) {
       if (header_.devices[channel.device].there_from_start ||
-          plugged_before_.contains(channel.device)) {
+          std::ranges::count(plugs_, channel.device, &Record::index) != 0) {
         channel.rest = channel.centre;
       }
     }
-    for (std::uint32_t device = 0; device < header_.devices.size(); ++device) {
-      header_.devices[device].there_from_start = held.plugged.contains(device);
+    for (const Record& plug : plugs_) {
+      repeats_plugs_ |= plug.kind == RecordKind::unplug && is_out_of_turn(plug.index);
+    }
+    HeldTracker start;
+    if (repeats_plugs_) {
+      for (const Record& plug : plugs_) start.apply(header_, kept_.emplace_back(plug));
+    } else {
+      for (std::uint32_t device = 0; device < header_.devices.size(); ++device) {
+        header_.devices[device].there_from_start = held.plugged.contains(device);
+      }
     }
     for (const std::string& command : commands_) {
       kept_.push_back({.kind = RecordKind::command, .text = command});
     }
-    HeldTracker().move_to(header_, held, Micros{0}, kept_);
+    start.move_to(header_, held, Micros{0}, kept_);
   }
 
   void flush() {
@@ -107,7 +129,8 @@ class Trimmer {
   bool entered_ = false;
   bool dropped_play_ = false;
   HeldTracker tracker_;
-  std::set<std::uint32_t> plugged_before_;
+  std::vector<Record> plugs_;  ///< and unplugs, before the cut
+  bool repeats_plugs_ = false;
   std::vector<std::string> commands_;
   TakeHeader header_;
   std::vector<Record> kept_;

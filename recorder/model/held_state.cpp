@@ -1,6 +1,14 @@
 #include "model/held_state.hpp"
 
+#include <algorithm>
+
 namespace retap {
+
+bool comes_out_of_turn(DeviceId device, std::span<const DeviceId> there) {
+  const auto is_lower = [&](DeviceId other) { return other.kind == device.kind && other < device; };
+  return (device.kind == DeviceKind::pad || device.kind == DeviceKind::joy) &&
+         std::ranges::count_if(there, is_lower) < device.number - 1;
+}
 
 std::int32_t HeldTracker::value(const TakeHeader& header, std::uint32_t channel) {
   meet_new(header);

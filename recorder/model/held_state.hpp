@@ -17,6 +17,10 @@ struct Held {
   friend bool operator==(const Held&, const Held&) = default;
 };
 
+/// Whether a pad or joy that joins those that are `there` may get a player's slot other than that
+/// of its number. A cut after that must repeat every plug and unplug, to give it the same slot.
+bool comes_out_of_turn(DeviceId device, std::span<const DeviceId> there);
+
 /// Follows a take's records, and knows what holds after them.
 class HeldTracker {
  public:

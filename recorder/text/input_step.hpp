@@ -44,7 +44,7 @@ std::optional<InputStep> parse_input_step(std::span<const Word> words);
 std::string format_input_step(const InputStep& step);
 
 /// Plays steps as samples in time order, making those of a long move only as they are needed.
-/// At one instant, samples come in the order in which their steps were added.
+/// At one instant, samples come in the order in which their steps began, and then were added.
 class StepPlayer {
  public:
   /// `time` is not earlier than the last sample that was popped.
@@ -72,7 +72,6 @@ class StepPlayer {
     bool lets_go = false;
     bool yields = true;  ///< to a move that begins later
 
-    [[nodiscard]] Turn turn() const { return {sample.time, begun.second}; }
     /// The order of a priority queue, whose top is what comes first.
     bool operator<(const Pending& other) const;
   };

@@ -50,7 +50,9 @@ Fixed interpolate(Fixed from, Fixed to, Micros elapsed, Micros duration) {
 }  // namespace
 
 bool StepPlayer::Pending::operator<(const Pending& other) const {
-  return std::tuple(turn(), lets_go, part) > std::tuple(other.turn(), other.lets_go, other.part);
+  // By when their steps began, so that a tap ends before the next begins, in any order of lines.
+  return std::tie(sample.time, begun, lets_go, part) >
+         std::tie(other.sample.time, other.begun, other.lets_go, other.part);
 }
 
 void StepPlayer::add(Micros time, const InputStep& step) {
@@ -114,7 +116,7 @@ bool StepPlayer::overtaken(const Pending& pending) {
   // Letting go of one sector leaves the stick in the next one that it was rolled to.
   if (!pending.yields) return axis->sector && axis->sector != pending.sector;
   const auto later = axis->moves.upper_bound(pending.begun);
-  return later != axis->moves.end() && *later < pending.turn();
+  return later != axis->moves.end() && later->first < pending.sample.time;
 }
 
 const Sample* StepPlayer::peek() {

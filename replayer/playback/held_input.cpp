@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/held_state.hpp"
+
 namespace retap {
 
 void HeldInput::note(const Sample& sample) {
@@ -15,9 +17,13 @@ void HeldInput::note(const Sample& sample) {
       break;
     case SampleKind::present:
     case SampleKind::plug:
+      plugs_.push_back(sample);
+      repeats_plugs_ |=
+          sample.kind == SampleKind::plug && comes_out_of_turn(sample.device, devices_);
       if (std::ranges::count(devices_, sample.device) == 0) devices_.push_back(sample.device);
       break;
     case SampleKind::unplug:
+      plugs_.push_back(sample);
       std::erase(devices_, sample.device);
       [[fallthrough]];
     case SampleKind::gap:
@@ -43,6 +49,10 @@ std::vector<Sample> HeldInput::take_hold() const {
   for (const DeviceId device : devices_) {
     samples.push_back({.device = device, .kind = SampleKind::present});
   }
+  const bool may_return_out_of_turn = std::ranges::any_of(plugs_, [&](const Sample& plug) {
+    return plug.kind == SampleKind::unplug && comes_out_of_turn(plug.device, devices_);
+  });
+  if (repeats_plugs_ || may_return_out_of_turn) samples = plugs_;
   if (!focused_) samples.push_back({.kind = SampleKind::blur});
   for (const auto& [key, sample] : controls_) samples.push_back(sample);
   return samples;

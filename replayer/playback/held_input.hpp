@@ -20,6 +20,8 @@ class HeldInput {
 
  private:
   std::vector<DeviceId> devices_;  ///< in the order that they came, which gives players their slots
+  std::vector<Sample> plugs_;      ///< all that made `devices_` what it is
+  bool repeats_plugs_ = false;
   std::map<std::pair<DeviceId, Control>, Sample> controls_;
   bool focused_ = true;
 };

@@ -32,6 +32,14 @@ TEST(Trim, WhatWasHeldAtTheCutIsStillHeld) {
   EXPECT_EQ(part.end, 10ms);
 }
 
+TEST(Trim, APadThatTookAnothersPlaceTakesItAgain) {
+  const Take take =
+      take_from_text("at 1ms unplug pad\nat 2ms plug pad2\nat 3ms tap pad2.a for 5ms");
+  EXPECT_THAT(
+      samples_of(trimmed(take, {5ms})),
+      ElementsAre("0 present pad", "0 unplug pad", "0 plug pad2", "0 pad2.a 1", "3ms pad2.a 0"));
+}
+
 TEST(Trim, AStickThatLeftItsRestDoesNotGoBack) {
   Take take = pad_take();
   take.header.channels[0].rest = 900;
