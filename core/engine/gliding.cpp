@@ -10,8 +10,6 @@
 namespace retap {
 namespace {
 
-constexpr std::size_t kLongestTrail = 32;
-
 /// The sample's device, its kind and whether it is superseded, to be compared as one.
 std::uint32_t label_of(const Sample& sample) {
   static_assert(offsetof(Sample, superseded) + sizeof(bool) - offsetof(Sample, device) == 4);
@@ -54,7 +52,7 @@ std::size_t Input::Engine::glide(std::span<const Sample> samples, EventSink& sin
   const std::uint32_t label = label_of(first);
 
   Trail trail{device.axes.values};
-  std::array<Trail::Report, kLongestTrail> reports;
+  std::array<Trail::Report, Trail::kMostReports> reports;
   Trail::Report* report = reports.data();
   Micros time = now_;
   const Sample* const end = samples.data() + samples.size();

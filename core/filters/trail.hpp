@@ -11,6 +11,8 @@ namespace retap {
 /// Where a device's axes went, over several reports. Each filter chain can then follow them in one
 /// tight loop.
 struct Trail {
+  static constexpr std::size_t kMostReports = 32;
+
   /// In millionths, by slot. Left uninitialised, as only the slots that changed are ever read.
   struct Report {
     Micros time;

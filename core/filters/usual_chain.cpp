@@ -1,7 +1,8 @@
-// A stick's usual chain in one loop, with its state in registers. It gives the same bits as the
-// stages do one by one.
+// A stick's usual chain over many reports at once. It gives the same bits as the stages do
+// one by one.
 
-#include <functional>
+#include <algorithm>
+#include <cmath>
 
 #include "filters/axes.hpp"
 #include "filters/filter_chain.hpp"
@@ -19,34 +20,66 @@ struct Point {
   friend bool operator==(Point, Point) = default;
 };
 
-/// `a * b / divisor` rounded towards 0. Below 2^52 a rounded quotient or root never reaches the
-/// next whole number, so floating point is exact here, and is quicker than integer division.
-std::int64_t small_mul_div(std::int64_t a, std::int64_t b, double divisor) {
-  return static_cast<std::int64_t>(static_cast<double>(a * b) / divisor);
-}
+/// Where a stick was at each report that moved it. In columns, so that a loop can take several
+/// reports in one instruction.
+struct StickPath {
+  static constexpr std::size_t kBlock = 4;
 
-class RoundZone {
- public:
-  explicit RoundZone(const Deadzone& zone)
-      : inner_(zone.inner.millionths),
-        width_(zone.outer->millionths - inner_),
-        least_square_(std::max<std::int64_t>(inner_ * inner_, 1)) {}
-
-  Point operator()(Point stick) const {
-    const std::int64_t square = stick.x * stick.x + stick.y * stick.y;
-    if (square < least_square_) return {};
-    const auto size = static_cast<std::int64_t>(std::sqrt(static_cast<double>(square)));
-    const std::int64_t new_size =
-        small_mul_div(std::min(size - inner_, width_), Fixed::kOne, static_cast<double>(width_));
-    return {small_mul_div(stick.x, new_size, static_cast<double>(size)),
-            small_mul_div(stick.y, new_size, static_cast<double>(size))};
+  /// Starts from `stick`, and leaves it where the trail ends.
+  StickPath(const Trail& trail, int slot, Point& stick) {
+    const AxisSet x_bit = AxisSet{1} << slot;
+    const AxisSet y_bit = x_bit << 1U;
+    std::size_t next = 0;
+    Point now = stick;
+    for (const Trail::Report& report : trail.reports) {
+      if ((report.changed & (x_bit | y_bit)) == (x_bit | y_bit)) [[likely]] {
+        now = {report.values[slot], report.values[slot + 1]};
+      } else if ((report.changed & x_bit) != 0) {
+        now.x = report.values[slot];
+      } else if ((report.changed & y_bit) != 0) {
+        now.y = report.values[slot + 1];
+      } else {
+        continue;
+      }
+      times[next] = report.time.count();
+      x[next] = static_cast<std::int32_t>(now.x);
+      y[next++] = static_cast<std::int32_t>(now.y);
+    }
+    stick = now;
+    count = next;
+    std::fill_n(x.begin() + count, kBlock - 1, 0);
+    std::fill_n(y.begin() + count, kBlock - 1, 0);
   }
 
- private:
-  std::int64_t inner_;
-  std::int64_t width_;
-  std::int64_t least_square_;
+  [[nodiscard]] std::size_t whole_blocks() const { return (count + kBlock - 1) / kBlock * kBlock; }
+
+  std::size_t count;
+  std::array<Micros::rep, Trail::kMostReports> times;
+  std::array<std::int32_t, Trail::kMostReports + kBlock> x;
+  std::array<std::int32_t, Trail::kMostReports + kBlock> y;
 };
+
+/// A round dead zone, in floating point that is exact. Each quotient here is at most a million and
+/// has a divisor below 2^23, so it is whole or at least 2^-23 short of whole. `kNudge` lifts it by
+/// more than rounding can lose, and by less than that. A rounded root never reaches the next whole
+/// number either.
+void apply_round_zone(const Deadzone& zone, StickPath& path) {
+  constexpr double kNudge = 1 + 0x1p-48;
+  const auto whole = [](double number) { return static_cast<std::int32_t>(number); };
+  const auto inner = static_cast<double>(zone.inner.millionths);
+  const double width = static_cast<double>(zone.outer->millionths) - inner;
+  const double stretch = Fixed::kOne * kNudge / width;
+  const std::size_t count = path.whole_blocks();
+  for (std::size_t index = 0; index < count; ++index) {
+    const double x = path.x[index];
+    const double y = path.y[index];
+    const double size = whole(std::sqrt(x * x + y * y));
+    const double new_size = whole(std::min(std::max(size - inner, 0.0), width) * stretch);
+    const double gain = new_size * kNudge / std::max(size, 1.0);
+    path.x[index] = whole(x * gain);
+    path.y[index] = whole(y * gain);
+  }
+}
 
 /// A low-pass on its way to `target`.
 struct Chase {
@@ -66,31 +99,6 @@ struct Chase {
     }
   }
 };
-
-/// Where the stick is after the report, which has changed only one of its axes.
-Point partly_moved(Point stick, const Trail::Report& report, int slot) {
-  const auto part = [&](int index, std::int64_t before) {
-    return ((report.changed >> index) & 1U) != 0 ? report.values[index] : before;
-  };
-  return {part(slot, stick.x), part(slot + 1, stick.y)};
-}
-
-template <typename Zone>
-Point chase_trail(const Trail& trail, int slot, Zone zone, Point stick, Chase& chase) {
-  const AxisSet both = AxisSet{3} << slot;
-  for (const Trail::Report& report : trail.reports) {
-    chase.run_until(report.time);
-    if ((report.changed & both) == both) [[likely]] {
-      stick = {report.values[slot], report.values[slot + 1]};
-    } else if ((report.changed & both) != 0) {
-      stick = partly_moved(stick, report, slot);
-    } else {
-      continue;
-    }
-    chase.target = zone(stick);
-  }
-  return stick;
-}
 
 }  // namespace
 
@@ -116,10 +124,12 @@ bool FilterChain::follow(const Trail& trail, int slot) {
   Chase chase{lowpass.grid_step(), Point::of(last.input), Point::of(output_), next_tick_};
   if (!stick.is_small() || !chase.target.is_small() || !chase.smooth.is_small()) return false;
 
-  if (const auto* zone = std::get_if<Deadzone>(&stages_.front().work)) {
-    stick = chase_trail(trail, slot, RoundZone(*zone), stick, chase);
-  } else {
-    stick = chase_trail(trail, slot, std::identity{}, stick, chase);
+  StickPath path(trail, slot, stick);
+  if (const auto* zone = std::get_if<Deadzone>(&stages_.front().work))
+    apply_round_zone(*zone, path);
+  for (std::size_t index = 0; index < path.count; ++index) {
+    chase.run_until(Micros{path.times[index]});
+    chase.target = {path.x[index], path.y[index]};
   }
   next_tick_ = chase.next_tick;
   input_ = stick.axes();

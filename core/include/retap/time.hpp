@@ -10,7 +10,7 @@ namespace retap {
 /// A span of time, or an instant counted from the start of a run.
 using Micros = std::chrono::microseconds;
 
-/// Later than any time that retap reads (about 146 years), with room to add spans to it.
+/// Later than any time that retap reads (over 140 years), with room to add spans to it.
 inline constexpr Micros kNever{Micros::rep{1} << 52};
 
 /// Reads `105ms`, `1.5s`, `250us` or `7:12.5`. Empty if the text is anything else, is negative, is
