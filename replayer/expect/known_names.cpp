@@ -120,6 +120,9 @@ bool KnownNames::knows(const EventPattern& event) const {
   const auto stage = events_.find(event.stage);
   // What is printed is text, not a name: it is enough that the game can print.
   if (event.stage == kPrintStage) return game_ == GameKind::sdl || stage != events_.end();
+  // A control's device says whose it is, so its events have no player.
+  const std::string_view bare = without_player(event.name);
+  if (bare != event.name && control_named_by({event.stage, std::string(bare)})) return false;
   if (stage != events_.end() && has_for_any_player(stage->second, event.name)) return true;
   if (const std::optional<ControlRef> control = control_named_by(event))
     return !hides_presses_of(*control);

@@ -42,8 +42,9 @@ class LatencyCheck final : public Check {
     if (pairs_ == 0 && unanswered.empty()) return Miss{expected(), "no " + from_name() + " at all"};
     if (!unanswered.empty() && (each_ || pairs_ == 0)) {
       return Miss{expected(),
-                  fmt::format("{}{}, the first {}", each_ ? "" : "no pair: ", left_over,
-                              when_words(unanswered[0].time, unanswered[0].frame)),
+                  fmt::format("{}{}, the first {}{}", each_ ? "" : "no pair: ", left_over,
+                              when_words(unanswered[0].time, unanswered[0].frame),
+                              guessed_ ? '\n' + guess_words() : ""),
                   focus_on(unanswered[0])};
     }
     std::optional<Miss> miss = claim_.percentile ? judge_percentile() : judge_every_pair();

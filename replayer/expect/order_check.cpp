@@ -35,6 +35,13 @@ class OrderCheck final : public Check {
                 missing->clue.focus()};
   }
 
+  [[nodiscard]] std::string note() const override {
+    const bool all_seen = std::ranges::all_of(slots_, &Slot::seen);
+    return claim_.each_frame && all_seen && !ever_compared_
+               ? "no frame had two of these events, so their order was never checked"
+               : "";
+  }
+
  private:
   struct Slot {
     bool seen = false;
@@ -53,6 +60,7 @@ class OrderCheck final : public Check {
     if (!slot.seen) slot.clue.consider(event, claim_.events[place]);
     if (slot.seen_lately || !claim_.events[place].matches(event)) return;
     slot.seen = slot.seen_lately = true;
+    ever_compared_ |= latest_.has_value();
     if (!latest_ || latest_->place < place) {
       latest_ = Latest{place, event};
     } else if (!inversion_) {
@@ -74,6 +82,7 @@ class OrderCheck final : public Check {
   std::vector<Slot> slots_;
   std::optional<Latest> latest_;
   std::optional<Miss> inversion_;
+  bool ever_compared_ = false;  ///< in any run
 };
 
 }  // namespace

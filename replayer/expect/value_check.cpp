@@ -31,6 +31,11 @@ Miss value_miss(const ValueClaim& claim, const Reading& reading, const char* pre
     actual += std::holds_alternative<double>(claim.value) ? ", which is text, not a number"
                                                           : ", which is a number, not text";
   }
+  const bool is_strict = claim.relation == Relation::less || claim.relation == Relation::greater;
+  if (is_strict && *reading.value != claim.value &&
+      compare_values(*reading.value, claim.value, claim.measure.tolerance) == 0) {
+    actual += fmt::format(", which is equal to it within {}", claim.measure.tolerance);
+  }
   return {expected_value(claim), actual, reading.focus()};
 }
 

@@ -147,6 +147,17 @@ TEST(EmptyPass, APressThatNoEventCouldShowIsRefused) {
         "expect no input:pad.rstick:left"}});
 }
 
+TEST(EmptyPass, AControlsEventHasNoPlayer) {
+  expect_outcome(Workspace().test("test t\nat 1ms tap pad2.y\nexpect no drop:pad2.y@2"), 2,
+                 "did you mean \"drop:pad2.y\"");
+}
+
+TEST(EmptyPass, AnOrderThatNoFrameShowsIsNoted) {
+  expect_outcome(Workspace().test("test t\nat 1ms tap pad.a\nat 1s tap pad.b\n"
+                                  "expect order input:pad.b input:pad.a each frame"),
+                 0, "their order was never checked");
+}
+
 TEST(EmptyPass, ASettingThatNoGameGetsIsRefused) {
   const Workspace work;
   const std::string idle = "set coyote 80ms\ntest t\nexpect no input:pad.a\n";

@@ -110,12 +110,19 @@ TEST(Latency, SaysWhenItGuessed) {
   Workspace().expect_all(0, "game tally\ntest t\nat 105ms tap pad.a\n",
                          {{"expect latency input:pad.a -> state:hit == 0 frames",
                            "guessed: the game gave state:hit no cause"}});
+  Workspace().expect_all(1, "game tally\ntest t\nat 105ms tap pad.a for 1ms\nat 108ms tap pad.a\n",
+                         {{"expect each input:pad.a -> state:hit within 1s", "guessed: "}});
 }
 
 /// move.x climbs by 2 a second from 100ms to 600ms.
 const std::string kRamp = kTestHead +
                           "rates 50hz\nat 100ms move pad.lstick to 1 0 over 500ms\n"
                           "at 105ms move mouse.move by 3 0\nat 125ms move mouse.move by 3 0\n";
+
+TEST(Values, SayWhenOnlyTheToleranceFailsThem) {
+  Workspace().expect_all(1, kRamp,
+                         {{"expect value move.x > 0.99995 at end", "equal to it within 0.0001"}});
+}
 
 TEST(Values, HoldWhenTheyAreRight) {
   Workspace().expect_all(0, kRamp,
