@@ -1,6 +1,7 @@
 #include "files/line_reader.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 
 namespace retap {
@@ -36,7 +37,9 @@ bool LineReader::refill() {
   const std::size_t count = file_.read(offset_, std::span(buffer_).subspan(kept));
   offset_ += count;
   unread_ = {buffer_.data(), kept + count};
-  holds_nul_ = unread_.find('\0') != std::string_view::npos;
+  plain_ = std::ranges::none_of(std::array{'\0', '\x1b', '\xa0'}, [this](char byte) {
+    return unread_.find(byte) != std::string_view::npos;
+  });
   return count > 0;
 }
 
@@ -45,7 +48,7 @@ std::string_view LineReader::take(std::size_t length) {
   unread_.remove_prefix(std::min(length + 1, unread_.size()));
   ++line_;
   while (line.ends_with('\r')) line.remove_suffix(1);
-  if (holds_nul_ && line.find('\0') != std::string_view::npos) {
+  if (!plain_ && line.find('\0') != std::string_view::npos) {
     throw Error(place(), "a zero byte: this is binary data or UTF-16, not UTF-8 text");
   }
   if (line.size() > kMaxLineBytes) throw Error(place(), "this line is over the limit of 1 MiB");

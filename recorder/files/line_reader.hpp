@@ -25,6 +25,10 @@ class LineReader {
   [[nodiscard]] Place place() const;
   [[nodiscard]] std::int64_t line_number() const { return line_; }
 
+  /// True only if that line has no terminal code and no no-break space. It costs far less than a
+  /// search of each line.
+  [[nodiscard]] bool is_surely_plain() const { return plain_; }
+
  private:
   /// Reads on, keeping `unread_`. False at the end of the file.
   bool refill();
@@ -35,7 +39,7 @@ class LineReader {
   std::vector<char> buffer_;
   std::string_view unread_;
   char line_end_ = '\n';
-  bool holds_nul_ = false;
+  bool plain_ = true;  ///< of the whole buffer, which has no zero byte either
   std::int64_t line_ = 0;
 };
 

@@ -29,6 +29,11 @@ std::string as_plain_text(std::string_view line) {
   return plain;
 }
 
+std::string_view unquoted_line(std::string_view line) {
+  while (!line.empty() && (is_blank(line.front()) || line.front() == '>')) line.remove_prefix(1);
+  return trim_blanks(line);
+}
+
 bool is_same_device(const EvdevDescription& a, const EvdevDescription& b) {
   return std::tie(a.name, a.bus, a.vendor, a.product) ==
          std::tie(b.name, b.bus, b.vendor, b.product);
@@ -38,16 +43,16 @@ bool is_same_device(const EvdevDescription& a, const EvdevDescription& b) {
 
 std::string_view unpasted(std::string_view line, std::string& spare) {
   if (line.find(kNoBreakSpace[0]) != std::string_view::npos ||
-      line.find(kTerminalCode[0]) != std::string_view::npos) [[unlikely]] {
+      line.find(kTerminalCode[0]) != std::string_view::npos) {
     line = spare = as_plain_text(line);
   }
-  while (!line.empty() && (is_blank(line.front()) || line.front() == '>')) line.remove_prefix(1);
-  return trim_blanks(line);
+  return unquoted_line(line);
 }
 
 bool LogParser::next(LogEvent& event) {
   while (const auto raw = lines_.next()) {
-    const std::string_view line = unpasted(*raw, spare_);
+    const std::string_view line =
+        lines_.is_surely_plain() ? unquoted_line(*raw) : unpasted(*raw, spare_);
     if (!line.empty() && read_line(line, event)) return true;
   }
   notices_.finish(lines_.place().file);
@@ -68,8 +73,7 @@ EvdevDescription& LogParser::add_device() {
   return devices_.back();
 }
 
-std::size_t LogParser::speaking_device() {
-  if (speaking_) return *speaking_;
+std::size_t LogParser::find_speaker() {
   const EvdevDescription& last = described();
   const auto same = std::ranges::find_if(
       devices_, [&last](const EvdevDescription& device) { return is_same_device(device, last); });

@@ -40,7 +40,7 @@ class LogParser {
   EvdevDescription& add_device();
   EvdevDescription& device(std::size_t index) { return devices_[index]; }
   /// The last device described, or the earlier one that it describes again.
-  std::size_t speaking_device();
+  std::size_t speaking_device() { return speaking_ ? *speaking_ : find_speaker(); }
 
   /// Whether the last device has had no event yet.
   [[nodiscard]] bool in_description() const { return !devices_.empty() && !speaking_; }
@@ -50,6 +50,8 @@ class LogParser {
   [[noreturn]] void broken(std::string_view line, std::string_view cause) const;
 
  private:
+  std::size_t find_speaker();
+
   LineReader lines_;
   std::string spare_;
   Notices notices_;

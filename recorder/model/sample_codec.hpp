@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "model/record.hpp"
+#include "model/scale.hpp"
 #include "retap/sample.hpp"
 
 namespace retap {
@@ -20,6 +21,11 @@ class SampleDecoder {
   /// Appends the record's samples: none for a frame mark, two where a hat flips.
   void decode(const TakeHeader& header, const Record& record, std::vector<Sample>& samples);
 
+  /// A short cut: `decode` for the movements of known axes that `records` begins with, before the
+  /// time `end`. Returns how many those are.
+  std::size_t decode_axes(const TakeHeader& header, std::span<const Record> records, Micros end,
+                          std::vector<Sample>& samples) const;
+
  private:
   struct DeviceState {
     bool opened = false;   ///< its channels' `rest` values have been given
@@ -28,11 +34,22 @@ class SampleDecoder {
 
   /// How a channel reads, worked out once.
   struct ChannelState {
+    ChannelState(const Channel& channel, DeviceId owner);
+    void read_axis(const Record& record, Sample& sample) const;
+
+    AxisScale scale;
+    std::int32_t centre;
+    Control control;
     DeviceId device;
-    bool reads_as_buttons = false;
+    bool inverted;
+    bool in_millionths;  ///< so it has no units of a device
+    bool reads_as_buttons;
     int side = 0;  ///< -1 while `negative` is down, 1 while `control` is
   };
 
+  [[nodiscard]] bool knows_all_of(const TakeHeader& header) const {
+    return channels_.size() == header.channels.size() && devices_.size() == header.devices.size();
+  }
   void meet_new(const TakeHeader& header, Micros time, std::vector<Sample>& samples);
   void open(const TakeHeader& header, std::size_t index, Micros time, std::vector<Sample>& samples);
   void decode_value(const Channel& channel, const Record& record, std::vector<Sample>& samples);

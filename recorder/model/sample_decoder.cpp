@@ -16,14 +16,6 @@ Sample device_sample(const Record& record, DeviceId device, SampleKind kind) {
   return {.time = record.time, .late = record.late, .device = device, .kind = kind};
 }
 
-std::int32_t centred_raw(const Channel& channel, std::int32_t raw, Fixed value) {
-  const std::int32_t unit = channel.per_unit > 0 ? channel.per_unit : channel.max;
-  if (unit == Fixed::kOne) return nominal_raw(channel.control, value);
-  constexpr std::int64_t kMost = std::numeric_limits<std::int32_t>::max();
-  const std::int64_t offset = std::clamp(std::int64_t{raw} - channel.centre, -kMost, kMost);
-  return static_cast<std::int32_t>(channel.inverted ? -offset : offset);
-}
-
 /// A device's own id, then the ids of the other kinds that its channels read as.
 std::vector<DeviceId> ids_of(const TakeHeader& header, std::uint32_t device) {
   std::vector<DeviceId> ids{header.devices[device].id};
@@ -39,15 +31,50 @@ std::vector<DeviceId> ids_of(const TakeHeader& header, std::uint32_t device) {
 
 }  // namespace
 
+SampleDecoder::ChannelState::ChannelState(const Channel& channel, DeviceId owner)
+    : scale(channel),
+      centre(channel.centre),
+      control(channel.control),
+      device(owner),
+      inverted(channel.inverted),
+      in_millionths((channel.per_unit > 0 ? channel.per_unit : channel.max) == Fixed::kOne),
+      reads_as_buttons(control == Control::none || control_type(control) == ControlType::button) {}
+
+/// Filled in place, since copying a sample that was only just written stalls the processor.
+inline void SampleDecoder::ChannelState::read_axis(const Record& record, Sample& sample) const {
+  constexpr std::int64_t kMostRaw = std::numeric_limits<std::int32_t>::max();
+  const std::int64_t offset = std::clamp(std::int64_t{record.value} - centre, -kMostRaw, kMostRaw);
+  sample.time = record.time;
+  sample.late = record.late;
+  sample.value = scale(record.value);
+  sample.raw = in_millionths ? nominal_raw(control, sample.value)
+                             : static_cast<std::int32_t>(inverted ? -offset : offset);
+  sample.control = control;
+  sample.device = device;
+}
+
+std::size_t SampleDecoder::decode_axes(const TakeHeader& header, std::span<const Record> records,
+                                       Micros end, std::vector<Sample>& samples) const {
+  if (!knows_all_of(header)) return 0;
+  const std::span channels = channels_;
+  std::size_t count = 0;
+  for (const Record& record : records) {
+    if (record.kind != RecordKind::value || record.time >= end) break;
+    const ChannelState& channel = channels[record.index];
+    if (channel.reads_as_buttons) break;
+    channel.read_axis(record, samples.emplace_back());
+    ++count;
+  }
+  return count;
+}
+
 void SampleDecoder::start(const TakeHeader& header, std::vector<Sample>& samples) {
   meet_new(header, Micros{0}, samples);
 }
 
 void SampleDecoder::decode(const TakeHeader& header, const Record& record,
                            std::vector<Sample>& samples) {
-  if (channels_.size() != header.channels.size() || devices_.size() != header.devices.size()) {
-    meet_new(header, record.time, samples);
-  }
+  if (!knows_all_of(header)) meet_new(header, record.time, samples);
   switch (record.kind) {
     case RecordKind::value:
     case RecordKind::state:
@@ -95,9 +122,7 @@ void SampleDecoder::meet_new(const TakeHeader& header, Micros time, std::vector<
 
   for (std::size_t index = channels_.size(); index < header.channels.size(); ++index) {
     const Channel& channel = header.channels[index];
-    const bool buttons =
-        channel.control == Control::none || control_type(channel.control) == ControlType::button;
-    channels_.push_back({device_of(header, channel), buttons});
+    channels_.emplace_back(channel, device_of(header, channel));
     if (devices_[channel.device].opened) open(header, index, time, samples);
   }
 }
@@ -117,17 +142,7 @@ void SampleDecoder::open(const TakeHeader& header, std::size_t index, Micros tim
 void SampleDecoder::decode_value(const Channel& channel, const Record& record,
                                  std::vector<Sample>& samples) {
   ChannelState& state = channels_[record.index];
-  if (!state.reads_as_buttons) {
-    // Filled in place, since copying a sample that was only just written stalls the processor.
-    Sample& sample = samples.emplace_back();
-    sample.time = record.time;
-    sample.late = record.late;
-    sample.value = normalise(channel, record.value);
-    sample.raw = centred_raw(channel, record.value, sample.value);
-    sample.control = channel.control;
-    sample.device = state.device;
-    return;
-  }
+  if (!state.reads_as_buttons) return state.read_axis(record, samples.emplace_back());
 
   const int side = side_of(channel, record.value);
   const int before = std::exchange(state.side, side);

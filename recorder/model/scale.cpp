@@ -20,6 +20,23 @@ bool is_trigger(Control control) {
   return control == Control::pad_lefttrigger || control == Control::pad_righttrigger;
 }
 
+AxisScale::AxisScale(const Channel& channel)
+    : centre_(channel.centre),
+      least_(std::min<std::int64_t>(channel.min - centre_, 0)),
+      most_(std::max<std::int64_t>(channel.max - centre_, 0)) {
+  std::array units{most_, -least_};
+  if (channel.per_unit > 0 || channel.type == ChannelType::relative) {
+    units.fill(std::max(channel.per_unit, 1));
+    most_ = std::numeric_limits<std::int64_t>::max();
+    least_ = -most_;
+  }
+  const auto side = [&](std::int64_t unit, int sign) {
+    const auto divisor = static_cast<double>(std::max<std::int64_t>(unit, 1));
+    return Side{sign * (unit / 2), channel.inverted ? -divisor : divisor};
+  };
+  sides_ = {side(units[0], 1), side(units[1], -1)};
+}
+
 std::int32_t denormalise(const Channel& channel, Fixed value) {
   const std::int64_t millionths = channel.inverted ? -value.millionths : value.millionths;
   std::int64_t unit = millionths < 0 ? std::int64_t{channel.centre} - channel.min

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 
 #include "model/take_header.hpp"
@@ -19,29 +20,34 @@ constexpr std::int64_t divide_rounded(std::int64_t number, std::int64_t divisor)
   return (number + (number < 0 ? -divisor : divisor) / 2) / divisor;
 }
 
-/// `count / unit` in millionths, for numbers of up to 32 bits. Below 2^53 a division of doubles
-/// truncates to the exact quotient, and takes a fraction of the time of one of 64-bit integers.
-inline Fixed fixed_ratio(std::int64_t count, std::int64_t unit) {
-  const std::int64_t half = unit / 2;
-  const auto rounded = static_cast<double>(count * Fixed::kOne + (count < 0 ? -half : half));
-  return {static_cast<std::int64_t>(rounded / static_cast<double>(unit))};
-}
+/// What the raw values of a channel that is an axis read as.
+class AxisScale {
+ public:
+  explicit AxisScale(const Channel& channel);
 
-/// What a raw value reads as, on a channel that is an axis.
-inline Fixed normalise(const Channel& channel, std::int32_t raw) {
-  const std::int64_t offset = std::int64_t{raw} - channel.centre;
-  const std::int64_t reach = offset < 0 ? std::int64_t{channel.centre} - channel.min
-                                        : std::int64_t{channel.max} - channel.centre;
-  Fixed value;
-  if (channel.per_unit > 0) {
-    value = fixed_ratio(offset, channel.per_unit);
-  } else if (channel.type == ChannelType::relative) {
-    value = Fixed::from_int(offset);
-  } else if (reach > 0) {
-    value = fixed_ratio(std::clamp(offset, -reach, reach), reach);
+  /// Below 2^53 a division of doubles truncates to the exact quotient, and takes a fraction of the
+  /// time of one of 64-bit integers.
+  Fixed operator()(std::int32_t raw) const {
+    const std::int64_t offset = std::clamp(std::int64_t{raw} - centre_, least_, most_);
+    // By index, since the sign of a trembling stick is no branch that can be foreseen.
+    const Side& side = sides_[offset < 0 ? 1 : 0];
+    const auto rounded = static_cast<double>(offset * Fixed::kOne + side.half_unit);
+    return {static_cast<std::int64_t>(rounded / side.unit)};
   }
-  return channel.inverted ? -value : value;
-}
+
+ private:
+  struct Side {
+    std::int64_t half_unit;  ///< with the side's sign
+    double unit;             ///< the offset that reads as 1; negative if the axis is inverted
+  };
+
+  std::int64_t centre_;
+  std::int64_t least_;
+  std::int64_t most_;
+  std::array<Side, 2> sides_{};  ///< above the centre, and below
+};
+
+inline Fixed normalise(const Channel& channel, std::int32_t raw) { return AxisScale(channel)(raw); }
 
 /// The raw value that reads nearest to `value`.
 std::int32_t denormalise(const Channel& channel, Fixed value);

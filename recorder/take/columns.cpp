@@ -16,12 +16,12 @@ constexpr int kIndexShift = 2;
 
 [[noreturn]] void refuse_columns(const char* cause) { throw Error(cause); }
 
-void put_varint(std::string& column, std::uint64_t number) {
+inline void put_varint(std::string& column, std::uint64_t number) {
   for (; number >= 0x80; number >>= 7) column += static_cast<char>(number | 0x80);
   column += static_cast<char>(number);
 }
 
-void put_split(std::string& low, std::string& high, std::uint64_t number) {
+inline void put_split(std::string& low, std::string& high, std::uint64_t number) {
   low += static_cast<char>(number);
   put_varint(high, number >> 8);
 }

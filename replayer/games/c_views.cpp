@@ -12,7 +12,6 @@ const retap_input* CViews::of(const FrameInput& input) {
   values_.clear();
   for (std::size_t i = 0; i < input.samples.size(); ++i) {
     const Sample& sample = input.samples[i];
-    if (sample.superseded) continue;
     samples_.push_back(
         {sample_kind_name(sample.kind).data(),
          names_device(sample.kind) ? keep(device_name(sample.device)) : "",

@@ -17,7 +17,7 @@ namespace {
 /// Stands in where there is no game, so that the trace ends at the actions.
 class AbsentGame final : public Game {
  public:
-  void frame(Session& session, const Frame& frame) override { session.input_until(frame.time); }
+  void frame(Session& /*session*/, const Frame& /*frame*/) override {}
 };
 
 std::unique_ptr<Game> make_registered(const std::string& name, const GameSetup& setup,

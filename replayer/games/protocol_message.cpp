@@ -163,7 +163,6 @@ Json result_message(const CommandResult& result) {
 void add_input(Json& message, const FrameInput& input) {
   Json& samples = message["samples"] = Json::array();
   for (std::size_t i = 0; i < input.samples.size(); ++i) {
-    if (input.samples[i].superseded) continue;
     samples.push_back(sample_object(input.samples[i], input.sample_events[i]));
   }
   Json& actions = message["actions"] = Json::array();

@@ -37,7 +37,7 @@ RecordFeed::RecordFeed(const Playback& playback, const PlayRules& rules)
 const Cue* RecordFeed::peek() {
   while (cues_.empty() && read_record()) {
   }
-  return cues_.empty() ? nullptr : &cues_.front();
+  return cues_.peek();
 }
 
 std::optional<Micros> RecordFeed::next_frame_mark() {
@@ -61,7 +61,7 @@ bool RecordFeed::read_record() {
   if (!std::exchange(opened_, true)) {
     if (playback_.from == Micros{0}) enter();
     decoder_.start(source_->header(), samples_);
-    add_samples(Micros{0});
+    add_samples();
     return true;
   }
   if (records_.empty()) records_ = source_->read();
@@ -74,11 +74,19 @@ bool RecordFeed::read_record() {
     stop();
   } else if (records_.front().time >= playback_.to.value_or(kNever)) {
     stop();
-  } else {
+  } else if (!add_axis_records()) {
     add_record(records_.front());
     records_ = records_.subspan(1);
   }
   return true;
+}
+
+bool RecordFeed::add_axis_records() {
+  const Micros end = std::min(entered_ ? kNever : playback_.from, playback_.to.value_or(kNever));
+  const std::size_t count = decoder_.decode_axes(source_->header(), records_, end, samples_);
+  records_ = records_.subspan(count);
+  add_samples();
+  return count != 0;
 }
 
 void RecordFeed::add_record(const Record& record) {
@@ -113,19 +121,31 @@ void RecordFeed::add_record(const Record& record) {
       break;
     default:
       decoder_.decode(source_->header(), record, samples_);
-      add_samples(rules_.recorded ? record.time : record.time - record.late);
+      // What a device holds as it comes is as late as its coming.
+      if (!rules_.recorded) {
+        for (Sample& sample : samples_) sample.late = record.late;
+      }
+      add_samples();
   }
 }
 
-void RecordFeed::add_samples(Micros time) {
-  const bool is_cut = playback_.from > Micros{0} || playback_.to;
-  for (Sample& sample : samples_) {
-    sample.device = pins_.pinned(source_->header(), sample.device);
-    if (!rules_.recorded) sample.late = Micros{0};
-    if (is_cut) held_.note(sample);
-    if (entered_) add_cue({sample}, time);
+void RecordFeed::add_samples() {
+  pins_.pin_all(source_->header(), samples_);
+  if (playback_.from > Micros{0} || playback_.to) {
+    for (const Sample& sample : samples_) held_.note(sample);
   }
-  samples_.clear();
+  if (!entered_ || samples_.empty()) return samples_.clear();
+  // As members, these would be read again after every store to a sample.
+  const bool recorded = rules_.recorded;
+  const Micros shift = shift_;
+  Micros last = last_cue_;
+  for (Sample& sample : samples_) {
+    const Micros early = recorded ? Micros{0} : std::exchange(sample.late, Micros{0});
+    sample.time = last = std::max(last, sample.time - early + shift);
+  }
+  last_cue_ = last;
+  last_time_ = std::max(last_time_, last);
+  cues_.push_all(samples_);
 }
 
 void RecordFeed::add_cue(Cue cue, Micros time) {
@@ -135,7 +155,7 @@ void RecordFeed::add_cue(Cue cue, Micros time) {
   }
   cue.sample.time = last_cue_ = std::max(last_cue_, time + shift_);
   last_time_ = std::max(last_time_, last_cue_);
-  cues_.push_back(std::move(cue));
+  cues_.push(cue);
 }
 
 void RecordFeed::enter() {
@@ -166,10 +186,7 @@ void RecordFeed::on_sync(std::string_view name, Micros time) {
   while (read_record()) {
   }
   if (!anchor_ || anchor_->name != name) return;
-  for (Cue& cue : cues_) {
-    cue.sample.time = time;
-    cue.sample.late = Micros{0};
-  }
+  cues_.move_all_to(time);
   marks_.clear();
   shift_ = time - anchor_->time;
   last_time_ = time;

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "model/sample_codec.hpp"
+#include "playback/cue_queue.hpp"
 #include "playback/held_input.hpp"
 #include "playback/take_feed.hpp"
 #include "run/device_pins.hpp"
@@ -31,7 +32,8 @@ class RecordFeed final : public Feed {
   RecordFeed(const Playback& playback, const PlayRules& rules);
 
   const Cue* peek() override;
-  void pop() override { cues_.pop_front(); }
+  void pop() override { cues_.pop(); }
+  std::span<const Sample> pop_samples(Micros last) override { return cues_.pop_samples(last); }
   /// The history up to a checkpoint is followed by more, so its last cue must not end the run.
   bool waiting() override { return anchor_ || rules_.last_checkpoint != kNever; }
   std::optional<Micros> next_frame_mark() override;
@@ -49,8 +51,9 @@ class RecordFeed final : public Feed {
   };
 
   bool read_record();
+  bool add_axis_records();
   void add_record(const Record& record);
-  void add_samples(Micros time);
+  void add_samples();
   void add_cue(Cue cue, Micros time);
   void enter();
   void stop();
@@ -66,7 +69,7 @@ class RecordFeed final : public Feed {
   HeldInput held_;
   std::vector<Cue> commands_before_;
 
-  std::deque<Cue> cues_;
+  CueQueue cues_;
   std::deque<Micros> marks_;
   std::optional<Anchor> anchor_;
   Micros shift_;      ///< from the take's clock to the run's

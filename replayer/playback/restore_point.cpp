@@ -36,6 +36,7 @@ class RestoredFeed final : public Feed {
 
   const Cue* peek() override { return current().peek(); }
   void pop() override { current().pop(); }
+  std::span<const Sample> pop_samples(Micros last) override { return current().pop_samples(last); }
   bool waiting() override { return take_->waiting() || own_->waiting(); }
 
   std::optional<Micros> next_frame_mark() override {

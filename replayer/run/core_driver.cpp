@@ -1,6 +1,7 @@
 #include "run/core_driver.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace retap {
 namespace {
@@ -34,16 +35,11 @@ void CoreDriver::play_until(Feed& feed, Micros time, Stop stop) {
       if (unlatches && due == last) latch_->release(last, batch_);
       feed_batch();
       obey(*cue->command, due);
+      time_ = due;
+      feed.pop();
     } else {
-      Sample sample = cue->sample;
-      sample.late += due - sample.time;
-      sample.time = due;
-      if (watch_) watch_(sample);
-      latch_ ? latch_->hold(sample) : batch_.push_back(sample);
-      if (batch_.size() >= kSamplesInBatch) feed_batch();
+      take_samples(feed, cue->sample, last);
     }
-    time_ = due;
-    feed.pop();
   }
   time_ = std::max(time_, std::min(time, end(feed).value_or(kNever)));
   if (unlatches) latch_->release(time_, batch_);
@@ -51,13 +47,40 @@ void CoreDriver::play_until(Feed& feed, Micros time, Stop stop) {
   stop == Stop::frame ? core_.advance(time_, *this) : core_.run_to(time_, *this);
 }
 
-void CoreDriver::feed_batch() {
-  if (inbox_ != nullptr) {
-    for (const Sample& sample : batch_) {
-      if (!latch_ || latch_->shows(sample)) inbox_->add(sample);
-    }
+void CoreDriver::take_samples(Feed& feed, const Sample& next, Micros last) {
+  Sample sample = next;
+  if (sample.time < time_) {
+    sample.late += time_ - std::exchange(sample.time, time_);
+  } else if (const std::span<const Sample> samples = feed.pop_samples(last); !samples.empty()) {
+    return pass_on(samples);
   }
-  core_.feed(batch_, *this);
+  pass_on({&sample, 1});
+  feed.pop();
+}
+
+void CoreDriver::pass_on(std::span<const Sample> samples) {
+  time_ = samples.back().time;
+  if (watch_) std::ranges::for_each(samples, std::ref(watch_));
+  if (latch_) return latch_->hold(samples);
+  if (samples.size() == 1 && batch_.size() < kSamplesInBatch) return batch_.push_back(samples[0]);
+  feed_batch();
+  feed_core(samples);
+}
+
+void CoreDriver::feed_core(std::span<const Sample> samples) {
+  if (inbox_ != nullptr && latch_) {
+    for (const Sample& sample : samples) {
+      if (latch_->shows(sample)) inbox_->add({&sample, 1});
+    }
+  } else if (inbox_ != nullptr) {
+    inbox_->add(samples);
+  }
+  core_.feed(samples, *this);
+}
+
+void CoreDriver::feed_batch() {
+  if (batch_.empty()) return;
+  feed_core(batch_);
   batch_.clear();
 }
 

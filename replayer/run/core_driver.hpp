@@ -50,6 +50,9 @@ class CoreDriver final : private EventSink {
 
  private:
   void on_event(const InputEvent& event) override { events_.push_back(event); }
+  void take_samples(Feed& feed, const Sample& next, Micros last);
+  void pass_on(std::span<const Sample> samples);
+  void feed_core(std::span<const Sample> samples);
   void feed_batch();
   void obey(const PlacedCommand& placed, Micros time);
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <vector>
 
 #include "model/take_header.hpp"
 #include "retap/bindings.hpp"
+#include "retap/sample.hpp"
 
 namespace retap {
 
@@ -16,6 +18,11 @@ class DevicePins {
 
   DeviceId pinned(const TakeHeader& header, DeviceId recorded) {
     return pins_.empty() ? recorded : look_up(header, recorded);
+  }
+
+  void pin_all(const TakeHeader& header, std::span<Sample> samples) {
+    if (pins_.empty()) return;
+    for (Sample& sample : samples) sample.device = look_up(header, sample.device);
   }
 
   /// The reverse, for a device that `pinned` has seen.

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include "retap/command.hpp"
@@ -35,6 +36,10 @@ class Feed {
   /// Valid until the next call on this feed.
   virtual const Cue* peek() = 0;
   virtual void pop() = 0;
+
+  /// A short cut, after `peek`: pops some of the next samples, none of them later than `last`.
+  /// It may give none, whatever is next. Valid until the next call on this feed.
+  virtual std::span<const Sample> pop_samples(Micros /*last*/) { return {}; }
 
   /// Whether cues are held back until the game does something, so that the run must go on.
   [[nodiscard]] virtual bool waiting() { return false; }

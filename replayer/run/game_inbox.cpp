@@ -10,6 +10,10 @@ namespace {
 
 template <typename Item>
 void move_front(std::vector<Item>& from, std::ptrdiff_t count, std::vector<Item>& to) {
+  if (count == std::ssize(from)) {
+    to.clear();
+    return to.swap(from);
+  }
   to.assign(from.begin(), from.begin() + count);
   from.erase(from.begin(), from.begin() + count);
 }
@@ -21,9 +25,9 @@ std::ptrdiff_t count_until(const std::vector<Item>& items, Micros time) {
 
 }  // namespace
 
-void GameInbox::add(const Sample& sample) {
-  samples_.push_back(sample);
-  sample_events_.push_back(EventId::none);
+void GameInbox::add(std::span<const Sample> samples) {
+  samples_.insert(samples_.end(), samples.begin(), samples.end());
+  sample_events_.resize(samples_.size(), EventId::none);
 }
 
 void GameInbox::add(const InputEvent& event) {

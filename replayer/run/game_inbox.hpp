@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "retap/session.hpp"
@@ -13,7 +14,7 @@ class GameInbox {
  public:
   explicit GameInbox(const Bindings& bindings) : bindings_(&bindings), values_(bindings) {}
 
-  void add(const Sample& sample);
+  void add(std::span<const Sample> samples);
   void add(const InputEvent& event);
 
   const FrameInput& take_until(Micros time, const Input& core);

@@ -99,13 +99,13 @@ void RunLoop::reach(Micros time) {
 void RunLoop::play(Micros time, Stop stop) {
   driver_.play_until(parts_.feed, time, stop);
   reached_ = time;
+  const bool has_game = parts_.spec.game.kind != GameKind::none;
   // Without bindings the game has input code of its own, and no press is refused.
-  const bool own_input =
-      parts_.bindings.bindings.empty() && parts_.spec.game.kind != GameKind::none;
+  const bool own_input = has_game && parts_.bindings.bindings.empty();
   driver_.drain_events([&](const InputEvent& event) {
     if (own_input && event.reason == DropReason::unbound) return;
     builder_.add_core_event(event);
-    inbox_.add(event);
+    if (has_game) inbox_.add(event);
   });
   if (stop != Stop::step) builder_.read_axes(driver_.core());
 }

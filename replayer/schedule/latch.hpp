@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -14,7 +15,9 @@ class Latch {
  public:
   explicit Latch(Sampler sampler) : polled_(sampler == Sampler::polled) {}
 
-  void hold(const Sample& sample) { held_.push_back(sample); }
+  void hold(std::span<const Sample> samples) {
+    held_.insert(held_.end(), samples.begin(), samples.end());
+  }
 
   /// Appends the held samples, moved to `time`.
   void release(Micros time, std::vector<Sample>& samples);

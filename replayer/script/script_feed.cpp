@@ -87,6 +87,11 @@ void ScriptFeed::pop() {
   next_ = nullptr;
 }
 
+std::span<const Sample> ScriptFeed::pop_samples(Micros last) {
+  if (leader_ == nullptr) return {};
+  return leader_->pop_samples(std::min(last, leads_until_ - Micros{1}));
+}
+
 bool ScriptFeed::waiting() {
   return waits_.pending() ||
          std::ranges::any_of(players_, [](const Player& player) { return player.feed->waiting(); });

@@ -21,6 +21,7 @@ class ScriptFeed final : public Feed {
 
   const Cue* peek() override;
   void pop() override;
+  std::span<const Sample> pop_samples(Micros last) override;
   bool waiting() override;
   std::optional<Micros> next_frame_mark() override;
   Micros default_end() override;

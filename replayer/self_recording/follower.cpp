@@ -31,7 +31,7 @@ void Follower::add(const TakeHeader& header, const Record& record) {
 }
 
 void Follower::feed_samples(const TakeHeader& header) {
-  for (Sample& sample : samples_) sample.device = pins_.pinned(header, sample.device);
+  pins_.pin_all(header, samples_);
   core_.feed(samples_, *this);
   samples_.clear();
 }

@@ -45,21 +45,28 @@ TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
     spec_.bindings = std::make_shared<const Bindings>(
         blame(settings.sources.bindings.place, [&] { return load_bindings(settings.bindings); }));
   }
+  TakeHeader last_adopted;
   // The take that is adopted last sets the seed, and that should be the one the run starts with.
   for (const TimedLine& line : std::views::reverse(test.lines)) {
     const auto* take = std::get_if<PlayStep>(&line.step);
-    if (take != nullptr && !settings.restore) adopt(take->path, take->map, line.source);
+    if (take != nullptr && !settings.restore)
+      last_adopted = adopt(take->path, take->map, line.source);
   }
   if (settings.restore) adopt(settings.restore->take, {}, settings.sources.restore);
   if (settings.seed) spec_.setup.seed = *settings.seed;
   if (const auto* take = test.lines.empty() ? nullptr : std::get_if<PlayStep>(&test.lines[0].step);
-      take != nullptr && !settings.restore && test.lines[0].at.offset == take->from) {
-    adopt_start(open_input(take->path, {take->map})->header(), take->path, spec_);
+      take != nullptr && test.lines[0].at.offset == take->from) {
+    adopt_start(last_adopted, take->path, spec_);
   }
 }
 
-void TestPlayer::adopt(const std::string& path, const std::string& map, const SourceLine& source) {
-  blame(source.place, [&] { adopt_play(open_input(path, {map})->header(), path, spec_); });
+TakeHeader TestPlayer::adopt(const std::string& path, const std::string& map,
+                             const SourceLine& source) {
+  return blame(source.place, [&] {
+    TakeHeader header = open_input(path, {map})->header();
+    adopt_play(header, path, spec_);
+    return header;
+  });
 }
 
 void TestPlayer::warn(const std::string& warning) {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "model/take_header.hpp"
 #include "suite/test_options.hpp"
 
 namespace retap {
@@ -30,7 +31,7 @@ class TestPlayer {
   [[nodiscard]] std::string artifacts(std::size_t index) const;
 
  private:
-  void adopt(const std::string& path, const std::string& map, const SourceLine& source);
+  TakeHeader adopt(const std::string& path, const std::string& map, const SourceLine& source);
   void warn(const std::string& warning);
 
   const ScriptTest& test_;

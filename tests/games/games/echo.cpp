@@ -105,7 +105,6 @@ class Echo final : public retap::Game {
 
   void update(const retap::FrameInput& input) {
     for (std::size_t i = 0; i < input.samples.size(); ++i) {
-      if (input.samples[i].superseded) continue;
       session_->event("sample:" + describe_sample(input.samples[i]), input.sample_events[i]);
     }
     for (const retap::ActionEvent& action : input.actions) act(action);
