@@ -6,12 +6,14 @@ target_include_directories(workload PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(workload PUBLIC retap::core)
 
 find_package(benchmark REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(evemu REQUIRED IMPORTED_TARGET evemu)
+
 add_executable(benchmarks)
 retap_compile_options(benchmarks)
 retap_sources(benchmarks .)
-target_link_libraries(benchmarks PRIVATE workload benchmark::benchmark_main)
-
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(evemu REQUIRED IMPORTED_TARGET evemu)
 retap_sees(benchmarks core recorder)
-target_link_libraries(benchmarks PRIVATE retap::recorder fmt::fmt PkgConfig::evemu)
+target_link_libraries(benchmarks PRIVATE workload retap::recorder retap::bindings_file fmt::fmt
+                      nlohmann_json::nlohmann_json benchmark::benchmark_main PkgConfig::evemu)
+target_compile_definitions(benchmarks PRIVATE RETAP_PROGRAM="$<TARGET_FILE:retap>")
+add_dependencies(benchmarks retap)

@@ -53,7 +53,7 @@ void core_alone(benchmark::State& state) {
   });
 }
 
-BENCHMARK(core_alone)->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(core_alone)->Iterations(30)->UseManualTime()->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace retap::test

@@ -1,0 +1,146 @@
+// The program `retap`, from its start to its verdict.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+#include "bare_loop.hpp"
+#include "files/open_input.hpp"
+#include "retap/bindings_file.hpp"
+#include "take/take_writer.hpp"
+#include "workload_files.hpp"
+
+namespace retap::test {
+namespace {
+
+constexpr std::string_view kSweep = "rates 30hz 60hz 144hz vary(24hz,144hz,seed=7)\nphases 8\n";
+
+struct Cost {
+  double seconds = 0;  ///< by the wall clock
+  double mebibytes = 0;
+};
+
+/// Runs `retap` among the files, and leaves what it prints in `out`. GNU time stands between,
+/// since a child of this process would start with the peak memory of this process.
+Cost run_retap(const WorkloadFiles& files, std::string_view arguments) {
+  const std::string line = fmt::format("cd '{}' && exec time -o peak -f %M '{}' {} >out",
+                                       files.path("."), RETAP_PROGRAM, arguments);
+  const auto start = std::chrono::steady_clock::now();
+  if (std::system(line.c_str()) != 0) throw std::runtime_error("this failed: " + line);
+  const std::chrono::duration<double> took = std::chrono::steady_clock::now() - start;
+  double kibibytes = 0;
+  std::ifstream(files.path("peak")) >> kibibytes;
+  return {took.count(), kibibytes / 1024};
+}
+
+/// Writes NAME.retap, which plays NAME.take with W's bindings.
+void write_script(const WorkloadFiles& files, const std::string& name, std::string_view settings,
+                  std::string_view expectations) {
+  files.write("w.toml", format_bindings(workload_bindings()));
+  files.write(name + ".retap", fmt::format("bindings w.toml\n{}test \"w\"\nat 0ms play {}.take\n{}",
+                                           settings, name, expectations));
+}
+
+constexpr std::string_view kExpectations =
+    "expect count action:button0 > 100\n"
+    "expect latency input:pad.a -> action:button0 <= 1 frames\n"
+    "expect value move.x <= 1 always\n";
+
+void write_ten_times(const WorkloadFiles& files) {
+  const auto take = create_take(files.path("ten.take"), true);
+  TakeHeader header;
+  Micros shift{};
+  for (int turn = 0; turn < 10; ++turn, shift += kWorkloadLength) {
+    const auto source = open_input(files.path("w.take"));
+    header = source->header();
+    for (auto batch = source->read(); !batch.empty(); batch = source->read()) {
+      std::vector<Record> records(batch.begin(), batch.end());
+      for (Record& record : records) record.time += shift;
+      take->write(header, records);
+    }
+  }
+  take->finish(header, shift);
+}
+
+void file_to_verdict(benchmark::State& state) {
+  const WorkloadFiles files;
+  files.import();
+  write_script(files, "w", "", kExpectations);
+  compare_with_bare_loop(state, [&] { run_retap(files, "test w.retap"); });
+}
+
+/// Runs both by turns, and gives the quickest time of each and its highest memory.
+std::array<Cost, 2> race(benchmark::State& state, const WorkloadFiles& files,
+                         const std::array<std::string_view, 2>& arguments) {
+  std::array<Cost, 2> best{Cost{HUGE_VAL}, Cost{HUGE_VAL}};
+  while (state.KeepRunning()) {
+    for (std::size_t side = 0; side < best.size(); ++side) {
+      const Cost cost = run_retap(files, arguments[side]);
+      best[side] = {std::min(best[side].seconds, cost.seconds),
+                    std::max(best[side].mebibytes, cost.mebibytes)};
+    }
+  }
+  return best;
+}
+
+void ten_times(benchmark::State& state) {
+  const WorkloadFiles files;
+  files.import();
+  write_ten_times(files);
+  write_script(files, "w", "", kExpectations);
+  write_script(files, "ten", "", kExpectations);
+  const auto [once, ten] = race(state, files, {"test w.retap", "test ten.retap"});
+  state.counters["x_the_time"] = ten.seconds / once.seconds;
+  state.counters["peak_mib"] = ten.mebibytes;
+}
+
+void ten_times_swept(benchmark::State& state) {
+  const WorkloadFiles files;
+  files.import();
+  write_ten_times(files);
+  write_script(files, "ten", kSweep,
+               fmt::format("{}expect same action:button0 action:chord\n", kExpectations));
+  while (state.KeepRunning()) {
+    state.counters["peak_mib"] = run_retap(files, "test ten.retap").mebibytes;
+  }
+}
+
+void short_tests(benchmark::State& state) {
+  std::string script = "game platformer\nrates 30hz 60hz 144hz 240hz vary(24hz,144hz,seed=7)\n";
+  for (int test = 0; test < 1000; ++test) {
+    script += fmt::format(
+        "test \"tap {}\"\nat {}us tap pad.a for 10ms\nrun 1s\nexpect once state:jumping\n"
+        "expect latency input:pad.a -> present:jump <= 2 frames\n",
+        test, 100'000 + test * 37);
+  }
+  const WorkloadFiles files;
+  files.write("short.retap", script);
+  const auto [one, two] = race(state, files, {"test short.retap -j1", "test short.retap -j2"});
+  state.counters["seconds"] = one.seconds;
+  state.counters["x_faster_with_j2"] = one.seconds / two.seconds;
+}
+
+void shrink_to_a_chord(benchmark::State& state) {
+  const WorkloadFiles files;
+  files.import();
+  write_script(files, "w", "", "expect no action:chord\n");
+  while (state.KeepRunning()) run_retap(files, "shrink w.retap -o small.retap --json");
+  const nlohmann::json report = nlohmann::json::parse(std::ifstream(files.path("out")));
+  state.counters["inputs_left"] = report.at("inputs").get<double>();
+  state.counters["full_replays"] =
+      report.at("samples_played").get<double>() / report.at("samples_before").get<double>();
+}
+
+BENCHMARK(file_to_verdict)->Iterations(30)->UseManualTime()->Unit(benchmark::kMillisecond);
+BENCHMARK(ten_times)->Iterations(7)->Unit(benchmark::kMillisecond);
+BENCHMARK(ten_times_swept)->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(short_tests)->Iterations(7)->Unit(benchmark::kMillisecond);
+BENCHMARK(shrink_to_a_chord)->Iterations(1)->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace retap::test
