@@ -56,16 +56,19 @@ inline void SampleDecoder::ChannelState::read_axis(const Record& record, Sample&
 std::size_t SampleDecoder::decode_axes(const TakeHeader& header, std::span<const Record> records,
                                        Micros end, std::vector<Sample>& samples) const {
   if (!knows_all_of(header)) return 0;
+  // Few enough to stay in the nearest cache. Filling these spares each sample a check for room.
+  constexpr std::size_t kMostAtOnce = 256;
   const std::span channels = channels_;
-  std::size_t count = 0;
-  for (const Record& record : records) {
-    if (record.kind != RecordKind::value || record.time >= end) break;
-    const ChannelState& channel = channels[record.index];
-    if (channel.reads_as_buttons) break;
-    channel.read_axis(record, samples.emplace_back());
-    ++count;
-  }
-  return count;
+  const auto is_due_axis = [&](const Record& record) {
+    return record.kind == RecordKind::value && record.time < end &&
+           !channels[record.index].reads_as_buttons;
+  };
+  records = records.first(std::min(records.size(), kMostAtOnce));
+  records = {records.begin(), std::ranges::find_if_not(records, is_due_axis)};
+  samples.resize(samples.size() + records.size());
+  Sample* sample = samples.data() + (samples.size() - records.size());
+  for (const Record& record : records) channels[record.index].read_axis(record, *sample++);
+  return records.size();
 }
 
 void SampleDecoder::start(const TakeHeader& header, std::vector<Sample>& samples) {

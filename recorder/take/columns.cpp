@@ -102,21 +102,25 @@ std::span<Record> ColumnReader::read(std::span<Record> records) {
   std::string_view tags = tags_;
   std::string_view values_low = values_low_;
   std::string_view values_high = values_high_;
+  const std::span last_values = last_values_;
+  Micros time = time_;
   for (Record& record : records) {
     const std::uint64_t tag = take_varint(tags);
     if ((tag & kTimeSteps) != 0) {
-      time_ += Micros(take_split(steps_low_, steps_high_));
-      if (time_ > end_) refuse_columns("a record lies after the end of its chunk");
+      time += Micros(take_split(steps_low_, steps_high_));
+      if (time > end_) refuse_columns("a record lies after the end of its chunk");
     }
+    const auto index = static_cast<std::uint32_t>(tag >> kIndexShift);
     const auto change = unzigzag(static_cast<std::uint32_t>(take_split(values_low, values_high)));
-    record = {.time = time_,
-              .index = static_cast<std::uint32_t>(tag >> kIndexShift),
-              .value = static_cast<std::int32_t>(change)};
-    if ((tag & kHasDetails) != 0) read_details(record);
-    if (record.kind != RecordKind::value) continue;
-    if (record.index >= last_values_.size()) refuse_columns("a record's channel is not declared");
-    record.value = static_cast<std::int32_t>(last_values_[record.index] += change);
+    record = {.time = time, .index = index, .value = static_cast<std::int32_t>(change)};
+    if ((tag & kHasDetails) != 0) [[unlikely]] {
+      read_details(record);
+      if (record.kind != RecordKind::value) continue;
+    }
+    if (index >= last_values.size()) refuse_columns("a record's channel is not declared");
+    record.value = static_cast<std::int32_t>(last_values[index] += change);
   }
+  time_ = time;
   tags_ = tags;
   values_low_ = values_low;
   values_high_ = values_high;

@@ -45,7 +45,9 @@ void CueQueue::pop() {
 
 std::span<const Sample> CueQueue::pop_samples(Micros last) {
   const auto ahead = std::span(samples_).subspan(first_, next_command() - first_);
-  const std::span due(ahead.begin(), std::ranges::upper_bound(ahead, last, {}, &Sample::time));
+  // A search from the front is the quicker, since the processor foresees all but its last step.
+  const auto is_later = [last](const Sample& sample) { return sample.time > last; };
+  const std::span due(ahead.begin(), std::ranges::find_if(ahead, is_later));
   first_ += due.size();
   return due;
 }
