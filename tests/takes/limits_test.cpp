@@ -5,7 +5,7 @@ namespace {
 
 /// With 512 MiB of memory and one second of the processor, so a busy machine makes no difference.
 Outcome run_capped(const Scratch& scratch, const std::string& arguments) {
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
   return scratch.shell("retap " + arguments);  // the sanitizer reserves terabytes
 #else
   return scratch.shell("ulimit -v 524288 -t 1; retap " + arguments);

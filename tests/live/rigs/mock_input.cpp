@@ -79,6 +79,9 @@ void wait_for_room(int terminal) {
 MockNode::MockNode(EvdevDescription description, std::string serial, int number)
     : description_(std::move(description)), serial_(std::move(serial)), number_(number) {}
 
+/// Waits for umockdev's thread to finish its last answer.
+MockNode::~MockNode() { const std::scoped_lock lock(mutex_); }
+
 void MockNode::send(const std::vector<InputChange>& changes, Micros time) {
   apply(changes);
   std::vector<InputChange> report = changes;

@@ -23,6 +23,9 @@ struct InputChange {
 class MockNode {
  public:
   MockNode(EvdevDescription description, std::string serial, int number);
+  MockNode(const MockNode&) = delete;
+  MockNode& operator=(const MockNode&) = delete;
+  ~MockNode();
 
   [[nodiscard]] std::string path() const { return "/dev/input/event" + std::to_string(number_); }
 
