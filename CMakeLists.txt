@@ -10,6 +10,8 @@ if(PROJECT_IS_TOP_LEVEL)
 else()
   # Inside a game's project, only what the game links is built.
   set_property(DIRECTORY PROPERTY EXCLUDE_FROM_ALL TRUE)
+  # A folder at a time, as retap is tested. The game's own targets do not see this.
+  set(CMAKE_UNITY_BUILD ON)
 endif()
 
 include(cmake/targets.cmake)

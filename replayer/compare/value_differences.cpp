@@ -10,6 +10,7 @@
 #include "expect/bindings_in_trace.hpp"
 #include "expect/wording.hpp"
 #include "retap/bindings.hpp"
+#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "expect/wording.hpp"
 #include "trials/written_test.hpp"
 
