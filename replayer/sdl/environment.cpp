@@ -39,6 +39,8 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
       {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
       {"LIBGL_ALWAYS_SOFTWARE", "1"},
       {"MESA_SHADER_CACHE_DISABLE", "true"},
+      // A replay draws through EGL, and a play through GLX can give other pixels.
+      {"SDL_VIDEO_X11_FORCE_EGL", "1"},
       // The game's pads are virtual, and so is its focus.
       {"SDL_JOYSTICK_HIDAPI", "0"},
       {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1"},
