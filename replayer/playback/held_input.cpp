@@ -44,15 +44,18 @@ void HeldInput::note(const Sample& sample) {
 }
 
 std::vector<Sample> HeldInput::take_hold() const {
-  std::vector<Sample> samples;
-  samples.reserve(devices_.size() + controls_.size() + 1);
-  for (const DeviceId device : devices_) {
-    samples.push_back({.device = device, .kind = SampleKind::present});
-  }
   const bool may_return_out_of_turn = std::ranges::any_of(plugs_, [&](const Sample& plug) {
     return plug.kind == SampleKind::unplug && comes_out_of_turn(plug.device, devices_);
   });
-  if (repeats_plugs_ || may_return_out_of_turn) samples = plugs_;
+  std::vector<Sample> samples;
+  if (repeats_plugs_ || may_return_out_of_turn) {
+    samples = plugs_;
+  } else {
+    samples.reserve(devices_.size() + controls_.size() + 1);
+    for (const DeviceId device : devices_) {
+      samples.push_back({.device = device, .kind = SampleKind::present});
+    }
+  }
   if (!focused_) samples.push_back({.kind = SampleKind::blur});
   for (const auto& [key, sample] : controls_) samples.push_back(sample);
   return samples;

@@ -1,6 +1,5 @@
 #include "run/frame_builder.hpp"
 
-#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -99,16 +98,12 @@ void FrameBuilder::forget_values() {
 }
 
 void FrameBuilder::add_changed_axes() {
-  const std::ptrdiff_t reported = std::ssize(frame_.values);
+  auto place = frame_.values.begin();
   for (std::size_t index = 0; index < axes_now_.size(); ++index) {
     const ActionValue& axis = axes_now_[index];
     if (index < axes_before_.size() && axes_before_[index].value == axis.value) continue;
-    TraceValue& change = frame_.values.emplace_back();
-    change.name = axis.name;
-    if (axis.player != 1) change.name = with_player(axis.name, axis.player);
-    change.value = axis.value;
+    place = frame_.values.insert(place, {with_player(axis.name, axis.player), axis.value}) + 1;
   }
-  std::ranges::rotate(frame_.values, frame_.values.begin() + reported);
   axes_before_ = axes_now_;
   axes_.cut();
 }

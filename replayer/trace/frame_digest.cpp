@@ -6,19 +6,11 @@
 #include <utility>
 
 #include "text/words.hpp"
+#include "trace/fnv1a.hpp"
 #include "trace/json.hpp"
 #include "trace/trace_text.hpp"
 
 namespace retap {
-namespace {
-
-std::uint64_t fnv1a(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return hash;
-}
-
-}  // namespace
 
 std::string FrameDigest::hash() const {
   std::string bytes;

@@ -18,7 +18,7 @@ void TraceHash::add(const TraceFrame& frame) {
     // Only a game reports text, and these runs have none.
     out(value.name, std::bit_cast<std::uint64_t>(std::get<double>(value.value)));
   }
-  mix(out.bytes());
+  hash_ = fnv1a(out.bytes(), hash_);
   ++frames_;
   events_ += std::ssize(frame.events);
   values_ += std::ssize(frame.values);
@@ -27,7 +27,7 @@ void TraceHash::add(const TraceFrame& frame) {
 void TraceHash::add(const TraceHash& part) {
   ByteWriter out;
   out(part.hash_);
-  mix(out.bytes());
+  hash_ = fnv1a(out.bytes(), hash_);
   frames_ += part.frames_;
   events_ += part.events_;
   values_ += part.values_;
@@ -36,10 +36,6 @@ void TraceHash::add(const TraceHash& part) {
 std::string TraceHash::line(std::string_view name) const {
   return fmt::format("{:016x}  {} ({} frames, {} events, {} values)\n", hash_, name, frames_,
                      events_, values_);
-}
-
-void TraceHash::mix(std::string_view bytes) {
-  for (const char byte : bytes) hash_ = (hash_ ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
 }
 
 }  // namespace retap::test

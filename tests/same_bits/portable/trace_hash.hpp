@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "retap/trace.hpp"
+#include "trace/fnv1a.hpp"
 
 namespace retap::test {
 
@@ -19,9 +20,7 @@ class TraceHash {
   [[nodiscard]] std::uint64_t value() const { return hash_; }
 
  private:
-  void mix(std::string_view bytes);
-
-  std::uint64_t hash_ = 0xcbf29ce484222325;
+  std::uint64_t hash_ = kFnv1aStart;
   std::int64_t frames_ = 0;
   std::int64_t events_ = 0;
   std::int64_t values_ = 0;
