@@ -4,7 +4,6 @@
 #include "compare/comparison_report.hpp"
 #include "files/output_file.hpp"
 #include "html/compare_page.hpp"
-#include "report/report_file.hpp"
 #include "script/script.hpp"
 #include "support/progress_bar.hpp"
 #include "support/side_flags.hpp"
@@ -23,21 +22,19 @@ struct CompareOptions {
 };
 
 ExitStatus compare_runs(const CompareOptions& options, const Invocation& invocation) {
-  refuse_report_over_input(options.html, options.sides.shared.file);
   const CompareRequest request{options.sides.sides(invocation),
                                parse_rates(options.rates),
                                options.phases,
                                {options.ignored.begin(), options.ignored.end()},
                                options.tolerance / 100.0};
+  const auto page = open_output(options.html, FileRole::report);
   ProgressBar bar;
   const Comparison comparison = compare(request, bar.reporter());
   bar.clear();
   const auto format = options.json ? format_comparison_json : format_comparison;
   fmt::print("{}", format(request, comparison, invocation.program));
-  if (!options.html.empty()) {
-    write_report(options.html,
-                 format_compare_page(request, comparison, invocation.program, bar.reporter()));
-  }
+  if (page)
+    page->commit(format_compare_page(request, comparison, invocation.program, bar.reporter()));
   return comparison.first ? kFailed : kFine;
 }
 

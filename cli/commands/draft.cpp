@@ -6,7 +6,7 @@
 
 #include "commands/subcommands.hpp"
 #include "expect/wording.hpp"
-#include "report/script_file.hpp"
+#include "files/output_file.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"
 
@@ -48,15 +48,12 @@ DraftRequest draft_request(const DraftOptions& options, const Invocation& invoca
 
 ExitStatus write_draft(const DraftOptions& options, const Invocation& invocation) {
   const DraftRequest request = draft_request(options, invocation);
-  if (!options.output.empty()) {
-    check_script_output(options.output, options.force, {{.lines = {{{}, request.take}}}});
-  }
+  const auto script = open_output(options.output, FileRole::script, options.force);
   ProgressBar bar;
   const Draft draft = draft_test(request, bar.reporter());
   bar.clear();
   const std::string folder = std::filesystem::path(options.output).parent_path();
-  if (!options.output.empty())
-    write_script(options.output, options.force, format_draft(draft, folder));
+  if (script) script->commit(format_draft(draft, folder));
   if (options.json) {
     fmt::print("{}", format_draft_json(draft, folder));
   } else if (options.output.empty()) {

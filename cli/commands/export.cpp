@@ -18,10 +18,9 @@ struct ExportFlags {
 };
 
 ExitStatus export_file(ExportFlags& options) {
-  std::optional<OutputFile> file;
-  if (!options.output.empty() && options.output != "-") {
-    file.emplace(options.output, options.force || !holds_input(options.output, options.file));
-  }
+  options.input.note_inputs({options.file});
+  const auto file =
+      open_output(options.output == "-" ? "" : options.output, FileRole::exported, options.force);
   const auto emit = [&](std::string_view text) {
     if (file) return file->write(text);
     if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size())
@@ -43,7 +42,7 @@ CommandBody declare_export(Flags& flags) {
                "The one device that evemu holds; by default, the one with the most samples");
   options->input.declare(flags);
   flags.option("-o,--output", "FILE", options->output, "In place of standard output");
-  flags.flag("--force", options->force, "Replace that file even if it is a take");
+  flags.flag("--force", options->force, "Replace that file even if it is a take or a script");
   return [options](const Invocation&) { return export_file(*options); };
 }
 

@@ -13,6 +13,7 @@ struct ImportFlags {
 };
 
 ExitStatus import_files(const ImportFlags& options) {
+  options.input.note_inputs(options.files);
   options.take.report(options.take.write([&](RecordSink& sink) {
     copy_records(*open_merged(options.files, options.input.open_options()), sink);
   }));

@@ -3,7 +3,6 @@
 #include "commands/subcommands.hpp"
 #include "files/output_file.hpp"
 #include "html/latency_page.hpp"
-#include "report/report_file.hpp"
 #include "script/script.hpp"
 #include "support/progress_bar.hpp"
 #include "support/run_flags.hpp"
@@ -20,16 +19,15 @@ struct LatencyOptions {
 };
 
 ExitStatus report_latency(const LatencyOptions& options, const Invocation& invocation) {
-  refuse_report_over_input(options.html, options.run.file);
   const std::vector<Rate> rates = parse_rates(options.rates);
   const Replay replay = options.run.replay(invocation);
+  const auto page = open_output(options.html, FileRole::report);
   ProgressBar bar;
   const std::vector<RateLatency> results =
       measure_latency(replay, rates, options.phases, bar.reporter());
   bar.clear();
   fmt::print("{}", options.json ? format_latency_json(results) : format_latency(results));
-  if (options.html.empty()) return kFine;
-  write_report(options.html, format_latency_page(replay, results, bar.reporter()));
+  if (page) page->commit(format_latency_page(replay, results, bar.reporter()));
   return kFine;
 }
 

@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "commands/subcommands.hpp"
+#include "files/output_file.hpp"
 #include "live/capture.hpp"
 #include "recording/record_play.hpp"
 #include "support/live_line.hpp"
@@ -107,6 +108,11 @@ CommandBody declare_record(Flags& flags) {
   flags.flag("--json", arguments->json, "Print the game's trace as JSON Lines");
   return [arguments](const Invocation& invocation) {
     const RunSpec spec = arguments->game.spec(invocation);
+    arguments->source.note_inputs();
+    check_output(arguments->output, FileRole::take, arguments->force);
+    if (arguments->json && is_standard_output(arguments->output)) {
+      throw Error("the take and --json cannot both go to standard output");
+    }
     return spec.game.kind == GameKind::none ? record_devices(*arguments)
                                             : record_game(*arguments, spec);
   };

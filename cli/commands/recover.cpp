@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "commands/subcommands.hpp"
+#include "files/command_files.hpp"
 #include "summary/salvage_report.hpp"
 #include "support/take_flags.hpp"
 
@@ -13,14 +14,15 @@ struct RecoverFlags {
 };
 
 ExitStatus recover_file(const RecoverFlags& options) {
+  note_converted_input(options.file);
   Salvage salvage;
   const TakeSummary written =
       options.take.write([&](RecordSink& sink) { salvage = salvage_take(options.file, sink); });
   if (options.take.json) {
-    fmt::print("{}", format_salvage_json(written, salvage));
+    fmt::print(options.take.report_stream(), "{}", format_salvage_json(written, salvage));
   } else {
     options.take.report(written);
-    fmt::print("{}", format_salvage(salvage));
+    fmt::print(options.take.report_stream(), "{}", format_salvage(salvage));
   }
   return kFine;
 }

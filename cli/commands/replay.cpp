@@ -3,6 +3,7 @@
 #include "commands/subcommands.hpp"
 #include "determinism/checks_report.hpp"
 #include "playback/wall_pace.hpp"
+#include "report/stale_results.hpp"
 #include "support/run_flags.hpp"
 #include "trace/trace_text.hpp"
 
@@ -32,6 +33,9 @@ ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocatio
     if (replay.spec.game.kind != GameKind::sdl) throw Error("--pictures is for a game after --");
     replay.spec.options.pictures = options.pictures;
   }
+
+  clear_pictures(options.pictures);
+  clear_run_artifacts(options.artifacts);
 
   WallPace pace;
   std::string heading = options.json ? "" : trace_heading();

@@ -5,7 +5,8 @@
 #include <memory>
 
 #include "commands/subcommands.hpp"
-#include "report/script_file.hpp"
+#include "files/output_file.hpp"
+#include "report/input_files.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"
 
@@ -21,17 +22,18 @@ struct ShrinkArguments {
 
 ExitStatus shrink_script(const ShrinkArguments& arguments, const Invocation& invocation) {
   const std::vector<ScriptTest> tests = arguments.script.tests(invocation);
-  check_script_output(arguments.output, arguments.force, tests);
   ProgressBar bar;
   ShrinkOptions options{
       arguments.script.game_options(invocation), arguments.output, {}, bar.reporter()};
   if (!arguments.passes_with.empty()) {
     options.good = {parse_game_flag(arguments.passes_with),
                     parse_settings(arguments.script.game.settings)};
+    note_inputs_of(options.good->game);
   }
+  OutputFile script(arguments.output, FileRole::script, arguments.force);
   const Shrunk shrunk = shrink(tests, options);
   bar.clear();
-  write_script(arguments.output, arguments.force, shrunk.script);
+  script.commit(shrunk.script);
   fmt::print("{}", arguments.script.json ? format_shrunk_json(shrunk, arguments.output)
                                          : format_shrunk(shrunk, arguments.output));
   return kFine;

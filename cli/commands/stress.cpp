@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "commands/subcommands.hpp"
-#include "report/script_file.hpp"
+#include "files/output_file.hpp"
 #include "support/names.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"
@@ -27,7 +27,7 @@ ExitStatus stress_script(const StressArguments& arguments, const Invocation& inv
     options.kinds.push_back(static_cast<FaultKind>(choice_index("fault", fault, kFaultNames)));
   }
   const std::vector<ScriptTest> tests = arguments.script.tests(invocation);
-  if (!options.output.empty()) check_script_output(options.output, arguments.force, tests);
+  const auto output = open_output(options.output, FileRole::script, arguments.force);
   ProgressBar bar;
   options.game = arguments.script.game_options(invocation);
   options.progress = bar.reporter();
@@ -38,9 +38,7 @@ ExitStatus stress_script(const StressArguments& arguments, const Invocation& inv
   fmt::print("{}", arguments.script.json ? format_stress_json(stressed, rerun)
                                          : format_stress(stressed, rerun));
   const std::string script = failures_script(stressed, options.output);
-  if (!options.output.empty() && !script.empty()) {
-    write_script(options.output, arguments.force, script);
-  }
+  if (output && !script.empty()) output->commit(script);
   return std::ranges::all_of(stressed, withstood) ? kFine : kFailed;
 }
 

@@ -9,7 +9,7 @@
 #include "files/output_file.hpp"
 #include "html/test_page.hpp"
 #include "report/failure_artifacts.hpp"
-#include "report/report_file.hpp"
+#include "report/stale_results.hpp"
 #include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
 #include "support/progress_bar.hpp"
@@ -78,8 +78,6 @@ ExitStatus exit_status_of(const std::vector<TestResult>& results) {
 }
 
 ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invocation) {
-  check_report_path(arguments.junit);
-  check_report_path(arguments.html);
   const Rerun rerun = rerun_with(arguments.game, invocation, "test");
   ResultPrinter printer(arguments.json, rerun);
   const SuiteRequest request = suite_request(arguments, invocation);
@@ -90,6 +88,9 @@ ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invoca
     printer.annotate(format_annotation(error.place(), "retap test", error.cause()));
     throw;
   }
+  const auto junit = open_output(arguments.junit, FileRole::report);
+  const auto page = open_output(arguments.html, FileRole::report);
+  clear_test_results(tests, arguments.paths, arguments.artifacts);
   if (tests.empty()) tell_user("the suite's tests are all in other shards than " + arguments.shard);
 
   const TestOptions options{
@@ -105,10 +106,10 @@ ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invoca
     printer.print(results.back());
   });
   fmt::print("{}", arguments.json ? format_results_json(results, rerun) : format_totals(results));
-  if (!arguments.junit.empty()) write_report(arguments.junit, format_junit(results, rerun));
-  if (!arguments.html.empty()) {
+  if (junit) junit->commit(format_junit(results, rerun));
+  if (page) {
     ProgressBar bar;
-    write_report(arguments.html, format_test_page(results, options, rerun, bar.reporter()));
+    page->commit(format_test_page(results, options, rerun, bar.reporter()));
   }
   return exit_status_of(results);
 }

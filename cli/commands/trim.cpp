@@ -17,6 +17,7 @@ struct TrimFlags {
 ExitStatus trim_file(const TrimFlags& options) {
   if (!options.from && !options.to) throw Error("say what to keep, with --from, --to or both");
   const TrimSpan span{options.from.value_or(Micros{0}), options.to.value_or(kNever)};
+  options.input.note_inputs({options.file});
   options.take.report(options.take.write([&](RecordSink& sink) {
     trim_take(options.file, options.input.open_options(), span, sink);
   }));

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "commands/subcommands.hpp"
+#include "files/command_files.hpp"
 #include "games/crash_guard.hpp"
 #include "retap/main.hpp"
 #include "run/run_failure.hpp"
@@ -68,6 +69,7 @@ int dispatch(std::vector<std::string> words, Invocation invocation) {
       complain(fmt::format("{} runs no game, so nothing may follow --", commands[index].name));
       return kBadInput;
     }
+    const CommandFiles files;
     const CrashGuard guard(kFailed);
     return bodies[index](invocation);
   }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "files/command_files.hpp"
+#include "report/input_files.hpp"
 #include "retap/bindings_file.hpp"
 #include "text/words.hpp"
 
@@ -52,7 +54,14 @@ void GameFlags::declare_process(Flags& flags) {
       "By the wall clock, for one run of a test or one frame of a process; 60s a frame by default");
 }
 
+void GameFlags::note_inputs(const Invocation& invocation) const {
+  note_inputs_of(chosen_game(game, invocation));
+  note_input(bindings);
+  note_input_folder(home);
+}
+
 RunSpec GameFlags::spec(const Invocation& invocation) const {
+  note_inputs(invocation);
   RunSpec spec;
   spec.game = chosen_game(game, invocation);
   spec.setup.settings = parse_settings(settings);
@@ -97,6 +106,7 @@ Replay ReplayFlags::replay(const Invocation& invocation) const {
   RunSpec spec = game.spec(invocation);
   spec.sampler = parse_sampler(sampler);
   spec.length = length;
+  note_input(map);
   return prepare_replay({.path = file, .open = {.map = map, .warn = tell_user}}, std::move(spec));
 }
 

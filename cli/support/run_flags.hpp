@@ -20,6 +20,8 @@ struct GameFlags {
   void declare(Flags& flags);
   /// Only `--home` and `--timeout`.
   void declare_process(Flags& flags);
+  /// Keeps outputs off the files that these flags name. `spec` does it too.
+  void note_inputs(const Invocation& invocation) const;
   [[nodiscard]] RunSpec spec(const Invocation& invocation) const;
   /// The same flags again, and `-- COMMAND`, for a command to suggest.
   [[nodiscard]] std::vector<std::string> words(const Invocation& invocation) const;

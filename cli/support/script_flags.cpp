@@ -19,6 +19,7 @@ GameOptions ScriptFlags::game_options(const Invocation& invocation) const {
 }
 
 Overrides overrides_of(const GameFlags& game, const Invocation& invocation) {
+  game.note_inputs(invocation);
   GameSpec chosen = chosen_game(game.game, invocation);
   Overrides overrides{{}, game.bindings, parse_settings(game.settings)};
   if (chosen.kind != GameKind::none) overrides.game = std::move(chosen);

@@ -1,5 +1,6 @@
 #include "support/source_flags.hpp"
 
+#include "files/command_files.hpp"
 #include "live/evdev_source.hpp"
 #include "live/key_choice.hpp"
 #include "retap/bindings_file.hpp"
@@ -25,6 +26,8 @@ void SourceFlags::declare(Flags& flags) {
                  "Keep only these keys of a named keyboard: w,a,s,d,space");
   flags.option("--keys-from", "BINDINGS", keys_from_, "Keep only the keys that this file binds");
 }
+
+void SourceFlags::note_inputs() const { note_input(keys_from_); }
 
 std::unique_ptr<LiveSource> SourceFlags::open(bool with_game, const Tell& tell) const {
   const bool limits_keys = !keys_.empty() || !keys_from_.empty();

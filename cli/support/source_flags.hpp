@@ -17,6 +17,7 @@ bool is_evdev(const std::string& source);
 class SourceFlags {
  public:
   void declare(Flags& flags);
+  void note_inputs() const;
 
   /// `with_game`: a game has the window, so none of our own is opened. Throws `Error`.
   [[nodiscard]] std::unique_ptr<LiveSource> open(bool with_game, const Tell& tell) const;

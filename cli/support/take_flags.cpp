@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "files/command_files.hpp"
+#include "files/output_file.hpp"
 #include "support/run_flags.hpp"
 #include "take/take_writer.hpp"
 #include "text/words.hpp"
@@ -10,6 +12,11 @@ namespace retap {
 
 void InputFlags::declare(Flags& flags) {
   flags.option("--map", "FILE", map, "Describes the columns of a CSV");
+}
+
+void InputFlags::note_inputs(const std::vector<std::string>& files) const {
+  note_input(map);
+  for (const std::string& file : files) note_converted_input(file);
 }
 
 OpenOptions InputFlags::open_options() const { return {map, tell_user}; }
@@ -27,9 +34,14 @@ TakeSummary NewTakeFlags::write(const std::function<void(RecordSink&)>& fill) co
   return summariser.summary();
 }
 
+std::FILE* NewTakeFlags::report_stream() const {
+  return descriptor_named_by(path) && is_standard_output(path) ? stderr : stdout;
+}
+
 void NewTakeFlags::report(const TakeSummary& written) const {
-  fmt::print("{}", json ? format_summary_json(written)
-                        : fmt::format("wrote {}: {}\n", printable(path), summary_line(written)));
+  fmt::print(report_stream(), "{}",
+             json ? format_summary_json(written)
+                  : fmt::format("wrote {}: {}\n", printable(path), summary_line(written)));
 }
 
 }  // namespace retap

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdio>
 #include <functional>
 #include <string>
 
@@ -14,6 +15,8 @@ struct InputFlags {
   std::string map;
 
   void declare(Flags& flags);
+  /// Keeps outputs off the map and these files, which `--force` may still replace.
+  void note_inputs(const std::vector<std::string>& files) const;
   [[nodiscard]] OpenOptions open_options() const;
 };
 
@@ -27,6 +30,8 @@ struct NewTakeFlags {
 
   /// Creates the take, and has `fill` write and finish it.
   TakeSummary write(const std::function<void(RecordSink&)>& fill) const;
+  /// Standard output, unless the take goes there.
+  [[nodiscard]] std::FILE* report_stream() const;
   void report(const TakeSummary& written) const;
 };
 

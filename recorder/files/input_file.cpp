@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "files/command_files.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
@@ -28,6 +29,7 @@ InputFile::InputFile(const std::string& path) : path_(path), file_(nullptr, std:
   size_ = status.st_size;
   file_.reset(std::fopen(path.c_str(), "rbe"));
   if (!file_) cannot_read(path);
+  note_input(path);
 }
 
 std::size_t InputFile::read(std::uint64_t offset, std::span<char> bytes) {

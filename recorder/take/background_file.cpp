@@ -1,6 +1,5 @@
 #include "take/background_file.hpp"
 
-#include <fcntl.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -11,13 +10,6 @@
 
 namespace retap {
 namespace {
-
-int open_for_recording(const std::string& path, bool overwrite) {
-  if (!overwrite) refuse_to_overwrite(path);
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (descriptor < 0) cannot_write(path);
-  return descriptor;
-}
 
 int write_fully(int descriptor, std::string_view bytes) {
   while (!bytes.empty()) {
@@ -31,7 +23,8 @@ int write_fully(int descriptor, std::string_view bytes) {
 }  // namespace
 
 BackgroundFile::BackgroundFile(const std::string& path, bool overwrite)
-    : descriptor_(open_for_recording(path, overwrite)), thread_([this] { write_until_closed(); }) {}
+    : descriptor_(OutputFile(path, FileRole::take, overwrite).release()),
+      thread_([this] { write_until_closed(); }) {}
 
 int BackgroundFile::append(std::string_view bytes) {
   const std::lock_guard lock(mutex_);

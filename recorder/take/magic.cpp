@@ -8,16 +8,19 @@
 
 namespace retap {
 
-bool is_take(const std::string& path) {
-  std::string start;
-  try {
-    start = InputFile(path).read(0, kTakeMagic.size());
-  } catch (const Error&) {
-    return false;
-  }
+bool starts_as_take(std::string_view start) {
+  start = start.substr(0, kTakeMagic.size());
   const std::size_t alike = std::inner_product(start.begin(), start.end(), kTakeMagic.begin(),
                                                std::size_t{0}, std::plus(), std::equal_to());
   return alike > 0 && (alike == start.size() || alike + 1 == kTakeMagic.size());
+}
+
+bool is_take(const std::string& path) {
+  try {
+    return starts_as_take(InputFile(path).read(0, kTakeMagic.size()));
+  } catch (const Error&) {
+    return false;
+  }
 }
 
 bool has_lost_its_magic(const std::string& path) {

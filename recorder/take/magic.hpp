@@ -7,7 +7,9 @@ namespace retap {
 
 inline constexpr std::string_view kTakeMagic = "\x89RETAP\r\n";
 
-/// Whether a file exists and starts as a take does, even if it is cut or damaged there.
+/// Whether a file starts as a take does, even if it is cut or damaged there.
+bool starts_as_take(std::string_view start);
+/// The same of a file, which need not exist.
 bool is_take(const std::string& path);
 
 /// Whether a file is named as a take and is empty or binary, as one is whose start was wiped.

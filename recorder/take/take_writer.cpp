@@ -8,7 +8,8 @@ namespace {
 
 class WholeTake final : public RecordSink {
  public:
-  WholeTake(const std::string& path, bool overwrite) : file_(path, overwrite), encoder_(path) {}
+  WholeTake(const std::string& path, bool overwrite)
+      : file_(path, FileRole::take, overwrite), encoder_(path) {}
 
   void write(const TakeHeader& header, std::span<const Record> records) override {
     encoder_.add(header, records);

@@ -1,7 +1,5 @@
 #include <fmt/core.h>
 
-#include <cstdio>
-
 #include "expect/checks.hpp"
 #include "expect/snapshot_file.hpp"
 #include "files/output_file.hpp"
@@ -61,10 +59,9 @@ class SnapshotCheck final : public Check {
       return std::nullopt;
     }
     if (differs_) {
-      write_report(path_, format_snapshot(runs_, test_));
+      OutputFile(path_, FileRole::snapshot).commit(format_snapshot(runs_, test_));
       note_ = "wrote " + path_;
     }
-    std::remove(candidate.c_str());
     return std::nullopt;
   }
 

@@ -1,7 +1,7 @@
 #include "report/failure_artifacts.hpp"
 
 #include "files/output_file.hpp"
-#include "suite/explain.hpp"
+#include "suite/test_player.hpp"
 
 namespace retap {
 

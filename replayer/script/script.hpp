@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -76,6 +77,10 @@ struct Script {
   std::vector<ScriptTest> tests{};
   std::vector<std::string> includes{};  ///< every file that `include` read
 };
+
+inline bool has_snapshot(const ScriptTest& test) {
+  return std::ranges::any_of(test.expectations, is_snapshot);
+}
 
 /// One run of a test.
 struct RunCase {

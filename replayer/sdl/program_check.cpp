@@ -20,19 +20,6 @@ namespace {
 /// The names of the libraries that a program needs are near its start.
 constexpr std::size_t kProgramBytesRead = std::size_t{4} << 20;
 
-/// Empty if there is no such program.
-std::string find_program(const GameSpec& spec) {
-  const std::string& name = spec.words.at(0);
-  const char* search_path = std::getenv("PATH");
-  std::istringstream folders(
-      name.find('/') == std::string::npos && search_path != nullptr ? search_path : ":");
-  for (std::string folder; std::getline(folders, folder, ':');) {
-    const std::filesystem::path path = std::filesystem::path(spec.directory) / folder / name;
-    if (access(path.c_str(), X_OK) == 0 && is_regular_file(path)) return path;
-  }
-  return {};
-}
-
 void refuse_changed_identity(const std::string& path) {
   struct stat file {};
   if (stat(path.c_str(), &file) != 0) return;
@@ -72,6 +59,18 @@ void refuse_unloadable(const std::string& path, const std::string& image) {
 }
 
 }  // namespace
+
+std::string find_program(const GameSpec& spec) {
+  const std::string& name = spec.words.at(0);
+  const char* search_path = std::getenv("PATH");
+  std::istringstream folders(
+      name.find('/') == std::string::npos && search_path != nullptr ? search_path : ":");
+  for (std::string folder; std::getline(folders, folder, ':');) {
+    const std::filesystem::path path = std::filesystem::path(spec.directory) / folder / name;
+    if (access(path.c_str(), X_OK) == 0 && is_regular_file(path)) return path;
+  }
+  return {};
+}
 
 bool check_program(const GameSpec& spec) {
   const std::string path = find_program(spec);

@@ -1,7 +1,6 @@
 #include "suite/explain.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "files/output_file.hpp"
 #include "trace/trace_text.hpp"
@@ -26,7 +25,7 @@ void explain_run(const ScriptTest& test, TestPlayer& player, std::size_t run,
   std::optional<OutputFile> trace;
   if (const std::string folder = player.artifacts(run); !folder.empty()) {
     make_folder(folder);
-    trace.emplace(folder + "/trace.jsonl", true);
+    trace.emplace(folder + "/trace.jsonl", FileRole::artifact);
   }
   Fingerprint second_time;
   try {
@@ -66,12 +65,6 @@ void explain_findings(const ScriptTest& test, TestPlayer& player,
   }
   for (const auto& [run, of_run] : by_run)
     explain_run(test, player, run, first_runs.at(run), of_run);
-}
-
-void make_folder(const std::string& path) {
-  std::error_code failure;
-  std::filesystem::create_directories(path, failure);
-  if (failure) throw Error({path}, "cannot make this folder: " + failure.message());
 }
 
 }  // namespace retap

@@ -14,7 +14,4 @@ void explain_findings(const ScriptTest& test, TestPlayer& player,
                       const std::map<std::size_t, Fingerprint>& first_runs,
                       std::vector<Finding>& findings);
 
-/// Makes the folder and its parents. Throws `Error`.
-void make_folder(const std::string& path);
-
 }  // namespace retap

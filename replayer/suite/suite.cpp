@@ -8,6 +8,7 @@
 #include <ranges>
 #include <set>
 
+#include "report/input_files.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/parse_script.hpp"
 #include "script/validate_test.hpp"
@@ -171,7 +172,10 @@ class SuiteLoader {
 
   void add(Script& script, const WantedScript& wanted) {
     const std::set<const ScriptTest*> at_lines = tests_at_lines(script, wanted);
-    for (ScriptTest& test : script.tests) request_.overrides.apply(test);
+    for (ScriptTest& test : script.tests) {
+      note_inputs_of(test);
+      request_.overrides.apply(test);
+    }
     refuse_idle_settings(script);
     for (ScriptTest& test : script.tests) {
       validate_with_bindings(test);

@@ -49,24 +49,24 @@ TEST(LineReader, NamesWhatIsNoText) {
 
 TEST(OutputFile, AppearsWholeOrNotAtAll) {
   const Scratch scratch;
-  OutputFile(scratch.path("abandoned"), false).write("half");
+  OutputFile(scratch.path("abandoned"), FileRole::take).write("half");
   EXPECT_TRUE(std::filesystem::is_empty(scratch.path()));
 
-  OutputFile file(scratch.path("kept"), false);
+  OutputFile file(scratch.path("kept"), FileRole::take);
   file.write("whole");
   EXPECT_FALSE(scratch.has("kept"));
   file.commit();
   EXPECT_EQ(scratch.read("kept"), "whole");
-  EXPECT_THAT(error_of([&] { OutputFile again(scratch.path("kept"), false); }),
+  EXPECT_THAT(error_of([&] { OutputFile again(scratch.path("kept"), FileRole::take); }),
               HasSubstr("--force"));
 }
 
-TEST(OutputFile, AReportReplacesAReportButNoTake) {
+TEST(OutputFile, DoesNotReplaceAFileThatAppearedMeanwhile) {
   const Scratch scratch;
-  write_report(scratch.write("report", "old"), "new");
-  EXPECT_EQ(scratch.read("report"), "new");
-  save_take(pad_take(), scratch.path("report"));
-  EXPECT_THAT(error_of([&] { write_report(scratch.path("report"), "new"); }), HasSubstr("a take"));
+  OutputFile file(scratch.path("a.take"), FileRole::take);
+  scratch.write("a.take", "another's");
+  EXPECT_THAT(error_of([&] { file.commit("ours"); }), HasSubstr("meanwhile"));
+  EXPECT_EQ(scratch.shell("cat a.take; ls -A").out, "another'sa.take\n");
 }
 
 }  // namespace

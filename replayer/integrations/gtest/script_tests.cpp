@@ -4,6 +4,7 @@
 #include <set>
 
 #include "program.hpp"
+#include "report/stale_results.hpp"
 #include "report/test_report.hpp"
 #include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
@@ -39,6 +40,7 @@ void fail_at(const Place& place, const std::string& message) {
 }
 
 void run_script_test(const ScriptTest& test) {
+  clear_test_results({&test, 1}, {}, {});
   Verdict verdict = run_isolated(test, {.game = {.registered = &program().games},
                                         .snapshots = SnapshotMode::candidate,
                                         .explain = true});

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <string>
+
+// What the running command reads and writes, so that no output replaces any of it. A file is known
+// under all its names: through links, and however its path is spelled. `InputFile` and `OutputFile`
+// note their own. A command notes beforehand what it will read only later, or in another process.
+namespace retap {
+
+/// The functions below remember nothing unless one of these exists.
+class CommandFiles {
+ public:
+  CommandFiles();
+  CommandFiles(const CommandFiles&) = delete;
+  CommandFiles& operator=(const CommandFiles&) = delete;
+  ~CommandFiles();
+};
+
+/// The file need not exist yet. An empty path is no file.
+void note_input(const std::string& path);
+/// Every file under the folder.
+void note_input_folder(const std::string& folder);
+/// An input that the command converts, and that `--force` lets it replace with the result.
+void note_converted_input(const std::string& path);
+void note_output(const std::string& path);
+
+enum class FileUse : unsigned char { none, input, converted_input, output };
+FileUse use_of(const std::string& path);
+
+/// The absolute path with no link in it, at which the file is or would be made. It ends at a name
+/// under `/proc/PID/fd`, which stands for an open file and not for the path that this once had.
+std::string resolve_links(const std::string& path);
+
+}  // namespace retap
