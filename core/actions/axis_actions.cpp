@@ -22,8 +22,8 @@ Fixed deflection(const Vector& vector) {
 }  // namespace
 
 AxisActions::AxisActions(const Layout& layout) : actions_(layout.action_ids.size()) {
-  for (RouteId route = 0; route < std::ssize(layout.routes); ++route)
-    rebuild(route, layout, kFirstGridStart);
+  for (RouteId route = 0; route < std::ssize(layout.routes); ++route) place_feed(route, layout);
+  for (const ActionId action : axis_actions_) find_rivals(actions_[index_of(action)], layout);
 }
 
 AxisActions::Feed AxisActions::make_feed(RouteId route, const Layout& layout) {
@@ -46,6 +46,14 @@ AxisActions::Feed AxisActions::make_feed(RouteId route, const Layout& layout) {
 }
 
 void AxisActions::rebuild(RouteId route, const Layout& layout, Micros grid_start) {
+  place_feed(route, layout);
+  if (feed_of_route_[route] == kNoId) return;
+  Feed& feed = feeds_[feed_of_route_[route]];
+  if (grid_start != kFirstGridStart) feed.filters.restart(grid_start);
+  find_rivals(actions_[index_of(feed.action)], layout);
+}
+
+void AxisActions::place_feed(RouteId route, const Layout& layout) {
   feed_of_route_.resize(layout.routes.size(), kNoId);
   if (!is_axis(layout.routes[route].form)) return;
   const ActionId id = layout.routes[route].actions.front();
@@ -60,8 +68,9 @@ void AxisActions::rebuild(RouteId route, const Layout& layout, Micros grid_start
     action.feeds.push_back(index);
   }
   action.relative = feeds_[index].filters.gives_movement();
-  if (grid_start != kFirstGridStart) feeds_[index].filters.restart(grid_start);
+}
 
+void AxisActions::find_rivals(const State& action, const Layout& layout) {
   const auto has_speed = [&](int feed) {
     return layout.bindings.bindings[feeds_[feed].route].speed.has_value();
   };
@@ -72,7 +81,7 @@ void AxisActions::rebuild(RouteId route, const Layout& layout, Micros grid_start
 
 void AxisActions::apply(Feed& feed, Reading reading, Micros now) {
   if (feed.live_members == 0 && feed.filters.gives_movement()) return;
-  if (feed.has_rival) collect(actions_[index_of(feed.action)], now - Micros{1});
+  if (feed.has_rival) collect_before(feed, now);
   for (std::size_t part = 0; feed.live_members != 0 && part < feed.control.count; ++part) {
     if (((feed.live_members >> part) & 1U) == 0) reading[part] = {};
   }
@@ -171,7 +180,7 @@ void AxisActions::refresh(const Scene& scene) {
 void AxisActions::rest(RouteId route, Micros now) {
   if (feed_of_route_[route] == kNoId) return;
   Feed& feed = feeds_[feed_of_route_[route]];
-  collect(actions_[index_of(feed.action)], now - Micros{1});
+  collect_before(feed, now);
   feed.filters.reset();
 }
 
@@ -188,7 +197,14 @@ const AxisActions::Feed* AxisActions::most_deflected(const State& action) const 
   return most;
 }
 
+/// Once an instant is enough, since only a relative control moves between ticks.
+void AxisActions::collect_before(const Feed& feed, Micros now) {
+  State& action = actions_[index_of(feed.action)];
+  if (feed.relative || action.collected != now - Micros{1}) collect(action, now - Micros{1});
+}
+
 void AxisActions::collect(State& action, Micros time) {
+  action.collected = time;
   for (const int index : action.feeds) feeds_[index].filters.run_to(time);
   if (!action.relative) return;
   const Feed* winner = most_deflected(action);

@@ -69,6 +69,7 @@ class AxisActions {
   struct State {
     std::vector<int> feeds;
     bool relative = false;
+    Micros collected = kNever;  ///< the time of the last `collect`
     Axes total{};
     Axes at_delivery{};
     Axes delivered{};
@@ -77,10 +78,13 @@ class AxisActions {
   [[nodiscard]] static Feed make_feed(RouteId route, const Layout& layout);
   [[nodiscard]] static Reading read_devices(const Feed& feed, const Hands& hands);
   [[nodiscard]] const Feed* most_deflected(const State& action) const;
+  void place_feed(RouteId route, const Layout& layout);
+  void find_rivals(const State& action, const Layout& layout);
   void apply(Feed& feed, Reading reading, Micros now);
   void follow_singly(Feed& feed, const Trail& trail);
   void reread(Feed& feed, const Scene& scene);
   void collect(State& action, Micros time);
+  void collect_before(const Feed& feed, Micros now);
 
   std::vector<Feed> feeds_;
   std::vector<int> feed_of_route_;

@@ -75,6 +75,7 @@ void Reach::update(const Layout& layout, Serial next_press) {
     if (layout.bindings.contexts[stack_[height]].opaque) lowest_visible_ = height;
   }
 
+  find_consumers(layout);
   routes_.resize(layout.routes.size());
   for (RouteId id = 0; id < std::ssize(routes_); ++id) {
     const Route& route = layout.routes[id];
@@ -113,16 +114,21 @@ bool Reach::has_enabled_action(const Route& route) const {
       route.actions, [this](ActionId action) { return disabled_actions_[index_of(action)] == 0; });
 }
 
+void Reach::find_consumers(const Layout& layout) {
+  consumed_at_.assign(layout.controls.size(), -1);
+  for (std::size_t id = 0; stack_.size() > 1 && id < layout.controls.size(); ++id) {
+    layout.for_each_use(layout.controls[id], [&](const Use& use) {
+      const Route& route = layout.routes[use.route];
+      if (layout.bindings.bindings[use.route].consume && has_enabled_action(route)) {
+        consumed_at_[id] = std::max(consumed_at_[id], heights_[route.context]);
+      }
+    });
+  }
+}
+
 bool Reach::consumed_above(const Layout& layout, const ControlRef& control, int height) const {
-  if (height + 1 == std::ssize(stack_)) return false;
-  bool consumed = false;
-  layout.for_each_use(control, [&](const Use& use) {
-    const Route& other = layout.routes[use.route];
-    consumed =
-        consumed || (heights_[other.context] > height &&
-                     layout.bindings.bindings[use.route].consume && has_enabled_action(other));
-  });
-  return consumed;
+  return height + 1 != std::ssize(stack_) &&
+         consumed_at_[layout.control_ids.at(key_of(control))] > height;
 }
 
 bool Reach::is_disabled(const Layout& layout, const ControlRef& control) const {

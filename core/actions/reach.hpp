@@ -63,6 +63,7 @@ class Reach {
   }
   void inherit(RouteId from, RouteId to) { routes_[to].since = routes_[from].since; }
 
+  /// `control` is that of one of its members.
   [[nodiscard]] Access access(const Layout& layout, RouteId route, const ControlRef& control) const;
   /// That of its worst member.
   [[nodiscard]] Access access(const Layout& layout, RouteId route) const;
@@ -70,10 +71,14 @@ class Reach {
   /// Calls `visit(RouteId)` in the order of search: by context from the top, then as in the file.
   template <typename Visit>
   void search(const Layout& layout, std::span<const RouteId> routes, Visit visit) const {
-    for (int height = static_cast<int>(stack_.size()) - 1; height >= 0; --height) {
+    for (int height = static_cast<int>(stack_.size()) - 1; height >= 0;) {
+      int next = -1;
       for (const RouteId route : routes) {
-        if (heights_[layout.routes[route].context] == height) visit(route);
+        const int own = heights_[layout.routes[route].context];
+        if (own == height) visit(route);
+        if (own < height) next = std::max(next, own);
       }
+      height = next;
     }
   }
 
@@ -90,6 +95,7 @@ class Reach {
     std::int64_t count = 0;
   };
 
+  void find_consumers(const Layout& layout);
   [[nodiscard]] bool has_enabled_action(const Route& route) const;
   [[nodiscard]] bool consumed_above(const Layout& layout, const ControlRef& control,
                                     int height) const;
@@ -97,6 +103,7 @@ class Reach {
 
   BoundedList<ContextId> stack_;  ///< bottom first
   std::vector<int> heights_;      ///< each context's highest place on the stack, or -1
+  std::vector<int> consumed_at_;  ///< by control: the highest place that consumes it, or -1
   int lowest_visible_ = 0;
   std::int64_t all_disabled_ = 0;
   std::vector<std::int64_t> disabled_actions_;

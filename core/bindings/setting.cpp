@@ -66,10 +66,4 @@ void Setting::require_name(std::string_view what, const std::string& name) const
   }
 }
 
-void Setting::require_known(std::string_view what, const std::string& name,
-                            const std::vector<std::string>& known) const {
-  if (std::ranges::find(known, name) != known.end()) return;
-  fail("unknown " + std::string(what) + " " + in_quotes(name) + did_you_mean(name, known));
-}
-
 }  // namespace retap

@@ -39,8 +39,6 @@ class Setting {
 
   /// `name` can be written as one word in a script.
   void require_name(std::string_view what, const std::string& name) const;
-  void require_known(std::string_view what, const std::string& name,
-                     const std::vector<std::string>& known) const;
 
   static constexpr Fixed kLargest = Fixed::from_int(2'000'000'000);
 

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <map>
 #include <set>
+#include <unordered_map>
 
 #include "bindings/checks.hpp"
 #include "bindings/words.hpp"
@@ -9,22 +9,40 @@
 namespace retap {
 namespace {
 
-/// The names of contexts or actions, each of which must be usable and given once.
+/// The contexts or the actions by their names, each of which must be usable and given once.
 template <typename Named>
-std::vector<std::string> declared_names(std::string_view what, const std::vector<Named>& all,
-                                        const Setting& top) {
-  std::vector<std::string> names;
-  std::set<std::string_view> seen;
-  for (const Named& named : all) {
-    const Setting at = top[what][named.name].on_line(named.line);
-    at.require_name(what, named.name);
-    if (!seen.insert(named.name).second) {
-      at.fail("the " + std::string(what) + " " + in_quotes(named.name) + " is declared twice");
+class NameIndex {
+ public:
+  NameIndex(std::string what, const std::vector<Named>& all, const Setting& top)
+      : what_(std::move(what)), all_(all) {
+    for (const Named& named : all) {
+      const Setting at = top[what_][named.name].on_line(named.line);
+      at.require_name(what_, named.name);
+      if (!by_name_.emplace(named.name, &named).second) {
+        at.fail("the " + what_ + " " + in_quotes(named.name) + " is declared twice");
+      }
     }
-    names.push_back(named.name);
   }
-  return names;
-}
+
+  [[nodiscard]] bool has(const std::string& name) const { return by_name_.contains(name); }
+
+  const Named& require(const std::string& name, const Setting& at) const {
+    const auto found = by_name_.find(name);
+    if (found == by_name_.end()) at.fail("unknown " + what_ + " " + in_quotes(name) + hint(name));
+    return *found->second;
+  }
+
+  [[nodiscard]] std::string hint(const std::string& name) const {
+    std::vector<std::string> names(all_.size());
+    std::ranges::transform(all_, names.begin(), &Named::name);
+    return did_you_mean(name, names);
+  }
+
+ private:
+  std::string what_;
+  const std::vector<Named>& all_;
+  std::unordered_map<std::string_view, const Named*> by_name_;
+};
 
 void check_tags(const std::vector<std::string>& tags, const Setting& at) {
   for (std::size_t i = 0; i < tags.size(); ++i) at.item(i).require_name("tag", tags[i]);
@@ -69,8 +87,8 @@ class Validator {
   explicit Validator(const Bindings& bindings)
       : bindings_(bindings),
         top_(bindings.file),
-        contexts_(declared_names("context", bindings.contexts, top_)),
-        actions_(declared_names("action", bindings.actions, top_)) {}
+        contexts_("context", bindings.contexts, top_),
+        actions_("action", bindings.actions, top_) {}
 
   void check_all() {
     check_start();
@@ -84,23 +102,17 @@ class Validator {
   }
 
  private:
-  [[nodiscard]] const Action& action_named(const std::string& name, const Setting& at) const {
-    at.require_known("action", name, actions_);
-    return *std::ranges::find(bindings_.actions, name, &Action::name);
-  }
-
   void require_button(const std::string& name, const Setting& at) const {
-    if (action_named(name, at).type == ActionType::button) return;
+    if (actions_.require(name, at).type == ActionType::button) return;
     at.fail(in_quotes(name) + " is an axis, and only button actions start and end");
   }
 
   void check_start() const {
     const Setting at = top_["start"];
+    std::set<std::string_view> seen;
     for (const std::string& name : bindings_.start) {
-      at.require_known("context", name, contexts_);
-      if (std::ranges::count(bindings_.start, name) > 1) {
-        at.fail("start has " + in_quotes(name) + " twice");
-      }
+      contexts_.require(name, at);
+      if (!seen.insert(name).second) at.fail("start has " + in_quotes(name) + " twice");
     }
   }
 
@@ -108,7 +120,7 @@ class Validator {
     const Setting at = top_["context"][context.name].on_line(context.line)["on"];
     for (const auto& [action, next] : context.on) {
       require_button(action, at[action]);
-      at[action].require_known("context", next, contexts_);
+      contexts_.require(next, at[action]);
     }
   }
 
@@ -134,17 +146,17 @@ class Validator {
   }
 
   void check_binding(const Binding& binding, const Setting& at) {
-    if (binding.context == "default" && std::ranges::count(contexts_, "default") == 0) {
+    if (binding.context == "default" && !contexts_.has("default")) {
       at["context"].fail(
           "the binding is in the context \"default\", which neither start nor a [context.default] "
           "table declares" +
-          did_you_mean(binding.context, contexts_));
+          contexts_.hint(binding.context));
     }
-    at["context"].require_known("context", binding.context, contexts_);
+    contexts_.require(binding.context, at["context"]);
     if (binding.actions.empty()) at["action"].fail("the binding needs an action");
     check_source(binding.source, at);
     for (const std::string& name : binding.actions) {
-      const bool moves = check_fit(binding, action_named(name, at["action"]), at);
+      const bool moves = check_fit(binding, actions_.require(name, at["action"]), at);
       if (gives_movement_.try_emplace(name, moves).first->second != moves) {
         at.fail(in_quotes(name) + " is given both a position and a movement; give the binding of " +
                 "the stick or keys a speed, in units a second");
@@ -170,9 +182,10 @@ class Validator {
 
   const Bindings& bindings_;
   Setting top_;
-  std::vector<std::string> contexts_;
-  std::vector<std::string> actions_;
-  std::map<std::string, bool> gives_movement_;  ///< by action, as its first binding has it
+  NameIndex<Context> contexts_;
+  NameIndex<Action> actions_;
+  /// By action, as its first binding has it.
+  std::unordered_map<std::string_view, bool> gives_movement_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <tuple>
 
 #include "retap/control.hpp"
 
@@ -68,6 +69,13 @@ constexpr AxisSet axes_of(const ControlRef& control) {
     if (slot.is_axis()) axes |= slot.bit();
   }
   return axes;
+}
+
+/// A control as the key of a map.
+using ControlKey = std::tuple<Control, std::uint8_t, DeviceId, std::optional<Sector>>;
+
+constexpr ControlKey key_of(const ControlRef& control) {
+  return {control.parts[0], control.count, control.device, control.sector};
 }
 
 constexpr ControlRef on_device(ControlRef control, DeviceId device) {

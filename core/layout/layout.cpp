@@ -74,30 +74,49 @@ void resolve_contexts(Layout& layout) {
   }
 }
 
-ButtonId declare_button(Layout& layout, const Button& wanted) {
-  const auto identity = [](const Button& button) {
-    return std::tie(button.control, button.press, button.release, button.filtered_by,
-                    button.either_way);
-  };
-  auto found = std::ranges::find_if(
-      layout.buttons, [&](const Button& button) { return identity(button) == identity(wanted); });
-  if (found == layout.buttons.end()) found = layout.buttons.insert(found, wanted);
-  found->is_press = found->is_press || wanted.is_press;
-  found->devices = layout.devices_for(wanted.control.device);
-  return static_cast<ButtonId>(found - layout.buttons.begin());
-}
+/// Adds buttons to a layout, each of them once.
+class ButtonTable {
+ public:
+  explicit ButtonTable(Layout& layout) : layout_(layout) {
+    for (ButtonId id = 0; id < std::ssize(layout.buttons); ++id) {
+      ids_.emplace(identity(layout.buttons[id]), id);
+    }
+  }
+
+  ButtonId declare(const Button& wanted) {
+    const auto [entry, is_new] =
+        ids_.try_emplace(identity(wanted), static_cast<ButtonId>(layout_.buttons.size()));
+    Button& button = is_new ? layout_.buttons.emplace_back(wanted) : layout_.buttons[entry->second];
+    button.is_press = button.is_press || wanted.is_press;
+    button.devices = layout_.devices_for(wanted.control.device);
+    return entry->second;
+  }
+
+ private:
+  using Identity = std::tuple<ControlKey, Fixed, Fixed, RouteId, bool>;
+
+  static Identity identity(const Button& button) {
+    return {key_of(button.control), button.press, button.release, button.filtered_by,
+            button.either_way};
+  }
+
+  Layout& layout_;
+  std::map<Identity, ButtonId> ids_;
+};
 
 /// Adds the route of one binding to a layout.
 class RouteBuilder {
  public:
-  RouteBuilder(Layout& layout, const Binding& binding)
+  RouteBuilder(Layout& layout, ButtonTable& buttons, const Binding& binding)
       : layout_(layout),
+        buttons_(buttons),
         binding_(binding),
         id_(static_cast<RouteId>(layout.routes.size())),
         route_(layout.routes.emplace_back()) {
     route_.context = find_name(layout.context_ids, binding.context);
     for (const std::string& name : binding.actions) {
       route_.actions.push_back(action_id(layout, name));
+      layout.rules[index_of(route_.actions.back())].routes.push_back(id_);
     }
   }
 
@@ -166,6 +185,10 @@ class RouteBuilder {
           {id_, static_cast<int>(route_.members.size())});
     }
     route_.members.push_back(member);
+    if (layout_.control_ids.try_emplace(key_of(member.control), std::ssize(layout_.controls))
+            .second) {
+      layout_.controls.push_back(member.control);
+    }
   }
 
   ButtonId button_for(const ControlRef& control) {
@@ -177,41 +200,41 @@ class RouteBuilder {
         wanted.filtered_by = id_;
       }
     }
-    const ButtonId button = declare_button(layout_, wanted);
+    const ButtonId button = buttons_.declare(wanted);
     std::vector<RouteId>& routes = layout_.buttons[button].routes;
     if (routes.empty() || routes.back() != id_) routes.push_back(id_);
     return button;
   }
 
   Layout& layout_;
+  ButtonTable& buttons_;
   const Binding& binding_;
   RouteId id_;
   Route& route_;
 };
 
 /// An axis that no binding reads as a button still shows its presses in the trace.
-void watch_unless_a_button(Layout& layout, DeviceKind kind, Control axis) {
+void watch_unless_a_button(Layout& layout, ButtonTable& buttons, DeviceKind kind, Control axis) {
   const ControlRef control{{kind, 1}, {axis}, 1};
   const bool watched = std::ranges::any_of(layout.buttons, [&](const Button& button) {
     return button.devices != 0 && on_device(button.control, control.device) == control;
   });
   if (watched) return;
   const bool trigger = axis == Control::pad_lefttrigger || axis == Control::pad_righttrigger;
-  const ButtonId button =
-      declare_button(layout, {.control = control,
-                              .press = kUsualPress,
-                              .release = usual_release(kUsualPress),
-                              .either_way = kind == DeviceKind::pad && !trigger,
-                              .is_press = trigger && !layout.uses.contains(axis)});
+  const ButtonId button = buttons.declare({.control = control,
+                                           .press = kUsualPress,
+                                           .release = usual_release(kUsualPress),
+                                           .either_way = kind == DeviceKind::pad && !trigger,
+                                           .is_press = trigger && !layout.uses.contains(axis)});
   layout.buttons[button].devices = kEveryDevice;
 }
 
-void watch_the_rest(Layout& layout) {
+void watch_the_rest(Layout& layout, ButtonTable& buttons) {
   for (Control axis = Control::pad_leftx; axis <= Control::pad_righttrigger; axis = nth(axis, 1)) {
-    watch_unless_a_button(layout, DeviceKind::pad, axis);
+    watch_unless_a_button(layout, buttons, DeviceKind::pad, axis);
   }
   for (int axis = 0; axis < kJoyAxes; ++axis) {
-    watch_unless_a_button(layout, DeviceKind::joy, nth(Control::first_joy_axis, axis));
+    watch_unless_a_button(layout, buttons, DeviceKind::joy, nth(Control::first_joy_axis, axis));
   }
 }
 
@@ -271,10 +294,11 @@ Layout::Layout(Bindings valid, const Layout* earlier)
     }
     for (const Watch& old : earlier->watches) watches.push_back({old.control, old.axes});
   }
+  ButtonTable table(*this);
   for (const Binding& binding : bindings.bindings) {
-    std::visit(RouteBuilder(*this, binding), binding.source);
+    std::visit(RouteBuilder(*this, table, binding), binding.source);
   }
-  watch_the_rest(*this);
+  watch_the_rest(*this, table);
   index_buttons(*this);
 }
 

@@ -89,6 +89,7 @@ struct ActionRules {
   std::vector<TagId> blocked_by{};
   std::vector<ActionId> interrupts{};
   bool switches_context = false;
+  std::vector<RouteId> routes{};  ///< the bindings that lead to it
 };
 
 struct TagWindow {
@@ -150,6 +151,8 @@ struct Layout {
   DeviceSet numbered_joys = 0;
   std::vector<Route> routes;
   std::vector<Button> buttons;
+  std::vector<ControlRef> controls;               ///< those of all members, each once
+  std::map<ControlKey, std::size_t> control_ids;  ///< indices into `controls`
   std::map<Control, std::vector<Use>> uses;
   std::map<Control, std::vector<ButtonId>> digital_buttons;
   std::vector<Watch> watches;

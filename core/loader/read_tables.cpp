@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <type_traits>
+#include <unordered_map>
 
 #include "bindings/words.hpp"
 #include "loader/keys.hpp"
@@ -207,21 +208,40 @@ std::vector<Field> entries_under(const Field& top, std::string_view key) {
   return table ? table->entries() : std::vector<Field>{};
 }
 
-/// The context or action with this name, which is added with its defaults if it is new.
+/// Adds contexts or actions to their list, and finds them by name.
 template <typename Named>
-Named& declare(std::vector<Named>& all, const std::string& name, int line) {
-  const auto found = std::ranges::find(all, name, &Named::name);
-  return found != all.end() ? *found : all.emplace_back(Named{.name = name, .line = line});
-}
+class Declarations {
+ public:
+  explicit Declarations(std::vector<Named>& all) : all_(all) {}
+
+  /// A new one is added with its defaults.
+  Named& declare(const std::string& name, int line) {
+    const auto [entry, is_new] = indices_.try_emplace(name, all_.size());
+    if (is_new) {
+      all_.push_back({.name = name, .line = line});
+      by_lower_case_.try_emplace(lower_case(name), entry->second);
+    }
+    return all_[entry->second];
+  }
+
+  /// The first whose name differs from this new one only in letter case, or null.
+  [[nodiscard]] const Named* in_other_case(const std::string& name) const {
+    if (indices_.contains(name)) return nullptr;
+    const auto found = by_lower_case_.find(lower_case(name));
+    return found == by_lower_case_.end() ? nullptr : &all_[found->second];
+  }
+
+ private:
+  std::vector<Named>& all_;
+  std::unordered_map<std::string, std::size_t> indices_;
+  std::unordered_map<std::string, std::size_t> by_lower_case_;
+};
 
 /// A binding declares its action by naming it, so `JUMP` would quietly lack the rules of `jump`.
-void refuse_other_case(const std::vector<Action>& actions, const std::string& name,
+void refuse_other_case(const Declarations<Action>& actions, const std::string& name,
                        const Field& field) {
-  if (std::ranges::count(actions, name, &Action::name) > 0) return;
-  const std::string lower = lower_case(name);
-  for (const Action& action : actions) {
-    if (action.name.size() != name.size() || lower_case(action.name) != lower) continue;
-    field.fail("the action " + in_quotes(name) + " differs from " + in_quotes(action.name) +
+  if (const Action* action = actions.in_other_case(name)) {
+    field.fail("the action " + in_quotes(name) + " differs from " + in_quotes(action->name) +
                " only in letter case; spell them alike, or give each its own [action] table");
   }
 }
@@ -246,16 +266,18 @@ void fit_to_action(Binding& binding, ActionType type) {
 Bindings read_tables(const Field& top) {
   top.allow_only({"start", "context", "action", "bind", "device"});
   Bindings bindings;
+  Declarations contexts(bindings.contexts);
+  Declarations actions(bindings.actions);
   for (const Field& table : entries_under(top, "context")) {
-    read_table(table, declare(bindings.contexts, table.key(), table.line()));
+    read_table(table, contexts.declare(table.key(), table.line()));
   }
   const std::optional<Field> start = top.find("start");
   if (start) read(*start, bindings.start);
   for (const std::string& name : bindings.start) {
-    declare(bindings.contexts, name, start ? start->line() : 0);
+    contexts.declare(name, start ? start->line() : 0);
   }
   for (const Field& table : entries_under(top, "action")) {
-    read_table(table, declare(bindings.actions, table.key(), table.line()));
+    read_table(table, actions.declare(table.key(), table.line()));
   }
   for (const Field& table : entries_under(top, "device")) bindings.pins.push_back(read_pin(table));
 
@@ -264,8 +286,8 @@ Bindings read_tables(const Field& top) {
     Binding& binding = bindings.bindings.emplace_back(read_binding(table));
     for (const std::string& name : binding.actions) {
       const Field field = table.required("action", "the binding");
-      refuse_other_case(bindings.actions, name, field);
-      fit_to_action(binding, declare(bindings.actions, name, field.line()).type);
+      refuse_other_case(actions, name, field);
+      fit_to_action(binding, actions.declare(name, field.line()).type);
     }
   }
   return bindings;

@@ -86,23 +86,21 @@ RouteId Player::heir_of(RouteId lost) const {
   const Route& old = route(lost);
   const ActionId held = actions_.grip(lost);
   const auto holds_plainly = [](Form form) { return form == Form::direct || form == Form::hold; };
-  const auto is_same_action = [&](ActionId action) {
-    if (!reach_.enabled(action)) return false;
-    return held != ActionId::none ? action == held : std::ranges::count(old.actions, action) > 0;
-  };
+  const auto rank = [&](RouteId id) { return std::pair(route(id).form != old.form, id); };
 
   RouteId heir = kNoId;
-  layout_->for_each_use(old.members.front().control, [&](const Use& use) {
-    const Route& next = route(use.route);
-    const bool alike =
-        next.form == old.form ||
-        (held != ActionId::none && holds_plainly(old.form) && holds_plainly(next.form));
-    const bool better = heir == kNoId || (next.form == old.form && route(heir).form != old.form);
-    if (alike && better && reach_.live(use.route) && layout_->same_controls(lost, use.route) &&
-        std::ranges::any_of(next.actions, is_same_action)) {
-      heir = use.route;
+  for (const ActionId action : old.actions) {
+    if (!reach_.enabled(action) || (held != ActionId::none && action != held)) continue;
+    for (const RouteId id : layout_->rules[index_of(action)].routes) {
+      const Form form = route(id).form;
+      const bool alike = form == old.form ||
+                         (held != ActionId::none && holds_plainly(old.form) && holds_plainly(form));
+      if (alike && (heir == kNoId || rank(id) < rank(heir)) && reach_.live(id) &&
+          layout_->same_controls(lost, id)) {
+        heir = id;
+      }
     }
-  });
+  }
   return heir;
 }
 

@@ -40,8 +40,11 @@ bool is_relative_axis(const Bindings& bindings, std::string_view name) {
 
 std::vector<ControlRef> buttons_of(const Bindings& bindings, const Binding& binding) {
   const auto action = std::ranges::find(bindings.actions, binding.actions.front(), &Action::name);
-  const bool passes_axes_on =
-      std::holds_alternative<Direct>(binding.source) && action->type != ActionType::button;
+  return buttons_of(binding, action->type != ActionType::button);
+}
+
+std::vector<ControlRef> buttons_of(const Binding& binding, bool drives_axis) {
+  const bool passes_axes_on = drives_axis && std::holds_alternative<Direct>(binding.source);
   std::vector<ControlRef> buttons;
   Source source = binding.source;
   for (const ControlRef* control : controls_of(source)) {

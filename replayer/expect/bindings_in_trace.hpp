@@ -20,6 +20,8 @@ bool is_relative_axis(const Bindings& bindings, std::string_view name);
 
 /// The controls that one of the bindings reads as buttons.
 std::vector<ControlRef> buttons_of(const Bindings& bindings, const Binding& binding);
+/// The same, for a caller that knows whether its action is an axis.
+std::vector<ControlRef> buttons_of(const Binding& binding, bool drives_axis);
 
 /// Whether the control has `input:` events whatever the bindings. A stick, its sectors, a sensor, a
 /// pointer and a mouse's movement have them only where a binding reads them as a button.

@@ -102,7 +102,8 @@ void KnownNames::add_bindings(const Bindings& bindings) {
     for (std::string& name : axis_names(action)) values_.insert(std::move(name));
   }
   for (const Binding& binding : bindings.bindings) {
-    std::ranges::copy(buttons_of(bindings, binding), std::back_inserter(bound_buttons_));
+    const bool drives_axis = axis_actions_.contains(binding.actions.front());
+    std::ranges::copy(buttons_of(binding, drives_axis), std::back_inserter(bound_buttons_));
   }
 }
 

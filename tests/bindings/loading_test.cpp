@@ -36,6 +36,21 @@ TEST(Loading, UseDeclaresActionsAndTheDefaultContext) {
   EXPECT_EQ(bindings.contexts.at(0).name, "default");
 }
 
+TEST(Loading, ThousandsOfNamesKeepTheirOrderAndTheirMessages) {
+  std::string text;
+  for (int index = 0; index < 6000; ++index) {
+    text +=
+        "[[bind]]\naction = 'a" + std::to_string(2999 - index % 3000) + "'\ncontrol = 'pad.a'\n";
+  }
+  const Bindings bindings = parse_bindings(text, "b");
+  ASSERT_EQ(bindings.actions.size(), 3000);
+  EXPECT_EQ(bindings.actions.back().name, "a0");
+  EXPECT_THAT([&] { parse_bindings(text + "[action.b]\ninterrupts = 'a12345'", "b"); },
+              testing::ThrowsMessage<Error>(testing::StartsWith("b:18002: unknown action")));
+  EXPECT_THAT([&] { parse_bindings(text + "[[bind]]\naction = 'A7'\ncontrol = 'pad.a'", "b"); },
+              testing::ThrowsMessage<Error>(testing::HasSubstr("differs from \"a7\"")));
+}
+
 TEST(Loading, TheWheelOnOneAxisIsTheOrdinaryWheel) {
   const Bindings bindings = parse_bindings(
       "action.zoom.type = 'axis'\n[[bind]]\naction = 'zoom'\ncontrol = 'mouse.wheel'", "b");
