@@ -34,7 +34,7 @@ retap_library(recorder
   evdev
 
   live)
-target_sources(retap_recorder PRIVATE files/open_input.cpp)
+target_sources(retap_recorder PRIVATE files/open_input.cpp files/temporary_folder.cpp)
 retap_sees(retap_recorder core recorder)
 target_link_libraries(retap_recorder PUBLIC retap::take
                       PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)

@@ -52,3 +52,4 @@ target_link_libraries(retap_replayer PRIVATE PNG::PNG PkgConfig::retap_libxxhash
 include(html/page.cmake)
 
 add_subdirectory(integrations/preload)
+add_subdirectory(integrations/home)

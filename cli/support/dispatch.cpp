@@ -7,6 +7,7 @@
 
 #include "commands/subcommands.hpp"
 #include "files/command_files.hpp"
+#include "files/temporary_folder.hpp"
 #include "games/crash_guard.hpp"
 #include "retap/main.hpp"
 #include "run/run_failure.hpp"
@@ -69,6 +70,7 @@ int dispatch(std::vector<std::string> words, Invocation invocation) {
       complain(fmt::format("{} runs no game, so nothing may follow --", commands[index].name));
       return kBadInput;
     }
+    if (commands[index].takes_game) start_cleaner();
     const CommandFiles files;
     const CrashGuard guard(kFailed);
     return bodies[index](invocation);

@@ -65,6 +65,7 @@ Marking CommitTester::mark_in_own_program() const {
     fs::copy_file(snapshot_path(test), snapshot_path(copy), has_none);
   }
   std::vector<std::string> words{*program_, "bisect", script, "--step"};
+  if (!options_.game.home.empty()) words.insert(words.end(), {"--home", options_.game.home});
   if (options_.game.timeout) {
     words.insert(words.end(), {"--timeout", format_time(*options_.game.timeout)});
   }

@@ -1,10 +1,8 @@
 #include "bisect/tool.hpp"
 
-#include <fmt/core.h>
 #include <poll.h>
 
 #include <array>
-#include <cstdlib>
 
 #include "games/game_output.hpp"
 #include "games/kept_process.hpp"
@@ -15,29 +13,20 @@ namespace {
 
 constexpr int kLookMilliseconds = 100;
 
-/// A kept process is given a fresh home, as a game needs. This `env` undoes that.
+/// These would lead git to the user's own repository.
 std::vector<std::string> environment_words() {
   std::vector<std::string> words{"env"};
-  std::vector<std::string> assignments;
   for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
                            "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_PREFIX"}) {
     words.insert(words.end(), {"-u", name});
   }
-  for (const char* name :
-       {"HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"}) {
-    words.insert(words.end(), {"-u", name});
-    if (const char* value = std::getenv(name)) {
-      assignments.push_back(fmt::format("{}={}", name, value));
-    }
-  }
-  words.insert(words.end(), assignments.begin(), assignments.end());
   return words;
 }
 
 }  // namespace
 
 ToolResult run_tool(const std::vector<std::string>& words, const std::string& folder) {
-  Launch launch{environment_words(), folder};
+  Launch launch{.words = environment_words(), .directory = folder, .is_game = false};
   launch.words.insert(launch.words.end(), words.begin(), words.end());
   KeptProcess process(launch);
   GameOutput output(process.take_output());

@@ -2,11 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <sstream>
 
 #include "bisect/tool.hpp"
-#include "games/descriptor.hpp"
 #include "text/words.hpp"
 
 namespace retap {
@@ -59,25 +57,9 @@ std::string resolve_commit(const fs::path& checkout, const std::string& revision
   return *commit;
 }
 
-WorkTree::WorkTree(const fs::path& checkout) {
-  std::string pattern = fs::canonical(fs::temp_directory_path()) / "retap-bisect-XXXXXX";
-  or_cannot(mkdtemp(pattern.data()) != nullptr ? 0 : -1, "make the folder " + pattern);
-  scratch_ = pattern;
-  top_ = scratch_ / "tree";
-  try {
-    fs::create_directory(top_);
-    git({"clone", "--quiet", "--shared", "--no-checkout", "--", checkout, "."});
-  } catch (const std::exception&) {
-    remove();
-    throw;
-  }
-}
-
-WorkTree::~WorkTree() { remove(); }
-
-void WorkTree::remove() const {
-  std::error_code ignored;
-  fs::remove_all(scratch_, ignored);
+WorkTree::WorkTree(const fs::path& checkout) : scratch_(folder_.path()), top_(scratch_ / "tree") {
+  fs::create_directory(top_);
+  git({"clone", "--quiet", "--shared", "--no-checkout", "--", checkout, "."});
 }
 
 std::vector<std::string> WorkTree::git(const std::vector<std::string>& arguments) const {

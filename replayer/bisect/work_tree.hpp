@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "files/temporary_folder.hpp"
+
 namespace retap {
 
 /// The top folder of the checkout that holds this path, which need not exist.
@@ -18,9 +20,6 @@ std::string resolve_commit(const std::filesystem::path& checkout, const std::str
 class WorkTree {
  public:
   explicit WorkTree(const std::filesystem::path& checkout);
-  WorkTree(const WorkTree&) = delete;
-  WorkTree& operator=(const WorkTree&) = delete;
-  ~WorkTree();
 
   [[nodiscard]] const std::filesystem::path& top() const { return top_; }
   /// For other files that last as long as this.
@@ -32,8 +31,7 @@ class WorkTree {
   [[nodiscard]] std::string try_git(const std::vector<std::string>& arguments) const;
 
  private:
-  void remove() const;
-
+  TemporaryFolder folder_{"bisect"};
   std::filesystem::path scratch_;
   std::filesystem::path top_;
 };

@@ -1,81 +1,147 @@
 #include "games/fresh_home.hpp"
 
+#include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
+#include <optional>
+#include <sstream>
 
-#include "games/descriptor.hpp"
+#include "integrations/home/user_database.hpp"
+#include "retap/error.hpp"
 
 namespace retap {
 namespace {
 
 namespace fs = std::filesystem;
 
+using Variables = std::map<std::string, std::string>;
+
 /// Links are copied as what they point to, so that the game cannot write through them. The copy is
 /// writable even if the pattern is not.
-void copy_home(const fs::path& pattern, const fs::path& home) {
+void copy_home(const fs::path& pattern, const fs::path& home) try {
+  if (pattern.empty()) return;
   for (const fs::directory_entry& entry :
        fs::recursive_directory_iterator(pattern, fs::directory_options::follow_directory_symlink)) {
     const fs::path copy = home / entry.path().lexically_relative(pattern);
     if (entry.is_directory()) {
-      if (fs::equivalent(entry, home)) throw Error({pattern}, "--home holds the temporary folder");
+      if (fs::equivalent(entry, home.parent_path())) {
+        throw Error({pattern}, "--home holds the temporary folder");
+      }
       fs::create_directory(copy);
     } else if (entry.is_regular_file()) {
       fs::copy_file(entry, copy);
       fs::permissions(copy, fs::perms::owner_write, fs::perm_options::add);
     }
   }
+} catch (const fs::filesystem_error& error) {
+  throw Error({pattern}, "cannot copy this home folder: " + error.code().message());
 }
 
-}  // namespace
-
-FreshHome::FreshHome(const std::string& pattern) {
-  std::error_code no_folder;
-  path_ = fs::temp_directory_path(no_folder) / "retap-home-XXXXXX";
-  if (no_folder) throw Error("cannot use the temporary folder: " + no_folder.message());
-  path_ = fs::absolute(path_);
-  or_cannot(mkdtemp(path_.data()) != nullptr ? 0 : -1, "make the home folder " + path_);
-  try {
-    if (!pattern.empty()) copy_home(pattern, path_);
-  } catch (const fs::filesystem_error& error) {
-    remove();
-    throw Error({pattern}, "cannot copy this home folder: " + error.code().message());
-  } catch (const Error&) {
-    remove();
-    throw;
+/// A search path such as `XDG_DATA_DIRS`. The user's own settings are in the hidden folders of the
+/// home; any other folder may be where the game is installed.
+std::string moved_search_path(const std::string& folders, const std::string& real_home,
+                              const std::string& home) {
+  std::string moved;
+  std::istringstream list(folders);
+  for (std::string folder; std::getline(list, folder, ':');) {
+    if (folder.starts_with(real_home + "/.")) folder.replace(0, real_home.size(), home);
+    moved += (moved.empty() ? "" : ":") + folder;
   }
+  return moved;
 }
 
-std::map<std::string, std::string> FreshHome::environment() const {
-  std::map<std::string, std::string> variables{{"HOME", path_},
-                                               {"XDG_CACHE_HOME", path_ + "/.cache"},
-                                               {"XDG_CONFIG_HOME", path_ + "/.config"},
-                                               {"XDG_DATA_HOME", path_ + "/.local/share"},
-                                               {"XDG_STATE_HOME", path_ + "/.local/state"}};
+/// `XDG_RUNTIME_DIR` is not among them, since it holds the sockets of the display and the sound.
+Variables variables_for(const std::string& home) {
+  Variables variables{{"HOME", home},
+                      {kFreshHomeVariable, home},
+                      {"XDG_CACHE_HOME", home + "/.cache"},
+                      {"XDG_CONFIG_HOME", home + "/.config"},
+                      {"XDG_DATA_HOME", home + "/.local/share"},
+                      {"XDG_STATE_HOME", home + "/.local/state"}};
+  static const Variables only_if_set{
+      {"XDG_BIN_HOME", "/.local/bin"},     {"XDG_DESKTOP_DIR", "/Desktop"},
+      {"XDG_DOCUMENTS_DIR", "/Documents"}, {"XDG_DOWNLOAD_DIR", "/Downloads"},
+      {"XDG_MUSIC_DIR", "/Music"},         {"XDG_PICTURES_DIR", "/Pictures"},
+      {"XDG_PUBLICSHARE_DIR", "/Public"},  {"XDG_TEMPLATES_DIR", "/Templates"},
+      {"XDG_VIDEOS_DIR", "/Videos"}};
+  for (const auto& [name, folder] : only_if_set) {
+    if (std::getenv(name.c_str()) != nullptr) variables[name] = home + folder;
+  }
+
+  const char* real_home = std::getenv("HOME");
+  if (real_home == nullptr) return variables;
+  for (const char* name : {"XDG_CONFIG_DIRS", "XDG_DATA_DIRS"}) {
+    if (const char* folders = std::getenv(name)) {
+      variables[name] = moved_search_path(folders, real_home, home);
+    }
+  }
   // The key to the user's display stays in the real home.
-  const char* home = std::getenv("HOME");
-  if (home != nullptr && std::getenv("XAUTHORITY") == nullptr) {
-    variables["XAUTHORITY"] = fs::path(home) / ".Xauthority";
+  if (std::getenv("XAUTHORITY") == nullptr) {
+    variables["XAUTHORITY"] = std::string(real_home) + "/.Xauthority";
   }
   return variables;
 }
 
-void FreshHome::remove() const {
-  std::error_code ignored;
-  fs::remove_all(path_, ignored);
+/// The home of this process's games. It has one path for all runs, since a class and the libraries
+/// that a game links may remember that, and most runs leave it empty for the next.
+struct OwnHome {
+  std::mutex mutex;
+  pid_t process = 0;                  ///< a worker must not share its parent's
+  TemporaryFolder* folder = nullptr;  ///< left to the cleaner
+  int games = 0;
+  std::map<std::string, std::optional<std::string>> replaced;
+
+  void refresh(const std::string& pattern) {
+    std::error_code missing;
+    if (process != getpid() || !fs::exists(folder->path(), missing)) {
+      folder = new TemporaryFolder("home");
+      process = getpid();
+    } else if (!fs::is_empty(folder->path(), missing)) {
+      remove_tree(folder->path());
+      fs::create_directory(folder->path());
+    }
+    copy_home(pattern, folder->path());
+  }
+};
+
+OwnHome& own_home() {
+  static auto* const home = new OwnHome;
+  return *home;
 }
 
-BorrowedHome::BorrowedHome(const std::string& pattern) : home_(pattern) {
-  for (const auto& [name, value] : home_.environment()) {
-    const char* before = std::getenv(name.c_str());
-    replaced_[name] = before != nullptr ? std::optional<std::string>(before) : std::nullopt;
-    setenv(name.c_str(), value.c_str(), 1);
+}  // namespace
+
+FreshHome::FreshHome(const std::string& pattern) { copy_home(pattern, path()); }
+
+Variables FreshHome::environment() const { return variables_for(path()); }
+
+BorrowedHome::BorrowedHome(const GameSpec& game, const std::string& pattern)
+    : is_borrowed_(game.kind == GameKind::lib || game.kind == GameKind::registered) {
+  if (!is_borrowed_) return;
+  OwnHome& home = own_home();
+  const std::lock_guard lock(home.mutex);
+  if (home.games == 0) {
+    home.refresh(pattern);
+    link_user_database();
+    for (const auto& [name, value] : variables_for(home.folder->path())) {
+      const char* before = std::getenv(name.c_str());
+      home.replaced[name] = before != nullptr ? std::optional<std::string>(before) : std::nullopt;
+      setenv(name.c_str(), value.c_str(), 1);
+    }
   }
+  ++home.games;
 }
 
 BorrowedHome::~BorrowedHome() {
-  for (const auto& [name, value] : replaced_) {
+  OwnHome& home = own_home();
+  const std::lock_guard lock(home.mutex);
+  if (!is_borrowed_ || --home.games > 0) return;
+  for (const auto& [name, value] : home.replaced) {
     value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
   }
+  home.replaced.clear();
 }
 
 }  // namespace retap

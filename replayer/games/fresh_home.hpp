@@ -1,40 +1,39 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <string>
+
+#include "files/temporary_folder.hpp"
+#include "games/game_spec.hpp"
 
 namespace retap {
 
-/// A temporary home folder, so that no run sees what another one saved.
+/// A temporary home folder, so that no run sees what another one saved, or touches the user's.
 class FreshHome {
  public:
   /// Starts as a copy of the folder `pattern`, unless that is empty. Throws `Error`.
   explicit FreshHome(const std::string& pattern);
-  FreshHome(const FreshHome&) = delete;
-  FreshHome& operator=(const FreshHome&) = delete;
-  ~FreshHome() { remove(); }
+
+  [[nodiscard]] const std::string& path() const { return folder_.path(); }
 
   /// The variables that lead a process there.
   [[nodiscard]] std::map<std::string, std::string> environment() const;
 
-  void remove() const;
-
  private:
-  std::string path_;
+  TemporaryFolder folder_{"home"};
 };
 
-/// A fresh home folder for this very process, which gets its own back at the end.
+/// If the game is a library or a class: a fresh home folder for this very process, which gets its
+/// own back at the end. Games that run at the same time share it. Throws `Error`.
 class BorrowedHome {
  public:
-  explicit BorrowedHome(const std::string& pattern);
+  BorrowedHome(const GameSpec& game, const std::string& pattern);
   BorrowedHome(const BorrowedHome&) = delete;
   BorrowedHome& operator=(const BorrowedHome&) = delete;
   ~BorrowedHome();
 
  private:
-  FreshHome home_;
-  std::map<std::string, std::optional<std::string>> replaced_;
+  bool is_borrowed_;
 };
 
 }  // namespace retap

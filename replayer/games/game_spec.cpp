@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "games/library_game.hpp"
 #include "games/process_game.hpp"
 #include "retap/error.hpp"
+#include "sdl/preload_library.hpp"
 #include "sdl/sdl_game.hpp"
 #include "support/names.hpp"
 #include "text/words.hpp"
@@ -18,6 +20,13 @@ namespace {
 class AbsentGame final : public Game {
  public:
   void frame(Session& /*session*/, const Frame& /*frame*/) override {}
+};
+
+class RunHooks final : public ProcessHooks {
+ public:
+  [[nodiscard]] std::map<std::string, std::string> environment() const override {
+    return preloading(home_library());
+  }
 };
 
 std::unique_ptr<Game> make_registered(const std::string& name, const GameSetup& setup,
@@ -84,6 +93,12 @@ std::string format_game_flag(const GameSpec& spec) {
   return {};
 }
 
+std::string game_name(const GameSpec& spec) {
+  if (spec.kind == GameKind::none) return {};
+  const std::filesystem::path first = spec.words.at(0);
+  return spec.kind == GameKind::registered ? first : first.filename();
+}
+
 std::unique_ptr<Game> make_game(const GameSpec& spec, const GameSetup& setup,
                                 const GameOptions& options) {
   switch (spec.kind) {
@@ -92,9 +107,9 @@ std::unique_ptr<Game> make_game(const GameSpec& spec, const GameSetup& setup,
     case GameKind::registered:
       return make_registered(spec.words.at(0), setup, options.registered);
     case GameKind::lib:
-      return load_library_game(spec, setup, options);
+      return load_library_game(spec, setup);
     case GameKind::run:
-      return start_process_game(spec, setup, options, std::make_unique<ProcessHooks>());
+      return start_process_game(spec, setup, options, std::make_unique<RunHooks>());
     case GameKind::sdl:
       break;
   }

@@ -40,6 +40,8 @@ struct GameOptions {
 /// Reads `--game`: `NAME`, `lib:PATH`, `run:COMMAND` or `sdl:COMMAND`. Throws `Error`.
 GameSpec parse_game_flag(std::string_view text);
 std::string format_game_flag(const GameSpec& spec);
+/// For a take or a page: with no folder and no argument, which may be private.
+std::string game_name(const GameSpec& spec);
 
 /// Throws `Error` if there is no such game, and `RunFailure` if it breaks as it starts.
 std::unique_ptr<Game> make_game(const GameSpec& spec, const GameSetup& setup,

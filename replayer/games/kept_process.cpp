@@ -103,6 +103,7 @@ void kill_descendants(pid_t game) {
   prctl(PR_SET_CHILD_SUBREAPER, 1);
   std::signal(SIGCHLD, SIG_DFL);
   arrange_descriptors(line, output);
+  delay_cleaning();
 
   const pid_t game = fork();
   if (game == 0) become_game(launch);
@@ -112,7 +113,7 @@ void kill_descendants(pid_t game) {
     watch_until_line_drops(game);
     kill_descendants(game);
   }
-  home.remove();
+  remove_tree(home.path());
   _exit(EXIT_SUCCESS);
 }
 
@@ -130,7 +131,11 @@ std::string why_not_started(const Launch& launch, int error) {
 }  // namespace
 
 KeptProcess::KeptProcess(const Launch& launch) : launch_(launch), home_(launch.home) {
-  launch_.environment.merge(home_.environment());
+  if (launch.is_game) {
+    launch_.environment.merge(home_.environment());
+  } else {
+    launch_.environment.emplace("TMPDIR", home_.path());
+  }
 
   std::array<int, 2> ends{};
   or_cannot(socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends.data()), "start the game");

@@ -18,6 +18,8 @@ struct Launch {
   std::string directory;                           ///< empty for the current one
   std::map<std::string, std::string> environment;  ///< on top of our own
   std::string home;                                ///< copied to make its home folder
+  /// A tool keeps the user's home, and gets the fresh folder for its temporary files.
+  bool is_game = true;
 };
 
 /// A process that cannot outlive us. A keeper stands between the two, and holds a line to this

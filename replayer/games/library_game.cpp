@@ -9,7 +9,6 @@
 #include <tuple>
 
 #include "games/c_views.hpp"
-#include "games/fresh_home.hpp"
 #include "games/fresh_library.hpp"
 #include "games/game_requests.hpp"
 #include "run/run_failure.hpp"
@@ -34,11 +33,8 @@ class WorkingFolderGuard {
 
 class LibraryGame final : public Game {
  public:
-  LibraryGame(const std::string& path, GameSetup setup, const std::string& home)
-      : setup_(std::move(setup)),
-        host_(make_host()),
-        home_(home.empty() ? nullptr : std::make_unique<BorrowedHome>(home)),
-        library_(path) {
+  LibraryGame(const std::string& path, GameSetup setup)
+      : setup_(std::move(setup)), host_(make_host()), library_(path) {
     const auto entry = reinterpret_cast<LibraryEntry>(library_.find("retap_library"));
     if (entry == nullptr) {
       throw Error({path}, "this library is no game for retap: it lacks RETAP_LIBRARY(game)");
@@ -222,16 +218,14 @@ class LibraryGame final : public Game {
   std::int64_t calls_ = 0;  ///< in this frame
   const retap_game* game_ = nullptr;
   WorkingFolderGuard working_folder_;
-  std::unique_ptr<BorrowedHome> home_;
   FreshLibrary library_;  ///< last, since its destructors may still call the host
 };
 
 }  // namespace
 
-std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup,
-                                        const GameOptions& options) {
+std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup) {
   return std::make_unique<LibraryGame>(std::filesystem::path(spec.directory) / spec.words.at(0),
-                                       setup, options.home);
+                                       setup);
 }
 
 }  // namespace retap

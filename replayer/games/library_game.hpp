@@ -7,7 +7,6 @@
 namespace retap {
 
 /// Loads a shared library that has the interface of retap/retap.h. Throws `Error`.
-std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup,
-                                        const GameOptions& options);
+std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup);
 
 }  // namespace retap

@@ -7,6 +7,7 @@
 #include "compare/comparison_report.hpp"
 #include "expect/wording.hpp"
 #include "html/replayed_run.hpp"
+#include "report/sharing.hpp"
 
 namespace retap::html {
 namespace {
@@ -160,18 +161,33 @@ Page page_of(const CompareRequest& request, const Comparison& comparison) {
           Tone::bad};
 }
 
+/// A label starts with the value of `--game`, if the sides differ in that.
+void make_shareable(std::vector<Side>& sides) {
+  for (Side& side : sides) {
+    const std::vector<std::string> flags = std::exchange(side.flags, shareable_flags(side.flags));
+    const auto [game, shown] = std::ranges::mismatch(flags, side.flags);
+    if (game != flags.end() && side.label.starts_with(*game))
+      side.label.replace(0, game->size(), *shown);
+  }
+  if (sides.size() == 2 && sides[0].label == sides[1].label) {
+    sides[0].label += " (first)";
+    sides[1].label += " (second)";
+  }
+}
+
 }  // namespace
 }  // namespace retap::html
 
 namespace retap {
 
-std::string format_compare_page(const CompareRequest& request, const Comparison& comparison,
+std::string format_compare_page(CompareRequest request, const Comparison& comparison,
                                 const std::string& program, const ReportProgress& progress) {
+  html::make_shareable(request.sides);
   html::Page page = html::page_of(request, comparison);
   html::describe_replay(page, request.sides.back().replay);
   if (request.sides.size() == 2) page.fact("against", request.sides.front().label);
   page.fact("ignored", fmt::format("{}", fmt::join(request.ignored, " ")));
-  html::DifferenceEntries(page, request, comparison).add_all(program);
+  html::DifferenceEntries(page, request, comparison).add_all(shareable_path(program));
   return page.render(progress);
 }
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "html/packing.hpp"
+#include "report/sharing.hpp"
 #include "text/words.hpp"
 
 namespace retap::html {
@@ -49,6 +50,12 @@ std::string script_safe(const Json& json) {
     letter == '<' ? safe.append("\\u003c") : safe.append(1, letter);
   }
   return safe;
+}
+
+void leave_out_own_folders(Json& json) {
+  if (json.is_string()) json = without_own_folders(json.get<std::string>());
+  if (!json.is_structured()) return;
+  for (Json& part : json) leave_out_own_folders(part);
 }
 
 }  // namespace
@@ -154,6 +161,7 @@ std::string Page::render(const ReportProgress& progress) const {
   report["entries"] = entries_;
   report["notes"] = notes;
   report["scenes"] = std::move(scenes);
+  leave_out_own_folders(report);
   report["packs"] = packs.all();
   std::string page(page_template());
   return page.replace(page.find(kDataMark), kDataMark.size(), script_safe(report));

@@ -14,7 +14,7 @@ ShownRun replayed_run(std::string label, Replay replay, const PlayReplay& play) 
 void describe_replay(Page& page, const Replay& replay) {
   const RunSpec& spec = replay.spec;
   page.fact("take", replay.playback.path);
-  if (spec.game.kind != GameKind::none) page.fact("game", format_game_flag(spec.game));
+  page.fact("game", game_name(spec.game));
   page.fact("settings", settings_words(spec.setup.settings));
   if (spec.bindings) page.fact("bindings", spec.bindings->file);
   page.fact("sampler", sampler_name(spec.sampler));

@@ -7,6 +7,7 @@
 
 #include "expect/wording.hpp"
 #include "html/page.hpp"
+#include "report/sharing.hpp"
 #include "suite/test_player.hpp"
 
 namespace retap::html {
@@ -77,7 +78,7 @@ Card finding_card(const ScriptTest& test, const Finding& finding, const Rerun& r
       .row(finding.kind == FindingKind::breakage ? "lasted at" : "passes at",
            format_runs(test, finding.passes));
   for (const std::string& hint : finding.hints) card.row("note", hint);
-  return card.command("rerun", rerun_command(test, finding, rerun));
+  return card.command("rerun", rerun_command(test, finding, shareable_rerun(rerun)));
 }
 
 Card setup_card(const TestResult& result) {
@@ -88,7 +89,7 @@ Card setup_card(const TestResult& result) {
   for (const TimedLine& line : test->lines) lines += line.source.text + '\n';
   for (const Expectation& line : test->expectations) lines += line.source.text + '\n';
   card.row("script", lines)
-      .row("game", settings.game.kind == GameKind::none ? "" : format_game_flag(settings.game))
+      .row("game", game_name(settings.game))
       .row("settings", settings_words(settings.game_settings))
       .row("bindings", settings.bindings)
       .row("runs", std::to_string(verdict.runs))

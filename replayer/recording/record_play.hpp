@@ -4,6 +4,7 @@
 #include <memory>
 #include <optional>
 
+#include "games/fresh_home.hpp"
 #include "games/game_in_process.hpp"
 #include "live/live_source.hpp"
 #include "run/run.hpp"
@@ -31,7 +32,8 @@ RunSummary record_game(const RunSpec& spec, Game& game, const PlayOptions& optio
 inline RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& source,
                               const OpenSink& open_sink, const FrameObserver& observer) {
   spec.setup.live = true;
-  options.game_name = format_game_flag(spec.game);
+  options.game_name = game_name(spec.game);
+  const BorrowedHome home(spec.game, spec.options.home);
   const GameInProcess in_process(spec.game.kind);
   return record_game(spec, *make_game(spec.game, spec.setup, spec.options), options, source,
                      open_sink, observer);

@@ -1,6 +1,7 @@
 #include "report/failure_artifacts.hpp"
 
 #include "files/output_file.hpp"
+#include "report/sharing.hpp"
 #include "suite/test_player.hpp"
 
 namespace retap {
@@ -9,7 +10,8 @@ void save_failure_report(TestResult& result, const std::string& folder, const Re
   if (folder.empty() || is_fine(result.verdict.status)) return;
   result.verdict.artifacts = artifacts_of(*result.test, folder);
   make_folder(result.verdict.artifacts);
-  write_report(result.verdict.artifacts + "/report.txt", format_result(result, rerun));
+  write_report(result.verdict.artifacts + "/report.txt",
+               format_result(result, shareable_rerun(rerun)));
 }
 
 }  // namespace retap

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "expect/wording.hpp"
+#include "report/sharing.hpp"
 #include "report/test_report.hpp"
 #include "trace/json.hpp"
 
@@ -41,7 +42,7 @@ std::string junit_outcome(const TestResult& result, const Rerun& rerun) {
       verdict.status == TestStatus::invalid ? "error" : "failure", status_name(verdict.status),
       xml_text(is_comparison ? fmt::format("expected {}; actual: {}", miss.expected, actual)
                              : actual),
-      xml_text(format_result(result, rerun), "&<>"));
+      xml_text(format_result(result, shareable_rerun(rerun)), "&<>"));
 }
 
 std::string junit_totals(std::span<const TestResult> results) {

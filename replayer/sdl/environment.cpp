@@ -13,23 +13,13 @@ bool has_sound() {
   return std::filesystem::exists("/dev/snd") || std::getenv("PULSE_SERVER") != nullptr;
 }
 
-/// The variable's value with `first` put before it.
-std::string prepended(const char* variable, const std::string& first) {
-  const char* rest = std::getenv(variable);
-  return rest != nullptr && *rest != '\0' ? first + ':' + rest : first;
-}
-
 }  // namespace
 
 std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
                                                    const std::string& picture_path) {
-  // LD_PRELOAD cannot hold a path with a space in it, but LD_LIBRARY_PATH can.
   const std::filesystem::path library = find_preload_library();
-  const bool has_space = library.string().find(' ') != std::string::npos;
   std::map<std::string, std::string> variables{
-      {"LD_PRELOAD", prepended("LD_PRELOAD", has_space ? library.filename() : library)},
       {"SDL_DYNAMIC_API", library},
-      {"ASAN_OPTIONS", prepended("ASAN_OPTIONS", "verify_asan_link_order=0")},
       {preload::kSeedVariable, std::to_string(setup.seed)},
       {preload::kDateVariable, std::to_string(setup.date)},
       {preload::kPictureVariable, picture_path},
@@ -51,7 +41,7 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
       {"LANG", "C.UTF-8"},
       {"LANGUAGE", ""},
       {"PYTHONUNBUFFERED", "1"}};
-  if (has_space) variables["LD_LIBRARY_PATH"] = prepended("LD_LIBRARY_PATH", library.parent_path());
+  variables.merge(preloading(library));
   if (!setup.live)
     variables.insert({{"SDL_VIDEODRIVER", "offscreen"}, {"SDL_AUDIODRIVER", "dummy"}});
   // A game whose OpenAL fails to open takes another course than in a replay, where it opens.

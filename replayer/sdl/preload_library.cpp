@@ -2,11 +2,14 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 
 #include <cstdlib>
 #include <span>
 #include <vector>
 
+#include "games/descriptor.hpp"
+#include "integrations/home/user_database.hpp"
 #include "retap/error.hpp"
 #include "text/words.hpp"
 
@@ -30,6 +33,20 @@ std::vector<std::filesystem::path> loader_folders() {
   return folders;
 }
 
+/// The variable's value with `first` put before it.
+std::string prepended(const char* variable, const std::string& first) {
+  const char* rest = std::getenv(variable);
+  return rest != nullptr && *rest != '\0' ? first + ':' + rest : first;
+}
+
+Descriptor home_library_in_memory() {
+  const std::string what = "make the library that gives a game its home folder";
+  const std::string_view bytes = home_library_bytes();
+  Descriptor file(or_cannot(memfd_create("retap-home", MFD_CLOEXEC), what));
+  or_cannot(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes) ? 0 : -1, what);
+  return file;
+}
+
 }  // namespace
 
 std::filesystem::path find_preload_library() {
@@ -50,6 +67,21 @@ std::filesystem::path find_preload_library() {
   throw Error(fmt::format("cannot find {}, which belongs in {}; set RETAP_PRELOAD to its path",
                           kPreloadLibrary,
                           quote((own / RETAP_PRELOAD_FOLDER).lexically_normal().string())));
+}
+
+std::filesystem::path home_library() {
+  static const Descriptor file = home_library_in_memory();
+  return fmt::format("/proc/{}/fd/{}", getpid(), file.get());
+}
+
+std::map<std::string, std::string> preloading(const std::filesystem::path& library) {
+  // LD_PRELOAD cannot hold a path with a space in it, but LD_LIBRARY_PATH can.
+  const bool has_space = library.string().find(' ') != std::string::npos;
+  std::map<std::string, std::string> variables{
+      {"LD_PRELOAD", prepended("LD_PRELOAD", has_space ? library.filename() : library)},
+      {"ASAN_OPTIONS", prepended("ASAN_OPTIONS", "verify_asan_link_order=0")}};
+  if (has_space) variables["LD_LIBRARY_PATH"] = prepended("LD_LIBRARY_PATH", library.parent_path());
+  return variables;
 }
 
 }  // namespace retap

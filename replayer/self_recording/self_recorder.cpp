@@ -1,5 +1,6 @@
 #include "retap/self_recorder.hpp"
 
+#include <filesystem>
 #include <thread>
 
 #include "live/live_clock.hpp"
@@ -44,6 +45,11 @@ SelfRecorder::SelfRecorder(SelfRecordingOptions options) {
       throw Error(
           "`keep` and `checkpoint_every` must be longer than 0s, and shorter than a century");
     }
+  }
+  // A game may well pass its argv[0].
+  std::error_code no_file;
+  if (options.game.starts_with('/') || std::filesystem::is_regular_file(options.game, no_file)) {
+    options.game = std::filesystem::path(options.game).filename();
   }
   const Rate rate = parse_rate(options.rate.empty() ? "10000hz" : options.rate);
   RecentPlay recent({options.keep, options.checkpoint_every, options.max_bytes});

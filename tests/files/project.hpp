@@ -8,7 +8,6 @@
 namespace retap::test {
 
 using testing::HasSubstr;
-using testing::Not;
 
 /// A user's folder. No file but `t.retap` and `k.take` shows by its name or its start what it is.
 class Project : public testing::Test {

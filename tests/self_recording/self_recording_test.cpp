@@ -9,6 +9,7 @@
 #include "self_recording/recent_play.hpp"
 #include "suite/run_test.hpp"
 #include "support/scratch.hpp"
+#include "take/take_reader.hpp"
 
 namespace retap::test {
 namespace {
@@ -122,7 +123,7 @@ TEST_F(LongPlay, WithoutACheckpointItDropsItsHashesAndSaysSo) {
 TEST(SelfRecorder, SavesOnTheWallClockWhileTheGameGoesOn) {
   const Scratch scratch;
   const GameSetup setup{.seed = 7, .live = true};
-  SelfRecorder recorder({.game = "roamer", .setup = setup, .rate = "500hz"});
+  SelfRecorder recorder({.game = "/home/tester/roamer", .setup = setup, .rate = "500hz"});
   EXPECT_THROW(recorder.save(scratch.path("early.take")), Error);
   Roamer game(setup, {.after_frame = [&](const Frame& frame) {
                 if (frame.index == 99) recorder.save(scratch.path("during.take"));
@@ -134,6 +135,7 @@ TEST(SelfRecorder, SavesOnTheWallClockWhileTheGameGoesOn) {
   // The frame of the sync point has no hash.
   expect_equal_hashes(scratch.path("during.take"), 99);
   expect_equal_hashes(scratch.path("after.take"), 200);
+  EXPECT_EQ(open_take(scratch.path("after.take"))->header().play->game, "roamer");
 }
 
 TEST(SelfRecorder, KeepsThePlayOfAGameThatThrew) {

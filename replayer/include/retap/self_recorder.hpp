@@ -9,7 +9,7 @@
 namespace retap {
 
 struct SelfRecordingOptions {
-  std::string game{};  ///< its name, for people who read the take
+  std::string game{};  ///< its name, for people who read the take; a path loses its folder
   GameSetup setup{};   ///< what the game was made with; a replay gives it the same
   Micros keep = std::chrono::minutes(5);
   std::size_t max_bytes = std::size_t{64} << 20;  ///< past this, less than `keep` is kept

@@ -1,0 +1,21 @@
+# Leads getpwuid to the fresh home folder: in retap itself, in an SDL2 game, and as a library of its
+# own in any other process. That one needs only the C library, and is built into retap, so that a
+# program which links retap has no file to find.
+add_library(retap_home MODULE)
+retap_compile_options(retap_home)
+target_compile_options(retap_home PRIVATE -fno-sanitize=all)
+target_link_options(retap_home PRIVATE -fno-sanitize=all -s LINKER:--as-needed)
+set_target_properties(retap_home PROPERTIES CXX_VISIBILITY_PRESET hidden)
+foreach(target IN ITEMS retap_home retap_preload retap_replayer)
+  target_sources(${target} PRIVATE user_database.cpp)
+endforeach()
+
+set(embedded "${CMAKE_CURRENT_BINARY_DIR}/home_library.generated.cpp")
+add_custom_command(OUTPUT "${embedded}"
+  COMMAND "${CMAKE_COMMAND}" "-DLIBRARY=$<TARGET_FILE:retap_home>" "-DOUTPUT=${embedded}"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/embed_library.cmake"
+  DEPENDS retap_home embed_library.cmake VERBATIM)
+add_custom_target(retap_home_source DEPENDS "${embedded}")
+add_dependencies(retap_replayer retap_home_source)
+add_dependencies(retap_generated retap_home_source)
+target_sources(retap_replayer PRIVATE "${embedded}")
