@@ -114,6 +114,28 @@ bool counts_frames(const ScriptTest& test) {
   });
 }
 
+Micros longest_frame(const TestSettings& settings) {
+  constexpr Fixed kSlowPlay = Fixed::from_int(20);
+  Micros longest{};
+  for (const Rate& rate : settings.rates) {
+    Fixed hertz = rate.kind == RateKind::vary ? rate.lowest_hertz : rate.hertz;
+    if (rate.kind == RateKind::recorded) hertz = kSlowPlay;
+    const Micros frame = Micros{std::chrono::seconds(Fixed::kOne)} / hertz.millionths + Micros{1};
+    longest = std::max(longest, frame + rate.hitch_for);
+  }
+  return longest;
+}
+
+std::optional<Question> question_of(const Claim& claim) {
+  if (const auto* each = std::get_if<EachClaim>(&claim)) return Question{each->from, each->within};
+  const auto* latency = std::get_if<LatencyClaim>(&claim);
+  if (latency == nullptr || latency->percentile || latency->relation == Relation::unequal ||
+      latency->relation >= Relation::greater) {
+    return std::nullopt;
+  }
+  return Question{latency->from, latency->limit};
+}
+
 void cut_time(ScriptTest& test, Micros from, Micros to) {
   const auto moved = [&](Micros time) { return time - (std::clamp(time, from, to) - from); };
   for (TimedLine& line : test.lines) {

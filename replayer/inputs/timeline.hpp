@@ -37,6 +37,18 @@ bool uses_anchor(const ScriptTest& test, const std::string& name);
 /// Whether an expectation names a frame or a step, which would not move with the times.
 bool counts_frames(const ScriptTest& test);
 
+/// The longest time between two frames at any of the rates; a guess for `recorded`.
+Micros longest_frame(const TestSettings& settings);
+
+/// The first half of an `each` or a `latency`, and how long it may wait for the second.
+struct Question {
+  EventPattern event;
+  Delay limit;
+};
+
+/// Empty unless each such event is judged by itself, against an upper limit.
+std::optional<Question> question_of(const Claim& claim);
+
 /// Takes a span out of the test's time. What follows it comes that much sooner, and what lay in it
 /// comes at `from`.
 void cut_time(ScriptTest& test, Micros from, Micros to);

@@ -12,6 +12,10 @@ using namespace std::chrono_literals;
 /// A pause is left this long, so that a game has started and a reader sees two things happen.
 constexpr Micros kShortestPause = 100ms;
 
+Micros time_of(Delay delay, const TestSettings& settings) {
+  return delay.in_frames ? (delay.amount + 1) * longest_frame(settings) : Micros{delay.amount};
+}
+
 /// How long the run goes on after its input. With less, a press would go unanswered merely
 /// because the run ended.
 Micros tail_of(const ScriptTest& test) {
@@ -19,8 +23,52 @@ Micros tail_of(const ScriptTest& test) {
   const Claim& claim = test.expectations.back().claim;
   if (const auto* each = std::get_if<EachClaim>(&claim)) limit = each->within;
   if (const auto* latency = std::get_if<LatencyClaim>(&claim)) limit = latency->limit;
-  const Micros longest_frame = 50ms;
-  return std::max(kRunTail, 2 * limit.amount * (limit.in_frames ? longest_frame : 1us));
+  return std::max(kRunTail, 2 * time_of(limit, test.settings));
+}
+
+/// Whether a game without the bug could pass or fail by where an input falls within a frame.
+bool depends_on_frames(const Smallest& smallest) {
+  const Claim& claim = smallest.claim();
+  return smallest.failure().kind() == FindingKind::timed_line ||
+         std::holds_alternative<EachClaim>(claim) || std::holds_alternative<LatencyClaim>(claim) ||
+         !mentions_of(claim).times.empty();
+}
+
+/// Whether input may come whole seconds sooner. That keeps its place among steady frames.
+bool may_cut_time(const Smallest& smallest) {
+  const auto repeats_each_second = [](const Rate& rate) {
+    return rate.kind == RateKind::steady && rate.hertz.millionths % Fixed::kOne == 0;
+  };
+  return !counts_frames(smallest.test()) &&
+         (smallest.allowed() >= Edits::round_numbers || !depends_on_frames(smallest) ||
+          std::ranges::all_of(smallest.test().settings.rates, repeats_each_second));
+}
+
+/// The time from which no input can change whether the claim held up to the failure.
+std::optional<Micros> certain_from(const Smallest& smallest, Trials& trials) {
+  const ScriptTest& test = smallest.test();
+  const Claim& claim = smallest.claim();
+  if (const std::optional<Question> question = question_of(claim)) {
+    // A later press is judged too, and may need more input for its answer.
+    const Micros limit = time_of(question->limit, test.settings);
+    Micros end = smallest.miss().focus.time + limit;
+    for (const Micros time :
+         trials.times_of(test, smallest.failure().failing_run(), question->event)) {
+      if (time <= end) end = std::max(end, time + limit);
+    }
+    return end + 1us;
+  }
+  std::optional<Moment> end;
+  if (forbids(claim)) {
+    end = Moment{smallest.miss().focus.time};
+  } else if (const auto* count = std::get_if<CountClaim>(&claim)) {
+    end = count->at ? count->at : count->period.to;
+  } else if (const auto* value = std::get_if<ValueClaim>(&claim)) {
+    const Measure& measure = value->measure;
+    end = measure.scope == Scope::at_time ? measure.time : measure.period.to;
+  }
+  if (!end) return std::nullopt;
+  return end->offset + longest_frame(test.settings);
 }
 
 bool has_waits(const ScriptTest& test) { return std::ranges::any_of(test.lines, is_wait); }
@@ -37,13 +85,22 @@ bool trim_end(Smallest& smallest, Micros amount, Micros unit) {
   });
 }
 
+/// Where the time before the input cannot be cut, it does not count.
+Micros input_start(const Smallest& smallest) {
+  const ScriptTest& test = smallest.test();
+  if (may_cut_time(smallest) || test.lines.empty()) return first_moment(test.settings).offset;
+  return std::ranges::min(test.lines, {}, [](const TimedLine& line) { return line.at.offset; })
+      .at.offset;
+}
+
 bool trim_start(Smallest& smallest, Micros amount, Micros unit) {
+  amount += input_start(smallest);
   if (smallest.test().settings.restore || counts_frames(smallest.test())) return false;
   for (const Micros time : watched_times(smallest.test())) amount = std::min(amount, time - unit);
   amount = amount / unit * unit;
   return amount > 0s && smallest.edit([&](ScriptTest& test) {
     drop_before(test, amount);
-    cut_time(test, 0s, amount);
+    if (may_cut_time(smallest)) cut_time(test, 0s, amount);
   });
 }
 
@@ -75,10 +132,36 @@ void cut_units(Smallest& smallest, Micros start, Micros unit, std::int64_t most)
 
 }  // namespace
 
+void cut_after_failure(Smallest& smallest, Trials& trials) {
+  const ScriptTest& whole = smallest.test();
+  if (smallest.failure().kind() != FindingKind::expectation || has_waits(whole) ||
+      counts_frames(whole)) {
+    return;
+  }
+  std::optional<Micros> end = certain_from(smallest, trials);
+  if (!end) return;
+  for (const Micros time : watched_times(whole)) end = std::max(*end, time);
+  end = std::chrono::ceil<std::chrono::milliseconds>(*end);
+  const Micros input_end = *end + (forbids(smallest.claim()) ? longest_frame(whole.settings) : 0s);
+  // A bound on a value is always narrowed, since inputs may yet be dropped that kept it in bounds.
+  const bool is_bound =
+      forbids(smallest.claim()) && std::holds_alternative<ValueClaim>(smallest.claim());
+  if (!is_bound && input_end + kRunTail >= smallest.size().end) return;
+  smallest.edit([&](ScriptTest& test) {
+    drop_from(test, input_end);
+    test.settings.length = std::min(test.settings.length.value_or(kNever), *end + tail_of(test));
+    // What is forbidden may rightly come once the input has stopped.
+    Claim& claim = test.expectations.back().claim;
+    if (!forbids(claim)) return;
+    auto* count = std::get_if<CountClaim>(&claim);
+    if (count != nullptr && count->at) return;
+    Period& period = count != nullptr ? count->period : std::get<ValueClaim>(claim).measure.period;
+    if (!period.to) period.to = Moment{*end};
+  });
+}
+
 void trim_ends(Smallest& smallest, Micros unit) {
-  const auto span = [&] {
-    return smallest.size().end - first_moment(smallest.test().settings).offset;
-  };
+  const auto span = [&] { return smallest.size().end - input_start(smallest); };
   const auto trim = [&](int divisor) {
     const Micros before = span();
     return (trim_end(smallest, before / divisor, unit) ||
@@ -93,9 +176,7 @@ void close_pauses(Smallest& smallest) {
   const auto plays_input = [](const TimedLine& line) {
     return is_play(line) && !plays_only_setup(line);
   };
-  if (counts_frames(smallest.test()) || std::ranges::any_of(smallest.test().lines, plays_input)) {
-    return;
-  }
+  if (!may_cut_time(smallest) || std::ranges::any_of(smallest.test().lines, plays_input)) return;
   for (const Micros unit : {Micros(1s), kShortestPause}) {
     const std::vector<Micros> times = busy_times(smallest.test());
     const std::optional<Micros> length = smallest.test().settings.length;
@@ -103,8 +184,13 @@ void close_pauses(Smallest& smallest) {
       const Micros start = times.back() + tail_of(smallest.test());
       cut_units(smallest, start, unit, (*length - start) / unit);
     }
+    // Short cuts would press inputs up against what the game rightly refuses, as a jump in the air.
+    std::size_t pauses = times.size() - 1;
+    if (unit == kShortestPause && smallest.allowed() != Edits::all) {
+      pauses = std::min<std::size_t>(pauses, smallest.allowed() == Edits::round_numbers ? 1 : 0);
+    }
     // From the back, so that a cut moves none of the times that are still to come.
-    for (std::size_t next = times.size() - 1; next > 0; --next) {
+    for (std::size_t next = pauses; next > 0; --next) {
       const Micros start = times[next - 1] + kShortestPause;
       cut_units(smallest, start, unit, (times[next] - start) / unit);
     }

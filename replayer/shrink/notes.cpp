@@ -10,21 +10,21 @@
 namespace retap {
 
 std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& isolated,
-                                  const Failure& failure, bool has_good_build) {
+                                  const Smallest& smallest, bool has_good_build) {
+  const Failure& failure = smallest.failure();
+  const bool keeps_input = smallest.allowed() == Edits::cut_end;
   std::vector<std::string> notes;
-  if (std::ranges::all_of(shrunk.lines, is_wait) && !shrunk.settings.restore && !has_good_build &&
-      failure.kind() != FindingKind::breakage) {
+  if (keeps_input) {
     notes.emplace_back(
-        "it fails with no input at all; say what must happen with \"require\", or name a good "
-        "build with --passes-with");
-  } else if (failure.is_vague() && !has_good_build) {
+        "all input up to the failure is kept, since no run passes to show which of it matters; to "
+        "shrink further, name a good build with --passes-with");
+  } else if (smallest.assumes_invariant()) {
     notes.emplace_back(
-        "no rate passes, so this may fail only for want of the input that was taken out, even once "
-        "the game is mended; expect \"each\" press to be answered, or name a good build with "
-        "--passes-with");
+        "the test forbids this throughout a long play, so it is taken to be wrong after any input; "
+        "if it is not, name a good build with --passes-with");
   }
   for (const TimedLine& line : shrunk.lines) {
-    if (!is_play(line)) continue;
+    if (!is_play(line) || keeps_input) continue;
     notes.emplace_back(plays_only_setup(line)
                            ? "the \"play\" line stays for the take's date or bindings"
                            : "a \"play\" line stays: the failure needs more of the take than lines "

@@ -3,12 +3,12 @@
 #include <string>
 #include <vector>
 
-#include "trials/failure.hpp"
+#include "shrink/smallest.hpp"
 
 namespace retap {
 
 /// What a user should know before keeping `shrunk`, which was made from `isolated`.
 std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& isolated,
-                                  const Failure& failure, bool has_good_build);
+                                  const Smallest& smallest, bool has_good_build);
 
 }  // namespace retap

@@ -52,12 +52,15 @@ void round_start(Smallest& smallest, std::size_t index) {
 void round_duration(Smallest& smallest, std::size_t index) {
   const InputStep step = *input_of(smallest.test().lines[index]);
   const bool is_tap = step.verb == InputVerb::tap;
+  const std::int64_t plainest = is_tap ? 50'000 : 0;
+  // That longer taps pass says nothing of shorter ones.
+  const std::int64_t shortest =
+      smallest.allowed() == Edits::all ? 1 : std::min(step.duration.count(), plainest);
   const auto last = [&](std::int64_t time) {
-    return (time > 0 || !is_tap) && smallest.edit([&](ScriptTest& test) {
+    return (time >= shortest || !is_tap) && smallest.edit([&](ScriptTest& test) {
       input_of(test.lines[index])->duration = Micros{time};
     });
   };
-  const std::int64_t plainest = is_tap ? 50'000 : 0;
   if (step.duration.count() == plainest || step.duration == Micros{0} || last(plainest)) return;
   round_off(step.duration.count(), kTimeUnits, last);
 }

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "inputs/timeline.hpp"
+
 namespace retap {
 namespace {
 
@@ -30,15 +32,27 @@ Verdict first_failing_runs(const ScriptTest& test, Trials& trials) {
   return all_pass ? Verdict{} : trials.run_written(test);
 }
 
+/// At other frames than its own a play may take another course, and rightly fail somewhere.
+bool fails_alike(const Failure& one, const Failure& other, const Claim& claim) {
+  return one.kind() == FindingKind::breakage ||
+         (abs(one.first_miss().focus.time - other.first_miss().focus.time) <= kSameMoment &&
+          (question_of(claim) || forbids(claim) ||
+           reading_in(one.first_miss()) == reading_in(other.first_miss())));
+}
+
 /// Only a take has the frames of `recorded`, so look for a steady rate that fails as well.
-Subject at_steady_rate(Subject subject, Trials& trials) {
+Subject at_steady_rate(Subject subject, bool has_good_build, Trials& trials) {
   if (subject.failure.failing_run().rate.kind != RateKind::recorded) return subject;
   for (const char* rate : {"60hz", "30hz"}) {
     ScriptTest steady = subject.failure.isolate(subject.test);
     steady.settings.rates = {parse_rate(rate)};
     steady.settings.rates[0].sampler = subject.failure.failing_run().rate.sampler;
     const Verdict verdict = trials.run_edited(steady);
-    if (subject.failure.is_in(steady, verdict)) return {steady, *Failure::pick(steady, verdict)};
+    if (!subject.failure.is_in(steady, verdict)) continue;
+    Failure failure = *Failure::pick(steady, verdict);
+    if (has_good_build || fails_alike(subject.failure, failure, steady.expectations.back().claim)) {
+      return {steady, std::move(failure)};
+    }
   }
   return subject;
 }
@@ -46,7 +60,7 @@ Subject at_steady_rate(Subject subject, Trials& trials) {
 }  // namespace
 
 Subject find_subject(std::span<const ScriptTest> tests, Trials& trials,
-                     const ReportProgress& progress) {
+                     const ShrinkOptions& options) {
   std::vector<const ScriptTest*> order;
   for (const ScriptTest& test : tests) order.push_back(&test);
   std::ranges::stable_partition(order,
@@ -54,10 +68,10 @@ Subject find_subject(std::span<const ScriptTest> tests, Trials& trials,
 
   std::optional<Error> obstacle;
   for (const ScriptTest* test : order) {
-    progress("running " + quote(test->name), 0, 0);
+    options.progress("running " + quote(test->name), 0, 0);
     const Verdict verdict = first_failing_runs(*test, trials);
     if (std::optional<Failure> failure = Failure::pick(*test, verdict)) {
-      return at_steady_rate({*test, std::move(*failure)}, trials);
+      return at_steady_rate({*test, std::move(*failure)}, options.good.has_value(), trials);
     }
     if (obstacle || verdict.status == TestStatus::passed) continue;
     obstacle = Error(fmt::format("nothing to shrink: {} {}\n{}", quote(test->name),

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "run/progress.hpp"
+#include "shrink/shrink.hpp"
 #include "trials/failure.hpp"
 
 namespace retap {
@@ -15,6 +15,6 @@ struct Subject {
 
 /// The first test that fails, known bugs last. Throws `Error` if none has a failure to follow.
 Subject find_subject(std::span<const ScriptTest> tests, Trials& trials,
-                     const ReportProgress& progress);
+                     const ShrinkOptions& options);
 
 }  // namespace retap

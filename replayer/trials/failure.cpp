@@ -10,7 +10,7 @@ namespace {
 
 /// Low for a claim that speaks of each input, and high for one that sums up these very inputs.
 int dependence_on_input(const Claim& claim) {
-  if (holds_for_less_input(claim) || std::holds_alternative<EachClaim>(claim) ||
+  if (forbids(claim) || std::holds_alternative<EachClaim>(claim) ||
       std::holds_alternative<LatencyClaim>(claim)) {
     return 0;
   }
@@ -30,8 +30,8 @@ std::optional<int> rank_of(const ScriptTest& test, const Finding& finding) {
   return dependence_on_input(expectation.claim);
 }
 
-/// Claims whose results tell one way of missing `claim` from another: too many from too few, and a
-/// press with no answer from no press at all.
+}  // namespace
+
 std::vector<Claim> probes_of(const Claim& claim) {
   std::vector<Claim> probes;
   const auto occurs = [&](const EventPattern& event) {
@@ -45,13 +45,19 @@ std::vector<Claim> probes_of(const Claim& claim) {
     }
   } else if (const auto* each = std::get_if<EachClaim>(&claim)) {
     occurs(each->from);
+  } else if (const auto* same = std::get_if<SameValueClaim>(&claim)) {
+    // A value that is still changing differs between rates in any game.
+    Measure slope = same->measure;
+    slope.slope = true;
+    if (slope.scope == Scope::at_time || slope.scope == Scope::at_end) {
+      probes.emplace_back(ValueClaim{slope, Relation::equal, 0.0});
+    }
   } else if (!mentions_of(claim).compares_runs) {
     std::ranges::for_each(mentions_of(claim).events, occurs);
   }
   return probes;
 }
 
-/// How the game broke, less the times and counts that change with the input.
 std::string manner_of(const Finding& breakage) {
   std::string words = first_line(breakage.miss.actual);
   if (words.find("exited with status") == std::string::npos) {
@@ -60,9 +66,13 @@ std::string manner_of(const Finding& breakage) {
   return words;
 }
 
-}  // namespace
+std::string reading_in(const Miss& miss) {
+  const std::string& words = miss.actual;
+  const std::size_t start = std::min(words.find_first_of("-0123456789"), words.size());
+  return words.substr(start, words.find(' ', start) - start);
+}
 
-bool holds_for_less_input(const Claim& claim) {
+bool forbids(const Claim& claim) {
   if (const auto* value = std::get_if<ValueClaim>(&claim)) {
     return value->measure.scope == Scope::always;
   }
@@ -106,6 +116,7 @@ Failure::Failure(const ScriptTest& test, const Finding& finding) : finding_(find
 
   std::optional<std::size_t> passing;
   for (const std::size_t run : finding.passes) {
+    passes_.push_back(cases[run]);
     const bool is_better = !passing || cases[*passing].rate == failing_.rate;
     if (has_schedule(run) && is_better) passing = run;
   }
@@ -113,9 +124,17 @@ Failure::Failure(const ScriptTest& test, const Finding& finding) : finding_(find
     const RunCase& other = cases[passing.value_or(finding.reference.value_or(0))];
     runs_.rates.push_back(other.rate);
     runs_.phases.push_back(other.phase);
+    disagrees_ = !finding.passes.empty();
+    passes_.clear();
   } else if (passing && finding.kind != FindingKind::breakage) {
     passing_ = cases[*passing];
   }
+}
+
+bool Failure::held_in(const RunCase& run) const {
+  return std::ranges::any_of(passes_, [&](const RunCase& passed) {
+    return passed.rate == run.rate && passed.phase == run.phase;
+  });
 }
 
 ScriptTest Failure::isolate(ScriptTest test) const {
@@ -154,7 +173,7 @@ bool Failure::is_in(const ScriptTest& test, const Verdict& verdict) const {
                              [&](const Finding& finding) { return is_like(test, finding); });
 }
 
-bool Failure::shows_in(const ScriptTest& test, Trials& trials) {
+std::optional<Miss> Failure::miss_in(const ScriptTest& test, Trials& trials) {
   ScriptTest probed = test;
   if (kind() == FindingKind::expectation) {
     for (Claim& probe : probes_of(test.expectations.back().claim)) {
@@ -162,7 +181,7 @@ bool Failure::shows_in(const ScriptTest& test, Trials& trials) {
     }
   }
   const Verdict verdict = trials.run_edited(std::move(probed), runs_);
-  if (!is_in(test, verdict)) return false;
+  if (!is_in(test, verdict)) return std::nullopt;
   std::vector<std::size_t> failing;
   for (const Finding& finding : verdict.findings) {
     if (finding.kind == FindingKind::expectation && finding.index >= test.expectations.size()) {
@@ -170,7 +189,10 @@ bool Failure::shows_in(const ScriptTest& test, Trials& trials) {
     }
   }
   if (!failing_probes_) failing_probes_ = failing;
-  return failing == failing_probes_;
+  if (failing != failing_probes_) return std::nullopt;
+  return std::ranges::find_if(verdict.findings,
+                              [&](const Finding& finding) { return is_like(test, finding); })
+      ->miss;
 }
 
 }  // namespace retap

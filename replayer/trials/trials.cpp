@@ -27,6 +27,17 @@ Verdict Trials::run_edited(ScriptTest test, const RunChoice& only) {
   return run(test, only);
 }
 
+std::vector<bool> Trials::pass(std::vector<ScriptTest> tests, const RunChoice& only) {
+  std::ranges::for_each(tests, declare_names);
+  std::vector<bool> passed;
+  run_isolated(tests, {.game = game_, .only = only}, 1,
+               [&](std::size_t index, const Verdict& verdict) {
+                 add_cost(tests[index], verdict.runs);
+                 passed.push_back(verdict.status == TestStatus::passed);
+               });
+  return passed;
+}
+
 std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCase& run,
                                              const Gather& gather) {
   const TestOptions options{.game = game_};
@@ -75,6 +86,45 @@ std::vector<Micros> Trials::sync_times(const ScriptTest& test, const RunCase& ru
                           was_loading = frame.loading;
                         }).value_or(Numbers{});
   return {times.begin(), times.end()};
+}
+
+std::vector<Micros> Trials::times_of(const ScriptTest& test, const RunCase& run,
+                                     const EventPattern& event) {
+  const Numbers times = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& seen) {
+                          for (const TraceEvent& traced : frame.events) {
+                            if (event.matches(traced)) seen.push_back(traced.time.count());
+                          }
+                        }).value_or(Numbers{});
+  return {times.begin(), times.end()};
+}
+
+std::vector<Micros> Trials::frame_times(const ScriptTest& test, const RunCase& run,
+                                        const Moment& origin) {
+  const std::optional<Micros> start = time_of(test, run, origin);
+  if (!start) return {};
+  const Numbers times = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& all) {
+                          all.push_back((frame.time - *start).count());
+                        }).value_or(Numbers{});
+  return {times.begin(), times.end()};
+}
+
+std::optional<Micros> Trials::time_of(const ScriptTest& test, const RunCase& run,
+                                      const Moment& moment) {
+  if (moment.anchor.empty()) return moment.offset;
+  const auto time = watch(test, run, [&](const TraceFrame&, const Waits& waits, Numbers& latest) {
+    if (waits.time_of(moment) != kNever) latest = {waits.time_of(moment).count()};
+  });
+  return time && !time->empty() ? std::optional(Micros{time->front()}) : std::nullopt;
+}
+
+std::int64_t Trials::state_before(const ScriptTest& test, const RunCase& run, Micros time) {
+  const auto state = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& last) {
+    for (const TraceEvent& event : frame.events) {
+      if (event.stage != "state" || event.time >= time) continue;
+      last = {static_cast<std::int64_t>(std::hash<std::string>{}(event.name))};
+    }
+  });
+  return state && !state->empty() ? state->front() : 0;
 }
 
 void Trials::add_cost(const ScriptTest& test, std::size_t runs) {

@@ -22,6 +22,8 @@ class Trials {
   Verdict run_written(const ScriptTest& test, const RunChoice& only = {});
   /// An edited test, in which a name that no longer occurs is no mistake. Bad input is `invalid`.
   Verdict run_edited(ScriptTest test, const RunChoice& only = {});
+  /// Whether each of several edited tests passes. It is cheaper than one at a time.
+  std::vector<bool> pass(std::vector<ScriptTest> tests, const RunChoice& only);
   /// With the names as they are.
   Verdict run(const ScriptTest& test, const RunChoice& only = {});
 
@@ -31,6 +33,19 @@ class Trials {
 
   /// When the game became ready after each load, in one run. Empty if the run breaks.
   std::vector<Micros> sync_times(const ScriptTest& test, const RunCase& run);
+
+  /// The times of these events in one run. Empty if the run breaks.
+  std::vector<Micros> times_of(const ScriptTest& test, const RunCase& run,
+                               const EventPattern& event);
+
+  /// The times of one run's frames, counted from `origin`. Empty if the run breaks.
+  std::vector<Micros> frame_times(const ScriptTest& test, const RunCase& run, const Moment& origin);
+
+  /// What a moment is in one run. Empty if it never comes.
+  std::optional<Micros> time_of(const ScriptTest& test, const RunCase& run, const Moment& moment);
+
+  /// A hash of the name of the last `state:` event before `time`, or 0.
+  std::int64_t state_before(const ScriptTest& test, const RunCase& run, Micros time);
 
   InputSize measure(const ScriptTest& test) { return meter_.measure(test); }
   [[nodiscard]] std::int64_t runs() const { return runs_; }

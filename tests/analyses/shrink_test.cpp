@@ -55,7 +55,7 @@ TEST(Shrink, FindsOneChordInTenMinutesWithFewReplays) {
   const nlohmann::json report = shop.json("shrink in.retap -o out.retap");
   EXPECT_EQ(shop.read("out.retap"),
             "bindings chord.toml\nrates 30hz 60hz\nphases 4\n\ntest \"no super\"\n"
-            "  at 100ms tap pad.b for 50ms\n  at 100ms tap pad.a for 50ms\n"
+            "  at 712.345ms tap pad.b for 91ms\n  at 731.999ms tap pad.a for 83ms\n"
             "  expect no action:super\n");
   EXPECT_GT(report["samples_before"], 48'000);
   EXPECT_GT(report["samples_played"], report["samples_before"]);
@@ -73,7 +73,7 @@ TEST(Shrink, KeepsTwoInputsThatAreFarApart) {
   EXPECT_EQ(shrunk_body(shop,
                         "bindings menu.toml\ntest \"t\"\nat 0ms play play.txt\n"
                         "expect no action:quit\n"),
-            "  at 100ms tap pad.start for 50ms\n  at 300ms tap pad.back for 50ms\n"
+            "  at 800ms tap pad.start for 50ms\n  at 1.2s tap pad.back for 50ms\n"
             "  expect no action:quit\n");
 }
 
@@ -120,9 +120,11 @@ TEST(Shrink, KeepsAFailureThatOnlyOneRateHas) {
 TEST(Shrink, ShrinksForAnUnchangedSdlGame) {
   const Workshop shop;
   const std::string body = shrunk_body(
-      shop, "test \"t\"\nrun 400ms\nat 0ms tap key.q\nat 100ms tap pad.a\nexpect no print:jump\n",
+      shop,
+      "rates 30hz 60hz\ntest \"t\"\nrun 400ms\nat 0ms tap key.q\nat 105ms tap pad.a for 25ms\n"
+      "expect once print:jump\n",
       "-- " + build_path("fixtures/plain_sdl"));
-  EXPECT_EQ(body, "  at 100ms tap pad.a for 50ms\n  run 400ms\n  expect no print:jump\n");
+  EXPECT_EQ(body, "  at 105ms tap pad.a for 25ms\n  run 400ms\n  expect once print:jump\n");
 }
 
 TEST(Shrink, FollowsACrashAndSimplifiesTheStick) {
@@ -134,13 +136,13 @@ TEST(Shrink, FollowsACrashAndSimplifiesTheStick) {
                         "game lib bad.so\ntest \"t\"\nat 0ms play play.txt\n"
                         "expect value walking == 0 always\n"),
             "  at 100ms move pad.lstick to 1 0\n  at 200ms tap pad.x for 50ms\n"
-            "  expect value walking == 0 always\n");
+            "  expect no device:gap\n");
 }
 
 TEST(Shrink, DoesNotSlipIntoAnotherFailure) {
   const std::array<std::array<const char*, 2>, 4> cases{{
       // Too many must not become too few.
-      {"at 1s tap pad.a\nat 2s tap pad.a\nat 3s tap pad.a\nexpect once state:jumping", "2 times"},
+      {"at 1s tap pad.a\nat 2s tap pad.a\nat 3s tap pad.a\nexpect once state:jumping", "3 times"},
       // An unanswered press must not become no press.
       {"at 1s press pad.b\nat 2s tap pad.a\nexpect each input:pad.a -> state:jumping within 1s\n"
        "declare state:jumping",
@@ -191,11 +193,13 @@ TEST(Shrink, KeepsTheWaitsThatLinesHangOn) {
 
 TEST(Shrink, KeepsOnlyTheSeedAndSettingsThatTheFailureNeeds) {
   const Workshop shop;
-  write_take(shop, {.settings = {{"level", "cave"}, {"hat", "red\nexpect"}}, .seed = 77},
-             {{1'234'567, Control::pad_a}, {1'345'678, Control::pad_y}});
+  std::vector<std::pair<int, Control>> taps{{100'000, Control::pad_a}, {1'234'567, Control::pad_y}};
+  for (int second = 2; second < 30; ++second) taps.emplace_back(second * 1'000'000, Control::pad_b);
+  write_take(shop, {.settings = {{"level", "cave"}, {"hat", "red\nexpect"}}, .seed = 77}, taps);
   const std::string script = "game lib bad.so\ntest \"t\"\nat 0ms play play.take\nexpect no ";
   EXPECT_EQ(shrunk_body(shop, script + "state:glitch"),
-            "  at 100ms tap pad.y for 50ms\n  expect no state:glitch\n");
+            "  at 100ms tap pad.a for 60ms\n  at 1.234567s tap pad.y for 60ms\n  expect no "
+            "state:glitch\n");
   EXPECT_TRUE(shop.read("out.retap").starts_with("game lib bad.so\nset level cave\nseed 77\n\n"));
   shrunk_body(shop, script + "state:jumping");
   EXPECT_TRUE(shop.read("out.retap").starts_with("game lib bad.so\n\n"));
@@ -209,7 +213,7 @@ TEST(Shrink, FollowsAGameThatLoadsFasterThanInTheTake) {
   const std::string body =
       shrunk_body(shop,
                   "game lib good.so\nset loads yes\ntest \"t\"\nat 0ms play play.take\n"
-                  "expect no state:jumping between 690ms and 710ms\n");
+                  "expect no input:pad.a between 690ms and 710ms\n");
   EXPECT_TRUE(body.find("tap pad.a") != std::string::npos && body.find("play") == std::string::npos)
       << body;
 }
@@ -238,31 +242,122 @@ TEST(Shrink, NameWithANewlineAddsNoLine) {
             name + "\n  at 100ms tap pad.a for 50ms\n  expect no input:pad.a\n");
 }
 
-TEST(Shrink, SaysWhenNoInputIsNeeded) {
+/// A test that passes with a fixture game, and fails with its bug.
+struct BugTest {
+  const char* settings;
+  const char* lines;
+  int most_inputs;
+};
+
+constexpr const char* kEaten = "game platformer\nset bug eaten_press\nrates 30hz\n";
+constexpr const char* kLowJump = "game platformer\nset bug jump_height\nrates 30hz\n";
+constexpr const char* kLateAnimation = "game platformer\nset bug late_anim\nrates 30hz\n";
+constexpr const char* kDiagonal = "game platformer\nset bug fast_diagonal\n";
+
+constexpr std::array<BugTest, 17> kBugTests{{
+    {kEaten, "at 105ms tap pad.a for 10ms\nat 2s tap pad.x\nexpect once state:jumping", 1},
+    {kEaten, "at 105ms tap pad.a\nat 3.105s tap pad.a for 10ms\nexpect count state:jumping == 2",
+     2},
+    {kEaten, "at 105ms tap pad.a for 10ms\nexpect order state:jumping state:grounded", 1},
+    {kEaten, "at 105ms tap pad.a for 10ms\nwait state:jumping within 1s as up\nexpect no drop:jump",
+     1},
+    {kEaten, "at 105ms tap pad.a for 10ms\nexpect value player.y > 1 eventually", 1},
+    // The second press is in the air, and would rightly do nothing after a jump that came sooner.
+    {kEaten,
+     "at 105ms tap pad.a\nat 3.105s tap pad.a for 10ms\nat 5s tap pad.a\n"
+     "expect each input:pad.a -> state:jumping within 40ms",
+     1},
+    // The landing is expected in a span that a rounded press would miss.
+    {"game platformer\nset bug eaten_press\nrates 30hz 144hz\n",
+     "at 1.134s tap pad.a for 13ms\nexpect once state:grounded between 1.8s and 1.84s", 1},
+    {kLowJump, "at 1s tap pad.x\nat 2.105s tap pad.a\nexpect value player.peak == 2 +- 0.01 at end",
+     2},
+    {"game platformer\nset bug jump_height\nrates 30hz 144hz\n",
+     "at 1s tap pad.x\nat 2.105s tap pad.a\nexpect same value player.peak at end +- 0.01", 1},
+    // Earlier in its frame, the press would be too slow for the fixed game too.
+    {kLateAnimation,
+     "at 2.128s tap pad.a\nat 4.128s tap pad.a\nexpect latency input:pad.a -> anim:jump <= 20ms",
+     1},
+    {"game platformer\nset bug late_anim\nrates 30hz 144hz\n",
+     "at 1s tap pad.x\nat 2.128s tap pad.a\nexpect each input:pad.a -> anim:jump within 20ms", 1},
+    {kDiagonal,
+     "at 1s tap key.a for 200ms\nat 1s tap key.w for 200ms\nexpect value player.speed <= 6.01 "
+     "always",
+     2},
+    {kDiagonal, "at 1s press key.a\nat 1s press key.w\nexpect slope player.x >= -5 at 1.1s", 2},
+    {"game brawler\nset bug update_order\n",
+     "at 105ms tap pad.x\nat 3s tap pad.x\nexpect latency state:jab -> anim:jab == 0 frames", 1},
+    {"game brawler\nset bug unsettled_stick\nrates 240hz\n",
+     "at 105ms move pad.lstick to -1 0 over 30ms\nat 3s move pad.lstick to 0 0\nexpect no "
+     "state:walk",
+     1},
+    // Without the run to the edge, the press would rightly jump.
+    {"game platformer\nset bug none\nset coyote 80ms\n",
+     "at 0ms press key.d\nat 550ms tap key.space\nexpect no state:jumping", 2},
+    {"game platformer\nset bug none\nset coyote 80ms\n",
+     "at 0ms play noise.txt\nat 20s press key.d\nat 20.55s tap key.space\nexpect no state:jumping",
+     2},
+}};
+
+TEST(Shrink, ResultFailsWithAFixturesBugAndPassesWithoutIt) {
   const Workshop shop;
-  shop.write("in.retap", "test \"t\"\nat 1s tap pad.a\nexpect once input:pad.b\n");
-  const nlohmann::json report = shop.json("shrink in.retap -o out.retap");
-  EXPECT_EQ(report["inputs"], 0);
-  EXPECT_NE(report["notes"].dump().find("--passes-with"), std::string::npos);
+  std::string noise;
+  for (int tap = 0; tap < 30; ++tap) noise += fmt::format("at {}ms tap pad.x\n", tap * 600);
+  shop.write("noise.txt", noise);
+  for (const auto& [settings, lines, most_inputs] : kBugTests) {
+    SCOPED_TRACE(std::string(settings) + lines);
+    const std::string fixed = std::string_view(settings).find("coyote") != std::string_view::npos
+                                  ? " --set coyote=0ms"
+                                  : " --set bug=none";
+    shop.write("in.retap", fmt::format("{}test \"t\"\n{}\n", settings, lines));
+    ASSERT_EQ(shop.status("test in.retap" + fixed), 0);
+    const nlohmann::json report = shop.json("shrink in.retap -o out.retap --force");
+    EXPECT_LE(report["inputs"], most_inputs) << report["script"];
+    EXPECT_EQ(shop.status("test out.retap"), 1) << report["script"];
+    EXPECT_EQ(shop.status("test out.retap" + fixed), 0) << report["script"];
+  }
 }
 
-TEST(Shrink, WarnsOnlyWhereItMayHaveDroppedThePressThatTheTestNeeds) {
+TEST(Shrink, KeepsThePressesThatSetTheSceneWhereNothingPasses) {
   const Workshop shop;
-  const auto notes = [&](const std::string& lines, const std::string& flags = "") {
-    shop.write("in.retap", "game lib bad.so\ndeclare state:jumping\ntest \"t\"\n" + lines);
-    return shop.json("shrink in.retap -o out.retap --force " + flags)["notes"].dump();
-  };
-  const std::string crouched = "at 1s press pad.b\nat 2s tap pad.a\n";
-  const std::string count = crouched + "require once input:pad.b\nexpect once state:jumping\n";
-  EXPECT_NE(notes(count).find("for want of the input that was taken out"), std::string::npos);
-  EXPECT_EQ(notes(count, "--passes-with lib:good.so"), "[]");
-  EXPECT_NE(shop.read("out.retap").find("tap pad.a"), std::string::npos);
-  EXPECT_NE(notes(crouched + "wait state:jumping within 1s as up\nexpect no input:pad.x\n")
-                .find("no input at all"),
-            std::string::npos);
-  EXPECT_EQ(
-      notes("rates 30hz/polled 60hz\nat 105ms tap pad.a for 10ms\nexpect same state:jumping\n"),
-      "[]");
+  const std::string contexts =
+      "start = ['title']\n[context.title]\non = { begin = 'field' }\n[context.field]\n"
+      "[[bind]]\ncontext = 'title'\naction = 'begin'\ncontrol = 'pad.start'\n"
+      "[[bind]]\ncontext = 'field'\naction = 'jump'\ncontrol = ";
+  shop.write("bad.toml", contexts + "'pad.x'");
+  shop.write("good.toml", contexts + "'pad.a'");
+  for (const char* line :
+       {"expect once action:jump", "expect each input:pad.a -> action:jump within 1s"}) {
+    shop.write(
+        "in.retap",
+        fmt::format("bindings bad.toml\ntest \"t\"\nat 1s tap pad.start\nat 9s tap pad.a\n{}\n",
+                    line));
+    EXPECT_NE(
+        shop.json("shrink in.retap -o out.retap --force")["notes"].dump().find("--passes-with"),
+        std::string::npos);
+    EXPECT_EQ(shop.status("test out.retap"), 1);
+    EXPECT_EQ(shop.status("test out.retap --bindings good.toml"), 0) << shop.read("out.retap");
+  }
+}
+
+TEST(Shrink, KeepsTheLeadUpWithoutWhichAPressIsAnswered) {
+  const Workshop shop;
+  shop.write("play.txt", busy_play(40, 12, kCrouchedJump));
+  EXPECT_EQ(shrunk_body(shop,
+                        "game lib bad.so\ntest \"t\"\nat 0ms play play.txt\n"
+                        "expect each input:pad.a -> state:jumping within 100ms\n"),
+            "  at 701.337ms tap pad.b for 181ms\n  at 793.011ms tap pad.a for 66ms\n"
+            "  expect each input:pad.a -> state:jumping within 100ms\n");
+  EXPECT_EQ(shop.status("test out.retap --game lib:good.so"), 0);
+}
+
+TEST(Shrink, LeavesNoRequireThatOnlyTheCrashExcuses) {
+  const Workshop shop;
+  shrunk_body(shop,
+              "game lib bad.so\ntest \"t\"\nat 0s tap pad.a\nat 1s move pad.leftx to 1\n"
+              "at 2s tap pad.x\nrequire once state:jumping\nexpect once input:pad.a\n");
+  EXPECT_EQ(shop.status("test out.retap"), 1);
+  EXPECT_EQ(shop.status("test out.retap --game lib:good.so"), 0) << shop.read("out.retap");
 }
 
 TEST(Shrink, RefusesAndLosesNothing) {
