@@ -1,6 +1,7 @@
 #include "margin/margin.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "inputs/timeline.hpp"
 #include "trials/baseline.hpp"
@@ -10,26 +11,90 @@ namespace {
 
 constexpr Micros kResolution{100};
 constexpr Micros kFirstStride{1'000};
-/// Under a frame at 30 Hz, so that a stride does not pass over a whole frame that fails.
-constexpr Micros kLongestStride{32'000};
+/// For the game's own windows of time. What depends on the frames is found by their edges.
+constexpr Micros kLongestStride{8'000};
 
-/// Strides out to the first amount that does not pass, then halves the last stride.
-template <typename Passes>
-Leeway search_outwards(Micros reach, const Passes& passes) {
-  Micros good{};
-  Micros bad = kNever;
-  while (bad == kNever && good < reach) {
-    const Micros next = std::min(good + std::clamp(good, kFirstStride, kLongestStride), reach);
-    (passes(next) ? good : bad) = next;
+/// Moves that are tried together, which share the cost of starting a worker.
+constexpr std::ptrdiff_t kBatch = 16;
+
+/// When one run's frames come, counted from the press.
+struct Frames {
+  Phase phase;
+  std::vector<Micros> times;
+};
+
+/// Moves one press one way, at one rate.
+class EdgeSearch {
+ public:
+  EdgeSearch(const ScriptTest& test, std::size_t press, int direction, RunChoice runs,
+             Trials& trials)
+      : test_(test),
+        press_(press),
+        direction_(direction),
+        runs_(std::move(runs)),
+        trials_(trials) {}
+
+  /// Finds the nearest move that fails, of the strides and of those that take the press or its
+  /// release into another frame. Then halves the way there from the stride before it.
+  Leeway within(Micros reach, const std::vector<Frames>& runs) {
+    std::vector<Micros> strides;
+    for (Micros amount{}; amount < reach; strides.push_back(amount)) {
+      amount = std::min(amount + std::clamp(amount, kFirstStride, kLongestStride), reach);
+    }
+    Micros bad = first_failing(strides, runs_);
+    for (const auto& [phase, times] : runs) {
+      RunChoice own = runs_;
+      if (std::ranges::none_of(test_.expectations, compares_runs)) own.phases = {phase};
+      bad = std::min(bad, first_failing(frame_edges(times, std::min(bad, reach)), own));
+    }
+    if (bad == kNever) return {std::max(reach, Micros{0}), false};
+
+    const auto beyond = std::ranges::lower_bound(strides, bad);
+    Micros good = beyond == strides.begin() ? Micros{0} : beyond[-1];
+    while (bad - good > kResolution) {
+      const Micros middle =
+          good + std::max<Micros::rep>((bad - good) / kResolution / 2, 1) * kResolution;
+      (first_failing({middle}, runs_) == kNever ? good : bad) = middle;
+    }
+    return {good, true};
   }
-  if (bad == kNever) return {good, false};
-  while (bad - good > kResolution) {
-    const Micros middle =
-        good + std::max<Micros::rep>((bad - good) / kResolution / 2, 1) * kResolution;
-    (passes(middle) ? good : bad) = middle;
+
+ private:
+  [[nodiscard]] std::vector<Micros> frame_edges(const std::vector<Micros>& frames,
+                                                Micros below) const {
+    std::set<Micros> amounts;
+    for (const Micros frame : frames) {
+      for (const Micros edge : {frame, frame - input_of(test_.lines[press_])->duration}) {
+        // A frame sees the input of its own instant.
+        const Micros least = direction_ > 0 ? edge + Micros{1} : -edge;
+        const Micros amount = (least + kResolution - Micros{1}) / kResolution * kResolution;
+        if (least > Micros{0} && amount < below) amounts.insert(amount);
+      }
+    }
+    return {amounts.begin(), amounts.end()};
   }
-  return {good, true};
-}
+
+  /// `kNever` if the test passes with each of these moves.
+  Micros first_failing(const std::vector<Micros>& amounts, const RunChoice& runs) {
+    for (std::ptrdiff_t start = 0; start < std::ssize(amounts); start += kBatch) {
+      std::vector<ScriptTest> moved(std::min(kBatch, std::ssize(amounts) - start), test_);
+      for (std::size_t index = 0; index < moved.size(); ++index) {
+        shift_line(moved[index].lines, press_, direction_ * amounts[start + index]);
+        cover_watched_times(moved[index], trials_);
+      }
+      const std::vector<bool> passed = trials_.pass(std::move(moved), runs);
+      const auto failed = std::ranges::find(passed, false);
+      if (failed != passed.end()) return amounts[start + (failed - passed.begin())];
+    }
+    return kNever;
+  }
+
+  const ScriptTest& test_;
+  std::size_t press_;
+  int direction_;
+  RunChoice runs_;
+  Trials& trials_;
+};
 
 /// The runs that judge this rate. Empty if no expectation is about it.
 std::optional<RunChoice> runs_judging(const ScriptTest& test, const Rate& rate) {
@@ -57,16 +122,15 @@ PressMargin margin_of(const ScriptTest& test, std::size_t index, Micros limit, T
   for (const Rate& rate : test.settings.rates) {
     const std::optional<RunChoice> runs = runs_judging(test, rate);
     if (!runs) continue;
-    const auto passes = [&](Micros by) {
-      ScriptTest moved = test;
-      shift_line(moved.lines, index, by);
-      cover_watched_times(moved, trials);
-      return trials.run_edited(std::move(moved), *runs).status == TestStatus::passed;
+    std::vector<Frames> frames;
+    for (const RunCase& run : cases_of(test.settings)) {
+      if (run.rate == rate) frames.push_back({run.phase, trials.frame_times(test, run, press.at)});
+    }
+    const auto leeway = [&](int direction, Micros room) {
+      return EdgeSearch(test, index, direction, *runs, trials)
+          .within(std::min(limit, room), frames);
     };
-    margin.rates.push_back(
-        {rate,
-         search_outwards(std::min(limit, room_before), [&](Micros by) { return passes(-by); }),
-         search_outwards(std::min(limit, room_after), passes)});
+    margin.rates.push_back({rate, leeway(-1, room_before), leeway(1, room_after)});
   }
   return margin;
 }

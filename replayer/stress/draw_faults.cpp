@@ -41,7 +41,7 @@ class FaultDrawer {
     }
   }
 
-  std::vector<Fault> draw(FaultKind kind) {
+  std::vector<Fault> draw(FaultKind kind, const TimeInRun& time_in_run) {
     if (inputs_.empty()) return {};
     const std::size_t one = inputs_[random_() % inputs_.size()];
     switch (kind) {
@@ -49,7 +49,7 @@ class FaultDrawer {
         std::ranges::for_each(inputs_, [&](std::size_t index) { jitter(index); });
         break;
       case FaultKind::hitch:
-        hitch(test_.lines[one]);
+        hitch(time_in_run(test_.lines[one].at));
         break;
       case FaultKind::bounce:
         for_some(one, &FaultDrawer::bounce);
@@ -95,10 +95,10 @@ class FaultDrawer {
     faults_.push_back({std::move(words), index, {line}});
   }
 
-  void hitch(const TimedLine& line) {
+  void hitch(Micros input) {
     if (std::ranges::count(test_.settings.rates, RateKind::steady, &Rate::kind) == 0) return;
     const Micros length = time(50ms, 250ms, 10ms);
-    const Micros near = std::chrono::floor<std::chrono::milliseconds>(line.at.offset);
+    const Micros near = std::chrono::floor<std::chrono::milliseconds>(input);
     const Micros at = std::max(near - time(0ms, length), Micros(1ms));
     faults_.push_back({.words = fmt::format("no frame comes for {} from {}", format_time(length),
                                             format_time(at)),
@@ -220,8 +220,9 @@ class FaultDrawer {
 
 }  // namespace
 
-std::vector<Fault> draw_faults(const ScriptTest& test, FaultKind kind, std::uint64_t seed) {
-  return FaultDrawer(test, seed).draw(kind);
+std::vector<Fault> draw_faults(const ScriptTest& test, FaultKind kind, std::uint64_t seed,
+                               const TimeInRun& time_in_run) {
+  return FaultDrawer(test, seed).draw(kind, time_in_run);
 }
 
 }  // namespace retap

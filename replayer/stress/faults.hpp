@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -30,8 +31,12 @@ struct Fault {
   Micros hitch_for{};
 };
 
+/// When a moment comes in the run, also one that hangs on a wait.
+using TimeInRun = std::function<Micros(const Moment&)>;
+
 /// The same on every machine. Empty if the test has nothing that this kind acts on.
-std::vector<Fault> draw_faults(const ScriptTest& test, FaultKind kind, std::uint64_t seed);
+std::vector<Fault> draw_faults(const ScriptTest& test, FaultKind kind, std::uint64_t seed,
+                               const TimeInRun& time_in_run);
 
 /// The test with only the lines that `kept` lists, in order, and with the faults that still apply.
 ScriptTest with_faults(const ScriptTest& test, std::span<const std::size_t> kept,

@@ -33,7 +33,8 @@ class Stresser {
     const std::string task = "stressing " + quote(written.name);
     options_.progress(task, 0, 0);
     Baseline baseline = baseline_of(written, trials_);
-    StressedTest stressed{&written, baseline.fails, {}, std::move(baseline.notes)};
+    StressedTest stressed{
+        &written, baseline.fails, {}, std::move(baseline.notes), baseline.needs_its_take};
     if (!baseline.test) return stressed;
 
     const std::int64_t kinds = std::ssize(options_.kinds);
@@ -50,7 +51,11 @@ class Stresser {
 
  private:
   void try_seed(const ScriptTest& written, const ScriptTest& test, int seed, StressResult& result) {
-    const std::vector<Fault> faults = draw_faults(test, result.kind, seed);
+    const std::vector<Fault> faults =
+        draw_faults(test, result.kind, seed, [&](const Moment& moment) {
+          return trials_.time_of(test, cases_of(test.settings).front(), moment)
+              .value_or(moment.offset);
+        });
     if (faults.empty()) return;
     ScriptTest faulty = with_faults(test, all_lines(test), faults);
     cover_watched_times(faulty, trials_);
@@ -65,6 +70,7 @@ class Stresser {
     if (!confirm_failure(found, *failure, options_.output, trials_)) {
       // The few runs that judged each step were not enough, so give it all.
       found = {.test = faulty, .finding = verdict.findings.front()};
+      declare_names(found.test);
       for (const Fault& fault : faults) found.faults.push_back(fault.words);
     }
     found.seed = seed;
@@ -103,9 +109,10 @@ std::vector<StressedTest> stress(std::span<const ScriptTest> tests, const Stress
 }
 
 bool withstood(const StressedTest& test) {
-  return !test.fails && std::ranges::none_of(test.results, [](const StressResult& result) {
-    return result.failure.has_value();
-  });
+  return !test.fails && !test.needs_its_take &&
+         std::ranges::none_of(test.results, [](const StressResult& result) {
+           return result.failure || (result.passed == 0 && result.inconclusive > 0);
+         });
 }
 
 }  // namespace retap

@@ -41,11 +41,13 @@ struct StressedTest {
   bool fails = false;  ///< with no fault
   std::vector<StressResult> results{};
   std::vector<std::string> notes{};
+  bool needs_its_take = false;  ///< so that it could be given no fault
 };
 
 /// Throws `Error`, also if no test could be given a fault.
 std::vector<StressedTest> stress(std::span<const ScriptTest> tests, const StressOptions& options);
 
+/// False too where a test, or a kind of fault that applies to it, could not be judged.
 bool withstood(const StressedTest& test);
 
 /// A test for each failure, to be saved as `output`. Empty if there is none.

@@ -22,6 +22,7 @@ std::string rerun_of(const ScriptTest& test, const StressResult& result, const R
 std::string result_words(const StressResult& result) {
   if (result.failure) return fmt::format("FAILS with seed {}", result.failure->seed);
   if (result.passed + result.inconclusive == 0) return "does not apply";
+  if (result.passed == 0) return "CANNOT TELL: each seed was inconclusive";
   std::string words = "passes " + counted(result.passed, "seed");
   if (result.inconclusive > 0) words += fmt::format("; {} inconclusive", result.inconclusive);
   return words;
@@ -82,7 +83,7 @@ std::string failures_script(std::span<const StressedTest> tests, const std::stri
 
 std::string format_stress(std::span<const StressedTest> tests, const Rerun& rerun) {
   std::string text;
-  for (const auto& [test, fails, results, notes] : tests) {
+  for (const auto& [test, fails, results, notes, needs_its_take] : tests) {
     text += fmt::format("{}{}: {}\n", text.empty() ? "" : "\n", place_words(test->source.place),
                         quote(test->name));
     std::vector<TableRow> rows;
@@ -101,7 +102,7 @@ std::string format_stress(std::span<const StressedTest> tests, const Rerun& reru
 
 std::string format_stress_json(std::span<const StressedTest> tests, const Rerun& rerun) {
   Json list = Json::array();
-  for (const auto& [test, fails, results, notes] : tests) {
+  for (const auto& [test, fails, results, notes, needs_its_take] : tests) {
     Json faults = Json::array();
     for (const StressResult& result : results) {
       faults.push_back(stress_result_json(*test, result, rerun));

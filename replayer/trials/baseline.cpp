@@ -13,6 +13,11 @@ Baseline baseline_of(const ScriptTest& test, Trials& trials) {
     return {.fails = true,
             .notes = {"it does not pass as it stands: " + finding_words(verdict.findings.front())}};
   }
+  if (test.settings.restore && test.lines.empty()) {
+    return {.notes = {"left out: all of its input is the restored take's; play that with \"at T "
+                      "play TAKE from T\""},
+            .needs_its_take = true};
+  }
   ScriptTest plain = test;
   Baseline baseline;
   if (std::erase_if(plain.expectations, is_snapshot) != 0) {
@@ -29,6 +34,7 @@ Baseline baseline_of(const ScriptTest& test, Trials& trials) {
   if (std::ranges::none_of(plain.lines, is_play)) {
     if (!adopt(plain)) baseline.test = plain;
   } else if (!unroll(plain, adopt, {.keeps_axes = true})) {
+    baseline.needs_its_take = true;
     baseline.notes.emplace_back(
         "left out: it needs more of its take than lines can hold, such as the rate \"recorded\"");
   } else if (baseline.test->settings.rates != plain.settings.rates) {

@@ -12,6 +12,7 @@ struct Baseline {
   std::optional<ScriptTest> test;  ///< empty if it cannot serve, and then the notes say why
   bool fails = false;              ///< as it stands
   std::vector<std::string> notes{};
+  bool needs_its_take = false;  ///< it does not pass with lines in its place
 };
 
 /// Checks that the test passes, writes out its takes as lines, and makes each press and its release

@@ -58,6 +58,17 @@ TEST(Margin, DiffersByRateAndSaysWhereItFoundNoEdge) {
             "                               100hz   30ms or more        210ms (to 240ms)\n");
 }
 
+TEST(Margin, FindsAFailureThatLastsUnderAMillisecondOfEachFrame) {
+  const Workshop shop;
+  // The tap fits between two frames only if it starts within 0.33 ms after one.
+  const nlohmann::json rate =
+      presses_of(shop,
+                 "game platformer\nset bug eaten_press\nrates 30hz\ntest \"t\"\n"
+                 "at 310ms tap pad.a for 33ms\nexpect once state:jumping\n")[0]["rates"][0];
+  EXPECT_NEAR(rate["early_us"].get<double>(), 9'667, 100);
+  EXPECT_NEAR(rate["late_us"].get<double>(), 23'333, 100);
+}
+
 TEST(Margin, MovesThePressesOfATakeAndTakesACrashForAFailure) {
   const Workshop shop;
   shop.write("play.txt",

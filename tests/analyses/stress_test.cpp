@@ -69,6 +69,27 @@ TEST(Stress, AnUnmetRequireIsNoFailure) {
   EXPECT_EQ(faults[1]["passed"], 0) << "a keyboard has no stick";
 }
 
+TEST(Stress, AHitchFindsAPressThatHangsOnAWait) {
+  const Workshop shop;
+  shop.write("in.retap",
+             "game platformer\nset bug eaten_press\ntest \"t\"\nwait input:pad.x within 9s as x\n"
+             "at x+1s tap pad.a\nat 5s play x.txt\nexpect once state:jumping\n");
+  shop.write("x.txt", "at 0ms tap pad.x\n");
+  // The seed picks one of the two presses, and only a hitch around the second loses the jump.
+  EXPECT_FALSE(
+      shop.json("stress in.retap --fault hitch", 1)["tests"][0]["faults"][0]["failure"].is_null());
+}
+
+TEST(Stress, WhatCouldNotBeJudgedIsNoPass) {
+  const Workshop shop;
+  shop.write("in.retap",
+             "test \"t\"\nat 100ms tap pad.a\nrequire once input:pad.a\nexpect no input:pad.b\n");
+  const nlohmann::json faults =
+      shop.json("stress in.retap --fault jitter --fault bounce", 1)["tests"][0]["faults"];
+  EXPECT_EQ(faults[0]["passed"], 20);
+  EXPECT_EQ(faults[1]["inconclusive"], 20);
+}
+
 TEST(Stress, RefusesWhatItCannotDo) {
   const Workshop shop;
   shop.write("idle.retap", "test \"t\"\nexpect no input:pad.a");
