@@ -116,6 +116,18 @@ void close_once(int& descriptor) {
   if (descriptor >= 0) close(std::exchange(descriptor, -1));
 }
 
+bool make_private(const std::string& folder) {
+  return mkdir(folder.c_str(), S_IRWXU) == 0 || errno == EEXIST;
+}
+
+[[noreturn]] void cannot_use_folder() {
+  cannot("use the temporary folder " + fs::path(the_cleaner().folder).parent_path().string());
+}
+
+std::string folder_of_process(pid_t process) {
+  return fmt::format("{}/process-{}", the_cleaner().folder, process);
+}
+
 void make_removable(const fs::path& path) {
   std::error_code ignored;
   if (!is_directory(fs::symlink_status(path, ignored))) return;
@@ -180,14 +192,22 @@ void delay_cleaning() {
 
 TemporaryFolder::TemporaryFolder(const std::string& purpose) {
   start_cleaner();
-  const fs::path outer = the_cleaner().folder;
-  path_ = outer / (purpose + "-XXXXXX");
-  if ((mkdir(outer.c_str(), S_IRWXU) != 0 && errno != EEXIST) || mkdtemp(path_.data()) == nullptr) {
-    cannot("use the temporary folder " + outer.parent_path().string());
-  }
+  path_ = the_cleaner().folder + '/' + purpose + "-XXXXXX";
+  if (!make_private(the_cleaner().folder) || mkdtemp(path_.data()) == nullptr) cannot_use_folder();
 }
 
 TemporaryFolder::~TemporaryFolder() { remove_tree(path_); }
+
+std::string folder_of_this_process() {
+  start_cleaner();
+  std::string path = folder_of_process(getpid());
+  if (!make_private(the_cleaner().folder) || !make_private(path)) cannot_use_folder();
+  return path;
+}
+
+void remove_folder_of_process(pid_t process) {
+  if (the_cleaner().tag >= 0) remove_tree(folder_of_process(process));
+}
 
 void remove_tree(const std::string& path) {
   std::error_code failure;

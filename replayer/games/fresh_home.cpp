@@ -1,7 +1,5 @@
 #include "games/fresh_home.hpp"
 
-#include <unistd.h>
-
 #include <cstdlib>
 #include <filesystem>
 #include <mutex>
@@ -84,26 +82,23 @@ Variables variables_for(const std::string& home) {
   return variables;
 }
 
-/// The home of this process's games. It has one path for all runs, since a class and the libraries
-/// that a game links may remember that, and most runs leave it empty for the next.
+/// It has one path for all runs, since a class and the libraries that a game links may remember
+/// that. Most runs leave it empty for the next.
+std::string refreshed_own_home(const std::string& pattern) {
+  std::string home = folder_of_this_process();
+  std::error_code unreadable;
+  if (!fs::is_empty(home, unreadable)) {
+    remove_tree(home);
+    home = folder_of_this_process();
+  }
+  copy_home(pattern, home);
+  return home;
+}
+
 struct OwnHome {
   std::mutex mutex;
-  pid_t process = 0;                  ///< a worker must not share its parent's
-  TemporaryFolder* folder = nullptr;  ///< left to the cleaner
   int games = 0;
   std::map<std::string, std::optional<std::string>> replaced;
-
-  void refresh(const std::string& pattern) {
-    std::error_code missing;
-    if (process != getpid() || !fs::exists(folder->path(), missing)) {
-      folder = new TemporaryFolder("home");
-      process = getpid();
-    } else if (!fs::is_empty(folder->path(), missing)) {
-      remove_tree(folder->path());
-      fs::create_directory(folder->path());
-    }
-    copy_home(pattern, folder->path());
-  }
 };
 
 OwnHome& own_home() {
@@ -123,9 +118,8 @@ BorrowedHome::BorrowedHome(const GameSpec& game, const std::string& pattern)
   OwnHome& home = own_home();
   const std::lock_guard lock(home.mutex);
   if (home.games == 0) {
-    home.refresh(pattern);
     link_user_database();
-    for (const auto& [name, value] : variables_for(home.folder->path())) {
+    for (const auto& [name, value] : variables_for(refreshed_own_home(pattern))) {
       const char* before = std::getenv(name.c_str());
       home.replaced[name] = before != nullptr ? std::optional<std::string>(before) : std::nullopt;
       setenv(name.c_str(), value.c_str(), 1);

@@ -15,6 +15,8 @@
 #include <iostream>
 #include <vector>
 
+#include "files/temporary_folder.hpp"
+
 namespace retap {
 namespace {
 
@@ -141,6 +143,7 @@ ProcessEnd Worker::stop() {
     pollfd end{child.get(), POLLIN, 0};
     if (child.is_open()) poll(&end, 1, kCleanUpMillis);
   }
+  remove_folder_of_process(process);
   return WIFSIGNALED(status) ? ProcessEnd{.signal = WTERMSIG(status)}
                              : ProcessEnd{.code = WEXITSTATUS(status)};
 }

@@ -64,6 +64,15 @@ TEST_F(Leftovers, NoneAfterASignal) {
   }
 }
 
+TEST_F(Leftovers, TheHomesOfCrashedWorkersDoNotPileUp) {
+  const std::string lines = "at 0s tap pad.a\nexpect once input:pad.a\n";
+  scratch.write("a.retap", "game lib g.so\nset fault crash\ntest a\n" + lines + "test b\n" + lines +
+                               "test c\nset fault hang\nset child none\n" + lines);
+  const Process retap(scratch, "env TMPDIR=tmp retap test a.retap --home home");
+  ASSERT_TRUE(eventually([&] { return scratch.has("children"); }));
+  EXPECT_EQ(out("find tmp -name save | wc -l"), "1\n");
+}
+
 TEST_F(Leftovers, NoneAfterAClosedPipe) {
   out("for second in $(seq 3000); do echo at ${second}s tap pad.a; done > many.txt");
   for (const char* game : {"lib:g.so", "run:./faulty"}) {

@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include "project.hpp"
 
 namespace retap::test {
@@ -95,7 +97,7 @@ TEST_F(Outputs, AReplacedFileKeepsItsModeAndALinkStaysALink) {
       out("rm -rf o && mkdir o && echo old > o/old && chmod 604 o/old && ln -s old o/to-old && "
           "ln -s new o/to-new && ln o/old o/copy");
       for (const char* link : {" o/to-old", " o/to-new"}) {
-        out(file_system + "umask 027; retap " + command + link);
+        out(fmt::format("{}umask 027; retap {}{}", file_system, command, link));
       }
       EXPECT_EQ(out("cd o && stat -c '%n %a %F' $(ls -A)"),
                 "copy 604 regular file\nnew 640 regular file\nold 604 regular file\n"

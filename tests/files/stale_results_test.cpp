@@ -69,9 +69,10 @@ TEST_F(StaleResults, ThoseOfARenamedTestAndADeletedScriptGo) {
 TEST_F(StaleResults, ANewSnapshotIsNeverOneOfAnEarlierRun) {
   const std::string other = "test other\nat 0s tap pad.a\nexpect snapshot\n";
   const std::string snapshot = "game lib ../g.so\nat 0s tap pad.a\nexpect snapshot\n";
+  const std::string first = "test a\n" + snapshot + other;
   for (const std::string& later :
        {"test a\nset fault crash\n" + snapshot, test("a", "once"), test("b", "once")}) {
-    scratch.write("s/t.retap", "test a\n" + snapshot + other);
+    scratch.write("s/t.retap", first);
     ASSERT_EQ(run("test s"), 1);
     ASSERT_TRUE(scratch.has("s/t.a.snap.new"));
     scratch.write("s/t.retap", later + other);
