@@ -1,7 +1,7 @@
 # What a shipping game needs to write and read takes: no SDL2.
 retap_library(take model take text)
 target_sources(retap_take PRIVATE files/command_files.cpp files/input_file.cpp files/line_reader.cpp
-                                  files/output_file.cpp files/output_rules.cpp)
+                                  files/output_file.cpp files/output_rules.cpp files/scratch_file.cpp)
 retap_sees(retap_take core recorder)
 target_link_libraries(retap_take PUBLIC retap::core
                       PRIVATE fmt::fmt PkgConfig::retap_capnp PkgConfig::retap_libzstd ZLIB::ZLIB Threads::Threads)

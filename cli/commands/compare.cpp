@@ -16,17 +16,18 @@ struct CompareOptions {
   std::vector<std::string> rates{"60hz"};
   int phases = 1;
   std::vector<std::string> ignored;
-  int tolerance = 2;
+  int tolerance = -1;  ///< unless it is given
   std::string html;
   bool json = false;
 };
 
 ExitStatus compare_runs(const CompareOptions& options, const Invocation& invocation) {
-  const CompareRequest request{options.sides.sides(invocation),
-                               parse_rates(options.rates),
-                               options.phases,
-                               {options.ignored.begin(), options.ignored.end()},
-                               options.tolerance / 100.0};
+  const CompareRequest request{
+      options.sides.sides(invocation),
+      parse_rates(options.rates),
+      options.phases,
+      {options.ignored.begin(), options.ignored.end()},
+      options.tolerance < 0 ? std::nullopt : std::optional(options.tolerance / 100.0)};
   const auto page = open_output(options.html, FileRole::report);
   ProgressBar bar;
   const Comparison comparison = compare(request, bar.reporter());
@@ -35,7 +36,8 @@ ExitStatus compare_runs(const CompareOptions& options, const Invocation& invocat
   fmt::print("{}", format(request, comparison, invocation.program));
   if (page)
     page->commit(format_compare_page(request, comparison, invocation.program, bar.reporter()));
-  return comparison.first ? kFailed : kFine;
+  if (comparison.first) return kFailed;
+  return comparison.is_same() ? kFine : kBadInput;
 }
 
 CommandBody declare_compare(Flags& flags) {

@@ -58,11 +58,14 @@ ExitStatus write_draft(const DraftOptions& options, const Invocation& invocation
     fmt::print("{}", format_draft_json(draft, folder));
   } else if (options.output.empty()) {
     fmt::print("{}", format_draft(draft, folder));
+  } else if (draft.test.settings.xfail) {
+    tell_user("wrote " + options.output +
+              ", as a known bug: all that the game does there depends on the rate");
   } else {
-    tell_user(
-        fmt::format("wrote {}, which passes: {}, and {} more as comments, which fail in some runs",
-                    options.output, counted(std::ssize(draft.test.expectations), "expectation"),
-                    draft.unsettled.size()));
+    tell_user(fmt::format(
+        "wrote {}, which passes{}: {}, and {} more as comments, which fail in some runs",
+        options.output, request.settings.game.kind == GameKind::none ? " with no game" : "",
+        counted(std::ssize(draft.test.expectations), "expectation"), draft.unsettled.size()));
   }
   return kFine;
 }

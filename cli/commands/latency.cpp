@@ -28,6 +28,12 @@ ExitStatus report_latency(const LatencyOptions& options, const Invocation& invoc
   bar.clear();
   fmt::print("{}", options.json ? format_latency_json(results) : format_latency(results));
   if (page) page->commit(format_latency_page(replay, results, bar.reporter()));
+  for (const RateLatency& rate : results) {
+    if (rate.quit.empty()) continue;
+    tell_user(
+        fmt::format("at {} {}, so the rest was not measured", format_rate(rate.rate), rate.quit));
+    return kFailed;
+  }
   return kFine;
 }
 

@@ -92,6 +92,9 @@ int main(int argc, const char* const* argv, const Games& games) {
   } catch (const RunFailure& failure) {
     complain(failure.what());
     return kFailed;
+  } catch (const std::bad_alloc&) {
+    complain("out of memory");
+    return kBadInput;
   } catch (const std::exception& error) {
     complain(error.what());
     return kBadInput;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <optional>
 #include <queue>
@@ -82,10 +83,20 @@ class StepPlayer {
     std::set<Turn> moves;          ///< when each began
   };
 
+  /// One that has not begun. A long script has many, and a `Pending` for each part is far larger.
+  struct Upcoming {
+    Turn begun;
+    InputStep step;
+
+    bool operator<(const Upcoming& other) const { return begun > other.begun; }
+  };
+
+  void begin(const Upcoming& upcoming);
   void add_parts(Pending pending, const ControlRef& control, const std::array<Fixed, 4>& values);
   Axis* axis_of(const Sample& sample);
   bool overtaken(const Pending& pending);
 
+  std::priority_queue<Upcoming, std::deque<Upcoming>> upcoming_;
   std::priority_queue<Pending> pending_;
   std::map<std::pair<DeviceId, Control>, Axis> axes_;
   std::uint64_t steps_ = 0;

@@ -56,9 +56,15 @@ bool StepPlayer::Pending::operator<(const Pending& other) const {
 }
 
 void StepPlayer::add(Micros time, const InputStep& step) {
+  upcoming_.push({{time, steps_++}, step});
+}
+
+void StepPlayer::begin(const Upcoming& upcoming) {
+  const InputStep& step = upcoming.step;
+  const Micros time = upcoming.begun.first;
   Pending pending{
       .sample = {.time = time, .device = step.control.device, .kind = sample_kind_of(step.verb)},
-      .begun = {time, steps_++},
+      .begun = upcoming.begun,
       .sector = step.control.sector};
   switch (step.verb) {
     case InputVerb::press:
@@ -120,7 +126,17 @@ bool StepPlayer::overtaken(const Pending& pending) {
 }
 
 const Sample* StepPlayer::peek() {
-  while (!pending_.empty() && overtaken(pending_.top())) pending_.pop();
+  while (true) {
+    if (!upcoming_.empty() &&
+        (pending_.empty() || upcoming_.top().begun.first <= pending_.top().sample.time)) {
+      begin(upcoming_.top());
+      upcoming_.pop();
+    } else if (!pending_.empty() && overtaken(pending_.top())) {
+      pending_.pop();
+    } else {
+      break;
+    }
+  }
   if (pending_.empty()) return nullptr;
   const Pending& first = pending_.top();
   next_ = first.sample;

@@ -5,9 +5,7 @@
 #include <algorithm>
 
 #include "compare/event_differences.hpp"
-#include "compare/event_matching.hpp"
 #include "compare/first_difference.hpp"
-#include "compare/series.hpp"
 #include "compare/value_differences.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/script.hpp"
@@ -30,16 +28,24 @@ Rate choose_reference(const std::vector<Rate>& rates) {
 
 std::optional<Difference> ending_difference(const RunPair& pair, bool same_length) {
   const Micros horizon = pair.horizon();
-  const PlayedFrame& last = pair.run.frames[pair.run.frame_at(horizon)];
-  Difference difference{.kind = DifferenceKind::ending, .at = horizon, .time = last.time};
-  const Micros shift = pair.run.frames.back().at - pair.reference.frames.back().at;
+  const PlayedFrame& last = pair.run.last_frame;
+  Difference difference{
+      .kind = DifferenceKind::ending, .at = horizon, .time = last.time - (last.at - horizon)};
+  if (difference.time < Micros{0}) difference.time = last.time;  // past another sync point
+  const Micros shift = last.at - pair.reference.last_frame.at;
+  const auto slack = [&] {
+    PairWindow window = window_on(pair.reference, pair.run);
+    window.move_to(horizon);
+    return window.span_of_frames(horizon, kFramesOfSlack);
+  };
   if (!pair.run.failure.empty()) {
     difference.words = pair.run.failure;
   } else if (!pair.reference.failure.empty()) {
     difference.words = "in the reference, " + pair.reference.failure;
-  } else if (same_length &&
-             std::chrono::abs(shift) > pair.span_of_frames(horizon, kFramesOfSlack)) {
+  } else if (same_length && std::chrono::abs(shift) > slack()) {
     difference.words = shift < Micros{0} ? "the game stopped early" : "the reference stopped early";
+  } else if (pair.run.summary.unplayed_press) {
+    difference.words = format_quit(pair.run.summary) + ", so the rest was not compared";
   } else {
     return std::nullopt;
   }
@@ -75,66 +81,88 @@ class Comparer {
     }
     total_ = std::ssize(runs) + (two_sides ? std::ssize(runs) : 1);
 
-    std::optional<Outcomes> shared;
+    std::optional<StoredRun> shared;
     for (const ComparedRun& run : runs) {
       const ComparedRun reference = two_sides
                                         ? ComparedRun{0, run.rate, run.phase}
                                         : ComparedRun{0, *result_.reference, {0, request_.phases}};
       forget_noise_but(reference.rate, run.rate);
-      if (two_sides || !shared) shared = play(reference, Keep::both);
-      compare_pair(reference, *shared, run, play(run, Keep::both));
+      if (two_sides || !shared) shared = play(reference);
+      compare_pair(reference, *shared, run, play(run));
     }
     for (RateComparison& rate : result_.rates) {
       std::ranges::stable_sort(rate.differences, {},
                                [](const auto& entry) { return rank_of(entry.difference); });
     }
+    if (!result_.first) result_.why_undecided = why_undecided();
     return std::move(result_);
   }
 
  private:
   struct RateNoise {
     PhaseNoise noise;
-    Outcomes at_phase_0;
+    std::optional<StoredRun> at_phase_0;
     std::set<int> own_phases{0};  ///< of the compared runs, that have been measured
   };
 
-  Outcomes play(const ComparedRun& run, Keep keep) {
+  [[nodiscard]] std::string why_undecided() const {
+    // With several rates, the other phases of the reference's own say nothing about them.
+    const auto shows_something = [&](const RateComparison& rate) {
+      return rate.phases_at_one_rate < rate.phases &&
+             (request_.rates.size() == 1 || rate.rate != result_.reference);
+    };
+    const Pace& pace = result_.reference_pace;
+    if (std::ranges::none_of(result_.rates, shows_something)) {
+      return pace.is_own() ? fmt::format(
+                                 "the game paces itself, and ran at {:.1f} Hz each time. "
+                                 "Compare with a lower rate",
+                                 pace.hertz())
+                           : "the runs had the very same frames";
+    }
+    if (result_.coverage.saw_outcome) return {};
+    return has_game() ? "once the input began, the game reported nothing that could be compared. "
+                        "Have it print or report what happens, or test its pictures with "
+                        "`expect each input:… -> screen:change`"
+                      : "the input led to no action. Name a game, or --bindings";
+  }
+
+  [[nodiscard]] bool has_game() const {
+    return request_.sides.back().replay.spec.game.kind != GameKind::none;
+  }
+
+  StoredRun play(const ComparedRun& run) {
     Replay replay = replay_of(request_, run);
     if (done_ > 0) replay.playback.open.warn = nullptr;
     progress_(format_compared_run(request_, run), done_++, total_);
-    Outcomes outcomes =
-        gather_outcomes([&](const auto& observer) { return run_replay(replay, observer); }, keep);
-    total_relative_axes(outcomes);
-    return outcomes;
+    return StoredRun([&](const FrameObserver& observer) { return run_replay(replay, observer); });
   }
 
   /// A run's own phase counts too, since a few others may all miss what is rare.
-  const PhaseNoise& noise_of(const ComparedRun& run, const Outcomes& outcomes) {
+  const PhaseNoise& noise_of(const ComparedRun& run, const StoredRun& outcomes) {
     const auto [known, is_new] = noises_.try_emplace({run.side, format_rate(run.rate)});
     RateNoise& rate = known->second;
     if (is_new) measure_noise(run, outcomes, rate);
     if (rate.own_phases.insert(run.phase.index).second)
-      rate.noise.measure(rate.at_phase_0, outcomes);
+      rate.noise.measure(*rate.at_phase_0, outcomes);
     return rate.noise;
   }
 
-  void measure_noise(const ComparedRun& run, const Outcomes& outcomes, RateNoise& measured) {
+  void measure_noise(const ComparedRun& run, const StoredRun& outcomes, RateNoise& measured) {
     Rate rate = run.rate;
     if (rate.kind == RateKind::recorded) {
-      const double seconds = std::chrono::duration<double>(outcomes.frames.back().time).count();
-      const auto frames = static_cast<double>(outcomes.frames.back().index);
+      const double seconds = std::chrono::duration<double>(outcomes.last_frame.time).count();
+      const auto frames = static_cast<double>(outcomes.last_frame.index);
       rate.kind = RateKind::steady;
       rate.hertz = Fixed::from_double(std::clamp(frames / std::max(seconds, 1e-6), 1.0, 10'000.0));
     }
     total_ += kNoisePhases;
-    measured.at_phase_0 = play({run.side, rate, {0, kNoisePhases}}, Keep::values);
+    measured.at_phase_0 = play({run.side, rate, {0, kNoisePhases}});
     for (int phase = 1; phase < kNoisePhases; ++phase) {
-      measured.noise.measure(measured.at_phase_0,
-                             play({run.side, rate, {phase, kNoisePhases}}, Keep::values));
+      measured.noise.measure(*measured.at_phase_0, play({run.side, rate, {phase, kNoisePhases}}));
     }
   }
 
-  /// Rates are compared one after another, and each one's noise holds a whole run.
+  /// Rates are compared one after another, and each one's noise keeps a whole run on disk.
   void forget_noise_but(const Rate& reference, const Rate& rate) {
     std::erase_if(noises_, [&](const auto& entry) {
       return entry.first.second != format_rate(reference) &&
@@ -142,8 +170,8 @@ class Comparer {
     });
   }
 
-  [[nodiscard]] Likeness likeness_of(const ComparedRun& reference, const Outcomes& ours,
-                                     const ComparedRun& run, const Outcomes& theirs) const {
+  [[nodiscard]] Likeness likeness_of(const ComparedRun& reference, const StoredRun& ours,
+                                     const ComparedRun& run, const StoredRun& theirs) const {
     const RunSpec one = replay_of(request_, reference).spec;
     const RunSpec other = replay_of(request_, run).spec;
     const auto schedule_of = [](const RunSpec& spec) {
@@ -154,29 +182,38 @@ class Comparer {
     const auto is_timed = [](const RunSpec& spec) {
       return sampler_of(spec) == Sampler::timed && spec.rate.kind != RateKind::recorded;
     };
-    const auto text_of = [](const Outcomes& outcomes) {
+    const auto text_of = [](const StoredRun& outcomes) {
       return outcomes.summary.bindings ? format_bindings(*outcomes.summary.bindings) : "";
     };
     const bool frames = schedule_of(one) == schedule_of(other);
     return {frames,
             frames ? sampler_of(one) == sampler_of(other) : is_timed(one) && is_timed(other),
-            text_of(ours) == text_of(theirs), request_.ignored, request_.tolerance};
+            text_of(ours) == text_of(theirs),
+            request_.ignored,
+            request_.tolerance,
+            has_game()};
   }
 
-  void compare_pair(const ComparedRun& reference, const Outcomes& ours, const ComparedRun& run,
-                    const Outcomes& theirs) {
+  void compare_pair(const ComparedRun& reference, const StoredRun& ours, const ComparedRun& run,
+                    const StoredRun& theirs) {
     const Likeness likeness = likeness_of(reference, ours, run, theirs);
     const RunPair pair{ours, theirs, likeness};
-    std::vector<Difference> differences = event_differences(pair);
+    std::vector<Difference> differences = event_differences(pair, result_.coverage);
     const auto noise = [&](std::string_view name, Micros at) {
       return noise_of(reference, ours).until(name, at) + noise_of(run, theirs).until(name, at);
     };
-    std::ranges::move(value_differences(pair, noise), std::back_inserter(differences));
+    std::ranges::move(value_differences(pair, noise, result_.coverage),
+                      std::back_inserter(differences));
     const bool same_length =
         (reference.rate.kind == RateKind::recorded) == (run.rate.kind == RateKind::recorded);
     if (auto ending = ending_difference(pair, same_length)) differences.push_back(*ending);
 
     pool(run, differences);
+    result_.reference_pace = ours.summary.pace;
+    result_.rates.back().pace = theirs.summary.pace;
+    if (result_.reference && had_one_rate(ours.summary.pace, theirs.summary.pace)) {
+      ++result_.rates.back().phases_at_one_rate;
+    }
     if (differences.empty()) return;
     const Difference& first = *std::ranges::min_element(differences, {}, rank_of);
     if (result_.first && rank_of(result_.first->difference) <= rank_of(first)) return;

@@ -24,7 +24,7 @@ struct CompareRequest {
   std::vector<Rate> rates;
   int phases = 1;
   std::set<std::string, std::less<>> ignored{};  ///< events, values, or stages as `print:`
-  double tolerance = 0.02;                       ///< as a share of a value's range
+  std::optional<double> tolerance{};             ///< as a share of a value's range
 };
 
 struct ComparedRun {
@@ -43,6 +43,8 @@ struct RateComparison {
   Rate rate;
   int phases = 0;  ///< that were compared
   int differing_phases = 0;
+  int phases_at_one_rate = 0;  ///< in which the run had the rate of its reference, after all
+  Pace pace{};                 ///< of the last
   std::vector<RateDifference> differences{};  ///< events and then values, by their times
 };
 
@@ -60,6 +62,11 @@ struct Comparison {
   std::optional<Rate> reference{};  ///< with one side
   std::vector<RateComparison> rates{};
   std::optional<FirstDifference> first{};  ///< empty if nothing differs
+  Pace reference_pace{};
+  Coverage coverage{};
+  std::string why_undecided{};  ///< if nothing differs, and yet that shows nothing
+
+  [[nodiscard]] bool is_same() const { return !first && why_undecided.empty(); }
 };
 
 /// Throws `Error`, also where there is nothing to compare, and `RunFailure` if a game never starts.

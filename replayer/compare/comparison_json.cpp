@@ -20,6 +20,21 @@ Json run_json(const CompareRequest& request, const ComparedRun& run, const Story
           {"events", events_json(story)}};
 }
 
+Json compared_json(const Coverage& coverage) {
+  Json values = Json::array();
+  for (const auto& [name, apart] : coverage.values)
+    values.push_back({{"name", name}, {"apart", apart}});
+  return {{"events", coverage.events}, {"values", values}};
+}
+
+Json left_out_json(const Coverage& coverage) {
+  Json list = Json::array();
+  for (const auto& [reason, names] : coverage.left_out) {
+    for (const std::string& name : names) list.push_back({{"name", name}, {"why", reason}});
+  }
+  return list;
+}
+
 Json rate_json(const RateComparison& rate) {
   Json differences = Json::array();
   for (const auto& [difference, phases] : rate.differences) {
@@ -28,6 +43,7 @@ Json rate_json(const RateComparison& rate) {
     for (const int phase : phases) in_phases.push_back(format_phase({phase, rate.phases}));
   }
   return {{"rate", format_rate(rate.rate)},
+          {"real_hz", rate.pace.hertz()},
           {"phases", rate.phases},
           {"differing_phases", rate.differing_phases},
           {"differences", differences}};
@@ -37,11 +53,16 @@ Json rate_json(const RateComparison& rate) {
 
 std::string format_comparison_json(const CompareRequest& request, const Comparison& comparison,
                                    const std::string& program) {
-  Json report{{"same", !comparison.first},
-              {"reference",
-               comparison.reference ? format_rate(*comparison.reference) : request.sides[0].label},
-              {"rates", Json::array()},
-              {"first", nullptr}};
+  Json report{
+      {"same", comparison.is_same()},
+      {"undecided", comparison.why_undecided.empty() ? Json() : Json(comparison.why_undecided)},
+      {"compared", compared_json(comparison.coverage)},
+      {"left_out", left_out_json(comparison.coverage)},
+      {"reference_hz", comparison.reference_pace.hertz()},
+      {"reference",
+       comparison.reference ? format_rate(*comparison.reference) : request.sides[0].label},
+      {"rates", Json::array()},
+      {"first", nullptr}};
   for (const RateComparison& rate : comparison.rates) report["rates"].push_back(rate_json(rate));
   if (const auto& first = comparison.first) {
     report["first"] = difference_json(first->difference);

@@ -13,17 +13,27 @@ namespace retap {
 namespace {
 
 constexpr std::size_t kDifferencesShown = 10;
+constexpr std::size_t kNamesShown = 12;
 
 std::string share_words(std::size_t some, int all) {
   return fmt::format("{} of {} ({}%)", some, counted(all, "phase"), some * 100 / all);
 }
 
-std::string format_rate_comparison(const RateComparison& rate) {
-  std::string text = format_rate(rate.rate);
-  if (rate.differences.empty()) {
-    return text + ": the same" +
-           (rate.phases > 1 ? fmt::format(" in {} phases\n", rate.phases) : "\n");
+template <typename Names>
+std::string some_of(const Names& names) {
+  std::string text;
+  std::size_t shown = 0;
+  for (const std::string& name : names) {
+    if (shown++ == kNamesShown)
+      return fmt::format("{} and {} more", text, names.size() - kNamesShown);
+    text += (text.empty() ? "" : ", ") + name;
   }
+  return text;
+}
+
+std::string format_rate_comparison(const RateComparison& rate, const Comparison& comparison) {
+  std::string text = rate_label(rate);
+  if (rate.differences.empty()) return text + ": " + sameness_words(rate, comparison) + '\n';
   text += rate.phases > 1 ? ": differs in " + share_words(rate.differing_phases, rate.phases) + "\n"
                           : ": differs\n";
   std::vector<TableRow> rows;
@@ -93,6 +103,37 @@ std::string difference_words(const Difference& difference) {
   return difference.words;
 }
 
+std::string compared_words(const Coverage& coverage) {
+  std::vector<std::string> values;
+  values.reserve(coverage.values.size());
+  for (const auto& [name, apart] : coverage.values) {
+    values.push_back(apart > kDefaultTolerance ? fmt::format("{} (up to {:.3g} apart)", name, apart)
+                                               : name);
+  }
+  return fmt::format(
+      "{}; {}", coverage.events.empty() ? "no event" : "the events " + some_of(coverage.events),
+      values.empty() ? "no value" : "the values " + some_of(values));
+}
+
+std::string left_out_words(const Coverage& coverage) {
+  std::string text;
+  for (const auto& [reason, names] : coverage.left_out) {
+    text += fmt::format("{}{} ({})", text.empty() ? "" : "; ", some_of(names), reason);
+  }
+  return text;
+}
+
+std::string rate_label(const RateComparison& rate) {
+  return rate.pace.is_own() ? format_real_rate(rate.pace) : format_rate(rate.rate);
+}
+
+std::string sameness_words(const RateComparison& rate, const Comparison& comparison) {
+  if (rate.phases_at_one_rate == rate.phases)
+    return "no comparison, since it had the reference's rate";
+  if (!comparison.coverage.saw_outcome) return "nothing to compare";
+  return rate.phases > 1 ? fmt::format("the same in {} phases", rate.phases) : "the same";
+}
+
 std::string next_command(const CompareRequest& request, const FirstDifference& first,
                          const std::string& program) {
   const Difference& difference = first.difference;
@@ -112,14 +153,24 @@ std::string next_command(const CompareRequest& request, const FirstDifference& f
 
 std::string format_comparison(const CompareRequest& request, const Comparison& comparison,
                               const std::string& program) {
-  std::string text = comparison.reference
-                         ? fmt::format("Compared with {}:\n",
-                                       format_case({*comparison.reference, {0, request.phases}}))
-                         : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),
-                                       printable(request.sides[0].label));
-  for (const RateComparison& rate : comparison.rates) text += format_rate_comparison(rate);
-  return text + (comparison.first ? format_first(request, *comparison.first, program)
-                                  : "\nNo outcome differs.\n");
+  const Pace& pace = comparison.reference_pace;
+  std::string text =
+      comparison.reference
+          ? fmt::format("Compared with {}{}:\n",
+                        format_case({*comparison.reference, {0, request.phases}}),
+                        pace.is_own() ? fmt::format(" (ran at {:.1f} Hz)", pace.hertz()) : "")
+          : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),
+                        printable(request.sides[0].label));
+  for (const RateComparison& rate : comparison.rates)
+    text += format_rate_comparison(rate, comparison);
+
+  const std::string left_out = left_out_words(comparison.coverage);
+  text +=
+      fmt::format("\nCompared: {}\nLeft out: {}\n", printable(compared_words(comparison.coverage)),
+                  left_out.empty() ? "nothing" : printable(left_out));
+  if (comparison.first) return text + format_first(request, *comparison.first, program);
+  return text + (comparison.is_same() ? "\nNo outcome differs.\n"
+                                      : "\nCannot tell: " + comparison.why_undecided + ".\n");
 }
 
 }  // namespace retap

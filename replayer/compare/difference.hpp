@@ -1,10 +1,11 @@
 #pragma once
 
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
 
-#include "outcomes/outcomes.hpp"
+#include "compare/run_window.hpp"
 
 namespace retap {
 
@@ -38,23 +39,66 @@ struct Likeness {
   bool samples = false;  ///< the time at which each sample applies
   bool bindings = false;
   std::set<std::string, std::less<>> ignored{};
-  double tolerance = 0;  ///< of values, as a share of each one's range
+  std::optional<double> tolerance{};  ///< of values, as a share of each one's range
+  bool has_game = false;
+};
+
+/// What a comparison looked at, and what it passed over.
+struct Coverage {
+  std::set<std::string> events{};
+  std::map<std::string, double> values{};  ///< and how far apart each was, where that is allowed
+  std::map<std::string, std::set<std::string>> left_out{};  ///< by the reason
+
+  /// Something that was compared could have shown what the game made of its input.
+  bool saw_outcome = false;
+
+  /// Printed lines may all differ, so only so many names are kept.
+  static constexpr std::size_t kMostNames = 1000;
+
+  void leave_out(const std::string& name, const std::string& reason) {
+    if (std::set<std::string>& names = left_out[reason]; names.size() < kMostNames)
+      names.insert(name);
+  }
 };
 
 struct RunPair {
-  const Outcomes& reference;
-  const Outcomes& run;
+  const StoredRun& reference;
+  const StoredRun& run;
   const Likeness& likeness;
+
+  /// The last play time that both reached.
+  [[nodiscard]] Micros horizon() const {
+    return std::min(reference.last_frame.at, run.last_frame.at);
+  }
+
+  /// What a game reports before this, such as its name, is the same whatever the player does.
+  [[nodiscard]] Micros first_response() const {
+    return std::max(reference.first_frame.at + Micros{1},
+                    reference.first_press.value_or(Micros{0}));
+  }
+};
+
+/// A window on each run of a pair.
+struct PairWindow {
+  RunWindow reference;
+  RunWindow run;
+
+  void move_to(Micros at) {
+    reference.move_to(at);
+    run.move_to(at);
+  }
 
   /// How long `count` frames of the slower run take around a play time.
   [[nodiscard]] Micros span_of_frames(Micros at, std::size_t count) const {
     return std::max(reference.span_of_frames(at, count), run.span_of_frames(at, count));
   }
-
-  /// The last play time that both reached.
-  [[nodiscard]] Micros horizon() const {
-    return std::min(reference.frames.back().at, run.frames.back().at);
-  }
 };
+
+inline PairWindow window_on(const StoredRun& reference, const StoredRun& run) {
+  return {RunWindow(reference), RunWindow(run)};
+}
+
+/// A pipeline may hold an event for this many frames, so a shift within them is the rate's doing.
+inline constexpr std::size_t kFramesOfSlack = 4;
 
 }  // namespace retap

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <array>
 #include <map>
 #include <tuple>
 #include <utility>
@@ -15,6 +16,9 @@
 namespace retap {
 namespace {
 
+constexpr std::size_t kDifferingEventsKept = 10'000;
+constexpr std::size_t kEffectsKept = 20;
+
 std::string name_of(const TraceEvent& event) {
   return format_event_pattern({event.stage, event.name});
 }
@@ -26,13 +30,16 @@ bool is_earlier(const PlayedEvent& first, const PlayedEvent& second) {
 
 class EventComparer {
  public:
-  explicit EventComparer(const RunPair& pair) : pair_(pair) {}
+  EventComparer(const RunPair& pair, Coverage& coverage) : pair_(pair), coverage_(coverage) {}
 
   void add(const EventMatch& match) {
     if (match.in_both()) {
       check_time(match);
       check_order(match);
-    } else if (!may_be_cut_off(match.either())) {
+    } else if (may_be_cut_off(match)) {
+      coverage_.leave_out("the last " + name_of(match.either()),
+                          "the other run may have ended before it came");
+    } else {
       note(match.in_run == nullptr ? DifferenceKind::missing : DifferenceKind::extra, match, {});
     }
   }
@@ -41,25 +48,23 @@ class EventComparer {
 
  private:
   /// Its partner may have been about to come when the other run ended.
-  [[nodiscard]] bool may_be_cut_off(const PlayedEvent& event) const {
-    const Micros horizon = pair_.horizon();
-    return event.at > (pair_.likeness.frames
-                           ? horizon
-                           : horizon - pair_.span_of_frames(horizon, kFramesOfSlack));
+  [[nodiscard]] bool may_be_cut_off(const EventMatch& match) const {
+    return match.either().at > pair_.horizon() - (pair_.likeness.frames ? Micros{0} : match.slack);
   }
 
   void check_time(const EventMatch& match) {
     const PlayedEvent& ours = *match.in_reference;
     const PlayedEvent& theirs = *match.in_run;
     const Micros shift = theirs.at - ours.at;
-    const char* way = shift > Micros{0} ? "later" : "earlier";
+    const char* way =
+        std::pair(shift, theirs.played_frame) > std::pair(Micros{0}, ours.played_frame) ? "later"
+                                                                                        : "earlier";
     if (pair_.likeness.frames && pair_.likeness.samples) {
-      const auto frames =
-          static_cast<std::int64_t>(pair_.run.frame_at(theirs.at) - pair_.run.frame_at(ours.at));
+      const std::int64_t frames = theirs.played_frame - ours.played_frame;
       if (frames == 0) return;
       note(DifferenceKind::moved, match,
            fmt::format("{} {}", counted(std::abs(frames), "frame"), way));
-    } else if (std::chrono::abs(shift) > pair_.span_of_frames(ours.at, kFramesOfSlack)) {
+    } else if (std::chrono::abs(shift) > match.slack) {
       note(DifferenceKind::moved, match,
            fmt::format("{} {}", format_time(std::chrono::abs(shift)), way));
     }
@@ -72,8 +77,8 @@ class EventComparer {
     const std::string lane = event.stage + event.name.substr(without_player(event.name).size());
     const EventMatch before = std::exchange(last_in_lane_[lane], match);
     if (!before.in_both() || before.in_run->id < match.in_run->id ||
-        before.in_run->name == event.name || explained_.contains({true, event.id}) ||
-        explained_.contains({true, before.in_reference->id})) {
+        before.in_run->name == event.name || explained_[1].contains(event.id) ||
+        explained_[1].contains(before.in_reference->id)) {
       return;
     }
     const bool pressed = event.press != EventId::none && before.in_run->press != EventId::none;
@@ -89,16 +94,25 @@ class EventComparer {
     const PlayedEvent& event = match.either();
     const bool in_reference = match.in_reference != nullptr;
     const std::string name = name_of(event);
-    if (const auto cause = explained_.find({in_reference, explaining(event, in_reference)});
-        cause != explained_.end() && differences_[cause->second].kind == kind) {
-      if (differences_[cause->second].name != name)
-        differences_[cause->second].effects.insert(name);
-      explained_.emplace(std::pair(in_reference, event.id), cause->second);
+    std::map<EventId, std::size_t>& explained = explained_[in_reference ? 1 : 0];
+    std::map<EventId, EventId>& last_start = last_start_[in_reference ? 1 : 0];
+    if (explained.size() > kDifferingEventsKept) explained.erase(explained.begin());
+    if (last_start.size() > kDifferingEventsKept) last_start.erase(last_start.begin());
+
+    // An action's end differs because its start does.
+    const auto start = closes_action(event) ? last_start.find(event.press) : last_start.end();
+    if (const auto cause = explained.find(start != last_start.end() ? start->second : event.cause);
+        cause != explained.end() && differences_[cause->second].kind == kind) {
+      Difference& root = differences_[cause->second];
+      if (root.name != name && root.effects.size() < kEffectsKept) root.effects.insert(name);
+      explained.emplace(event.id, cause->second);
       return;
     }
+    if (differences_.size() >= Coverage::kMostNames && !indices_.contains({kind, name, other}))
+      return;
     const auto [known, is_new] = indices_.try_emplace({kind, name, other}, differences_.size());
-    explained_.emplace(std::pair(in_reference, event.id), known->second);
-    if (event.stage == "action") last_start_[{in_reference, event.press}] = event.id;
+    explained.emplace(event.id, known->second);
+    if (event.stage == "action") last_start[event.press] = event.id;
     if (!is_new) {
       ++differences_[known->second].count;
       return;
@@ -114,28 +128,22 @@ class EventComparer {
                             .other = other});
   }
 
-  /// An event's cause; but an action's end differs because its start does.
-  [[nodiscard]] EventId explaining(const PlayedEvent& event, bool in_reference) const {
-    const auto start = last_start_.find({in_reference, event.press});
-    return closes_action(event) && start != last_start_.end() ? start->second : event.cause;
-  }
-
-  /// Whether the id is the reference's, and the id.
-  using SidedId = std::pair<bool, EventId>;
-
   const RunPair& pair_;
+  Coverage& coverage_;
   std::vector<Difference> differences_;
   std::map<std::tuple<DifferenceKind, std::string, std::string>, std::size_t> indices_;
-  std::map<SidedId, std::size_t> explained_;  ///< events that differ, and as part of which
-  std::map<SidedId, EventId> last_start_;     ///< that differs, by its press
+  // Of the run, and of the reference.
+  std::array<std::map<EventId, std::size_t>, 2>
+      explained_;  ///< events that differ, and as part of which
+  std::array<std::map<EventId, EventId>, 2> last_start_;  ///< that differs, by its press
   std::map<std::string, EventMatch> last_in_lane_;
 };
 
 }  // namespace
 
-std::vector<Difference> event_differences(const RunPair& pair) {
-  EventComparer comparer(pair);
-  for (const EventMatch& match : match_events(pair)) comparer.add(match);
+std::vector<Difference> event_differences(const RunPair& pair, Coverage& coverage) {
+  EventComparer comparer(pair, coverage);
+  match_events(pair, coverage, [&](const EventMatch& match) { comparer.add(match); });
   return comparer.take();
 }
 

@@ -1,9 +1,13 @@
+// Both runs stream through a line that holds the last `kLongestShift` of each. An event that joins
+// a line takes the partner that waits for it in the other. One that leaves with no partner takes
+// the nearest event of its name, if that is near enough.
+
 #include "compare/event_matching.hpp"
 
 #include <algorithm>
 #include <deque>
 #include <map>
-#include <utility>
+#include <tuple>
 
 #include "trace/event_kinds.hpp"
 #include "trace/trace_text.hpp"
@@ -11,94 +15,162 @@
 namespace retap {
 namespace {
 
-using Occurrences = std::vector<const PlayedEvent*>;
+/// An event's name, and the play time and name of its press.
+using MatchKey = std::tuple<std::string, Micros, std::string>;
 
-/// The events of one name that have no partner yet.
-struct Unmatched {
-  Occurrences in_reference;
-  Occurrences in_run;
+struct Queued {
+  std::shared_ptr<const PlayedEvent> event;
+  MatchKey key;
+  std::shared_ptr<const PlayedEvent> partner{};
 };
 
-void match_by_press(const RunPair& pair, Unmatched& left, std::vector<EventMatch>& matches) {
-  const auto key_of = [](const Outcomes& run, const PlayedEvent& event) {
-    const PlayedEvent& press = *run.find(event.press);
-    return std::pair<Micros, std::string_view>(press.at, press.name);
-  };
-  std::map<std::pair<Micros, std::string_view>, std::deque<const PlayedEvent**>> waiting;
-  for (const PlayedEvent*& event : left.in_run) {
-    if (event->press != EventId::none) waiting[key_of(pair.run, *event)].push_back(&event);
-  }
-  for (const PlayedEvent*& event : left.in_reference) {
-    if (event->press == EventId::none) continue;
-    const auto partners = waiting.find(key_of(pair.reference, *event));
-    if (partners == waiting.end() || partners->second.empty()) continue;
-    matches.push_back(
-        {std::exchange(event, nullptr), std::exchange(*partners->second.front(), nullptr)});
-    partners->second.pop_front();
-  }
-  std::erase(left.in_reference, nullptr);
-  std::erase(left.in_run, nullptr);
-}
+struct EventLine {
+  explicit EventLine(const StoredRun& run) : reader(run) {}
 
-/// As many in each run, with no press to tell them apart, are the same events wherever they lie.
-bool match_in_order(const Unmatched& left, std::vector<EventMatch>& matches) {
-  if (left.in_reference.size() != left.in_run.size()) return false;
-  const auto has_press = [](const PlayedEvent* event) { return event->press != EventId::none; };
-  if (std::ranges::any_of(left.in_reference, has_press)) return false;
-  for (std::size_t index = 0; index < left.in_run.size(); ++index) {
-    matches.push_back({left.in_reference[index], left.in_run[index]});
-  }
-  return true;
-}
+  StoredRun::Reader reader;
+  PlayedEvents played;
+  Micros read_until{-1};
+  std::deque<Queued> queue;
+  std::map<MatchKey, std::deque<Queued*>> waiting;
 
-void match_by_time(const RunPair& pair, const Unmatched& left, std::vector<EventMatch>& matches) {
-  auto ours = left.in_reference.begin();
-  auto theirs = left.in_run.begin();
-  while (ours != left.in_reference.end() && theirs != left.in_run.end()) {
-    const Micros shift = (*theirs)->at - (*ours)->at;
-    if (std::chrono::abs(shift) <= pair.span_of_frames((*ours)->at, kFramesOfSlack)) {
-      matches.push_back({*ours++, *theirs++});
-    } else if (shift > Micros{0}) {
-      matches.push_back({*ours++, nullptr});
-    } else {
-      matches.push_back({nullptr, *theirs++});
+  [[nodiscard]] Micros front_at() const {
+    return queue.empty() ? Micros::max() : queue.front().event->at;
+  }
+
+  void stop_waiting(const Queued& queued) {
+    const auto same = waiting.find(queued.key);
+    if (same == waiting.end()) return;
+    const auto place = std::ranges::find(same->second, &queued);
+    if (place != same->second.end()) same->second.erase(place);
+    if (same->second.empty()) waiting.erase(same);
+  }
+};
+
+class EventMatcher {
+ public:
+  EventMatcher(const RunPair& pair, Coverage& coverage)
+      : pair_(pair),
+        coverage_(coverage),
+        window_(window_on(pair.reference, pair.run)),
+        ours_(pair.reference),
+        theirs_(pair.run) {}
+
+  void match_all(const std::function<void(const EventMatch&)>& take) {
+    for (bool more = true; more;) {
+      EventLine& behind = ours_.read_until <= theirs_.read_until ? ours_ : theirs_;
+      more = behind.read_until != Micros::max();
+      if (more) read_frame(behind);
+      const Micros settled = std::min(ours_.read_until, theirs_.read_until) - kLongestShift;
+      while (std::min(ours_.front_at(), theirs_.front_at()) <= settled) {
+        leave(ours_.front_at() <= theirs_.front_at() ? ours_ : theirs_, take);
+      }
     }
   }
-  for (; ours != left.in_reference.end(); ++ours) matches.push_back({*ours, nullptr});
-  for (; theirs != left.in_run.end(); ++theirs) matches.push_back({nullptr, *theirs});
-}
+
+ private:
+  EventLine& other_of(const EventLine& line) { return &line == &ours_ ? theirs_ : ours_; }
+
+  void read_frame(EventLine& line) {
+    const TraceFrame* frame = line.reader.next();
+    if (frame == nullptr) {
+      line.read_until = Micros::max();
+      return;
+    }
+    std::vector<const PlayedEvent*> events;
+    for (const PlayedEvent& event : line.played.of(*frame)) {
+      if (is_compared(event)) events.push_back(&event);
+    }
+    std::ranges::sort(events, {},
+                      [](const auto* event) { return std::pair(event->at, event->id); });
+    for (const PlayedEvent* event : events) join(line, *event);
+    line.read_until = line.played.clock().play_time(frame->time);
+  }
+
+  bool is_compared(const PlayedEvent& event) {
+    if (is_from_device(event)) return false;
+    const Likeness& likeness = pair_.likeness;
+    const std::string name = event.full_name();
+    if (likeness.ignored.contains(name) || likeness.ignored.contains(event.stage + ":")) {
+      coverage_.leave_out(likeness.ignored.contains(name) ? name : event.stage + ":",
+                          "by --ignore");
+      return false;
+    }
+    if (!likeness.frames && event.stage == "present" && pair_.reference.is_in_most_frames(event) &&
+        pair_.run.is_in_most_frames(event)) {
+      coverage_.leave_out(name, "it marks each frame");
+      return false;
+    }
+    if (!likeness.frames && event.stage == "output") {
+      coverage_.leave_out("the levels of " + name,
+                          "they may follow a value, which no two rates read alike");
+    }
+    if (coverage_.events.size() < Coverage::kMostNames) coverage_.events.insert(name);
+    coverage_.saw_outcome |=
+        likeness.has_game
+            ? is_from_game(event) && (event.from_device || event.at >= pair_.first_response())
+            : event.detail != "unbound";
+    return true;
+  }
+
+  void join(EventLine& line, const PlayedEvent& event) {
+    const bool with_detail = pair_.likeness.frames || event.stage == "drop";
+    Queued& queued = line.queue.emplace_back(Queued{std::make_shared<PlayedEvent>(event)});
+    std::get<0>(queued.key) = with_detail ? format_event(event) : event.full_name();
+    if (const IndexedEvent* press = line.played.causes().find(event.press)) {
+      std::get<1>(queued.key) = line.played.clock().play_time(press->time);
+      std::get<2>(queued.key) = press->name;
+    } else if (pair_.reference.stats_of(event).without_press !=
+               pair_.run.stats_of(event).without_press) {
+      return;  // only as many in each run are the same events wherever they lie
+    }
+    EventLine& other = other_of(line);
+    if (const auto same = other.waiting.find(queued.key); same != other.waiting.end()) {
+      pair_up(queued, *same->second.front(), other);
+    } else {
+      line.waiting[queued.key].push_back(&queued);
+    }
+  }
+
+  static void pair_up(Queued& queued, Queued& partner, EventLine& partners_line) {
+    queued.partner = partner.event;
+    partner.partner = queued.event;
+    partners_line.stop_waiting(partner);
+  }
+
+  void leave(EventLine& line, const std::function<void(const EventMatch&)>& take) {
+    Queued& queued = line.queue.front();
+    const Micros at = queued.event->at;
+    window_.move_to(at);
+    const Micros slack = window_.span_of_frames(at, kFramesOfSlack);
+    if (!queued.partner) {
+      line.stop_waiting(queued);
+      for (Queued& near : other_of(line).queue) {
+        if (near.event->at > at + slack) break;
+        if (near.partner || std::get<0>(near.key) != std::get<0>(queued.key)) continue;
+        pair_up(queued, near, other_of(line));
+        break;
+      }
+    }
+    if (&line == &ours_) {
+      take({queued.event, queued.partner, slack});
+    } else if (!queued.partner) {
+      take({nullptr, queued.event, slack});
+    }
+    line.queue.pop_front();
+  }
+
+  const RunPair& pair_;
+  Coverage& coverage_;
+  PairWindow window_;
+  EventLine ours_;
+  EventLine theirs_;
+};
 
 }  // namespace
 
-std::vector<EventMatch> match_events(const RunPair& pair) {
-  std::map<std::string, Unmatched> by_name;
-  const auto sort_out = [&](const Outcomes& run, Occurrences Unmatched::*side) {
-    for (const PlayedEvent& event : run.events) {
-      if (is_from_device(event) || pair.likeness.ignored.contains(event.full_name()) ||
-          pair.likeness.ignored.contains(event.stage + ":")) {
-        continue;
-      }
-      // An output's levels may follow a value, which no two schedules read alike.
-      const bool with_detail = pair.likeness.frames || event.stage == "drop";
-      (by_name[with_detail ? format_event(event) : event.full_name()].*side).push_back(&event);
-    }
-  };
-  sort_out(pair.reference, &Unmatched::in_reference);
-  sort_out(pair.run, &Unmatched::in_run);
-
-  std::vector<EventMatch> matches;
-  for (auto& [name, left] : by_name) {
-    if (!pair.likeness.frames && pair.reference.is_every_frame(left.in_reference.size()) &&
-        pair.run.is_every_frame(left.in_run.size())) {
-      continue;
-    }
-    match_by_press(pair, left, matches);
-    if (!match_in_order(left, matches)) match_by_time(pair, left, matches);
-  }
-  std::ranges::sort(matches, {}, [](const EventMatch& match) {
-    return std::pair(match.either().at, match.either().id);
-  });
-  return matches;
+void match_events(const RunPair& pair, Coverage& coverage,
+                  const std::function<void(const EventMatch&)>& take) {
+  EventMatcher(pair, coverage).match_all(take);
 }
 
 }  // namespace retap

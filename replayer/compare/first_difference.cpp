@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compare/event_matching.hpp"
 #include "trace/event_kinds.hpp"
 
 namespace retap {
@@ -23,27 +24,35 @@ Story story_in(const Outcomes& run, const PlayedEvent* press, EventId event_id) 
   return story;
 }
 
+Outcomes outcomes_around(const StoredRun& run, Micros at) {
+  return gather_outcomes(
+      [&](const FrameObserver& observer) { return run.play_again(observer); },
+      [&](const PlayedEvent& event) { return std::chrono::abs(event.at - at) <= kLongestShift; });
+}
+
 }  // namespace
 
 void explain_difference(const RunPair& pair, FirstDifference& first) {
   const Difference& difference = first.difference;
+  const Outcomes reference = outcomes_around(pair.reference, difference.at);
+  const Outcomes run = outcomes_around(pair.run, difference.at);
   const bool in_reference = difference.in_run == EventId::none;
-  const Outcomes& holder = in_reference ? pair.reference : pair.run;
+  const Outcomes& holder = in_reference ? reference : run;
   const PlayedEvent* event =
       holder.find(in_reference ? difference.in_reference : difference.in_run);
   const PlayedEvent* press = event != nullptr ? holder.find(event->press) : nullptr;
-  if (press == nullptr) {
+  if (event == nullptr || event->press == EventId::none) {
     press = latest_press(holder.events, difference.at, kRecent, is_press);
     if (press != nullptr) first.remark = "No press is known to cause it; this is the latest one.";
   }
-  first.in_reference = story_in(pair.reference, press, difference.in_reference);
-  first.in_run = story_in(pair.run, press, difference.in_run);
+  first.in_reference = story_in(reference, press, difference.in_reference);
+  first.in_run = story_in(run, press, difference.in_run);
 
   if (press == nullptr ||
       (difference.in_run != EventId::none) == (difference.in_reference != EventId::none))
     return;
   const bool lacks_in_run = in_reference || event->stage == "drop";
-  const Outcomes& lacking = lacks_in_run ? pair.run : pair.reference;
+  const Outcomes& lacking = lacks_in_run ? run : reference;
   if (const PlayedEvent* own_press = same_press(lacking, *press)) {
     const std::string unseen = unseen_press_words(lacking, *own_press);
     if (!unseen.empty()) first.remark = "Where it is lost, " + unseen + ".";

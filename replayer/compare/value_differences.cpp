@@ -4,13 +4,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <list>
 #include <utility>
 
-#include "compare/series.hpp"
 #include "expect/bindings_in_trace.hpp"
 #include "expect/wording.hpp"
 #include "retap/bindings.hpp"
 #include "text/words.hpp"
+#include "trace/event_kinds.hpp"
 
 namespace retap {
 namespace {
@@ -23,8 +24,20 @@ constexpr double kNoiseMargin = 2;
 /// More than this share of a value's range is another outcome, even if a phase brings it about.
 constexpr double kMostNoise = 0.25;
 
-const Outcomes& slower_of(const RunPair& pair) {
-  return pair.run.frames.size() <= pair.reference.frames.size() ? pair.run : pair.reference;
+/// How far a value may drift, as a share of its range, unless the user says otherwise.
+constexpr double kUsualTolerance = 0.02;
+
+/// Calls `step(at, inputs)` for each of the run's frames up to a play time, with the number of
+/// presses and releases in it.
+template <typename Step>
+void each_played_frame(const StoredRun& run, Micros until, const Step& step) {
+  PlayClock clock;
+  run.play_again([&](const TraceFrame& frame) {
+    clock.add(frame);
+    const Micros at = clock.play_time(frame.time);
+    if (!frame.loading && at <= until)
+      step(at, std::ranges::count_if(frame.events, is_from_device));
+  });
 }
 
 /// How far the series lie apart at a play time, once either may lag.
@@ -64,128 +77,217 @@ class WidestGap {
   double widest_ = kDefaultTolerance;
 };
 
-class ValueComparer {
+/// A value that has come to rest in both runs shows what each made of the input since its last
+/// rest. A movement may start or stop a frame sooner at each press or release, but a step that only
+/// one run took, such as a coin, is another outcome.
+class RestCheck {
  public:
-  ValueComparer(const RunPair& pair, const std::string& name)
-      : pair_(pair), name_(name), ours_(pair.reference, name), theirs_(pair.run, name) {}
+  /// `sparse` is the reading of the slower run, in each of its frames.
+  void add(double sparse, std::int64_t inputs) {
+    const double step = std::abs(sparse - last_.value_or(sparse));
+    if (step > 0 && last_step_ > 0) largest_step_ = std::max({largest_step_, step, last_step_});
+    last_ = sparse;
+    last_step_ = step;
+    inputs_ += inputs;
+  }
 
-  std::optional<Difference> compare(const NoiseOfValue& noise) const {
-    const Likeness& likeness = pair_.likeness;
-    if (likeness.frames && likeness.samples) return by_frames();
-    // A picture shows time passing, so no two schedules draw the same ones.
-    if (name_.starts_with("screen.")) return std::nullopt;
-    const auto& bindings = pair_.run.summary.bindings;
-    const bool is_axis = bindings && is_axis_of(*bindings, name_);
-    // The core gives an axis the same course at every rate; only the frames that read it differ.
-    if (is_axis && likeness.bindings && !filters_once_a_frame(*bindings)) return std::nullopt;
-    if (likeness.samples && ours_.has_steps() && theirs_.has_steps() &&
-        (ours_.changes_within_frames() || theirs_.changes_within_frames())) {
-      return by_steps();
-    }
-    return by_course(noise, is_axis && likeness.samples);
+  /// At a rest: by how much more `offset` has changed than the frames explain.
+  double unexplained(double offset) {
+    const double explained =
+        largest_step_ * static_cast<double>(std::max<std::int64_t>(inputs_, 2));
+    largest_step_ = 0;
+    inputs_ = 0;
+    return std::abs(offset - std::exchange(offset_, offset)) - explained;
   }
 
  private:
-  [[nodiscard]] Difference differ(const PlayedFrame& frame, const Value* ours, const Value* theirs,
-                                  const std::string& more = {}) const {
+  std::optional<double> last_;
+  double last_step_ = 0;
+  double largest_step_ = 0;  ///< of a movement over several frames
+  std::int64_t inputs_ = 0;
+  double offset_ = 0;
+};
+
+ValueStats stats_in(const StoredRun& run, const std::string& name) {
+  const auto found = run.values.find(name);
+  return found != run.values.end() ? found->second : ValueStats{.has_steps = false};
+}
+
+bool is_slower(const StoredRun& run, const RunPair& pair) {
+  return (pair.run.frames <= pair.reference.frames) == (&run == &pair.run);
+}
+
+/// Follows one value through both runs, at the frames of the slower.
+class ValueComparer {
+ public:
+  ValueComparer(const RunPair& pair, PairWindow& window, const std::string& name, bool is_axis)
+      : pair_(pair),
+        window_(window),
+        name_(name),
+        ours_(window.reference.follow(name)),
+        theirs_(window.run.follow(name)),
+        exact_(is_axis && pair.likeness.samples &&
+               (!pair.likeness.bindings || filters_once_a_frame(*pair.run.summary.bindings))) {
+    const ValueStats ours = stats_in(pair.reference, name);
+    const ValueStats theirs = stats_in(pair.run, name);
+    const Likeness& likeness = pair.likeness;
+    range_ = std::max(ours.range(), theirs.range());
+    tolerance_ = std::max(kDefaultTolerance, range_ * likeness.tolerance.value_or(kUsualTolerance));
+    const bool is_count = ours.is_whole && theirs.is_whole && !likeness.tolerance;
+    tolerance_at_rest_ = is_count ? kDefaultTolerance : tolerance_;
+    widest_.emplace(tolerance_);
+    if (likeness.frames && likeness.samples) {
+      way_ = Way::frames;
+    } else if (likeness.samples && ours.has_steps && theirs.has_steps &&
+               (ours.changes_within_frames || theirs.changes_within_frames)) {
+      way_ = Way::steps;
+    }
+  }
+
+  void step(Micros at, std::int64_t inputs, const NoiseOfValue& noise) {
+    if (way_ == Way::course ? found_.has_value() : widest_->is_plain()) return;
+    if (way_ == Way::frames) return by_frames(at);
+    if (way_ == Way::steps) return by_steps(at);
+    by_course(at, noise);
+    if (!found_) by_rests(at, inputs);
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::optional<Difference>& difference() const { return found_; }
+  [[nodiscard]] double widest_allowed() const { return widest_allowed_; }
+
+ private:
+  enum class Way : std::uint8_t { frames, steps, course };
+
+  void differ(Micros at, const Value* ours, const Value* theirs, const std::string& more = {}) {
     const auto words = [](const Value* value) {
       return value != nullptr ? value_words(*value) : "not reported";
     };
-    return {.kind = DifferenceKind::value,
-            .name = quote_if_needed(name_),
-            .at = frame.at,
-            .time = pair_.run.frames[pair_.run.frame_at(frame.at)].time,
-            .words = fmt::format("{} against {}{}", words(theirs), words(ours), more)};
+    found_ = {.kind = DifferenceKind::value,
+              .name = quote_if_needed(name_),
+              .at = at,
+              .time = window_.run.frame_at(at).time,
+              .words = fmt::format("{} against {}{}", words(theirs), words(ours), more)};
   }
 
-  [[nodiscard]] double range() const { return std::max(ours_.range(), theirs_.range()); }
-  [[nodiscard]] double tolerance() const {
-    return std::max(kDefaultTolerance, range() * pair_.likeness.tolerance);
+  void by_frames(Micros at) {
+    if (widest_->widens(ours_.at(at), theirs_.at(at))) differ(at, ours_.at(at), theirs_.at(at));
   }
 
-  [[nodiscard]] std::optional<Difference> by_frames() const {
-    std::optional<Difference> found;
-    WidestGap gap(tolerance());
-    for (const PlayedFrame& frame : pair_.run.frames) {
-      if (frame.at > pair_.horizon() || gap.is_plain()) break;
-      const Value* ours = ours_.at(frame.at);
-      const Value* theirs = theirs_.at(frame.at);
-      if (gap.widens(ours, theirs)) found = differ(frame, ours, theirs);
-    }
-    return found;
-  }
-
-  [[nodiscard]] std::optional<Difference> by_steps() const {
-    std::span<const PlayedValue> ours = ours_.changes();
-    std::span<const PlayedValue> theirs = theirs_.changes();
-    const Value* our_value = nullptr;
-    const Value* their_value = nullptr;
-    const Micros last = pair_.horizon() - pair_.span_of_frames(pair_.horizon(), 1);
-    std::optional<Difference> found;
-    for (WidestGap gap(tolerance()); !gap.is_plain() && ours.size() + theirs.size() > 0;) {
-      const bool ours_next = theirs.empty() || (!ours.empty() && ours[0].step < theirs[0].step);
-      const PlayedValue& next = (ours_next ? ours : theirs)[0];
-      const PlayedFrame& frame = (ours_next ? pair_.reference : pair_.run).frames[next.frame];
-      if (frame.at > last) break;
-      const auto reach_step = [&](std::span<const PlayedValue>& changes, const Value*& value) {
-        for (; !changes.empty() && changes[0].step == next.step; changes = changes.subspan(1)) {
-          value = &changes[0].value;
+  void by_steps(Micros at) {
+    const Micros last = std::min(at, pair_.horizon() - window_.span_of_frames(at, 1));
+    while (!widest_->is_plain() && (ours_.peek() != nullptr || theirs_.peek() != nullptr)) {
+      const bool ours_next = theirs_.peek() == nullptr ||
+                             (ours_.peek() != nullptr && ours_.peek()->step < theirs_.peek()->step);
+      const PlayedValue& next = *(ours_next ? ours_ : theirs_).peek();
+      if (next.at > last) break;
+      const auto reach_step = [&](Series& series, std::optional<Value>& value) {
+        for (; series.peek() != nullptr && series.peek()->step == next.step; series.pop()) {
+          value = series.peek()->value;
         }
+        return value ? &*value : nullptr;
       };
-      reach_step(ours, our_value);
-      reach_step(theirs, their_value);
-      if (gap.widens(our_value, their_value)) {
-        found = differ(frame, our_value, their_value, fmt::format(", in step {}", *next.step));
+      const Value* ours = reach_step(ours_, our_step_);
+      const Value* theirs = reach_step(theirs_, their_step_);
+      if (widest_->widens(ours, theirs)) {
+        differ(next.at, ours, theirs, fmt::format(", in step {}", *next.step));
       }
     }
-    return found;
   }
 
-  /// `exact`: the value is due at its frame's own time, and cannot lag.
-  [[nodiscard]] std::optional<Difference> by_course(const NoiseOfValue& noise, bool exact) const {
-    const double least = tolerance();
-    const double most = least + kMostNoise * range();
-    const Outcomes& slower = slower_of(pair_);
-    const Outcomes& faster = &slower == &pair_.run ? pair_.reference : pair_.run;
-    const Series& sparse = &slower == &pair_.run ? theirs_ : ours_;
-    const Series& dense = &slower == &pair_.run ? ours_ : theirs_;
-    std::size_t running = 0;
-    for (const PlayedFrame& frame : slower.frames) {
-      if (frame.at > pair_.horizon()) break;
-      const Micros reach = pair_.span_of_frames(frame.at, kFramesOfLag);
-      const Value* value = sparse.at(frame.at);
-      const double gap = exact && value != nullptr
-                             ? dense.distance(*value, frame.at, faster.span_of_frames(frame.at, 1))
-                             : gap_at(ours_, theirs_, frame.at, reach);
-      const bool apart =
-          gap > least &&
-          (gap > most || gap > least + kNoiseMargin * noise(name_, frame.at + reach));
-      running = apart ? running + 1 : 0;
-      if (running > (exact ? 1 : kFramesOfLag))
-        return differ(frame, ours_.at(frame.at), theirs_.at(frame.at));
-    }
-    return std::nullopt;
+  [[nodiscard]] const Series& sparse() const {
+    return is_slower(pair_.run, pair_) ? theirs_ : ours_;
+  }
+
+  void by_course(Micros at, const NoiseOfValue& noise) {
+    const bool ours_dense = &sparse() == &theirs_;
+    const RunWindow& faster = ours_dense ? window_.reference : window_.run;
+    const Micros reach = window_.span_of_frames(at, kFramesOfLag);
+    const Value* value = sparse().at(at);
+    const double gap =
+        exact_ && value != nullptr
+            ? (ours_dense ? ours_ : theirs_).distance(*value, at, faster.span_of_frames(at, 1))
+            : gap_at(ours_, theirs_, at, reach);
+    const bool apart =
+        gap > tolerance_ && (gap > tolerance_ + kMostNoise * range_ ||
+                             gap > tolerance_ + kNoiseMargin * noise(name_, at + reach));
+    if (!apart) widest_allowed_ = std::max(widest_allowed_, gap);
+    running_ = apart ? running_ + 1 : 0;
+    if (running_ > (exact_ ? 1 : kFramesOfLag)) differ(at, ours_.at(at), theirs_.at(at));
+  }
+
+  void by_rests(Micros at, std::int64_t inputs) {
+    const double* ours = std::get_if<double>(ours_.at(at));
+    const double* theirs = std::get_if<double>(theirs_.at(at));
+    if (ours == nullptr || theirs == nullptr) return;
+    rests_.add(&sparse() == &theirs_ ? *theirs : *ours, inputs);
+    const Micros reach = window_.span_of_frames(at, kFramesOfSlack);
+    // Near the end, one run may just not have got there yet.
+    if (at + reach > pair_.horizon() || !ours_.rests(at, reach) || !theirs_.rests(at, reach))
+      return;
+    if (rests_.unexplained(*theirs - *ours) > tolerance_at_rest_)
+      differ(at, ours_.at(at), theirs_.at(at));
   }
 
   const RunPair& pair_;
-  const std::string& name_;
-  Series ours_;
-  Series theirs_;
+  const PairWindow& window_;
+  std::string name_;
+  Series& ours_;
+  Series& theirs_;
+  bool exact_;  ///< an axis that may really differ: it is due at its frame's own time, and cannot
+                ///< lag
+  Way way_ = Way::course;
+  double range_ = 0;
+  double tolerance_ = 0;
+  double tolerance_at_rest_ = 0;
+
+  std::optional<WidestGap> widest_;
+  std::optional<Value> our_step_;
+  std::optional<Value> their_step_;
+  std::size_t running_ = 0;
+  RestCheck rests_;
+  double widest_allowed_ = 0;
+  std::optional<Difference> found_;
 };
+
+/// Empty if the value can be compared.
+std::string why_left_out(const RunPair& pair, const std::string& name, bool is_axis) {
+  const Likeness& likeness = pair.likeness;
+  if (likeness.ignored.contains(name)) return "by --ignore";
+  if (likeness.frames && likeness.samples) return {};
+  if (name.starts_with("screen.")) return "no two rates or samplers draw the same pictures";
+  const bool follows_frames = is_axis && filters_once_a_frame(*pair.run.summary.bindings);
+  return is_axis && likeness.has_game && likeness.bindings && !follows_frames
+             ? "the bindings' own axes, which frames only read at other times"
+             : "";
+}
 
 }  // namespace
 
-void PhaseNoise::measure(const Outcomes& run, const Outcomes& shifted) {
-  for (const auto& [name, changes] : run.values) {
-    const Series ours(run, name);
-    const Series theirs(shifted, name);
-    std::map<Micros, double>& records = records_.emplace(name, std::map<Micros, double>{})->second;
+void PhaseNoise::measure(const StoredRun& run, const StoredRun& shifted) {
+  struct Followed {
+    const Series& ours;
+    const Series& theirs;
+    std::map<Micros, double>& records;
     double furthest = 0;
-    for (const PlayedFrame& frame : run.frames) {
-      const double gap = gap_at(ours, theirs, frame.at, run.span_of_frames(frame.at, kFramesOfLag));
-      if (gap > furthest && std::isfinite(gap)) records[frame.at] = furthest = gap;
-    }
+  };
+  PairWindow window = window_on(run, shifted);
+  std::vector<Followed> values;
+  values.reserve(run.values.size());
+  for (const auto& [name, stats] : run.values) {
+    values.push_back({window.reference.follow(name), window.run.follow(name),
+                      records_.emplace(name, std::map<Micros, double>{})->second});
   }
+  each_played_frame(run, run.last_frame.at, [&](Micros at, std::int64_t /*inputs*/) {
+    window.move_to(at);
+    const Micros reach = window.reference.span_of_frames(at, kFramesOfLag);
+    for (Followed& value : values) {
+      // A slow drift would otherwise set a record in every frame.
+      const double gap = gap_at(value.ours, value.theirs, at, reach);
+      if (gap > value.furthest * 1.01 && std::isfinite(gap))
+        value.records[at] = value.furthest = gap;
+    }
+  });
 }
 
 double PhaseNoise::until(std::string_view name, Micros at) const {
@@ -197,15 +299,40 @@ double PhaseNoise::until(std::string_view name, Micros at) const {
   return furthest;
 }
 
-std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValue& noise) {
-  std::set<std::string> names;
-  for (const Outcomes* run : {&pair.reference, &pair.run}) {
-    for (const auto& [name, changes] : run->values) names.insert(name);
+std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValue& noise,
+                                          Coverage& coverage) {
+  std::map<std::string, Micros> last_changes;
+  for (const StoredRun* run : {&pair.reference, &pair.run}) {
+    for (const auto& [name, stats] : run->values) last_changes.emplace(name, stats.last_change.at);
   }
+  PairWindow window = window_on(pair.reference, pair.run);
+  std::list<ValueComparer> comparers;
+  const auto& bindings = pair.run.summary.bindings;
+  for (const auto& [name, last_change] : last_changes) {
+    const bool is_axis = bindings && is_axis_of(*bindings, name);
+    if (const std::string why = why_left_out(pair, name, is_axis); !why.empty()) {
+      coverage.leave_out(name, why);
+      continue;
+    }
+    comparers.emplace_back(pair, window, name, is_axis);
+    coverage.saw_outcome |= is_axis != pair.likeness.has_game && name != "exit.status" &&
+                            last_change >= (is_axis ? Micros{1} : pair.first_response());
+  }
+  if (comparers.empty()) return {};
+
+  const StoredRun& slower = is_slower(pair.run, pair) ? pair.run : pair.reference;
+  each_played_frame(slower, pair.horizon(), [&](Micros at, std::int64_t inputs) {
+    window.move_to(at);
+    for (ValueComparer& comparer : comparers) comparer.step(at, inputs, noise);
+  });
   std::vector<Difference> differences;
-  for (const std::string& name : names) {
-    if (pair.likeness.ignored.contains(name)) continue;
-    if (auto found = ValueComparer(pair, name).compare(noise)) differences.push_back(*found);
+  for (const ValueComparer& comparer : comparers) {
+    double& widest = coverage.values[comparer.name()];
+    if (comparer.difference()) {
+      differences.push_back(*comparer.difference());
+    } else {
+      widest = std::max(widest, comparer.widest_allowed());
+    }
   }
   return differences;
 }

@@ -8,7 +8,7 @@ namespace retap {
 class PhaseNoise {
  public:
   /// `shifted` is `run` at another phase.
-  void measure(const Outcomes& run, const Outcomes& shifted);
+  void measure(const StoredRun& run, const StoredRun& shifted);
 
   [[nodiscard]] double until(std::string_view name, Micros at) const;
 
@@ -21,6 +21,7 @@ class PhaseNoise {
 using NoiseOfValue = std::function<double(std::string_view name, Micros at)>;
 
 /// Each value's first difference.
-std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValue& noise);
+std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValue& noise,
+                                          Coverage& coverage);
 
 }  // namespace retap

@@ -9,7 +9,8 @@ namespace retap {
 std::vector<std::string> describe_checks(const ReplayChecks& checks, bool twice) {
   std::vector<std::string> found;
   const RunSummary& run = checks.summary;
-  if (run.self_paced) found.push_back("the game paced itself: " + format_real_rate(run));
+  if (run.pace.is_own()) found.push_back("the game paced itself: " + format_pace(run.pace));
+  if (run.unplayed_press) found.push_back(format_quit(run));
   if (checks.from_play) {
     found.push_back("the replay leaves the recorded play: " + format_divergence(*checks.from_play));
   } else if (checks.frames_compared == 0) {

@@ -29,11 +29,12 @@ struct Unsettled {
 };
 
 struct Draft {
-  ScriptTest test;  ///< it has been run, and passed
+  ScriptTest test;  ///< it has been run, and passed; or failed, if it is `xfail`
   std::vector<Unsettled> unsettled{};
+  std::vector<std::string> paces{};  ///< where the game ran at a rate of its own
 };
 
-/// Throws `Error`, also if nothing happens that a test could expect, and `RunFailure`.
+/// Throws `Error`, also if nothing happens that a test of the game could expect, and `RunFailure`.
 Draft draft_test(const DraftRequest& request, const ReportProgress& progress);
 
 /// A time, the note of one of the take's bookmarks, or `bookmark` for its last. Throws `Error`.

@@ -8,7 +8,9 @@
 namespace retap {
 
 std::string format_draft(const Draft& draft, const std::string& folder) {
-  std::string script = format_script({&draft.test, 1}, folder);
+  std::string script;
+  for (const std::string& pace : draft.paces) script += "# " + pace + '\n';
+  script += format_script({&draft.test, 1}, folder);
   if (!draft.unsettled.empty()) {
     script += "\n  # These hold only in some runs. To test for such a bug, take out the #.\n";
   }

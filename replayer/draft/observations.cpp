@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <span>
+#include <utility>
 
-#include "compare/series.hpp"
 #include "expect/bindings_in_trace.hpp"
 #include "trace/event_kinds.hpp"
 
@@ -17,96 +18,109 @@ constexpr std::int64_t kFramesOfPipeline = 3;
 /// A value that ends further apart than this share of its range does not end the same.
 constexpr double kSameEnding = 0.02;
 
+// What a long run may keep in memory.
+constexpr std::size_t kOpenChains = 1000;
+constexpr std::size_t kMostAnswers = 10'000;
+
 bool is_effect(const TraceEvent& event) {
   return !is_from_device(event) && !closes_action(event) && event.stage != "drop" &&
          event.stage != "output";
 }
 
 /// What only passes another event of the game on to the next stage needs no count of its own.
-bool is_worth_counting(const Outcomes& run, const TraceEvent& event) {
+bool is_worth_counting(const CauseIndex& causes, const TraceEvent& event) {
   if (is_from_device(event)) return is_press(event);
-  const PlayedEvent* cause = run.find(event.cause);
+  const TraceEvent* cause = causes.find(event.cause);
   return !closes_action(event) && event.detail != "unbound" &&
          (cause == nullptr || !is_from_game(*cause) || cause->stage == event.stage);
 }
 
 }  // namespace
 
-void Observations::add(Outcomes run) {
-  total_relative_axes(run);
+void Observations::add(const StoredRun& run) {
   ++runs_;
-  add_counts(run);
-  add_answers(run);
+  PlayedEvents played;
+  std::map<EventId, Chain> chains;
+  run.play_again([&](const TraceFrame& frame) {
+    for (const PlayedEvent& event : played.of(frame)) {
+      add_count(run, event, played.causes());
+      if (event.press == event.id) chains[event.id] = {event};
+      if (const auto chain = chains.find(event.press); chain != chains.end() && is_effect(event)) {
+        add_effect(event, played.clock().play_time(frame.time), chain->second);
+      }
+      if (chains.size() > kOpenChains) end_chain(chains.extract(chains.begin()).mapped());
+    }
+  });
+  for (const auto& [press, chain] : chains) end_chain(chain);
+
+  const auto count_of = [&](const Name& name) {
+    return run.stats_of({.stage = name.first, .name = name.second}).count;
+  };
+  for (Count& count : counts_) {
+    count.by_run.resize(runs_);
+    count.by_run.back() = count_of(count.name);
+  }
+  for (auto& [key, answer] : answers_) {
+    answer.always |= std::exchange(answer.in_this_run, 0) == count_of(key.first);
+  }
+  saw_gap_ |= count_of({"device", "gap"}) > 0;
   add_endings(run);
 }
 
-void Observations::add_counts(const Outcomes& run) {
-  std::map<Name, std::size_t> indices;
-  for (const Count& count : counts_) indices.try_emplace(count.name, indices.size());
-  std::map<Name, std::size_t> occurrences;
-  for (const PlayedEvent& event : run.events) ++occurrences[{event.stage, event.name}];
-  saw_gap_ |= occurrences.contains({"device", "gap"});
-  for (const PlayedEvent& event : run.events) {
-    const Name name{event.stage, event.name};
-    if (is_worth_counting(run, event) && !run.is_every_frame(occurrences[name]) &&
-        indices.try_emplace(name, indices.size()).second) {
-      counts_.push_back({name});
-    }
+void Observations::add_count(const StoredRun& run, const PlayedEvent& event,
+                             const CauseIndex& causes) {
+  std::size_t& of_stage = counts_of_stage_[event.stage];
+  // A script's `print:` matches part of a line, so an empty line would match them all.
+  if (of_stage == kClaimsOfAKind || event.name.empty() || !is_worth_counting(causes, event) ||
+      run.is_in_most_frames(event) || !counted_.emplace(event.stage, event.name).second) {
+    return;
   }
-  for (Count& count : counts_) {
-    count.by_run.resize(runs_);
-    count.by_run.back() = static_cast<std::int64_t>(occurrences[count.name]);
-  }
+  ++of_stage;
+  counts_.push_back({{event.stage, event.name}});
 }
 
-void Observations::add_answers(const Outcomes& run) {
-  std::map<EventId, std::vector<const PlayedEvent*>> effects;
-  std::map<Name, std::size_t> presses;
-  for (const PlayedEvent& event : run.events) {
-    if (event.press == event.id) ++presses[{event.stage, event.name}];
-    if (event.press != EventId::none && is_effect(event)) effects[event.press].push_back(&event);
-  }
-  std::map<std::pair<Name, Name>, std::set<EventId>> answered;
-  for (const auto& [id, chain] : effects) {
-    const PlayedEvent& press = *run.find(id);
-    const auto of_game =
-        std::ranges::find_if(chain, [](auto* event) { return is_from_game(*event); });
-    const auto shown = std::ranges::find(chain, "present", &PlayedEvent::stage);
-    for (const PlayedEvent* event : chain) {
-      const std::pair<Name, Name> key{{press.stage, press.name}, {event->stage, event->name}};
-      if (!answered[key].insert(id).second) continue;
-      Answer& answer = answers_[key];
-      answer.worst_time =
-          std::max(answer.worst_time, run.frames[run.frame_at(event->at)].at - press.at);
-      answer.worst_frames = std::max(answer.worst_frames, event->frame - press.frame);
-      // A chain that stops short is the odd one out, where the game answers others.
-      if (of_game == chain.end() && has_game_) continue;
-      answer.comes_first |= event == (of_game != chain.end() ? *of_game : chain.front());
-      answer.comes_last |= event == (shown != chain.end() ? *shown : chain.back());
-    }
-  }
-  for (const auto& [key, ids] : answered) answers_[key].always |= ids.size() == presses[key.first];
+void Observations::add_effect(const PlayedEvent& event, Micros frame_at, Chain& chain) {
+  const PlayedEvent& press = chain.front();
+  const std::pair<Name, Name> key{{press.stage, press.name}, {event.stage, event.name}};
+  const auto is_same = [&](const TraceEvent& earlier) {
+    return earlier.name == event.name && earlier.stage == event.stage;
+  };
+  if (std::ranges::any_of(chain, is_same)) return;
+  if (answers_.size() == kMostAnswers && !answers_.contains(key)) return;
+  Answer& answer = answers_[key];
+  ++answer.in_this_run;
+  answer.worst_time = std::max(answer.worst_time, frame_at - press.at);
+  answer.worst_frames = std::max(answer.worst_frames, event.frame - press.frame);
+  chain.push_back(event);
 }
 
-void Observations::add_endings(const Outcomes& run) {
-  for (const auto& [name, changes] : run.values) {
+void Observations::end_chain(const Chain& chain) {
+  const auto effects = std::span(chain).subspan(1);
+  const auto of_game = std::ranges::find_if(effects, is_from_game);
+  // A chain that stops short is the odd one out, where the game answers others.
+  if (effects.empty() || (of_game == effects.end() && has_game_)) return;
+  const auto shown = std::ranges::find(effects, "present", &PlayedEvent::stage);
+  const auto answer_of = [&](const PlayedEvent& event) -> Answer& {
+    return answers_.at({{chain.front().stage, chain.front().name}, {event.stage, event.name}});
+  };
+  answer_of(of_game != effects.end() ? *of_game : effects.front()).comes_first = true;
+  answer_of(shown != effects.end() ? *shown : effects.back()).comes_last = true;
+}
+
+void Observations::add_endings(const StoredRun& run) {
+  for (const auto& [name, stats] : run.values) {
     const bool is_axis = is_axis_of(*run.summary.bindings, name);
     if ((is_axis && has_game_) || name.starts_with("screen.")) continue;
     Scope scope = Scope::at_end;
-    if (is_axis)
-      scope = is_relative_axis(*run.summary.bindings, name) ? Scope::total : Scope::eventually;
-    const auto deflection = [](const PlayedValue& change) {
-      return distance_between(change.value, 0.0);
-    };
-    const Value& last = scope == Scope::eventually
-                            ? std::ranges::max_element(changes, {}, deflection)->value
-                            : changes.back().value;
+    if (is_axis) scope = stats.is_total ? Scope::total : Scope::eventually;
+    const Value& last = scope == Scope::eventually ? stats.furthest : stats.last;
     Ending& ending = endings_.try_emplace(name, Ending{last, last}).first->second;
     ending.scope = scope;
     ending.lowest = std::min(ending.lowest, last);
     ending.highest = std::max(ending.highest, last);
-    ending.range = std::max(ending.range, Series(run, name).range());
-    ending.changes |= changes.front().value != last;
+    ending.range = std::max(ending.range, stats.range());
+    ending.changes |= stats.first != last;
+    ending.is_count &= stats.is_whole && !is_axis;
   }
 }
 
@@ -123,12 +137,9 @@ std::vector<Claim> Observations::claims() const {
 }
 
 void Observations::claim_counts(bool of_input, std::vector<Claim>& claims) const {
-  std::map<std::string, std::size_t> by_stage;
   for (const auto& [name, by_run] : counts_) {
-    if ((name.first == "input") != of_input || ++by_stage[name.first] > kClaimsOfAKind) continue;
+    if ((name.first == "input") != of_input) continue;
     const EventPattern event{name.first, name.second};
-    // A script's `print:` matches part of a line, so an empty line would match them all.
-    if (event.name.empty()) continue;
     if (std::ranges::count(by_run, by_run.front()) == std::ssize(by_run)) {
       claims.emplace_back(CountClaim{.event = event, .count = by_run.front()});
     } else {
@@ -160,9 +171,11 @@ void Observations::claim_endings(std::vector<Claim>& claims) const {
     if (!ending.changes || claims.size() >= most) continue;
     const double spread = distance_between(ending.lowest, ending.highest);
     Measure measure{.name = name, .scope = ending.scope};
-    if (std::holds_alternative<std::string>(ending.lowest) && spread == 0) {
+    if (ending.is_count && spread == 0) {
       claims.emplace_back(ValueClaim{.measure = measure, .value = ending.lowest});
-    } else if (spread <= ending.range * kSameEnding) {
+    } else if (ending.is_count || spread > ending.range * kSameEnding) {
+      if (ending.scope != Scope::eventually) claims.emplace_back(SameValueClaim{measure});
+    } else {
       // A round tolerance, with room for the rounding of the number beside it.
       const double least = std::max({spread, ending.range / 1000, kDefaultTolerance});
       const double per_unit = std::pow(10.0, -std::ceil(std::log10(least)));

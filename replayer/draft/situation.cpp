@@ -31,29 +31,26 @@ struct Course {
 };
 
 Course course_from(const ScriptTest& test, Micros time, const GameOptions& game) {
-  const Outcomes run = outcomes_of(test, 0, game);
-  std::map<std::string, std::size_t> counts;
-  for (const PlayedEvent& event : run.events) ++counts[event.full_name()];
+  const StoredRun run = outcomes_of(test, 0, game);
   Course course;
-  for (const PlayedEvent& event : run.events) {
-    if (event.time < time || is_from_device(event)) continue;
-    if (!run.is_every_frame(counts[event.full_name()])) course.events.push_back(event.full_name());
-  }
-  for (const auto& [name, changes] : run.values) {
-    if (changes.size() > 1 && run.frames[changes.back().frame].time >= time) {
-      course.changing_values.push_back(name);
+  run.play_again([&](const TraceFrame& frame) {
+    for (const TraceEvent& event : frame.events) {
+      if (frame.loading || event.time < time || is_from_device(event)) continue;
+      if (!run.is_in_most_frames(event)) course.events.push_back(event.full_name());
     }
+  });
+  for (const auto& [name, stats] : run.values) {
+    if (stats.changes > 1 && stats.last_change.time >= time) course.changing_values.push_back(name);
   }
   return course;
 }
 
 }  // namespace
 
-Outcomes outcomes_of(const ScriptTest& test, std::size_t run, const GameOptions& game) {
+StoredRun outcomes_of(const ScriptTest& test, std::size_t run, const GameOptions& game) {
   const TestOptions options{.game = game};
   TestPlayer player(test, options);
-  Outcomes outcomes = gather_outcomes(
-      [&](const FrameObserver& observer) { return player.play(run, {}, observer); });
+  StoredRun outcomes([&](const FrameObserver& observer) { return player.play(run, {}, observer); });
   if (!outcomes.failure.empty()) throw RunFailure(outcomes.failure);
   return outcomes;
 }

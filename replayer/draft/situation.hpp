@@ -1,7 +1,7 @@
 #pragma once
 
 #include "draft/draft.hpp"
-#include "outcomes/outcomes.hpp"
+#include "outcomes/stored_run.hpp"
 
 namespace retap {
 
@@ -10,6 +10,6 @@ namespace retap {
 ScriptTest recreate_situation(const DraftRequest& request, const ReportProgress& progress);
 
 /// One of the test's cases. Throws `RunFailure` if the game breaks.
-Outcomes outcomes_of(const ScriptTest& test, std::size_t run, const GameOptions& game);
+StoredRun outcomes_of(const ScriptTest& test, std::size_t run, const GameOptions& game);
 
 }  // namespace retap

@@ -34,12 +34,23 @@ struct Disagreement {
   std::optional<std::size_t> reference{};
 };
 
+class RunHistory;
+
 /// One run, as a check sees it.
 struct RunView {
   std::size_t index = 0;  ///< into the test's cases
   RunCase run{};
   const Waits* waits = nullptr;
   const Bindings* bindings = nullptr;
+  RunHistory* history = nullptr;
+};
+
+/// What a check must see of a run, beyond what the history keeps for it.
+struct Needs {
+  std::vector<EventPattern> events{};
+  bool drops = false;  ///< each drop too
+  std::optional<Moment> frames_from{};
+  std::optional<std::int64_t> frames_from_step{};
 };
 
 /// Judges one expectation as the frames of a test's runs stream by.
@@ -48,13 +59,20 @@ class Check {
   virtual ~Check() = default;
 
   /// What `run` points to lasts until the run's `end`.
-  virtual void begin(const RunView& run) = 0;
-  virtual void add(const TraceFrame& frame) = 0;
+  virtual Needs begin(const RunView& run) = 0;
+
+  virtual void add_event(const TraceEvent& /*event*/, const TraceFrame& /*frame*/) {}
+
+  /// Returns whether it needs the next frame too.
+  virtual bool add_frame(const TraceFrame& /*frame*/) { return false; }
   /// Left out for a run that cannot be judged.
   virtual std::optional<Miss> end() = 0;
 
   /// After the last run. `whole`: none was left out.
   virtual std::optional<Disagreement> conclude(bool /*whole*/) { return std::nullopt; }
+  /// After runs that all passed: why none could have failed. Empty if one could.
+  [[nodiscard]] virtual std::string why_unchecked() const { return {}; }
+
   /// What the user should know, even if the expectation held.
   [[nodiscard]] virtual std::string note() const { return {}; }
 };

@@ -1,74 +1,103 @@
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "expect/checks.hpp"
-#include "expect/clue.hpp"
+#include "expect/run_history.hpp"
 #include "expect/wording.hpp"
 #include "script/format_script.hpp"
+#include "trace/event_kinds.hpp"
 
 namespace retap {
 namespace {
 
-constexpr std::size_t kOccurrencesShown = 4;
+constexpr std::int64_t kOccurrencesShown = 4;
 
 class CountCheck final : public Check {
  public:
   explicit CountCheck(const CountClaim& claim) : claim_(claim) {}
 
-  void begin(const RunView& run) override { run_ = {run.waits}; }
-
-  void add(const TraceFrame& frame) override {
-    run_.last_frame = frame.index;
-    if (!run_.first_frame) run_.first_frame = frame.index;
-    for (const TraceEvent& event : frame.events) {
-      if (claim_.event.matches(event)) {
-        counts(event) ? add_occurrence(event) : add_near_miss(event);
-      } else if (run_.count <= claim_.count && run_.waits->holds(claim_.period, event.time)) {
-        run_.clue.consider(event, claim_.event, wanted_time());
-      }
+  Needs begin(const RunView& run) override {
+    waits_ = run.waits;
+    history_ = run.history;
+    for (const std::optional<Moment>& moment : {claim_.period.from, claim_.period.to, claim_.at}) {
+      if (moment) history_->cut_at(*moment);
     }
+    if (claim_.at) history_->cut_at({claim_.at->offset + Micros{1}, claim_.at->anchor});
+    if (claim_.frame) {
+      history_->cut_at_frame(*claim_.frame);
+      history_->cut_at_frame(*claim_.frame + 1);
+    }
+    for_any_reason_ = &history_->tally(claim_.event, {}, claim_.frame.has_value());
+    counted_ = &history_->tally(claim_.event, claim_.reason, claim_.frame.has_value());
+    counted_->keep_first(std::max(kOccurrencesShown, claim_.count + 1));
+    return {};
   }
 
   std::optional<Miss> end() override {
-    if (claim_.frame && (claim_.frame > run_.last_frame || claim_.frame < run_.first_frame)) {
+    const std::int64_t last_frame = history_->last_frame()->index;
+    if (claim_.frame && (claim_.frame > last_frame || claim_.frame < history_->first_frame())) {
       return Miss{expected(),
                   fmt::format("there is no such frame: the run has frames {} to {}",
-                              *run_.first_frame, run_.last_frame),
-                  {run_.last_frame}};
+                              history_->first_frame(), last_frame),
+                  {last_frame}};
     }
-    const std::int64_t order = run_.count - claim_.count;
+    const std::int64_t count = counted_->count(span());
+    why_never_ = count == 0 ? why_never() : "";
+    could_fail_ |= why_never_.empty();
+    const std::int64_t order = count - claim_.count;
     if (satisfies(claim_.relation, order)) return std::nullopt;
+
+    const Clue clue = history_->clue(claim_.event, period(), wanted_time());
+    const TraceEvent* near = count == 0 ? near_miss() : nullptr;
     const bool too_few = order < 0 || claim_.relation == Relation::greater;
-    const bool blames_drop = too_few && run_.clue.is_drop() && !near_miss_is_nearer();
-    if (!blames_drop) return Miss{expected(), actual(), focus()};
-    return Miss{expected(), actual() + run_.clue.words(), run_.clue.focus()};
+    const bool near_is_nearer = near != nullptr && (claim_.at || claim_.frame) && clue.is_drop() &&
+                                distance(focus_on(*near)) <= distance(clue.focus());
+    if (too_few && clue.is_drop() && !near_is_nearer) {
+      return Miss{expected(), actual(count, near) + clue.words(), clue.focus()};
+    }
+    const TraceEvent* telling = count > 0 ? first_too_many_or_last() : near;
+    return Miss{expected(), actual(count, near),
+                telling != nullptr ? focus_on(*telling) : clue.focus(wanted_time())};
   }
+
+  [[nodiscard]] std::string why_unchecked() const override { return could_fail_ ? "" : why_never_; }
 
  private:
-  struct Run {
-    const Waits* waits = nullptr;
-    std::int64_t count = 0;
-    std::optional<std::int64_t> first_frame{};
-    std::int64_t last_frame = 0;
-    std::vector<TraceEvent> shown{};
-    std::optional<Focus> telling{};         ///< the first one too many, else the last
-    std::optional<TraceEvent> near_miss{};  ///< the event, but not as the claim narrows it
-    Clue clue{};
-  };
-
-  [[nodiscard]] bool counts(const TraceEvent& event) const {
-    return run_.waits->holds(claim_.period, event.time) &&
-           (!claim_.at || event.time == run_.waits->time_of(*claim_.at)) &&
-           (!claim_.frame || event.frame == claim_.frame) &&
-           (claim_.reason.empty() || event.detail == claim_.reason);
+  [[nodiscard]] Span period() const {
+    const Period& period = claim_.period;
+    return {period.from ? waits_->time_of(*period.from).count() : INT64_MIN,
+            period.to ? waits_->time_of(*period.to).count() : INT64_MAX};
   }
 
-  void add_occurrence(const TraceEvent& event) {
-    if (run_.shown.size() < kOccurrencesShown) run_.shown.push_back(event);
-    if (run_.count++ <= claim_.count) run_.telling = focus_on(event);
+  [[nodiscard]] Span span() const {
+    if (!claim_.frame && !claim_.at) return period();
+    const std::int64_t at = claim_.frame ? *claim_.frame : wanted_time().count();
+    return {at, at + 1};
   }
 
   [[nodiscard]] Micros wanted_time() const {
-    return run_.waits->time_of(claim_.at.value_or(claim_.period.from.value_or(Moment{})));
+    return waits_->time_of(claim_.at.value_or(claim_.period.from.value_or(Moment{})));
+  }
+
+  /// Why no game could have had the event there.
+  [[nodiscard]] std::string why_never() const {
+    const TraceEvent event{.stage = claim_.event.stage};
+    if (event.stage == kScreenStage && !history_->has_input()) {
+      return "screen:change answers a press, and the test has none";
+    }
+    if (claim_.frame) return {};
+    if (span().from >= span().to) return "its period ends before it starts";
+    if ((!is_from_game(event) && event.stage != kScreenStage) || history_->has_frame_in(span())) {
+      return {};
+    }
+    return fmt::format("a game's events carry their frame's time, and no run has a frame{}",
+                       format_conditions(claim_));
+  }
+
+  [[nodiscard]] const TraceEvent* first_too_many_or_last() const {
+    const std::vector<const TraceEvent*> first = counted_->first(span(), claim_.count + 1);
+    return std::ssize(first) > claim_.count ? first.back() : counted_->last(span());
   }
 
   [[nodiscard]] std::int64_t distance(const Focus& event) const {
@@ -76,15 +105,15 @@ class CountCheck final : public Check {
     return std::abs((event.time - wanted_time()).count());
   }
 
-  void add_near_miss(const TraceEvent& event) {
-    if (!run_.near_miss || distance(focus_on(event)) < distance(focus_on(*run_.near_miss))) {
-      run_.near_miss = event;
+  /// The event, but not as the claim narrows it.
+  [[nodiscard]] const TraceEvent* near_miss() const {
+    const TraceEvent* nearest = for_any_reason_->last({INT64_MIN, span().from});
+    for (const TraceEvent* after : for_any_reason_->first({span().from, INT64_MAX}, 1)) {
+      if (nearest == nullptr || distance(focus_on(*after)) < distance(focus_on(*nearest))) {
+        nearest = after;
+      }
     }
-  }
-
-  [[nodiscard]] bool near_miss_is_nearer() const {
-    return run_.count == 0 && run_.near_miss && (claim_.at || claim_.frame) &&
-           distance(focus_on(*run_.near_miss)) <= distance(run_.clue.focus());
+    return nearest;
   }
 
   static std::string times(std::int64_t count) {
@@ -99,25 +128,25 @@ class CountCheck final : public Check {
                        conditions);
   }
 
-  [[nodiscard]] std::string actual() const {
-    if (run_.count == 0) {
-      return "none" + (run_.near_miss ? "; the nearest is " + event_words(*run_.near_miss) : "");
+  [[nodiscard]] std::string actual(std::int64_t count, const TraceEvent* near) const {
+    if (count == 0)
+      return "none" + (near != nullptr ? "; the nearest is " + event_words(*near) : "");
+    const std::vector<const TraceEvent*> shown = counted_->first(span(), kOccurrencesShown);
+    if (count == 1) return "once: " + event_words(*shown.front());
+    std::string text = times(count);
+    for (const TraceEvent* event : shown) {
+      text += (event == shown.front() ? ": at " : ", ") + format_time(event->time);
     }
-    if (run_.count == 1) return "once: " + event_words(run_.shown.front());
-    std::string text = times(run_.count);
-    for (const TraceEvent& event : run_.shown) {
-      text += (&event == run_.shown.data() ? ": at " : ", ") + format_time(event.time);
-    }
-    return text + (run_.count > std::ssize(run_.shown) ? ", ..." : "");
-  }
-
-  [[nodiscard]] Focus focus() const {
-    if (run_.telling) return *run_.telling;
-    return run_.near_miss ? focus_on(*run_.near_miss) : run_.clue.focus(wanted_time());
+    return text + (count > std::ssize(shown) ? ", ..." : "");
   }
 
   const CountClaim& claim_;
-  Run run_;
+  const Waits* waits_ = nullptr;
+  RunHistory* history_ = nullptr;
+  Tally* counted_ = nullptr;
+  const Tally* for_any_reason_ = nullptr;
+  std::string why_never_;
+  bool could_fail_ = false;  ///< in any run
 };
 
 }  // namespace

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
 #include "expect/bindings_in_trace.hpp"
+#include "expect/run_history.hpp"
 #include "expect/wording.hpp"
 
 namespace retap {
@@ -22,13 +24,37 @@ Value calculate(const Value& earlier, const Value& later, const Operation& opera
 
 }  // namespace
 
-Gauge::Gauge(const Measure& measure, const RunView& run) : measure_(measure), waits_(*run.waits) {
+Gauge::Gauge(const Measure& measure, const RunView& run)
+    : measure_(measure), waits_(*run.waits), history_(*run.history) {
   if (is_axis_of(*run.bindings, measure.name)) value_ = 0.0;
+  if (needs().frames_from != Moment{}) earlier_ = &run.history->value(measure.name);
 }
 
-void Gauge::add(const TraceFrame& frame) {
+Needs Gauge::needs() const {
+  if (measure_.scope == Scope::at_step) return {.frames_from_step = measure_.step};
+  if (measure_.scope == Scope::at_time) return {.frames_from = measure_.time};
+  return {.frames_from = measure_.period.from.value_or(Moment{})};
+}
+
+void Gauge::catch_up() {
+  const std::optional<Value>* earlier = std::exchange(earlier_, nullptr);
+  if (earlier == nullptr || !history_.last_frame()) return;
+  if (*earlier) value_ = *earlier;
+  const auto [index, time, step] = *history_.last_frame();
+  now_ = {measure_.slope ? std::nullopt : value_, index, time, step};
+  last_time_ = time;
+}
+
+bool Gauge::add(const TraceFrame& frame) {
+  catch_up();
   follow(frame);
   take_reading(frame);
+  return !taken_ || measure_.scope == Scope::total;
+}
+
+const Reading& Gauge::finish() {
+  catch_up();
+  return result();
 }
 
 void Gauge::follow(const TraceFrame& frame) {

@@ -21,22 +21,30 @@ class Gauge {
  public:
   Gauge(const Measure& measure, const RunView& run);
 
-  void add(const TraceFrame& frame);
+  /// The frames from the first that it reads.
+  [[nodiscard]] Needs needs() const;
+
+  /// Returns whether its reading is still to come.
+  bool add(const TraceFrame& frame);
 
   /// At the end of the latest frame.
   [[nodiscard]] const Reading& now() const { return now_; }
 
   /// After the run, for a measure of one reading: at a time, a step or the end, or the total.
-  [[nodiscard]] const Reading& result() const { return taken_ ? *taken_ : now_; }
-  /// Why `result` is no reading; empty if it is one.
+  const Reading& finish();
+  /// Why `finish` gave no reading; empty if it gave one.
   [[nodiscard]] std::string why_no_result() const;
 
  private:
+  [[nodiscard]] const Reading& result() const { return taken_ ? *taken_ : now_; }
+  void catch_up();
   void follow(const TraceFrame& frame);
   void take_reading(const TraceFrame& frame);
 
   const Measure& measure_;
   const Waits& waits_;
+  const RunHistory& history_;
+  const std::optional<Value>* earlier_ = nullptr;  ///< in `history_`, until it has caught up
   std::optional<Value> value_;
   std::optional<Micros> last_time_;
   Reading now_;

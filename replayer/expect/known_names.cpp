@@ -8,6 +8,7 @@
 
 #include "expect/bindings_in_trace.hpp"
 #include "support/names.hpp"
+#include "trace/event_kinds.hpp"
 
 namespace retap {
 namespace {
@@ -44,6 +45,16 @@ KnownNames::KnownNames(const ScriptTest& test)
     if (const auto* step = std::get_if<InputStep>(&line.step)) {
       for (const Control part : step->control.parts) moved_.emplace(step->control.device, part);
     }
+    if (const auto* command = std::get_if<Command>(&line.step)) {
+      may_drop_controls_ = true;
+      const bool gives_away = command->kind == CommandKind::assign && command->player != 1;
+      if (const auto device = gives_away ? parse_device(command->name) : std::nullopt) {
+        given_away_.insert(*device);
+      }
+    }
+  }
+  for (const Rate& rate : test.settings.rates) {
+    may_drop_controls_ |= rate.sampler.value_or(test.settings.sampler) == Sampler::polled;
   }
   for (const std::string& name : test.settings.declared) declare(name);
   for (auto reason = static_cast<int>(DropReason::disabled);
@@ -51,7 +62,9 @@ KnownNames::KnownNames(const ScriptTest& test)
     reasons_.emplace(reason_name(static_cast<DropReason>(reason)));
   }
   events_["device"].emplace("gap");
-  if (game_ != GameKind::none) events_["output"].insert({"rumble", "force", "led", "speaker"});
+  if (game_ == GameKind::none) return;
+  events_["output"].insert({"rumble", "led"});
+  if (game_ != GameKind::sdl) events_["output"].insert({"force", "speaker"});
 }
 
 void KnownNames::declare(std::string_view name) {
@@ -80,6 +93,7 @@ void KnownNames::add(const TraceFrame& frame) {
 void KnownNames::add(const RunSummary& summary) {
   if (std::exchange(has_summary_, true)) return;
   add_bindings(*summary.bindings);
+  may_drop_controls_ |= game_ == GameKind::none || !summary.bindings->bindings.empty();
   for (const std::string& name : summary.game.names) {
     declare(name);
     if (const std::size_t colon = name.find(':'); colon != std::string::npos) {
@@ -107,17 +121,31 @@ void KnownNames::add_bindings(const Bindings& bindings) {
   }
 }
 
-/// Whether the test could press it with no event to show for that.
-bool KnownNames::hides_presses_of(const ControlRef& control) const {
+/// Why an event of this control does not come, whatever the test presses; empty if it can.
+std::string KnownNames::why_never(const EventPattern& event, const ControlRef& control) const {
+  const DeviceId device = control.device;
+  if ((device.kind == DeviceKind::key || device.kind == DeviceKind::mouse) && device.number != 1 &&
+      !given_away_.contains(device)) {
+    return fmt::format("{} merges into {}, unless it is assigned to another player",
+                       device_name(device), device_name({device.kind}));
+  }
+  if (event.stage == "drop" && !may_drop_controls_) {
+    return "the game has no bindings, so retap refuses none of its presses";
+  }
   const auto is_moved = [&](Control part) {
-    return part != Control::none && moved_.contains({control.device, part});
+    return part != Control::none && moved_.contains({device, part});
   };
   const auto reads_it = [&](const ControlRef& bound) { return binding_covers(bound, control); };
-  return !always_has_presses(control) && std::ranges::none_of(bound_buttons_, reads_it) &&
-         (plays_take_ || std::ranges::any_of(control.parts, is_moved));
+  if (always_has_presses(control) || std::ranges::any_of(bound_buttons_, reads_it) ||
+      (!plays_take_ && std::ranges::none_of(control.parts, is_moved))) {
+    return {};
+  }
+  return control_name(control) +
+         " has presses only where a binding reads it as a button, and none does";
 }
 
 bool KnownNames::knows(const EventPattern& event) const {
+  if (game_ == GameKind::none && is_from_game({.stage = event.stage})) return false;
   const auto stage = events_.find(event.stage);
   // What is printed is text, not a name: it is enough that the game can print.
   if (event.stage == kPrintStage) return game_ == GameKind::sdl || stage != events_.end();
@@ -126,7 +154,7 @@ bool KnownNames::knows(const EventPattern& event) const {
   if (bare != event.name && control_named_by({event.stage, std::string(bare)})) return false;
   if (stage != events_.end() && has_for_any_player(stage->second, event.name)) return true;
   if (const std::optional<ControlRef> control = control_named_by(event))
-    return !hides_presses_of(*control);
+    return why_never(event, *control).empty();
   if (event.stage == "input") return false;
   if (event.stage == "device") return is_device_event(event.name);
   return !listed_stages_.contains(event.stage) && has_for_any_player(declared_words_, event.name);
@@ -147,10 +175,11 @@ UnknownName KnownNames::unknown(const EventPattern& event) const {
                         quote(name))};
   }
   if (const std::optional<ControlRef> control = control_named_by(event)) {
-    return {
-        fmt::format("{} can never occur: {} has presses only where a binding reads it as a button, "
-                    "and none does",
-                    quote(name), control_name(*control))};
+    return {fmt::format("{} can never occur: {}", quote(name), why_never(event, *control))};
+  }
+  if (game_ == GameKind::none && is_from_game({.stage = event.stage}) &&
+      events_.contains(event.stage)) {
+    return {fmt::format("{} can never occur: the test has no game", quote(name))};
   }
   std::vector<std::string> candidates = event_candidates();
   if (event.name.find('.') != std::string::npos) {
@@ -169,12 +198,25 @@ UnknownName KnownNames::unknown(const EventPattern& event) const {
           game_ != GameKind::none && !listed_stages_.contains(event.stage)};
 }
 
+bool KnownNames::knows_all(const Mentions& mentions) const {
+  return std::ranges::all_of(mentions.events, [&](const auto& event) { return knows(event); }) &&
+         knows_value(mentions.value) && knows_reason(mentions.reason);
+}
+
+bool KnownNames::knows_value(const std::string& name) const {
+  return name.empty() || has_for_any_player(values_, name);
+}
+
+bool KnownNames::knows_reason(const std::string& reason) const {
+  return reason.empty() || reasons_.contains(reason) || declared_words_.contains(reason);
+}
+
 std::optional<UnknownName> KnownNames::first_unknown(const Mentions& mentions) const {
   for (const EventPattern& event : mentions.events) {
     if (!knows(event)) return unknown(event);
   }
   const bool has_game = game_ != GameKind::none;
-  if (!mentions.value.empty() && !has_for_any_player(values_, mentions.value)) {
+  if (!knows_value(mentions.value)) {
     const bool is_button = knows({"action", mentions.value}) && listed_stages_.contains("action");
     return UnknownName{
         is_button ? fmt::format("unknown value {}: that action is a button, so check its event {}",
@@ -182,8 +224,7 @@ std::optional<UnknownName> KnownNames::first_unknown(const Mentions& mentions) c
                   : unknown_word("value", mentions.value, values_),
         has_game && !lists_values_};
   }
-  if (!mentions.reason.empty() && !reasons_.contains(mentions.reason) &&
-      !declared_words_.contains(mentions.reason)) {
+  if (!knows_reason(mentions.reason)) {
     return UnknownName{unknown_word("reason", mentions.reason, reasons_), has_game};
   }
   return std::nullopt;

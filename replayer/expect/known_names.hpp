@@ -26,6 +26,9 @@ class KnownNames {
   void add(const TraceFrame& frame);
   void add(const RunSummary& summary);
 
+  [[nodiscard]] bool knows_all(const Mentions& mentions) const;
+
+  /// Far slower, since it looks for the nearest name.
   [[nodiscard]] std::optional<UnknownName> first_unknown(const Mentions& mentions) const;
 
  private:
@@ -34,7 +37,9 @@ class KnownNames {
   void declare(std::string_view name);
   void add_bindings(const Bindings& bindings);
   [[nodiscard]] bool knows(const EventPattern& event) const;
-  [[nodiscard]] bool hides_presses_of(const ControlRef& control) const;
+  [[nodiscard]] bool knows_value(const std::string& name) const;
+  [[nodiscard]] bool knows_reason(const std::string& reason) const;
+  [[nodiscard]] std::string why_never(const EventPattern& event, const ControlRef& control) const;
   [[nodiscard]] UnknownName unknown(const EventPattern& event) const;
   [[nodiscard]] std::vector<std::string> event_candidates() const;
 
@@ -47,6 +52,8 @@ class KnownNames {
   Names axis_actions_;
   Names listed_stages_{"input", "device"};
   bool lists_values_ = false;
+  bool may_drop_controls_ = false;
+  std::set<DeviceId> given_away_;  ///< to a player other than the first
   std::vector<ControlRef> bound_buttons_;
   std::set<std::pair<DeviceId, Control>> moved_;  ///< by the test's own lines
   bool plays_take_;                               ///< which may move anything

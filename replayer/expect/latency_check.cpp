@@ -1,9 +1,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
+#include <utility>
 
 #include "expect/checks.hpp"
+#include "expect/run_history.hpp"
 #include "expect/wording.hpp"
 #include "latency/pairing.hpp"
 #include "script/format_script.hpp"
@@ -12,50 +13,46 @@
 namespace retap {
 namespace {
 
-/// Serves `each` too, which is a latency that no A may go without.
+Focus focus_on_occurrence(const Occurrence& event) { return {event.frame, event.time, event.id}; }
+
+/// Serves `each` too, which is a latency that no A may go without, even if it was dropped.
 class LatencyCheck final : public Check {
  public:
   LatencyCheck(LatencyClaim claim, bool each) : claim_(std::move(claim)), each_(each) {}
 
-  void begin(const RunView& /*run*/) override {
+  Needs begin(const RunView& run) override {
     pairing_.emplace([this](const TraceEvent& event) { return claim_.from.matches(event); },
-                     [this](const TraceEvent& event) { return claim_.to.matches(event); });
-    by_amount_.clear();
-    pairs_ = 0;
-    guessed_ = false;
+                     [this](const TraceEvent& event) { return claim_.to.matches(event); },
+                     run.history->causes());
+    return {.events = {claim_.from, claim_.to}, .drops = true};
   }
 
-  void add(const TraceFrame& frame) override {
-    if (frame.events.empty()) return;
-    for (const LatencyPair& pair : pairing_->add(frame)) {
-      ++pairs_;
-      guessed_ |= pair.guessed;
-      const Bucket first{pair.from.time, pair.time, pair.frames, focus_on(pair.to)};
-      const std::int64_t amount = claim_.limit.in_frames ? pair.frames : pair.time.count();
-      ++by_amount_.try_emplace(amount, first).first->second.pairs;
-    }
+  void add_event(const TraceEvent& event, const TraceFrame& frame) override {
+    pairing_->add(event, frame.time);
   }
 
   std::optional<Miss> end() override {
-    const std::vector<TraceEvent> unanswered = pairing_->unanswered();
-    const std::string left_over = unanswered_words(std::ssize(unanswered));
-    if (pairs_ == 0 && unanswered.empty()) return Miss{expected(), "no " + from_name() + " at all"};
-    if (!unanswered.empty() && (each_ || pairs_ == 0)) {
-      return Miss{expected(),
-                  fmt::format("{}{}, the first {}{}", each_ ? "" : "no pair: ", left_over,
-                              when_words(unanswered[0].time, unanswered[0].frame),
-                              guessed_ ? '\n' + guess_words() : ""),
-                  focus_on(unanswered[0])};
+    Pairs found = std::exchange(pairing_, std::nullopt)->result();
+    const std::size_t without_answer = found.unanswered.size() + found.dropped.size();
+    if (found.pairs.empty() && without_answer == 0) {
+      return Miss{expected(), "no " + from_name() + " at all"};
     }
-    std::optional<Miss> miss = claim_.percentile ? judge_percentile() : judge_every_pair();
+    const bool guessed = std::ranges::any_of(found.pairs, &LatencyPair::guessed);
+    const std::string left_over = unanswered_words(without_answer, found);
+    std::optional<Miss> miss = judge_unanswered(found);
+    if (!miss) {
+      miss = claim_.percentile ? judge_percentile(found.pairs) : judge_every_pair(found.pairs);
+      if (miss) miss->actual += '\n' + left_over;
+    }
     if (miss) {
-      miss->actual += '\n' + left_over + (guessed_ ? '\n' + guess_words() : "");
+      if (guessed) miss->actual += '\n' + guess_words();
       return miss;
     }
-    ever_guessed_ |= guessed_;
-    if (unanswered.size() > most_unanswered_) {
-      most_unanswered_ = unanswered.size();
-      unanswered_note_ = left_over;
+
+    ever_guessed_ |= guessed;
+    if (without_answer > most_without_answer_) {
+      most_without_answer_ = without_answer;
+      unanswered_note_ = left_over + (found.unanswered.empty() ? ", but a drop" : "");
     }
     return std::nullopt;
   }
@@ -66,20 +63,15 @@ class LatencyCheck final : public Check {
   }
 
  private:
-  /// The pairs that took equally long, and the first of them.
-  struct Bucket {
-    Micros asked{};
-    Micros time{};
-    std::int64_t frames = 0;
-    Focus answer;
-    std::int64_t pairs = 0;
-  };
-
   [[nodiscard]] std::string from_name() const { return format_event_pattern(claim_.from); }
   [[nodiscard]] std::string to_name() const { return format_event_pattern(claim_.to); }
 
-  [[nodiscard]] bool allows(std::int64_t amount) const {
-    return satisfies(claim_.relation, amount - claim_.limit.amount);
+  [[nodiscard]] std::int64_t amount(const LatencyPair& pair) const {
+    return claim_.limit.in_frames ? pair.frames() : pair.time().count();
+  }
+
+  [[nodiscard]] bool allows(const LatencyPair& pair) const {
+    return satisfies(claim_.relation, amount(pair) - claim_.limit.amount);
   }
 
   [[nodiscard]] std::string expected() const {
@@ -90,67 +82,81 @@ class LatencyCheck final : public Check {
                        claim_.percentile ? ", at p" + format_fixed(*claim_.percentile) : "");
   }
 
-  [[nodiscard]] std::string unanswered_words(std::int64_t unanswered) const {
-    if (unanswered == 0) return fmt::format("0 of {} {} went unanswered", pairs_, from_name());
-    return fmt::format("{} of {} {} got no {}", unanswered, unanswered + pairs_, from_name(),
-                       to_name());
+  [[nodiscard]] std::string unanswered_words(std::size_t count, const Pairs& found) const {
+    const std::size_t all = found.pairs.size() + found.dropped.size() + found.unanswered.size();
+    if (count == 0) return fmt::format("0 of {} {} went unanswered", all, from_name());
+    return fmt::format("{} of {} {} got no {}", count, all, from_name(), to_name());
   }
 
   [[nodiscard]] std::string guess_words() const {
-    return fmt::format("guessed: the game gave {} no cause, so it was paired with the latest {}",
-                       to_name(), from_name());
+    return fmt::format(
+        "guessed: the game gave {} no cause, so it was paired with the oldest {} "
+        "that still waited",
+        to_name(), from_name());
   }
 
-  [[nodiscard]] Miss miss_at(const Bucket& bucket, const std::string& which) const {
-    const std::string time = format_time(bucket.time);
-    const std::string frames = counted(bucket.frames, "frame");
+  [[nodiscard]] std::optional<Miss> judge_unanswered(const Pairs& found) const {
+    const bool needs_every_answer = each_ || found.pairs.empty();
+    if (claim_.if_answered && !needs_every_answer) return std::nullopt;
+    std::vector<Occurrence> blamed = found.unanswered;
+    if (needs_every_answer) blamed.insert(blamed.end(), found.dropped.begin(), found.dropped.end());
+    if (blamed.empty()) return std::nullopt;
+
+    const Occurrence first = std::ranges::min(blamed, {}, &Occurrence::id);
+    std::string actual =
+        fmt::format("{}{}{}, the first {}", !each_ && found.pairs.empty() ? "no pair: " : "",
+                    unanswered_words(blamed.size(), found),
+                    needs_every_answer ? "" : " and no drop", when_words(first.time, first.frame));
+    if (found.answer_comes_by_itself) {
+      actual += fmt::format("\n{} has no cause and comes with no input too, so it is no answer",
+                            to_name());
+    } else if (!needs_every_answer) {
+      actual += "\nif they rightly do nothing, end the line with \"if answered\"";
+    }
+    return Miss{expected(), actual, focus_on_occurrence(first)};
+  }
+
+  [[nodiscard]] Miss miss_at(const LatencyPair& pair, const std::string& which) const {
+    const std::string time = format_time(pair.time());
+    const std::string frames = counted(pair.frames(), "frame");
     const bool in_frames = claim_.limit.in_frames;
     return {expected(),
             fmt::format("{} ({}) from the {} at {}{}", in_frames ? frames : time,
-                        in_frames ? time : frames, from_name(), format_time(bucket.asked), which),
-            bucket.answer};
+                        in_frames ? time : frames, from_name(), format_time(pair.from.time), which),
+            focus_on_occurrence(pair.to)};
   }
 
-  [[nodiscard]] std::optional<Miss> judge_every_pair() const {
-    const Bucket* worst = nullptr;
-    std::int64_t furthest = -1;
-    std::int64_t failing = 0;
-    for (const auto& [amount, bucket] : by_amount_) {
-      if (allows(amount)) continue;
-      failing += bucket.pairs;
-      if (const std::int64_t off = std::abs(amount - claim_.limit.amount); off > furthest) {
-        furthest = off;
-        worst = &bucket;
-      }
-    }
-    if (worst == nullptr) return std::nullopt;
-    return miss_at(*worst,
-                   pairs_ == 1 ? "" : fmt::format("; {} of {} pairs miss", failing, pairs_));
+  [[nodiscard]] std::optional<Miss> judge_every_pair(std::vector<LatencyPair>& pairs) const {
+    const std::size_t all = pairs.size();
+    std::erase_if(pairs, [&](const LatencyPair& pair) { return allows(pair); });
+    if (pairs.empty()) return std::nullopt;
+    const LatencyPair worst = std::ranges::max(pairs, {}, [&](const LatencyPair& pair) {
+      return std::abs(amount(pair) - claim_.limit.amount);
+    });
+    return miss_at(worst, all == 1 ? "" : fmt::format("; {} of {} pairs miss", pairs.size(), all));
   }
 
   /// By nearest rank, so that the percentile is a latency that occurred.
-  [[nodiscard]] std::optional<Miss> judge_percentile() const {
+  [[nodiscard]] std::optional<Miss> judge_percentile(std::vector<LatencyPair>& pairs) const {
     constexpr std::int64_t kWhole = Fixed::from_int(100).millionths;
-    std::int64_t rank = (claim_.percentile->millionths * pairs_ + kWhole - 1) / kWhole;
-    auto entry = by_amount_.begin();
-    for (; rank > entry->second.pairs; ++entry) rank -= entry->second.pairs;
-    if (allows(entry->first)) return std::nullopt;
-    return miss_at(entry->second,
-                   fmt::format(", which is p{} of {}", format_fixed(*claim_.percentile),
-                               counted(pairs_, "pair")));
+    const auto by_amount = [&](const LatencyPair& pair) { return amount(pair); };
+    std::ranges::stable_sort(pairs, {}, by_amount);
+    const std::int64_t rank =
+        (claim_.percentile->millionths * std::ssize(pairs) + kWhole - 1) / kWhole;
+    const LatencyPair& ranked =
+        *std::ranges::lower_bound(pairs, amount(pairs[rank - 1]), {}, by_amount);
+    if (allows(ranked)) return std::nullopt;
+    return miss_at(ranked, fmt::format(", which is p{} of {}", format_fixed(*claim_.percentile),
+                                       counted(std::ssize(pairs), "pair")));
   }
 
   LatencyClaim claim_;
   bool each_;
-
   std::optional<Pairing> pairing_;
-  std::map<std::int64_t, Bucket> by_amount_;
-  std::int64_t pairs_ = 0;
-  bool guessed_ = false;
 
   // Over the runs in which it held.
   bool ever_guessed_ = false;
-  std::size_t most_unanswered_ = 0;
+  std::size_t most_without_answer_ = 0;
   std::string unanswered_note_;
 };
 

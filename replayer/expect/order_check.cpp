@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "expect/checks.hpp"
-#include "expect/clue.hpp"
+#include "expect/run_history.hpp"
 #include "expect/wording.hpp"
 
 namespace retap {
@@ -11,42 +11,38 @@ class OrderCheck final : public Check {
  public:
   explicit OrderCheck(const OrderClaim& claim) : claim_(claim) {}
 
-  void begin(const RunView& /*run*/) override {
+  Needs begin(const RunView& run) override {
+    history_ = run.history;
     slots_.assign(claim_.events.size(), {});
     latest_.reset();
     inversion_.reset();
+    return {claim_.events};
   }
 
-  void add(const TraceFrame& frame) override {
-    if (claim_.each_frame) {
+  void add_event(const TraceEvent& event, const TraceFrame& /*frame*/) override {
+    if (claim_.each_frame && latest_ && latest_->event.frame != event.frame) {
       for (Slot& slot : slots_) slot.seen_lately = false;
       latest_.reset();
     }
-    for (const TraceEvent& event : frame.events) {
-      for (std::size_t place = 0; place < slots_.size(); ++place) look(event, place);
-    }
+    for (std::size_t place = 0; place < slots_.size(); ++place) look(event, place);
   }
 
   std::optional<Miss> end() override {
     const auto missing = std::ranges::find(slots_, false, &Slot::seen);
     if (missing == slots_.end()) return inversion_;
     const EventPattern& event = claim_.events[missing - slots_.begin()];
-    return Miss{expected(), "no " + format_event_pattern(event) + missing->clue.words(),
-                missing->clue.focus()};
+    const Clue clue = history_->clue(event, {}, {});
+    return Miss{expected(), "no " + format_event_pattern(event) + clue.words(), clue.focus()};
   }
 
-  [[nodiscard]] std::string note() const override {
-    const bool all_seen = std::ranges::all_of(slots_, &Slot::seen);
-    return claim_.each_frame && all_seen && !ever_compared_
-               ? "no frame had two of these events, so their order was never checked"
-               : "";
+  [[nodiscard]] std::string why_unchecked() const override {
+    return ever_compared_ ? "" : "no frame has two of these events; leave out \"each frame\"";
   }
 
  private:
   struct Slot {
     bool seen = false;
     bool seen_lately = false;  ///< in the span that is put in order: the run, or this frame
-    Clue clue;
   };
 
   /// The first occurrence that stands furthest on in the claim.
@@ -57,7 +53,7 @@ class OrderCheck final : public Check {
 
   void look(const TraceEvent& event, std::size_t place) {
     Slot& slot = slots_[place];
-    if (!slot.seen) slot.clue.consider(event, claim_.events[place]);
+
     if (slot.seen_lately || !claim_.events[place].matches(event)) return;
     slot.seen = slot.seen_lately = true;
     ever_compared_ |= latest_.has_value();
@@ -79,6 +75,7 @@ class OrderCheck final : public Check {
   }
 
   const OrderClaim& claim_;
+  const RunHistory* history_ = nullptr;
   std::vector<Slot> slots_;
   std::optional<Latest> latest_;
   std::optional<Miss> inversion_;

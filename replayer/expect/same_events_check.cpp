@@ -15,17 +15,15 @@ class SameEventsCheck final : public Check {
  public:
   explicit SameEventsCheck(const SameEventsClaim& claim) : claim_(claim) {}
 
-  void begin(const RunView& run) override { current_ = {.first = run.run, .runs = {run.index}}; }
+  Needs begin(const RunView& run) override {
+    current_ = {.first = run.run, .runs = {run.index}};
+    return {claim_.events};
+  }
 
-  void add(const TraceFrame& frame) override {
+  void add_event(const TraceEvent& event, const TraceFrame& frame) override {
     if (frame.loading) return;
-    for (const TraceEvent& event : frame.events) {
-      const auto matches = [&](const EventPattern& pattern) { return pattern.matches(event); };
-      if (std::ranges::none_of(claim_.events, matches)) continue;
-      const std::string& name =
-          *names_.insert(format_event_pattern({event.stage, event.name})).first;
-      current_.events.push_back({&name, event.frame, event.time, event.id});
-    }
+    const std::string& name = *names_.insert(format_event_pattern({event.stage, event.name})).first;
+    current_.events.push_back({&name, event.frame, event.time, event.id});
   }
 
   std::optional<Miss> end() override {

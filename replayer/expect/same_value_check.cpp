@@ -16,15 +16,16 @@ class SameValueCheck final : public Check {
  public:
   explicit SameValueCheck(const SameValueClaim& claim) : measure_(claim.measure) {}
 
-  void begin(const RunView& run) override {
+  Needs begin(const RunView& run) override {
     gauge_.emplace(measure_, run);
     current_ = {run.index, run.run};
+    return gauge_->needs();
   }
 
-  void add(const TraceFrame& frame) override { gauge_->add(frame); }
+  bool add_frame(const TraceFrame& frame) override { return gauge_->add(frame); }
 
   std::optional<Miss> end() override {
-    current_.reading = gauge_->result();
+    current_.reading = gauge_->finish();
     if (const std::string why = gauge_->why_no_result(); !why.empty()) {
       return Miss{measure_words(measure_) + format_scope(measure_) + ", to compare between runs",
                   why, current_.reading.focus()};

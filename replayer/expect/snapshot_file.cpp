@@ -36,40 +36,56 @@ std::string snapshot_path(const ScriptTest& test) {
   return path.replace_extension(file_word(test.name) + ".snap").string();
 }
 
-SnapshotRuns read_snapshot(const std::string& path) {
-  SnapshotRuns runs;
+SnapshotReader::SnapshotReader(std::string path) : path_(std::move(path)) {
   std::error_code unreadable;
-  if (!std::filesystem::exists(path, unreadable)) return runs;
-  LineReader reader(path);
-  bool has_version = false;
-  std::vector<std::string>* lines = nullptr;
-  while (const std::optional<std::string_view> next = reader.next()) {
-    const std::string_view line = trim_blanks(*next);
-    if (line.empty() || line.starts_with('#')) continue;
-    if (!std::exchange(has_version, true)) {
-      read_snapshot_version(line, reader.place());
-    } else if (line.starts_with(kRunHeading)) {
-      lines = &runs[std::string(line.substr(kRunHeading.size()))];
-    } else if (lines != nullptr) {
-      lines->emplace_back(line);
-    } else {
-      throw Error(reader.place(), "expected a heading such as \"run 60hz\" before the trace");
+  if (!std::filesystem::exists(path_, unreadable)) return;
+  lines_.emplace(path_);
+  if (const auto first = next_with_content()) read_snapshot_version(*first, lines_->place());
+  while (const std::optional<std::string_view> line = next_with_content()) {
+    if (line->starts_with(kRunHeading)) {
+      const auto [earlier, is_new] =
+          heading_lines_.emplace(line->substr(kRunHeading.size()), lines_->line_number());
+      if (is_new) continue;
+      throw Error(lines_->place(), fmt::format("line {} has the same run", earlier->second));
+    }
+    if (heading_lines_.empty()) {
+      throw Error(lines_->place(), "expected a heading such as \"run 60hz\" before the trace");
     }
   }
-  return runs;
 }
 
-std::string format_snapshot(const SnapshotRuns& runs, const ScriptTest& test) {
-  std::string text =
-      fmt::format("{}{}\n# test {}\n", kSnapshotMagic, kSnapshotVersion, quote(test.name));
-  for (const RunCase& run : cases_of(test.settings)) {
-    const auto found = runs.find(format_case(run));
-    if (found == runs.end()) continue;
-    text += fmt::format("\n{}{}\n", kRunHeading, found->first);
-    for (const std::string& line : found->second) text += "  " + line + '\n';
+std::optional<std::string_view> SnapshotReader::next_with_content() {
+  while (const std::optional<std::string_view> next = lines_->next()) {
+    const std::string_view line = trim_blanks(*next);
+    if (!line.empty() && !line.starts_with('#')) return line;
   }
-  return text;
+  return std::nullopt;
 }
+
+bool SnapshotReader::open_run(const std::string& heading) {
+  const auto found = heading_lines_.find(heading);
+  in_run_ = found != heading_lines_.end();
+  if (!in_run_) return false;
+  if (lines_->line_number() > found->second) lines_.emplace(path_);
+  while (lines_->line_number() < found->second && lines_->next()) continue;
+  return true;
+}
+
+std::optional<std::string_view> SnapshotReader::next() {
+  const std::optional<std::string_view> line = in_run_ ? next_with_content() : std::nullopt;
+  in_run_ = line && !line->starts_with(kRunHeading);
+  return in_run_ ? line : std::nullopt;
+}
+
+std::string snapshot_start(const ScriptTest& test) {
+  return fmt::format("{}{}\n# test {}\n", kSnapshotMagic, kSnapshotVersion, quote(test.name));
+}
+
+std::string snapshot_heading(const std::string& run) {
+  return fmt::format("\n{}{}\n", kRunHeading, run);
+}
+
+std::string snapshot_line(std::string_view line) { return fmt::format("  {}\n", line); }
 
 std::string file_word(std::string_view name) {
   constexpr std::size_t kLongest = 60;

@@ -44,11 +44,11 @@ class OneReadingCheck final : public Check {
  public:
   explicit OneReadingCheck(const ValueClaim& claim) : claim_(claim) {}
 
-  void begin(const RunView& run) override { gauge_.emplace(claim_.measure, run); }
-  void add(const TraceFrame& frame) override { gauge_->add(frame); }
+  Needs begin(const RunView& run) override { return gauge_.emplace(claim_.measure, run).needs(); }
+  bool add_frame(const TraceFrame& frame) override { return gauge_->add(frame); }
 
   std::optional<Miss> end() override {
-    const Reading& reading = gauge_->result();
+    const Reading& reading = gauge_->finish();
     if (const std::string why = gauge_->why_no_result(); !why.empty()) {
       return Miss{expected_value(claim_), why, reading.focus()};
     }
@@ -66,15 +66,15 @@ class EveryReadingCheck final : public Check {
  public:
   explicit EveryReadingCheck(const ValueClaim& claim) : claim_(claim) {}
 
-  void begin(const RunView& run) override {
-    gauge_.emplace(claim_.measure, run);
+  Needs begin(const RunView& run) override {
     run_ = {run.waits};
+    return gauge_.emplace(claim_.measure, run).needs();
   }
 
-  void add(const TraceFrame& frame) override {
+  bool add_frame(const TraceFrame& frame) override {
     gauge_->add(frame);
     const Period& period = claim_.measure.period;
-    if (!run_.waits->holds(period, frame.time)) return;
+    if (!run_.waits->holds(period, frame.time)) return false;
     // The steps of a period's first frame may lie before its start.
     const bool sees_steps = !claim_.measure.slope && (run_.had_frame || !period.from);
     run_.had_frame = true;
@@ -84,6 +84,7 @@ class EveryReadingCheck final : public Check {
       }
     }
     if (gauge_->now().value) judge(gauge_->now());
+    return always() ? !run_.telling : !run_.ever_met;
   }
 
   std::optional<Miss> end() override {

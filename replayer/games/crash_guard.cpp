@@ -1,12 +1,15 @@
 #include "games/crash_guard.hpp"
 
 #include <fmt/core.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
+#include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
+#include <mutex>
 #include <string_view>
 #include <tuple>
 
@@ -25,13 +28,14 @@ using Farewell = std::array<char, 128>;
 pid_t guarded_process = 0;
 int status_after_crash = EXIT_FAILURE;
 std::array<Farewell, NSIG> crash_farewells{};  ///< by signal
+Farewell timeout_farewell{};
 std::atomic<const char*> chosen_farewell = nullptr;
 /// The game may have used up its own.
 std::array<char, std::size_t{1} << 20> rescue_stack;
 
-Farewell farewell_for(std::string_view deed) {
+Farewell farewell_for(std::string_view words) {
   Farewell text{};
-  fmt::format_to_n(text.data(), text.size() - 1, "retap: the game {}\n", deed);
+  fmt::format_to_n(text.data(), text.size() - 1, "retap: {}\n", words);
   return text;
 }
 
@@ -65,7 +69,8 @@ void on_crash_signal(int signal) {
 
 void on_exit_call(int status, void* /*context*/) {
   if (guarded_process != getpid()) return;
-  end_for_game(farewell_for(fmt::format("called exit({}) before the run was over", status)));
+  end_for_game(
+      farewell_for(fmt::format("the game called exit({}) before the run was over", status)));
 }
 
 }  // namespace
@@ -81,7 +86,8 @@ CrashGuard::CrashGuard(int exit_status) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != SIG_DFL) continue;  // a sanitizer or a crash reporter has more to say
-    crash_farewells[signal] = farewell_for("crashed: it " + describe_end({.signal = signal}));
+    crash_farewells[signal] =
+        farewell_for("the game crashed: it " + describe_end({.signal = signal}));
     action.sa_handler = on_crash_signal;
     action.sa_flags = SA_ONSTACK | SA_NODEFER;
     sigaction(signal, &action, nullptr);
@@ -93,6 +99,35 @@ CrashGuard::~CrashGuard() {
   for (const int signal : handled_signals_) std::signal(signal, SIG_DFL);
   sigaltstack(&replaced_stack_, nullptr);
   guarded_process = 0;
+}
+
+Watchdog::Watchdog(Micros limit) {
+  if (guarded_process != getpid() || !GameInProcess::any()) return;
+  // Ticks are counted, so that time in a debugger or after Ctrl-Z is not held against the game.
+  constexpr Micros kTick = std::chrono::milliseconds(20);
+  timeout_farewell = farewell_for(timeout_words(limit));
+  sigset_t all;
+  sigset_t usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &usual);  // signals are for the game's thread
+  thread_ = std::jthread([=, this, game = pthread_self()](const std::stop_token& stop) {
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any woken;
+    while (++ticks_ <= limit / kTick + 1) {
+      if (woken.wait_for(lock, stop, kTick, [&] { return stop.stop_requested(); })) return;
+    }
+    // Only the game's own thread can finish its recording. It may have blocked the signal.
+    std::signal(SIGALRM, [](int /*signal*/) { end_for_game(timeout_farewell); });
+    pthread_kill(game, SIGALRM);
+    std::this_thread::sleep_for(std::chrono::seconds(kSecondsToRescue));
+    end_for_game(timeout_farewell);
+  });
+  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+}
+
+std::string timeout_words(Micros limit) {
+  return "the game timed out: it hung, or took over " + format_time(limit) + " for one frame";
 }
 
 }  // namespace retap

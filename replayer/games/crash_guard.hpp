@@ -1,7 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <csignal>
+#include <string>
+#include <thread>
 #include <vector>
+
+#include "retap/time.hpp"
 
 namespace retap {
 
@@ -19,5 +24,24 @@ class CrashGuard {
   std::vector<int> handled_signals_;
   stack_t replaced_stack_{};
 };
+
+/// Under a `CrashGuard`, ends the process in the same way if the game that it runs takes longer
+/// than `limit` over a frame. Make it on the game's thread, after the `GameInProcess`.
+class Watchdog {
+ public:
+  explicit Watchdog(Micros limit);
+
+  void restart() { ticks_ = 0; }
+  void stop() { ticks_ = kStopped; }
+
+ private:
+  static constexpr std::int64_t kStopped = INT64_MIN;
+
+  std::atomic<std::int64_t> ticks_ = 0;
+  std::jthread thread_;
+};
+
+/// What to say of a game that took longer than `limit` over a frame.
+std::string timeout_words(Micros limit);
 
 }  // namespace retap

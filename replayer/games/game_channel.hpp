@@ -40,6 +40,9 @@ class GameChannel {
   bool accept(const std::function<bool(std::string_view)>& admits);
   [[nodiscard]] int refused() const { return refused_; }
 
+  /// Once it has connected: whether the game is a child of the process that was started.
+  [[nodiscard]] bool has_launcher() const { return !process_.holds_socket(); }
+
   /// Valid until the next call. Empty once the game has ended or closed the connection.
   std::optional<std::string_view> receive(std::size_t limit = kMaxMessageBytes);
   void send(std::string_view line);

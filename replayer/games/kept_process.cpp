@@ -8,6 +8,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <cstdlib>
@@ -153,6 +154,17 @@ KeptProcess::KeptProcess(const Launch& launch) : launch_(launch), home_(launch.h
 KeptProcess::~KeptProcess() {
   shutdown(line_.get(), SHUT_WR);
   TEMP_FAILURE_RETRY(waitpid(keeper_, nullptr, 0));
+}
+
+bool KeptProcess::holds_socket() const {
+  namespace fs = std::filesystem;
+  pid_t process = 0;  // the keeper's first child
+  std::ifstream(fmt::format("/proc/{0}/task/{0}/children", keeper_)) >> process;
+  std::error_code hidden;
+  const fs::directory_iterator files(fmt::format("/proc/{}/fd", process), hidden);
+  return hidden || std::any_of(fs::begin(files), fs::end(files), [&](const auto& file) {
+           return fs::read_symlink(file, hidden).string().starts_with("socket:");
+         });
 }
 
 ProcessEnd KeptProcess::read_end() {

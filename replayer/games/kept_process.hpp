@@ -36,6 +36,9 @@ class KeptProcess {
   /// Both of its output streams, to be read without blocking.
   Descriptor take_output() { return std::move(output_); }
 
+  /// Whether the process itself has a socket open. A start script leaves that to its child.
+  [[nodiscard]] bool holds_socket() const;
+
   /// Becomes readable when the process ends.
   [[nodiscard]] int end_descriptor() const { return line_.get(); }
 

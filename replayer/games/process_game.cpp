@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "files/output_file.hpp"
+#include "games/crash_guard.hpp"
 #include "games/game_channel.hpp"
 #include "games/game_requests.hpp"
 #include "games/protocol_reports.hpp"
@@ -15,7 +16,6 @@
 namespace retap {
 namespace {
 
-constexpr Micros kDefaultPatience = std::chrono::seconds{60};
 constexpr Micros kTimeToExit = std::chrono::seconds{5};
 constexpr std::size_t kMaxStateBytes = std::size_t{32} << 20;
 
@@ -27,7 +27,8 @@ class ProcessGame final : public Game {
       : setup_(std::move(setup)),
         artifacts_(options.artifacts),
         run_ends_at_(options.run_ends_at),
-        patience_(options.timeout.value_or(kDefaultPatience)),
+        judges_exit_status_(options.judges_exit_status),
+        patience_(options.timeout.value_or(kDefaultTimeout)),
         hooks_(std::move(hooks)),
         channel_({spec.words, spec.directory, hooks_->environment(), options.home}) {
     explaining_failure([&] { meet(); });
@@ -43,13 +44,15 @@ class ProcessGame final : public Game {
   void run(Session& session) override {
     explaining_failure([&] {
       renew_limits();
-      send(setup_message(setup_, checkpoint_));
+      nlohmann::json setup = setup_message(setup_, checkpoint_);
+      if (has_launcher_) setup["launcher"] = true;
+      send(std::move(setup));
     });
     // Frames end out here, so that what the run itself throws is passed on as it is.
     for (bool going = true; going;) {
       std::optional<Micros> end;
       explaining_failure([&] { end = serve_frame(session); });
-      if (!end) return;
+      if (!end) return finish_last_frame(session);
       if (frame_) session.end_frame(*end);
       explaining_failure([&] { going = begin_frame(session); });
     }
@@ -57,7 +60,7 @@ class ProcessGame final : public Game {
 
   std::optional<std::string> save() override {
     std::optional<std::string> bytes;
-    if (has_checkpoints_ && !ended_) explaining_failure([&] { bytes = ask_for_state(); });
+    if (has_checkpoints_ && !early_end_) explaining_failure([&] { bytes = ask_for_state(); });
     return bytes;
   }
 
@@ -84,6 +87,8 @@ class ProcessGame final : public Game {
     }
     info_ = hello->game_info();
     has_checkpoints_ = hello->flag("checkpoints");
+    has_launcher_ = channel_.has_launcher();
+    reports_exit_ = hello->flag("reports_exit");
     hooks_->on_hello(hello->json());
   }
 
@@ -104,7 +109,7 @@ class ProcessGame final : public Game {
       }
       if (line->find_first_not_of(" \t\r") == std::string_view::npos) continue;
       const GameMessage message(*line);
-      if (hooks_->on_message(message.json(), session)) continue;
+      if (take_exit(message) || hooks_->on_message(message.json(), session)) continue;
       if (message.kind() != "next") {
         take_report(message, session);
         continue;
@@ -118,6 +123,28 @@ class ProcessGame final : public Game {
     }
     accept_early_end(session);
     return std::nullopt;
+  }
+
+  bool take_exit(const GameMessage& message) {
+    own_end_.reset();  // it was a child of the game's that exited
+    if (message.kind() != "exit") return false;
+    if (message.has("reason")) {
+      channel_.output().read();
+      throw RunFailure("the game " + printable(message.text("reason")));
+    }
+    own_end_ = ProcessEnd{.code = static_cast<int>(message.integer("status", 0) & 0xff)};
+    return true;
+  }
+
+  /// A start script need not pass on how the game ended, so the game's own word counts too.
+  [[nodiscard]] ProcessEnd true_end(ProcessEnd status, bool needs_its_word) const {
+    if (!has_launcher_ || !status.is_clean()) return status;
+    if (own_end_ || !needs_its_word) return own_end_.value_or(status);
+    throw RunFailure(reports_exit_
+                         ? "the game crashed or was killed, though its start script exited with "
+                           "status 0"
+                         : "the game ended early, and its start script hides whether it crashed; "
+                           "start it with `exec`, or have it send `exit`");
   }
 
   void take_report(const GameMessage& message, Session& session) {
@@ -161,20 +188,36 @@ class ProcessGame final : public Game {
   }
 
   void stop() {
-    channel_.allow(std::min(patience_, kTimeToExit));
+    const bool may_linger = hooks_->may_linger();
+    channel_.allow(may_linger ? std::min(patience_, kTimeToExit) : patience_);
+    std::optional<ProcessEnd> status;
     try {
       send({{"kind", "stop"}});
-      const ProcessEnd status = channel_.wait_for_end();
-      channel_.output().take_lines(true, [&](std::string_view line) { show_to_player(line); });
-      if (status.is_clean()) return;
-      throw RunFailure("the game " + describe_end(status) + " as it stopped");
+      // Whatever else it still says is dropped.
+      while (const std::optional<std::string_view> line = channel_.receive(kMaxStateBytes)) {
+        if (is_exit(*line)) take_exit(GameMessage(*line));
+      }
+      if (!may_linger) channel_.allow(std::min(patience_, kTimeToExit));
+      status = channel_.wait_for_end();
     } catch (const OutOfTime&) {
+      if (!may_linger && !own_end_) throw;
       return;  // the run is whole, and the keeper ends the game
+    }
+    channel_.output().take_lines(true, [&](std::string_view line) { show_to_player(line); });
+    if (const ProcessEnd end = true_end(*status, reports_exit_); !end.is_clean()) {
+      throw RunFailure("the game " + describe_end(end) + " as it stopped");
     }
   }
 
+  /// The frame in which the game exited is part of the trace, whatever its status.
+  void finish_last_frame(Session& session) {
+    if (early_end_->is_clean() || judges_exit_status_) return;
+    session.end_frame(frame_->time);
+    throw explained("the game " + describe_end(*early_end_) +
+                    "; a test may allow that by expecting a value of exit.status");
+  }
+
   void accept_early_end(Session& session) {
-    ended_ = true;
     ProcessEnd status;
     try {
       status = channel_.wait_for_end();
@@ -182,6 +225,7 @@ class ProcessGame final : public Game {
       throw RunFailure("the game closed its connection before the end of the run");
     }
     pass_on_printed_lines(session, true);
+    status = *(early_end_ = true_end(status, true));
     if (!hooks_->on_exit(status, session) || !frame_) {
       throw RunFailure("the game " + describe_end(status));
     }
@@ -217,8 +261,7 @@ class ProcessGame final : public Game {
       work();
     } catch (const OutOfTime&) {
       hooks_->on_hang();
-      throw explained("the game timed out: it hung, or took over " + format_time(patience_) +
-                      " for one frame");
+      throw explained(timeout_words(patience_));
     } catch (const RunFailure& failure) {
       throw explained(failure.what());
     }
@@ -244,6 +287,7 @@ class ProcessGame final : public Game {
   GameSetup setup_;
   std::string artifacts_;
   std::function<bool(Micros)> run_ends_at_;
+  bool judges_exit_status_;
   Micros patience_;
   std::unique_ptr<ProcessHooks> hooks_;
   GameChannel channel_;
@@ -251,12 +295,15 @@ class ProcessGame final : public Game {
 
   GameInfo info_;
   bool has_checkpoints_ = false;
+  bool has_launcher_ = false;
+  bool reports_exit_ = false;
+  std::optional<ProcessEnd> own_end_;  ///< as the game gave it in `exit`
   std::optional<std::string> checkpoint_;
 
   std::optional<Frame> frame_;  ///< the latest that has begun
   bool wants_input_ = true;
   std::int64_t messages_ = 0;  ///< in this frame
-  bool ended_ = false;
+  std::optional<ProcessEnd> early_end_;
 };
 
 }  // namespace

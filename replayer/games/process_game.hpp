@@ -31,6 +31,9 @@ class ProcessHooks {
   /// How long the current frame may take, if that is less than the time-out.
   [[nodiscard]] virtual std::optional<Micros> frame_limit() const { return std::nullopt; }
 
+  /// Whether the run is still whole if the game does not exit when it is told to stop.
+  [[nodiscard]] virtual bool may_linger() const { return true; }
+
   /// The game ran out of time within a frame. May throw with a better account of why.
   virtual void on_hang() {}
 

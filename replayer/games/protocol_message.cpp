@@ -135,6 +135,11 @@ bool is_hello_with_token(std::string_view line, const std::string& token) {
   return message.is_object() && message["kind"] == "hello" && message["token"] == token;
 }
 
+bool is_exit(std::string_view line) {
+  Json message = Json::parse(line, nullptr, false);
+  return message.is_object() && message["kind"] == "exit";
+}
+
 Json setup_message(const GameSetup& setup, const std::optional<std::string>& checkpoint) {
   Json message{{"kind", "setup"},    {"protocol", kProtocolVersion}, {"seed", setup.seed},
                {"date", setup.date}, {"live", setup.live},           {"settings", setup.settings}};

@@ -50,6 +50,9 @@ class GameMessage {
 /// Whether the line is a `hello` with this token. Never throws.
 bool is_hello_with_token(std::string_view line, const std::string& token);
 
+/// Whether the line is an `exit`. Never throws.
+bool is_exit(std::string_view line);
+
 nlohmann::json setup_message(const GameSetup& setup, const std::optional<std::string>& checkpoint);
 nlohmann::json frame_message(const Frame& frame);
 nlohmann::json result_message(const CommandResult& result);

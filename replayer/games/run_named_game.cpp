@@ -1,7 +1,9 @@
 // Apart from the run loop, which a shipping game links without any adapter or log reader.
 
+#include "games/crash_guard.hpp"
 #include "games/fresh_home.hpp"
 #include "games/game_in_process.hpp"
+#include "games/heartbeat.hpp"
 #include "playback/restore_point.hpp"
 #include "run/run_game.hpp"
 
@@ -18,9 +20,21 @@ RunSummary run(const RunSpec& spec, Feed& feed, const FrameObserver& observer) {
     return input.peek() == nullptr && !input.waiting() && time >= input.default_end();
   };
   const BorrowedHome home(spec.game, options.home);
+  std::int64_t pictures = 0;
+  options.on_picture = [&] { ++pictures; };
+
   const GameInProcess in_process(spec.game.kind);
+  Watchdog watchdog(options.timeout.value_or(kDefaultTimeout));
   const std::unique_ptr<Game> game = make_game(spec.game, spec.setup, options);
-  return run_game(spec, *game, input, point ? &*point : nullptr, observer);
+  const auto on_frame = [&](const TraceFrame& frame) {
+    if (heartbeat != nullptr) heartbeat->fetch_add(1, std::memory_order_relaxed);
+    watchdog.stop();  // the observer may wait for a reader, or for the wall clock
+    observer(frame);
+    watchdog.restart();
+  };
+  RunSummary summary = run_game(spec, *game, input, point ? &*point : nullptr, on_frame);
+  if (spec.game.kind == GameKind::sdl) summary.pace.frames = pictures;
+  return summary;
 }
 
 }  // namespace retap

@@ -131,7 +131,7 @@ class DifferenceEntries {
     if (const auto scene = scene_with(run)) {
       card.link("Show this moment", spot_of(*scene, difference, run));
     }
-    return {format_rate(rate.rate) + ": " + heading,
+    return {rate_label(rate) + ": " + heading,
             rate.phases > 1 ? share : std::string(difference_kind_name(difference.kind)),
             Tone::bad,
             {card}};
@@ -140,11 +140,16 @@ class DifferenceEntries {
   Entry entry_of_same(const RateComparison& rate) {
     // Phase 0 of the reference's own rate is the reference.
     const ComparedRun run = run_at(rate.rate, rate.rate == comparison_.reference ? 1 : 0);
-    Card card("No outcome differs at " + format_rate(rate.rate));
+    const bool is_same = rate.phases_at_one_rate < rate.phases && comparison_.coverage.saw_outcome;
+    Card card(is_same ? "No outcome differs at " + rate_label(rate)
+                      : rate_label(rate) + ": " + sameness_words(rate, comparison_));
     card.row("against", format_compared_run(request_, reference_of(run)))
         .row("phases", std::to_string(rate.phases));
     if (const auto scene = scene_with(run)) card.link("Show the whole run", Page::whole(*scene));
-    return {format_rate(rate.rate), "the same", Tone::good, {card}};
+    return {rate_label(rate),
+            is_same ? "the same" : "cannot tell",
+            is_same ? Tone::good : Tone::bad,
+            {card}};
   }
 
   Page& page_;
@@ -155,7 +160,8 @@ class DifferenceEntries {
 };
 
 Page page_of(const CompareRequest& request, const Comparison& comparison) {
-  if (!comparison.first) return {"compare", "No outcome differs", Tone::good};
+  if (comparison.is_same()) return {"compare", "No outcome differs", Tone::good};
+  if (!comparison.first) return {"compare", "Cannot tell: " + comparison.why_undecided, Tone::bad};
   const std::string words = difference_words(comparison.first->difference);
   return {"compare", format_compared_run(request, comparison.first->run) + ": " + first_line(words),
           Tone::bad};
@@ -186,7 +192,9 @@ std::string format_compare_page(CompareRequest request, const Comparison& compar
   html::Page page = html::page_of(request, comparison);
   html::describe_replay(page, request.sides.back().replay);
   if (request.sides.size() == 2) page.fact("against", request.sides.front().label);
-  page.fact("ignored", fmt::format("{}", fmt::join(request.ignored, " ")));
+
+  page.fact("compared", compared_words(comparison.coverage));
+  page.fact("left out", left_out_words(comparison.coverage));
   html::DifferenceEntries(page, request, comparison).add_all(shareable_path(program));
   return page.render(progress);
 }

@@ -43,8 +43,10 @@ std::string format_latency_json(const std::vector<RateLatency>& rates) {
                           {"drops", control.drops},
                           {"stages", stages}});
     }
-    list.push_back(
-        {{"rate", format_rate(rate.rate)}, {"phases", rate.phases}, {"controls", controls}});
+    list.push_back({{"rate", format_rate(rate.rate)},
+                    {"real_hz", rate.pace.hertz()},
+                    {"phases", rate.phases},
+                    {"controls", controls}});
   }
   return json_line({{"rates", list}});
 }

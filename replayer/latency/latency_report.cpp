@@ -99,7 +99,9 @@ std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>&
         const auto played = std::chrono::floor<std::chrono::seconds>(frame.time);
         progress(format_time(played) + " played at " + rate, done, runs);
       };
-      run_for_latency(replay, on_frame, progress);
+      const RunSummary summary = run_for_latency(replay, on_frame, progress);
+      pooled.pace = summary.pace;
+      if (summary.unplayed_press) pooled.quit = format_quit(summary);
       replay.playback.open.warn = nullptr;
       pool_controls(pooled, follower.result());
     }

@@ -45,6 +45,13 @@ struct RateLatency {
   Rate rate;
   int phases = 1;
   std::vector<PressLatency> controls;
+  Pace pace{};         ///< of the last phase
+  std::string quit{};  ///< if the game did so with presses still to come
+
+  /// The rate, and the one that the game really ran at if that is another.
+  [[nodiscard]] std::string label() const {
+    return pace.is_own() ? format_real_rate(pace) : format_rate(rate);
+  }
 };
 
 /// `run_replay`, with the event `screen:change` where the game is an SDL program.

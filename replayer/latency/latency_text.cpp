@@ -100,6 +100,11 @@ std::string format_latency(const std::vector<RateLatency>& rates) {
       text += table_text(table);
     }
   }
+  for (const RateLatency& rate : rates) {
+    if (!rate.pace.is_own()) continue;
+    text += fmt::format("At {} the game paced itself: {}.\n", format_rate(rate.rate),
+                        format_pace(rate.pace));
+  }
   if (!idle.empty()) text += fmt::format("Presses that led to no event: {}\n", idle);
   return text;
 }

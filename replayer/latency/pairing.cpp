@@ -1,40 +1,86 @@
 #include "latency/pairing.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace retap {
 
-Pairing::Pairing(Matcher is_from, Matcher is_to)
-    : is_from_(std::move(is_from)), is_to_(std::move(is_to)) {}
+void UncausedAnswers::add(const Occurrence& answer, bool is_awaited, const CauseIndex& causes) {
+  if (is_awaited) answers_.push_back(answer);
+  if (std::exchange(last_frame_, answer.frame) == answer.frame) return;
+  ++frames_;
+  frames_before_input_ += causes.follows_input(answer.id) ? 0 : 1;
+}
 
-std::vector<LatencyPair> Pairing::add(const TraceFrame& frame) {
+bool UncausedAnswers::comes_by_itself(const CauseIndex& causes) const {
+  const bool has_input = causes.follows_input(EventId{INT64_MAX});
+  return (has_input && frames_before_input_ > 1) || (frames_ > 1 && frames_ == causes.frames());
+}
+
+std::vector<LatencyPair> UncausedAnswers::pair_with(std::span<const Occurrence> waiting,
+                                                    const CauseIndex& causes) const {
   std::vector<LatencyPair> pairs;
-  for (const TraceEvent& event : frame.events) {
-    const Ancestry* cause = ancestry_.find(event.cause);
-    Ancestry ancestry = cause != nullptr ? *cause : Ancestry{};
-    if (is_to_(event)) {
-      // Causes that lead to some other input show that this B is no answer to an A.
-      const bool guessed = ancestry.from == EventId::none && !ancestry.from_input;
-      if (auto asked = unanswered_.extract(guessed ? latest_ : ancestry.from)) {
-        const TraceEvent& from = asked.mapped();
-        pairs.push_back({from, event, frame.time - from.time, frame.index - from.frame, guessed});
-      }
-    }
-    if (is_from_(event)) {
-      unanswered_.emplace(event.id, event);
-      latest_ = ancestry.from = event.id;
-    }
-    ancestry.from_input |= event.stage == "input" || event.stage == "device";
-    ancestry_.remember(event.id, ancestry);
+  if (comes_by_itself(causes)) return pairs;
+  for (const Occurrence& answer : answers_) {
+    if (pairs.size() == waiting.size()) break;
+    if (waiting[pairs.size()].id < answer.id)
+      pairs.push_back({waiting[pairs.size()], answer, true});
   }
   return pairs;
 }
 
-std::vector<TraceEvent> Pairing::unanswered() const {
-  std::vector<TraceEvent> events;
-  events.reserve(unanswered_.size());
-  for (const auto& [id, event] : unanswered_) events.push_back(event);
-  return events;
+Pairing::Pairing(Matcher is_from, Matcher is_to, const CauseIndex& causes)
+    : is_from_(std::move(is_from)), is_to_(std::move(is_to)), causes_(&causes) {}
+
+void Pairing::add(const TraceEvent& event, Micros frame_time) {
+  const IndexedEvent& indexed = *causes_->find(event.id);
+  if (is_to_(event)) {
+    const Occurrence answer{event.id, frame_time, event.frame};
+    const IndexedEvent* cause = causes_->find(indexed.cause);
+    if (Question* question = question_behind(indexed)) {
+      if (!question->answer) question->answer = answer;
+    } else if (cause == nullptr || !cause->from_device) {
+      // Causes that lead to some other input would show that this B is no answer to an A.
+      const bool is_awaited = uncaused_kept_ < questions_.size();
+      uncaused_kept_ += is_awaited ? 1 : 0;
+      uncaused_.add(answer, is_awaited, *causes_);
+    }
+  } else if (event.stage == "drop") {
+    if (Question* question = question_behind(indexed)) question->dropped = true;
+  }
+  if (is_from_(event)) {
+    const auto id_of = [](const Question& question) { return question.asked.id; };
+    questions_.insert(std::ranges::upper_bound(questions_, event.id, {}, id_of),
+                      {{event.id, event.time, event.frame}});
+  }
+}
+
+Pairing::Question* Pairing::question_behind(const IndexedEvent& event) {
+  const auto id_of = [](const Question& question) { return question.asked.id; };
+  for (EventId id = event.cause; !questions_.empty() && id >= questions_.front().asked.id;) {
+    const auto found = std::ranges::lower_bound(questions_, id, {}, id_of);
+    if (found != questions_.end() && found->asked.id == id) return &*found;
+    const IndexedEvent* link = causes_->find(id);
+    id = link != nullptr ? link->cause : EventId::none;
+  }
+  return nullptr;
+}
+
+Pairs Pairing::result() const {
+  Pairs result{.answer_comes_by_itself = uncaused_.comes_by_itself(*causes_)};
+  for (const Question& question : questions_) {
+    if (question.answer) {
+      result.pairs.push_back({question.asked, *question.answer});
+    } else {
+      (question.dropped ? result.dropped : result.unanswered).push_back(question.asked);
+    }
+  }
+  const std::vector<LatencyPair> guessed = uncaused_.pair_with(result.unanswered, *causes_);
+  result.unanswered.erase(result.unanswered.begin(),
+                          result.unanswered.begin() + std::ssize(guessed));
+  result.pairs.insert(result.pairs.end(), guessed.begin(), guessed.end());
+  std::ranges::sort(result.pairs, {}, [](const LatencyPair& pair) { return pair.from.id; });
+  return result;
 }
 
 }  // namespace retap

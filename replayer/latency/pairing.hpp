@@ -2,46 +2,91 @@
 
 #include <cstdint>
 #include <functional>
-#include <map>
+#include <optional>
+#include <span>
 #include <vector>
 
-#include "latency/lineage.hpp"
-#include "retap/trace.hpp"
+#include "trace/cause_index.hpp"
 
 namespace retap {
 
-struct LatencyPair {
-  TraceEvent from;
-  TraceEvent to;
-  Micros time{};  ///< from `from`'s own time to the frame that saw `to`
-  std::int64_t frames = 0;
-  bool guessed = false;  ///< `to` gave no cause, so it was paired with the latest `from`
+/// One occurrence of an event. A question has its own time, and an answer its frame's.
+struct Occurrence {
+  EventId id = EventId::none;
+  Micros time{};
+  std::int64_t frame = 0;
 };
 
-/// Pairs each A with the first B that it causes, as the frames stream by.
+struct LatencyPair {
+  Occurrence from;
+  Occurrence to;
+  bool guessed = false;  ///< `to` gave no cause
+
+  [[nodiscard]] Micros time() const { return to.time - from.time; }
+  [[nodiscard]] std::int64_t frames() const { return to.frame - from.frame; }
+};
+
+/// The occurrences of an event that no input is known to have caused, and the guess at what they
+/// answer. Where several questions wait, any could be the one. The oldest is taken, since that
+/// reading gives the longest latency.
+class UncausedAnswers {
+ public:
+  /// `is_awaited`: there have been more questions than answers here; other answers are not kept.
+  void add(const Occurrence& answer, bool is_awaited, const CauseIndex& causes);
+
+  /// Whether it comes again and again with no input, as a clock's tick does, and so answers
+  /// nothing.
+  [[nodiscard]] bool comes_by_itself(const CauseIndex& causes) const;
+
+  /// `waiting` are the questions that got neither an answer with a cause nor a drop, in order. The
+  /// pairs are of the first of them.
+  [[nodiscard]] std::vector<LatencyPair> pair_with(std::span<const Occurrence> waiting,
+                                                   const CauseIndex& causes) const;
+
+ private:
+  std::vector<Occurrence> answers_;
+  std::int64_t last_frame_ = -1;
+  std::int64_t frames_ = 0;  ///< that have it
+  std::int64_t frames_before_input_ = 0;
+};
+
+/// What became of the As of a run. Each list is in their order.
+struct Pairs {
+  std::vector<LatencyPair> pairs;
+  std::vector<Occurrence> dropped;
+  std::vector<Occurrence> unanswered;
+  bool answer_comes_by_itself = false;
+};
+
+/// Pairs each A with the first B that it causes, as a run streams by.
 class Pairing {
  public:
   using Matcher = std::function<bool(const TraceEvent&)>;
 
-  Pairing(Matcher is_from, Matcher is_to);
+  /// `causes` must see each frame before `add` gets its events, and outlive this.
+  Pairing(Matcher is_from, Matcher is_to, const CauseIndex& causes);
 
-  /// The pairs that this frame completes.
-  std::vector<LatencyPair> add(const TraceFrame& frame);
+  /// Needs each A, each B and each drop.
+  void add(const TraceEvent& event, Micros frame_time);
 
-  /// The As that have had no B so far, in order.
-  [[nodiscard]] std::vector<TraceEvent> unanswered() const;
+  [[nodiscard]] Pairs result() const;
 
  private:
-  struct Ancestry {
-    EventId from = EventId::none;  ///< the nearest A among the event and its causes
-    bool from_input = false;       ///< its causes lead back to a device
+  struct Question {
+    Occurrence asked;
+    std::optional<Occurrence> answer{};
+    bool dropped = false;
   };
+
+  /// The nearest A among the event's causes, or null.
+  Question* question_behind(const IndexedEvent& event);
 
   Matcher is_from_;
   Matcher is_to_;
-  Lineage<Ancestry> ancestry_;
-  std::map<EventId, TraceEvent> unanswered_;
-  EventId latest_ = EventId::none;
+  const CauseIndex* causes_;
+  std::vector<Question> questions_;  ///< by id
+  UncausedAnswers uncaused_;
+  std::size_t uncaused_kept_ = 0;
 };
 
 }  // namespace retap

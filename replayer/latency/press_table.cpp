@@ -15,8 +15,7 @@ PressTable table_of(const std::vector<RateLatency>& rates, const std::string& pr
   PressTable table{press};
   for (const RateLatency& rate : rates) {
     const auto found = std::ranges::find(rate.controls, press, &PressLatency::press);
-    table.columns.push_back(
-        {format_rate(rate.rate), found == rate.controls.end() ? PressLatency{} : *found});
+    table.columns.push_back({rate.label(), found == rate.controls.end() ? PressLatency{} : *found});
     for (const StageLatency& stage : table.columns.back().control.stages) {
       add_once(table.events, stage.event);
     }
@@ -109,7 +108,9 @@ std::vector<std::string> PressTable::notes() const {
   for (const auto& [misses, missed] : events_by_misses) {
     notes.push_back(fmt::format("other presses that did not reach {}: {}", missed, misses));
   }
-  if (!guessed.empty()) notes.push_back(guessed + " gave no cause: guessed from the latest press");
+  if (!guessed.empty())
+    notes.push_back(guessed +
+                    " gave no cause: guessed from the oldest press that waited, the worst reading");
   return notes;
 }
 

@@ -1,79 +1,129 @@
 #include "latency/stage_latency.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "trace/event_kinds.hpp"
 
 namespace retap {
-namespace {
-
-template <typename Entry>
-std::size_t find_or_add(std::vector<Entry>& entries, std::string Entry::*key,
-                        const std::string& name) {
-  const std::size_t index = std::ranges::find(entries, name, key) - entries.begin();
-  if (index == entries.size()) entries.emplace_back().*key = name;
-  return index;
-}
-
-}  // namespace
 
 void StageFollower::add(const TraceFrame& frame) {
-  for (const TraceEvent& event : frame.events) {
+  causes_.add(frame);
+  for (const TraceEvent& traced : frame.events) {
+    const IndexedEvent& event = *causes_.find(traced.id);
     if (is_press(event)) {
       add_press(event);
-    } else if (const Link* cause = links_.find(event.cause)) {
-      // A release is no stage, but what it fires, such as a tap, answers the press.
-      if (is_from_device(event)) {
-        links_.remember(event.id, {cause->press, event.frame});
-      } else if (!closes_action(event)) {
-        add_effect(event, *cause, frame.time);
-      }
-    } else if (is_from_game(event) && event.cause == EventId::none && !game_gives_causes_ &&
-               !presses_.empty()) {
-      add_effect(event, {presses_.size() - 1, event.frame, true}, frame.time);
+    } else if (is_from_device(event) || closes_action(event)) {
+      continue;  // no stage, though what it leads to answers the press
+    } else if (event.press != EventId::none) {
+      add_effect(event, frame.time);
+    } else if (is_from_game(event) && !event.from_device) {
+      add_uncaused(event, frame.time);
     }
   }
 }
 
 void StageFollower::add_press(const TraceEvent& event) {
-  const std::size_t control = find_or_add(controls_, &PressLatency::press, event.full_name());
-  links_.remember(event.id, {presses_.size(), event.frame, false});
-  presses_.push_back({control, {phase_, event.time, event.id}, event.frame, {}});
+  const std::string name = event.full_name();
+  const std::size_t control =
+      std::ranges::find(controls_, name, &Control::name) - controls_.begin();
+  if (control == controls_.size()) controls_.push_back({name});
+  std::vector<Press>& presses = controls_[control].presses;
+  presses_[event.id] = {control, presses.size()};
+  presses.push_back({{event.id, event.time, event.frame}});
 }
 
-void StageFollower::add_effect(const TraceEvent& event, Link cause, Micros frame_time) {
-  Press& press = presses_[cause.press];
-  PressLatency& control = controls_[press.control];
+StageFollower::Event& StageFollower::event_named(const std::string& name) {
+  const auto [place, is_new] = event_places_.try_emplace(name, events_.size());
+  if (is_new) events_.push_back({name});
+  return events_[place->second];
+}
+
+void StageFollower::add_effect(const IndexedEvent& event, Micros frame_time) {
+  const auto [control, place] = presses_.at(event.press);
+  Press& press = controls_[control].presses[place];
   if (event.stage == "drop") {
-    ++control.drops[event.detail];
+    ++controls_[control].drops[event.detail];
+    press.dropped = true;
     return;
   }
-  game_gives_causes_ |= is_from_game(event) && !cause.guessed;
-  links_.remember(event.id, {cause.press, event.frame, cause.guessed});
-  const std::size_t index = find_or_add(control.stages, &StageLatency::event, event.full_name());
-  if (!press.stages.insert(index).second) return;
-  StageLatency& stage = control.stages[index];
-  stage.guessed |= cause.guessed;
-  stage.delays.push_back({frame_time - press.place.time, event.frame - press.frame,
-                          event.frame - cause.frame, press.place});
+  event_named(event.full_name())
+      .by_control[control]
+      .caused.try_emplace(event.press, StageDelay{frame_time - press.at.time,
+                                                  event.frame - press.at.frame,
+                                                  event.frame - causes_.find(event.cause)->frame,
+                                                  {phase_, press.at.time, press.at.id}});
+}
+
+void StageFollower::add_uncaused(const TraceEvent& event, Micros frame_time) {
+  Event& named = event_named(event.full_name());
+  bool is_awaited = false;
+  for (std::size_t control = 0; control < controls_.size(); ++control) {
+    Stage& stage = named.by_control[control];
+    stage.followed_press |= control == presses_.rbegin()->second.first;
+    if (stage.uncaused_kept == controls_[control].presses.size()) continue;
+    ++stage.uncaused_kept;
+    is_awaited = true;
+  }
+  ++named.uncaused_count;
+  named.uncaused.add({event.id, frame_time, event.frame}, is_awaited, causes_);
+}
+
+/// The very pairs that `expect latency` judges. But a guess gets a row only where it is likely.
+StageLatency StageFollower::stage_of(std::size_t control, const Event& event) const {
+  StageLatency result{event.name};
+  const auto stage = event.by_control.find(control);
+  if (stage == event.by_control.end()) return result;
+  for (const auto& [press, delay] : stage->second.caused) result.delays.push_back(delay);
+
+  const std::vector<Press>& presses = controls_[control].presses;
+  const bool is_likely = !result.delays.empty() || stage->second.followed_press ||
+                         event.uncaused_count == presses.size();
+  std::vector<Occurrence> waiting;
+  for (const Press& press : presses) {
+    if (!is_likely || waiting.size() == event.uncaused_count) break;
+    if (!press.dropped && !stage->second.caused.contains(press.at.id)) waiting.push_back(press.at);
+  }
+  for (const LatencyPair& pair : event.uncaused.pair_with(waiting, causes_)) {
+    result.guessed = true;
+    result.delays.push_back(
+        {pair.time(), pair.frames(), 0, {phase_, pair.from.time, pair.from.id}});
+  }
+  return result;
+}
+
+PressLatency StageFollower::result_of(std::size_t control) const {
+  const std::vector<Press>& presses = controls_[control].presses;
+  PressLatency result{.press = controls_[control].name,
+                      .presses = std::ssize(presses),
+                      .drops = controls_[control].drops};
+  // An event that never has a cause may have nothing to do with the press, so it counts as an
+  // answer only where no other does.
+  std::set<EventId> answered;
+  std::set<EventId> maybe_answered;
+  for (const Event& event : events_) {
+    StageLatency stage = stage_of(control, event);
+    if (stage.delays.empty()) continue;
+    if (!has_game_ || !event.name.starts_with("action:")) {
+      std::set<EventId>& reached =
+          event.by_control.at(control).caused.empty() ? maybe_answered : answered;
+      for (const StageDelay& delay : stage.delays) reached.insert(delay.press.id);
+    }
+    result.stages.push_back(std::move(stage));
+  }
+  for (const Press& press : presses) {
+    if ((answered.empty() ? maybe_answered : answered).contains(press.at.id)) continue;
+    if (result.unanswered++ == 0) result.first_unanswered = {phase_, press.at.time, press.at.id};
+  }
+  return result;
 }
 
 std::vector<PressLatency> StageFollower::result() const {
-  std::vector<PressLatency> controls = controls_;
-  // Guesses were made only until the game showed that it gives causes.
-  const auto is_void = [&](const StageLatency& stage) {
-    return stage.guessed && game_gives_causes_;
-  };
-  for (const Press& press : presses_) {
-    PressLatency& control = controls[press.control];
-    ++control.presses;
-    const bool answered = std::ranges::any_of(press.stages, [&](std::size_t index) {
-      const StageLatency& stage = control.stages[index];
-      return !is_void(stage) && !(has_game_ && stage.event.starts_with("action:"));
-    });
-    if (!answered && control.unanswered++ == 0) control.first_unanswered = press.place;
+  std::vector<PressLatency> controls;
+  controls.reserve(controls_.size());
+  for (std::size_t control = 0; control < controls_.size(); ++control) {
+    controls.push_back(result_of(control));
   }
-  for (PressLatency& control : controls) std::erase_if(control.stages, is_void);
   return controls;
 }
 

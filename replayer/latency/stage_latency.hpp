@@ -3,11 +3,10 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
-#include "latency/lineage.hpp"
+#include "latency/pairing.hpp"
 #include "retap/trace.hpp"
 
 namespace retap {
@@ -30,7 +29,7 @@ struct StageDelay {
 struct StageLatency {
   std::string event;
   std::vector<StageDelay> delays;  ///< one for each press that reached it
-  bool guessed = false;  ///< the game gave no causes, so it was put down to the latest press
+  bool guessed = false;            ///< the game gave it no cause, at least once
 };
 
 /// All that the presses of one control led to.
@@ -56,27 +55,45 @@ class StageFollower {
 
  private:
   struct Press {
-    std::size_t control = 0;  ///< in `controls_`
-    PressPlace place;
-    std::int64_t frame = 0;
-    std::set<std::size_t> stages;  ///< that it has reached
+    Occurrence at;
+    bool dropped = false;
   };
 
-  struct Link {
-    std::size_t press = 0;  ///< in `presses_`
-    std::int64_t frame = 0;
-    bool guessed = false;
+  /// An event, as far as it bears on one control.
+  struct Stage {
+    std::map<EventId, StageDelay> caused;  ///< by press
+    std::size_t uncaused_kept = 0;
+    bool followed_press =
+        false;  ///< it came with no cause when this control's was the latest press
+  };
+
+  struct Control {
+    std::string name;
+    std::vector<Press> presses{};
+    std::map<std::string, std::int64_t> drops{};
+  };
+
+  struct Event {
+    std::string name;
+    std::map<std::size_t, Stage> by_control{};
+    UncausedAnswers uncaused{};
+    std::size_t uncaused_count = 0;
   };
 
   void add_press(const TraceEvent& event);
-  void add_effect(const TraceEvent& event, Link cause, Micros frame_time);
+  void add_effect(const IndexedEvent& event, Micros frame_time);
+  void add_uncaused(const TraceEvent& event, Micros frame_time);
+  Event& event_named(const std::string& name);
+  [[nodiscard]] StageLatency stage_of(std::size_t control, const Event& event) const;
+  [[nodiscard]] PressLatency result_of(std::size_t control) const;
 
   bool has_game_;
   int phase_;
-  std::vector<PressLatency> controls_;
-  std::vector<Press> presses_;
-  Lineage<Link> links_;
-  bool game_gives_causes_ = false;
+  CauseIndex causes_;
+  std::vector<Control> controls_;
+  std::map<EventId, std::pair<std::size_t, std::size_t>> presses_;  ///< its control, and its place
+  std::vector<Event> events_;                                       ///< as they first came
+  std::map<std::string, std::size_t> event_places_;
 };
 
 }  // namespace retap

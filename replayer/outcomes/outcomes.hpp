@@ -1,57 +1,49 @@
 #pragma once
 
-#include <map>
-#include <string>
+#include <cstdint>
+#include <functional>
+#include <span>
 #include <vector>
 
 #include "outcomes/play_clock.hpp"
 #include "run/run.hpp"
+#include "trace/cause_index.hpp"
 
 namespace retap {
 
-struct PlayedEvent : TraceEvent {
+struct PlayedEvent : IndexedEvent {
   Micros at{};                    ///< its play time
-  EventId press = EventId::none;  ///< that its causes lead back to; a press is its own
+  std::int64_t played_frame = 0;  ///< counted from the last sync point
 };
 
-struct PlayedFrame {
-  std::int64_t index = 0;
-  Micros time{};
-  Micros at{};  ///< its play time
-  Micros length{};
+/// Gives the events of a run their play times and their presses, as its frames stream by.
+class PlayedEvents {
+ public:
+  /// Valid until the next call. A loading frame has none.
+  std::span<const PlayedEvent> of(const TraceFrame& frame);
+
+  [[nodiscard]] const PlayClock& clock() const { return clock_; }
+  [[nodiscard]] const CauseIndex& causes() const { return causes_; }
+
+ private:
+  PlayClock clock_;
+  CauseIndex causes_;
+  std::int64_t played_frames_ = 0;
+  std::vector<PlayedEvent> events_;
 };
 
-struct PlayedValue {
-  Value value;
-  std::size_t frame = 0;  ///< in `Outcomes::frames`
-  std::optional<std::int64_t> step{};
-};
+/// Runs with the observer that it is given.
+using PlayRun = std::function<RunSummary(const FrameObserver&)>;
 
-/// What happened in one run, less its loading frames, kept for analyses that look back and forth.
+/// Some of the events of one run, kept for analyses that look back and forth.
 struct Outcomes {
   std::vector<PlayedEvent> events;  ///< by id
-  std::vector<PlayedFrame> frames;
-  std::map<std::string, std::vector<PlayedValue>, std::less<>> values;
   RunSummary summary;
-  std::string failure;  ///< why the game broke off, if it did
 
   [[nodiscard]] const PlayedEvent* find(EventId id) const;
-
-  /// The frame that sees a play time: the first at or after it, or else the last.
-  [[nodiscard]] std::size_t frame_at(Micros at) const;
-
-  /// How long `count` frames take around a play time, before or after it, whichever is longer.
-  [[nodiscard]] Micros span_of_frames(Micros at, std::size_t count) const;
-
-  /// Whether an event that came this often is one of each frame, as a game's `present:frame` is.
-  [[nodiscard]] bool is_every_frame(std::size_t occurrences) const;
 };
 
-enum class Keep : std::uint8_t { events, values, both };
-
-/// `play` runs with the observer that it is given. A `RunFailure` after the first frame becomes
-/// the outcomes' `failure`.
-Outcomes gather_outcomes(const std::function<RunSummary(const FrameObserver&)>& play,
-                         Keep keep = Keep::both);
+/// Throws what `play` does.
+Outcomes gather_outcomes(const PlayRun& play, const std::function<bool(const PlayedEvent&)>& keeps);
 
 }  // namespace retap

@@ -44,10 +44,10 @@ RunSummary run_with(const RunSpec& spec, Game& game, Feed& feed, LiveFeed* live,
 
 }  // namespace
 
-std::string format_real_rate(const RunSummary& summary) {
-  const double seconds = std::chrono::duration<double>(summary.last_frame_time).count();
-  return fmt::format("{} frames in {:.1f}s, which is {:.1f} Hz", summary.frames, seconds,
-                     static_cast<double>(summary.frames) / seconds);
+std::string format_quit(const RunSummary& summary) {
+  const std::optional<Micros> press = summary.unplayed_press;
+  return fmt::format("the game quit at {}{}", format_time(summary.last_frame_time),
+                     press ? ", before the press at " + format_time(*press) : "");
 }
 
 RunSummary run_game(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* point,

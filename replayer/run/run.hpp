@@ -10,6 +10,7 @@
 #include "games/game_spec.hpp"
 #include "retap/trace.hpp"
 #include "run/feed.hpp"
+#include "run/pace.hpp"
 #include "run/run_failure.hpp"
 #include "schedule/rate.hpp"
 
@@ -42,13 +43,15 @@ struct RunSummary {
   std::int64_t frames = 0;
   Micros length{};  ///< where the core stopped
   Micros last_frame_time{};
-  bool self_paced = false;                   ///< the game, not the rate, made some frames longer
+  Pace pace{};
+  bool quit = false;  ///< the game ended the run, by choice and before its time
+  std::optional<Micros> unplayed_press{};    ///< the first that it did not stay for
   std::shared_ptr<const Bindings> bindings;  ///< those that were used; never null
   GameInfo game;
 };
 
-/// `350 frames in 10s, which is 35.0 Hz`
-std::string format_real_rate(const RunSummary& summary);
+/// `the game quit at 2s, before the press at 3s`
+std::string format_quit(const RunSummary& summary);
 
 using FrameObserver = std::function<void(const TraceFrame&)>;
 

@@ -53,7 +53,7 @@ void RunLoop::restore(RestorePoint& point) {
   builder_.clear();
   builder_.forget_values();
 
-  last_end_ = point.time;
+  last_end_ = start_ = point.time;
   pulled_ = point.checkpoint.pulled;
   if (!point.syncs.empty()) schedule_.restart(point.syncs.back());
   if (parts_.spec.game.kind != GameKind::none && !parts_.game.load(point.checkpoint.bytes)) {
@@ -69,6 +69,8 @@ std::optional<Frame> RunLoop::begin_frame() {
   const Micros time = last_end_
                           ? next_frame_time(schedule_, parts_.spec.game, last_begin_, *last_end_)
                           : schedule_.next();
+  // A restored run's schedule has just caught up with the checkpoint.
+  if (summary_.frames == 0) frames_skipped_ = schedule_.frames_taken() - 1;
   last_begin_ = time;
   frame_ = Frame{next_index_++, time, time - last_end_.value_or(Micros{0})};
   return frame_;
@@ -133,7 +135,8 @@ void RunLoop::end_frame(Micros time) {
   frame_.reset();
   last_end_ = time;
   ++summary_.frames;
-  summary_.self_paced |= time > frame.time;
+  summary_.pace.overran |= time > frame.time;
+  summary_.pace.times_hash = SplitMix64(summary_.pace.times_hash + time.count()).next();
   parts_.observer(traced);
   if (!uncompared) offer_checkpoint(time);
   parts_.feed.on_frame(traced);
@@ -235,7 +238,30 @@ RunSummary RunLoop::finish() {
   parts_.feed.on_end(*last_end_);
   summary_.length = driver_.time();
   summary_.last_frame_time = *last_end_;
+  summary_.quit = !over_;
+  if (summary_.quit && parts_.live == nullptr) summary_.unplayed_press = first_unplayed_press();
+
+  Pace& pace = summary_.pace;
+  pace.asked = parts_.spec.rate;
+  pace.asked.sampler = pace.asked.sampler.value_or(parts_.spec.sampler);
+  pace.frames = summary_.frames;
+  pace.asked_frames = schedule_.frames_taken() - frames_skipped_;
+  pace.span = *last_end_ - start_;
   return summary_;
+}
+
+/// Releases do not count, since a game may quit on the press.
+std::optional<Micros> RunLoop::first_unplayed_press() {
+  Feed& feed = parts_.feed;
+  const Micros end = parts_.spec.length.value_or(kNever);
+  for (; feed.peek() != nullptr && feed.peek()->sample.time <= end; feed.pop()) {
+    const Sample& sample = feed.peek()->sample;
+    if (sample.kind == SampleKind::value && sample.value != Fixed{} &&
+        control_type(sample.control) == ControlType::button) {
+      return sample.time;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace retap

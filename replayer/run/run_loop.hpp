@@ -53,6 +53,7 @@ class RunLoop final : public Session {
   void play(Micros time, CoreDriver::Stop stop);
   EventId report(TraceEvent event);
   void offer_checkpoint(Micros time);
+  std::optional<Micros> first_unplayed_press();
 
   Parts parts_;
   Schedule schedule_;
@@ -62,6 +63,8 @@ class RunLoop final : public Session {
 
   std::optional<Frame> frame_;  ///< the one that is open
   std::int64_t next_index_ = 0;
+  Micros start_{};
+  std::int64_t frames_skipped_ = 0;  ///< of the schedule, before the first
   Micros last_begin_{};
   std::optional<Micros> last_end_;  ///< of the frame before
   Micros reached_{-1};              ///< how far the input has been played

@@ -33,6 +33,7 @@ void Schedule::restart(Micros origin) {
 }
 
 Micros Schedule::next() {
+  ++taken_;
   if (rate_.kind == RateKind::recorded) return next_mark();
   while (upcoming_ >= rate_.hitch_at && upcoming_ < rate_.hitch_at + rate_.hitch_for) step();
   const Micros time = upcoming_;

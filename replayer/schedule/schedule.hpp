@@ -30,6 +30,9 @@ class Schedule {
   /// About how many frames there are up to `time`; 0 for `recorded`, where that is unknown.
   [[nodiscard]] std::int64_t frames_until(Micros time) const;
 
+  /// How many frames `next` and `next_after` have gone through.
+  [[nodiscard]] std::int64_t frames_taken() const { return taken_; }
+
  private:
   Micros next_mark();
   void step();
@@ -38,6 +41,7 @@ class Schedule {
   Phase phase_;
   FrameMarks marks_;
   SplitMix64 random_{0};
+  std::int64_t taken_ = 0;
   Micros upcoming_{};
   std::int64_t remainder_ = 0;  ///< of the division that gave `upcoming_`
   std::optional<Micros> last_mark_;

@@ -67,6 +67,7 @@ struct LatencyClaim {
   std::optional<Fixed> percentile{};  ///< else every pair
   Relation relation = Relation::at_most;
   Delay limit{};
+  bool if_answered = false;  ///< an A may go with neither its B nor a drop
 };
 
 enum class Scope : std::uint8_t { at_time, at_step, at_end, total, always, eventually };

@@ -42,10 +42,11 @@ struct ClaimText {
                        format_event_pattern(claim.to), format_delay(claim.within));
   }
   std::string operator()(const LatencyClaim& claim) const {
-    return fmt::format("latency {} -> {}{} {} {}", format_event_pattern(claim.from),
+    return fmt::format("latency {} -> {}{} {} {}{}", format_event_pattern(claim.from),
                        format_event_pattern(claim.to),
                        claim.percentile ? " p" + format_fixed(*claim.percentile) : "",
-                       sign_of(claim.relation), format_delay(claim.limit));
+                       sign_of(claim.relation), format_delay(claim.limit),
+                       claim.if_answered ? " if answered" : "");
   }
   std::string operator()(const ValueClaim& claim) const {
     return fmt::format("{} {} {}{}{}", measure_subject(claim.measure), sign_of(claim.relation),

@@ -178,6 +178,8 @@ class ClaimReader {
     }
     claim.relation = relation();
     claim.limit = delay();
+    claim.if_answered = words_.accept("if");
+    if (claim.if_answered) read_keyword(words_, "answered");
     return claim;
   }
 

@@ -21,6 +21,10 @@ constexpr std::uint64_t kMaxScriptBytes = std::uint64_t{64} << 20;
 constexpr std::uint64_t kLeastIncludedBytes = 4096;
 constexpr std::size_t kMaxIncludeDepth = 32;
 
+// A script is held in memory, and these keep any script under 512 MiB.
+constexpr std::int64_t kMaxTimedLines = 500'000;
+constexpr std::int64_t kMaxOtherLines = 100'000;
+
 constexpr std::array<std::string_view, 5> kTestBodyWords{"at", "wait", "expect", "require", "on"};
 
 [[noreturn]] void refuse_unknown_line(const std::string& word) {
@@ -86,6 +90,14 @@ class ScriptReader {
 
   void read_line(WordCursor words, SourceLine line) {
     const std::string first = lower_case(words.rest().front().text);
+    if (first == "at" && ++timed_lines_ > kMaxTimedLines) {
+      throw Error(
+          "past the limit of 500,000 \"at\" lines a script; move them to a file of their own, "
+          "and \"play\" it");
+    }
+    if (first != "at" && ++other_lines_ > kMaxOtherLines) {
+      throw Error("past the limit of 100,000 lines a script, beside its \"at\" lines; split it");
+    }
     const bool in_body = std::ranges::count(kTestBodyWords, first) != 0;
     if ((in_body || first == "test") && files_.size() > 1) {
       throw Error(
@@ -140,7 +152,7 @@ class ScriptReader {
       test.lines.push_back(read_at_line(words, above_, files_.back().folder));
     } else if (words.accept("wait")) {
       test.lines.push_back(read_wait_line(words, above_));
-      above_.waits.push_back(std::get<WaitStep>(test.lines.back().step).name);
+      above_.waits.insert(std::get<WaitStep>(test.lines.back().step).name);
     } else {
       test.expectations.push_back(read_expectation(words, above_.waits));
       test.expectations.back().source = std::move(line);
@@ -156,6 +168,8 @@ class ScriptReader {
   std::vector<OpenFile> files_;  ///< the script, then the includes that are being read
   std::map<std::string, std::int64_t> test_lines_;
   std::uint64_t bytes_ = 0;
+  std::int64_t timed_lines_ = 0;
+  std::int64_t other_lines_ = 0;
 };
 
 }  // namespace

@@ -58,7 +58,7 @@ std::string read_wait_name(WordCursor& words, const WaitNames& taken) {
         "{} cannot name a wait; a name starts with a letter, has no +, and is not end or step",
         quote(name)));
   }
-  if (std::ranges::count(taken, name) != 0) {
+  if (taken.contains(name)) {
     throw Error(fmt::format("a wait above already has the name {}", quote(name)));
   }
   return name;

@@ -24,12 +24,13 @@ Moment read_moment(WordCursor& words, const WaitNames& waits) {
   const std::string_view text = words.done() ? std::string_view() : words.rest().front().text;
   const std::size_t plus = text.find('+');
   Moment moment{.anchor = std::string(text.substr(0, plus))};
-  if (std::ranges::count(waits, moment.anchor) == 0) {
+  if (!waits.contains(moment.anchor)) {
     if (text.empty() || std::isalpha(static_cast<unsigned char>(text.front())) == 0) {
       return {words.time()};
     }
     throw Error(fmt::format("{} is no time, and no wait above has that name{}",
-                            quote(moment.anchor), did_you_mean(moment.anchor, waits)));
+                            quote(moment.anchor),
+                            did_you_mean(moment.anchor, std::vector(waits.begin(), waits.end()))));
   }
   const std::optional<Micros> offset =
       plus == std::string_view::npos ? Micros{0} : parse_time(text.substr(plus + 1));

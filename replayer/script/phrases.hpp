@@ -1,5 +1,6 @@
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace retap {
 
 /// The names that the test's `wait` lines have given so far.
-using WaitNames = std::vector<std::string>;
+using WaitNames = std::set<std::string>;
 
 /// Whether the next word is this keyword. It stays where it is.
 bool comes_next(WordCursor words, std::string_view keyword);

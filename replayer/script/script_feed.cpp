@@ -19,7 +19,7 @@ void ScriptFeed::on_start(const Bindings& bindings) {
   }
   for (std::size_t index = 0; index < test_.lines.size(); ++index) {
     const Moment& at = test_.lines[index].at;
-    at.anchor.empty() ? start_line(index, at.offset) : anchored_.push_back(index);
+    at.anchor.empty() ? start_line(index, at.offset) : anchored_.add(at, index);
   }
 }
 
@@ -120,13 +120,11 @@ void ScriptFeed::on_sync(std::string_view name, Micros time) {
 
 void ScriptFeed::on_frame(const TraceFrame& frame) {
   for (const Player& player : players_) player.feed->on_frame(frame);
-  const auto started = std::erase_if(anchored_, [&](std::size_t index) {
-    const Micros time = waits_.time_of(test_.lines[index].at);
-    // Nobody can act on an event before the frame that shows it.
-    if (time != kNever) start_line(index, std::max(time, frame.time));
-    return time != kNever;
-  });
-  if (started != 0) choose();
+  std::map<std::size_t, Micros> started;  // in the file's order
+  anchored_.release(waits_, [&](Micros time, std::size_t index) { started[index] = time; });
+  // Nobody can act on an event before the frame that shows it.
+  for (const auto& [index, time] : started) start_line(index, std::max(time, frame.time));
+  if (!started.empty()) choose();
 }
 
 void ScriptFeed::on_end(Micros time) {

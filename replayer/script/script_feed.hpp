@@ -53,7 +53,7 @@ class ScriptFeed final : public Feed {
   Warn warn_;
   const Bindings* bindings_ = nullptr;
 
-  std::vector<std::size_t> anchored_;  ///< the lines whose wait is not yet over
+  MomentQueue<std::size_t> anchored_;  ///< the lines whose wait is not yet over
   std::multimap<Turn, Cue> instants_;  ///< commands, and devices that are present
   StepPlayer steps_;
   std::vector<std::size_t> step_lines_;

@@ -97,6 +97,63 @@ void validate_rates_on(const Expectation& expectation, const TestSettings& setti
   }
 }
 
+/// Why a claim holds whatever the game does; empty if it need not.
+struct WhyAlwaysTrue {
+  const ScriptTest& test;
+  KnownLength length;
+
+  std::string operator()(const auto& /*claim*/) const { return {}; }
+
+  std::string operator()(const CountClaim& claim) const {
+    if (claim.relation == Relation::at_least && claim.count == 0)
+      return "every count is at least 0";
+    const bool spans_lines = claim.event.name.find('\n') != std::string::npos;
+    return claim.event.stage == kPrintStage && spans_lines &&
+                   satisfies(claim.relation, -claim.count)
+               ? "a printed line never holds a line end"
+               : "";
+  }
+
+  std::string operator()(const LatencyClaim& claim) const {
+    // A percentile from 0 is left as the way to say that each press is answered, however late.
+    if (claim.relation == Relation::at_least && claim.limit.amount == 0 &&
+        (claim.if_answered || !claim.percentile)) {
+      return "every latency is at least 0";
+    }
+    const bool is_upper = claim.relation == Relation::less || claim.relation == Relation::at_most;
+    const bool is_past_run = length.exact && !claim.limit.in_frames &&
+                             Micros{claim.limit.amount} > length.at_least + kRunTail;
+    return claim.if_answered && is_upper && is_past_run
+               ? "the run ends at " + format_time(length.at_least) + ", so no pair takes that long"
+               : "";
+  }
+
+  std::string operator()(const ValueClaim& claim) const {
+    const auto* text = std::get_if<std::string>(&claim.value);
+    const std::string& name = claim.measure.name;
+    const bool is_of_picture = name.starts_with("screen.") && name.ends_with(".hash");
+    if (!is_of_picture || text == nullptr || claim.relation != Relation::unequal) return {};
+    const bool is_hash =
+        text->size() == 16 && text->find_first_not_of("0123456789abcdef") == std::string::npos;
+    return is_hash ? "" : "a picture's hash is sixteen hexadecimal digits, in lower case";
+  }
+
+  std::string operator()(const SameEventsClaim& claim) const {
+    // An analog control's presses come through filters, and a line after a wait follows the game.
+    const auto is_given = [](const EventPattern& event) {
+      const auto control = event.stage == "input" ? control_of_input(event.name) : std::nullopt;
+      return event.stage == "device" ||
+             (control && control_type(control->parts[0]) == ControlType::button);
+    };
+    const auto is_wait = [](const TimedLine& line) {
+      return std::holds_alternative<WaitStep>(line.step);
+    };
+    return std::ranges::all_of(claim.events, is_given) && std::ranges::none_of(test.lines, is_wait)
+               ? "every run gets the same input; name what comes of it, such as an action"
+               : "";
+  }
+};
+
 void validate_expectations(const ScriptTest& test, KnownLength length) {
   int snapshots = 0;
   for (const Expectation& expectation : test.expectations) {
@@ -107,6 +164,10 @@ void validate_expectations(const ScriptTest& test, KnownLength length) {
     if (mentions.compares_runs && runs_judged(expectation, test.settings) < 2) {
       throw Error(place,
                   "\"same\" has nothing to compare in one run; give it more rates or phases");
+    }
+    if (const std::string why = std::visit(WhyAlwaysTrue{test, length}, expectation.claim);
+        !why.empty()) {
+      throw Error(place, "this cannot fail: " + why);
     }
     if (is_snapshot(expectation) && ++snapshots > 1) {
       throw Error(place, "a test has one snapshot, which holds all of its runs");

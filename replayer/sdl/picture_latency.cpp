@@ -6,7 +6,7 @@
 #include <map>
 #include <vector>
 
-#include "run/control_samples.hpp"
+#include "run/edited_feed.hpp"
 #include "sdl/screen_settings.hpp"
 
 namespace retap {
@@ -19,36 +19,6 @@ struct HeldControl {
   TraceEvent press;
   ControlRef control;
   Micros release = kNever;
-
-  [[nodiscard]] bool is_made_by(const Sample& sample) const {
-    const Micros time = sample.device_time();
-    return is_sample_of(control, sample) && time >= press.time &&
-           (time < release || (time == press.time && sample.value != Fixed{}));
-  }
-};
-
-/// Another feed, less one press.
-class FeedWithout final : public Feed {
- public:
-  FeedWithout(std::shared_ptr<Feed> whole, const HeldControl& held)
-      : whole_(std::move(whole)), held_(&held) {}
-
-  const Cue* peek() override {
-    const Cue* cue = whole_->peek();
-    for (; cue != nullptr && held_->is_made_by(cue->sample); cue = whole_->peek()) whole_->pop();
-    return cue;
-  }
-  void pop() override { whole_->pop(); }
-  bool waiting() override { return whole_->waiting(); }
-  std::optional<Micros> next_frame_mark() override { return whole_->next_frame_mark(); }
-  Micros default_end() override { return whole_->default_end(); }
-  void on_start(const Bindings& bindings) override { whole_->on_start(bindings); }
-  void on_sync(std::string_view name, Micros time) override { whole_->on_sync(name, time); }
-  void on_frame(const TraceFrame& frame) override { whole_->on_frame(frame); }
-
- private:
-  std::shared_ptr<Feed> whole_;
-  const HeldControl* held_;
 };
 
 std::vector<HeldControl> find_presses(const std::vector<TraceEvent>& inputs) {
@@ -107,7 +77,8 @@ ScreenChanges::ScreenChanges(RunSpec spec, const MakeInput& make_input, const Pr
     progress("replaying without each press", &held - presses.data(), std::ssize(presses));
     if (wanted && !wanted(held.press)) continue;
     FreshInput input = make_input();
-    input.feed = std::make_shared<FeedWithout>(input.feed, held);
+    input.feed = std::make_shared<EditedFeed>(
+        input.feed, without_press(held.control, held.press.time, held.release));
     const std::optional<std::int64_t> frame =
         first_other_picture(spec, input, held.press.time + kLongestLatency);
     if (!frame) continue;

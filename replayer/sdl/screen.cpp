@@ -2,8 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <utility>
+
+#include "retap/error.hpp"
+#include "text/words.hpp"
 
 namespace retap {
 namespace {
@@ -34,7 +38,7 @@ std::vector<std::string> Screen::value_names() const {
 
 void Screen::show(PixelSize size, const Frame& frame, Session& session) {
   const Picture picture = file_.picture(size);
-  has_picture_ = true;
+  largest_ = {std::max(largest_.width, size.width), std::max(largest_.height, size.height)};
   for (const auto& [name, area] : settings_.areas) session.value(name, hash_picture(picture, area));
   if (!all_folder_.empty()) save_frame(picture, frame.index, all_folder_);
   if (failure_folder_.empty()) return;
@@ -43,6 +47,15 @@ void Screen::show(PixelSize size, const Frame& frame, Session& session) {
   if (still_to_save_ > 0) {
     --still_to_save_;
     save_frame(picture, frame.index, failure_folder_);
+  }
+}
+
+void Screen::refuse_empty_areas() const {
+  for (const auto& [name, area] : settings_.areas) {
+    if (area.x < largest_.width && area.y < largest_.height) continue;
+    throw Error(fmt::format("the rectangle {} starts at {},{}, outside the game's picture of {}x{}",
+                            quote(name.substr(0, name.rfind('.'))), area.x, area.y, largest_.width,
+                            largest_.height));
   }
 }
 

@@ -21,10 +21,14 @@ class Screen {
   [[nodiscard]] std::string picture_path() const { return file_.path(); }
   [[nodiscard]] PixelSize display() const { return settings_.display; }
   [[nodiscard]] std::vector<std::string> value_names() const;
-  [[nodiscard]] bool has_picture() const { return has_picture_; }
+  [[nodiscard]] bool has_picture() const { return largest_.width > 0; }
 
   /// The game has left a picture of this size.
   void show(PixelSize size, const Frame& frame, Session& session);
+
+  /// Throws `Error` for a named rectangle that lay outside every picture, so that its hash says
+  /// nothing.
+  void refuse_empty_areas() const;
 
   /// Saves the pictures up to here, if the run has come to a failure since the last one.
   void save_if_failed();
@@ -46,7 +50,7 @@ class Screen {
   std::string failure_folder_;
   std::function<std::size_t()> count_failures_;
   PictureFile file_;
-  bool has_picture_ = false;
+  PixelSize largest_;
   std::deque<Kept> recent_;  ///< only if there is a `failure_folder_`
   std::size_t failures_ = 0;
   int still_to_save_ = 0;  ///< after a failure

@@ -16,8 +16,8 @@
 namespace retap {
 namespace {
 
-/// For the first call to SDL, and then for the first picture: by the wall clock unless the user
-/// gives a time-out, and by the game's.
+/// For the first call to SDL, and then for the first picture: by the wall clock and by the game's.
+/// A time-out that the user gives replaces the one, and can extend the other.
 constexpr Micros kTimeToStart = std::chrono::seconds{8};
 
 class SdlHooks final : public ProcessHooks {
@@ -25,7 +25,8 @@ class SdlHooks final : public ProcessHooks {
   SdlHooks(const GameSpec& spec, const GameSetup& setup, const GameOptions& options, Screen& screen)
       : program_(spec.words.at(0)),
         environment_(sdl_environment(setup, screen.picture_path())),
-        screen_(&screen) {
+        screen_(&screen),
+        options_(options) {
     if (!options.timeout) time_to_start_ = kTimeToStart;
   }
 
@@ -45,6 +46,9 @@ class SdlHooks final : public ProcessHooks {
     return screen_->has_picture() ? std::nullopt : time_to_start_;
   }
 
+  /// A game that was asleep at the end goes on until it shows that it is not frozen.
+  [[nodiscard]] bool may_linger() const override { return false; }
+
   void on_hang() override { require_picture("before it timed out"); }
 
   void on_hello(const nlohmann::json& hello) override { home_ = hello.value("home", ""); }
@@ -52,9 +56,11 @@ class SdlHooks final : public ProcessHooks {
   void on_send(nlohmann::json& message) override {
     if (message["kind"] == "setup") {
       message["display"] = {screen_->display().width, screen_->display().height};
+      message["frozen_after_us"] = at_least(kDefaultTimeout).count();
     } else if (message["kind"] == "frame") {
       frame_ = {message["frame"], Micros{message["t_us"].get<std::int64_t>()}};
-      if (frame_.time > kTimeToStart) require_picture("in " + format_time(kTimeToStart));
+      const Micros limit = at_least(kTimeToStart);
+      if (frame_.time > limit) require_picture("in " + format_time(limit));
     } else if (message["kind"] == "stop") {
       require_picture("in the whole run");
     }
@@ -63,6 +69,7 @@ class SdlHooks final : public ProcessHooks {
   bool on_message(const nlohmann::json& message, Session& session) override {
     if (message["kind"] == "picture") {
       screen_->show({message.value("width", 0), message.value("height", 0)}, frame_, session);
+      if (options_.on_picture) options_.on_picture();
       return true;
     }
     closed_ = message["kind"] == "closed";
@@ -86,6 +93,10 @@ class SdlHooks final : public ProcessHooks {
   }
 
  private:
+  [[nodiscard]] Micros at_least(Micros limit) const {
+    return std::max(limit, options_.timeout.value_or(limit));
+  }
+
   void require_picture(const std::string& when) const {
     if (screen_->has_picture()) return;
     throw Error({program_},
@@ -99,6 +110,7 @@ class SdlHooks final : public ProcessHooks {
   std::string program_;
   std::map<std::string, std::string> environment_;
   Screen* screen_;
+  GameOptions options_;
   std::optional<Micros> time_to_start_;
   std::string home_;
   Frame frame_;
@@ -123,6 +135,7 @@ class SdlGame final : public Game {
     try {
       process_->run(session);
       screen_.save_if_failed();
+      screen_.refuse_empty_areas();
     } catch (const RunFailure& failure) {
       const std::optional<std::string> folder = screen_.save_last_pictures();
       if (!folder) throw;

@@ -38,9 +38,9 @@ void shorten(std::vector<TraceRow>& rows) {
 Evidence::Evidence(Focus focus, std::string value)
     : focus_(std::move(focus)), value_(std::move(value)) {}
 
-void Evidence::add(const TraceFrame& frame) {
+void Evidence::add(const TraceFrame& frame, const CauseIndex& causes) {
   if (focus_.event != EventId::none) {
-    for (const TraceEvent& event : frame.events) trace_causes(event);
+    for (const TraceEvent& event : frame.events) trace_causes(event, causes);
   }
   if (frames_after_ >= kFramesAfter || (frames_after_ && frame.time > centre_ + kLongestAfter)) {
     return;
@@ -101,18 +101,16 @@ void Evidence::add_value_rows(const TraceFrame& frame, bool marks,
   if (marks && latest.empty() && held_) add_row(value_, *held_, "  (unchanged)");
 }
 
-void Evidence::trace_causes(const TraceEvent& event) {
+void Evidence::trace_causes(const TraceEvent& event, const CauseIndex& causes) {
   const auto row_of = [&](const TraceEvent& link) {
     return TraceRow{link.frame, link.time, format_event(link), link.id == focus_.event};
   };
   if (event.id == focus_.event) {
     for (const TraceEvent* link = &event; link != nullptr && causes_.size() < kLinksEachWay;
-         link = earlier_.find(link->cause)) {
+         link = causes.find(link->cause)) {
       causes_.push_front(row_of(*link));
     }
     effects_.insert(event.id);
-  } else if (effects_.empty()) {
-    earlier_.remember(event.id, event);
   } else if (event.stage != "input" && effects_.contains(event.cause) &&
              effects_.size() <= kLinksEachWay) {
     // A release names its press as its cause, but it is the player's doing.

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "latency/lineage.hpp"
 #include "suite/verdict.hpp"
+#include "trace/cause_index.hpp"
 
 namespace retap {
 
@@ -17,7 +17,8 @@ class Evidence {
   Evidence(Focus focus, std::string value);
   static constexpr const char* kEveryValue = "#all";
 
-  void add(const TraceFrame& frame);
+  /// `causes` has seen the frame.
+  void add(const TraceFrame& frame, const CauseIndex& causes);
 
   [[nodiscard]] bool has_reached_focus() const { return frames_after_.has_value(); }
   [[nodiscard]] std::vector<TraceRow> frames() const;
@@ -26,7 +27,7 @@ class Evidence {
  private:
   [[nodiscard]] std::vector<TraceRow> rows_of(const TraceFrame& frame, bool is_centre) const;
   void add_value_rows(const TraceFrame& frame, bool marks, std::vector<TraceRow>& rows) const;
-  void trace_causes(const TraceEvent& event);
+  void trace_causes(const TraceEvent& event, const CauseIndex& causes);
 
   Focus focus_;
   std::string value_;
@@ -34,7 +35,7 @@ class Evidence {
   std::optional<Value> held_;        ///< the named value, as the frames so far left it
   std::optional<int> frames_after_;  ///< set at the centre
   Micros centre_{};
-  Lineage<TraceEvent> earlier_;
+
   std::deque<TraceRow> causes_;
   std::set<EventId> effects_;  ///< the focus, and what it has led to
 };

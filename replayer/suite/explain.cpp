@@ -1,6 +1,7 @@
 #include "suite/explain.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "files/output_file.hpp"
 #include "trace/trace_text.hpp"
@@ -28,11 +29,13 @@ void explain_run(const ScriptTest& test, TestPlayer& player, std::size_t run,
     trace.emplace(folder + "/trace.jsonl", FileRole::artifact);
   }
   Fingerprint second_time;
+  CauseIndex causes;
   try {
     player.play(
         run, {},
         [&](const TraceFrame& frame) {
-          for (Evidence& each : evidence) each.add(frame);
+          causes.add(frame);
+          for (Evidence& each : evidence) each.add(frame, causes);
           second_time.add(frame);
           if (trace) trace->write(format_frame_json(frame));
         },
@@ -60,7 +63,7 @@ void explain_findings(const ScriptTest& test, TestPlayer& player,
                       const std::map<std::size_t, Fingerprint>& first_runs,
                       std::vector<Finding>& findings) {
   std::map<std::size_t, std::vector<Finding*>> by_run;
-  for (Finding& finding : findings) {
+  for (Finding& finding : findings | std::views::take(kFindingsExplained)) {
     if (finding.kind <= FindingKind::gap) by_run[finding.fails.front()].push_back(&finding);
   }
   for (const auto& [run, of_run] : by_run)

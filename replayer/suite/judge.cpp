@@ -41,10 +41,29 @@ TestStatus status_of(const std::vector<Finding>& findings) {
 
 }  // namespace
 
+void Judge::Entry::add_pace(const Pace& pace) {
+  if (!first_pace) first_pace = pace;
+  const bool differs = !had_one_rate(*first_pace, pace);
+  had_other_frames |= differs;
+  if (pace.asked == first_pace->asked) return;
+  asked_other_rate = true;
+  had_other_rate |= differs;
+}
+
+std::string Judge::Entry::why_unchecked() const {
+  if (!mentions.compares_runs) return check->why_unchecked();
+  if (asked_other_rate ? had_other_rate : had_other_frames) return {};
+  return first_pace->is_own()
+             ? fmt::format("the game paces itself, and ran at {:.1f} Hz at every rate",
+                           first_pace->hertz())
+             : "every run had the very same frames";
+}
+
 Judge::Judge(const ScriptTest& test, SnapshotMode snapshots)
     : test_(test), gap_finding_{.kind = FindingKind::gap, .source = line_with_take(test)} {
   // The trace of a known bug is not one to keep.
   if (test.settings.xfail) snapshots = SnapshotMode::compare;
+  entries_.reserve(test.expectations.size());
   for (const Expectation& expectation : test.expectations) {
     const FindingKind kind =
         expectation.required ? FindingKind::requirement : FindingKind::expectation;
@@ -57,9 +76,10 @@ Judge::Judge(const ScriptTest& test, SnapshotMode snapshots)
 
 void Judge::begin(const RunView& run) {
   run_ = {run};
+  router_.emplace(*run.waits);
   for (Entry& entry : entries_) {
     entry.applies = among_rates(test_.settings, entry.expectation->on, run.run.rate);
-    if (entry.applies) entry.check->begin(run);
+    if (entry.applies) router_->begin(*entry.check, run);
   }
 }
 
@@ -69,9 +89,7 @@ void Judge::add(const TraceFrame& frame) {
     if (!run_.gap && event.name == "gap" && event.stage == "device") run_.gap = event;
   }
   watch_wait(frame);
-  for (Entry& entry : entries_) {
-    if (entry.applies) entry.check->add(frame);
-  }
+  router_->add(frame);
 }
 
 void Judge::watch_wait(const TraceFrame& frame) {
@@ -85,6 +103,7 @@ void Judge::watch_wait(const TraceFrame& frame) {
 }
 
 void Judge::end(const RunSummary& summary) {
+  router_->finish();
   ended_.push_back(run_.view.index);
   const TimedLine* unmet = run_.view.waits->first_unmet();
   bool conclusive = judge_gaps();
@@ -137,6 +156,7 @@ bool Judge::judge(Entry& entry, const RunSummary& summary) {
   if (!miss) miss = entry.check->end();
   if (!miss) {
     entry.finding.passes.push_back(run_.view.index);
+    if (entry.mentions.compares_runs) entry.add_pace(summary.pace);
     return true;
   }
   add_miss(entry.finding, run_.view.index, std::move(*miss));
@@ -172,7 +192,7 @@ void Judge::miss_line(const TimedLine& line, Miss miss) {
            std::move(miss));
 }
 
-void Judge::compare_runs(Entry& entry, bool whole, Verdict& verdict) const {
+void Judge::compare_runs(Entry& entry, bool whole, Verdict& verdict) {
   Finding& finding = entry.finding;
   const auto add_note = [&](const std::string& note) {
     verdict.notes.push_back(fmt::format("line {}: {}", finding.source.place.line, note));
@@ -185,7 +205,15 @@ void Judge::compare_runs(Entry& entry, bool whole, Verdict& verdict) const {
   }
   std::optional<Disagreement> disagreement = entry.check->conclude(whole && all_judged_);
   if (const std::string note = entry.check->note(); !note.empty()) add_note(note);
-  if (!disagreement) return;
+  if (!disagreement) {
+    const bool passed = finding.fails.empty() && !finding.passes.empty();
+    const std::string why = passed ? entry.why_unchecked() : "";
+    if (why.empty()) return;
+    add_note("not checked: " + why);
+    finding.passes.clear();
+    if (!unchecked_) unchecked_ = Error(finding.source.place, "this cannot fail: " + why);
+    return;
+  }
   finding.passes = runs_without(finding.passes, disagreement->runs);
   if (finding.fails.empty()) {
     finding.miss = std::move(disagreement->miss);

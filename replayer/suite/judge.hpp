@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "expect/check_router.hpp"
 #include "expect/clue.hpp"
 #include "suite/verdict.hpp"
 
@@ -24,6 +25,9 @@ class Judge {
   /// `whole`: the game did not break.
   Verdict conclude(bool whole);
 
+  /// After that: an expectation that passed and could not have failed, and why.
+  [[nodiscard]] const std::optional<Error>& first_unchecked() const { return unchecked_; }
+
   /// Whether any run could be held against this expectation.
   [[nodiscard]] bool judged(std::size_t expectation) const;
 
@@ -34,6 +38,15 @@ class Judge {
     std::unique_ptr<Check> check;
     Finding finding;
     bool applies = false;  ///< to the current run
+
+    // For a comparison of runs: how the later ones differed from the first.
+    std::optional<Pace> first_pace{};
+    bool asked_other_rate = false;
+    bool had_other_rate = false;
+    bool had_other_frames = false;
+
+    void add_pace(const Pace& pace);
+    [[nodiscard]] std::string why_unchecked() const;
   };
 
   struct Run {
@@ -51,7 +64,7 @@ class Judge {
   bool judge_gaps();
   void judge_timed_lines(const RunSummary& summary);
   void miss_line(const TimedLine& line, Miss miss);
-  void compare_runs(Entry& entry, bool whole, Verdict& verdict) const;
+  void compare_runs(Entry& entry, bool whole, Verdict& verdict);
 
   const ScriptTest& test_;
   std::vector<Entry> entries_;
@@ -60,6 +73,8 @@ class Judge {
   std::vector<std::size_t> ended_;
   bool all_judged_ = true;
   Run run_;
+  std::optional<CheckRouter> router_;  ///< of that run
+  std::optional<Error> unchecked_;
 };
 
 }  // namespace retap

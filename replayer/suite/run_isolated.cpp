@@ -32,13 +32,18 @@ Verdict run_in_worker(const ScriptTest& test, const TestOptions& given, Pulse& p
     pulse.end_frame(frame.index, frame.time);
     if (given.watch) given.watch(frame);
   };
+  const auto invalid = [](SourceLine line, std::string cause) {
+    return Verdict{.status = TestStatus::invalid,
+                   .findings = {{.kind = FindingKind::bad_input,
+                                 .source = std::move(line),
+                                 .miss = {.actual = std::move(cause)}}}};
+  };
   try {
     return run_test(test, options);
   } catch (const Error& error) {
-    return {.status = TestStatus::invalid,
-            .findings = {{.kind = FindingKind::bad_input,
-                          .source = line_at(test, error.place()),
-                          .miss = {.actual = error.cause()}}}};
+    return invalid(line_at(test, error.place()), error.cause());
+  } catch (const std::bad_alloc&) {
+    return invalid(test.source, "retap ran out of memory");
   }
 }
 

@@ -1,6 +1,9 @@
 #include "suite/run_test.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "expect/known_names.hpp"
 #include "script/validate_test.hpp"
@@ -30,6 +33,7 @@ class TestRunner {
   Verdict run() {
     const std::optional<Finding> broke = play_chosen_runs();
     verdict_ = judge_.conclude(!broke);
+    verdict_.paces = paces_;
     if (!broke) {
       refuse_unknown_names();
       refuse_empty_pass();
@@ -42,7 +46,7 @@ class TestRunner {
     }
     const std::vector<std::string>& warnings = player_.warnings();
     verdict_.notes.insert(verdict_.notes.end(), warnings.begin(), warnings.end());
-    if (!paced_note_.empty()) verdict_.notes.push_back(paced_note_);
+    verdict_.notes.insert(verdict_.notes.end(), verdict_.paces.begin(), verdict_.paces.end());
     return std::move(verdict_);
   }
 
@@ -74,21 +78,24 @@ class TestRunner {
     names_.add(summary);
     if (fingerprints_.size() == 1) knows_all_names_ = lines_with_unknown_names().empty();
     judge_.end(summary);
-    if (summary.self_paced && paced_note_.empty()) {
-      paced_note_ = "the game paced itself: at " + format_case(player_.cases()[run]) + " it ran " +
-                    format_real_rate(summary);
+    const Rate& rate = player_.cases()[run].rate;
+    if (summary.pace.is_own() && std::exchange(last_paced_, rate) != rate) {
+      paces_.push_back(fmt::format("the game paced itself: at {} it ran {}", format_rate(rate),
+                                   format_pace(summary.pace)));
     }
   }
 
-  Finding* finding_of(bool of_timed_line, std::size_t index) {
-    const auto found = std::ranges::find_if(verdict_.findings, [&](const Finding& finding) {
-      return finding.index == index && (of_timed_line ? finding.kind == FindingKind::timed_line
-                                                      : finding.kind <= FindingKind::requirement);
-    });
-    return found == verdict_.findings.end() ? nullptr : &*found;
-  }
-
   std::vector<NamingLine> lines_with_unknown_names() {
+    std::map<std::pair<bool, std::size_t>, Finding*> findings;
+    for (Finding& finding : verdict_.findings) {
+      if (finding.kind > FindingKind::timed_line) continue;
+      findings[{finding.kind == FindingKind::timed_line, finding.index}] = &finding;
+    }
+    const auto finding_of = [&](bool of_timed_line, std::size_t index) {
+      const auto found = findings.find({of_timed_line, index});
+      return found == findings.end() ? nullptr : found->second;
+    };
+
     std::vector<NamingLine> lines;
     for (std::size_t index = 0; index < test_.lines.size(); ++index) {
       if (const auto* wait = std::get_if<WaitStep>(&test_.lines[index].step)) {
@@ -101,8 +108,7 @@ class TestRunner {
       lines.push_back({&expectation.source, mentions_of(expectation.claim), judge_.judged(index),
                        finding_of(false, index)});
     }
-    std::erase_if(lines,
-                  [&](const NamingLine& line) { return !names_.first_unknown(line.mentions); });
+    std::erase_if(lines, [&](const NamingLine& line) { return names_.knows_all(line.mentions); });
     return lines;
   }
 
@@ -123,7 +129,9 @@ class TestRunner {
   /// Anywhere else, an unknown name is a mistake in the script.
   void refuse_unknown_names() {
     learn_from_other_runs();
+    std::size_t hints = 0;
     for (const NamingLine& line : lines_with_unknown_names()) {
+      if (line.finding != nullptr && hints++ >= kFindingsExplained) continue;
       const UnknownName unknown = *names_.first_unknown(line.mentions);
       if (!unknown.may_be_right) throw Error(line.source->place, unknown.cause);
       if (line.finding != nullptr && !test_.settings.xfail) {
@@ -137,6 +145,10 @@ class TestRunner {
 
   void refuse_empty_pass() const {
     if (verdict_.status != TestStatus::passed) return;
+    // What the chosen runs leave unchecked, the others may check.
+    if (verdict_.runs == player_.cases().size() && judge_.first_unchecked()) {
+      throw Error(*judge_.first_unchecked());
+    }
     for (std::size_t index = 0; index < test_.expectations.size(); ++index) {
       if (judge_.judged(index)) return;
     }
@@ -151,7 +163,8 @@ class TestRunner {
   KnownNames names_;
   bool knows_all_names_ = false;  ///< after the first run, so that the others need not gather any
   std::map<std::size_t, Fingerprint> fingerprints_;  ///< of the runs that were judged
-  std::string paced_note_;
+  std::vector<std::string> paces_;
+  std::optional<Rate> last_paced_;
   Verdict verdict_;
 };
 

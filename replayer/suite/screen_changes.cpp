@@ -22,14 +22,12 @@ std::vector<std::vector<EventPattern>> presses_asked_about(const ScriptTest& tes
 
 }  // namespace
 
-std::optional<ScreenChanges> find_screen_changes(const ScriptTest& test, const RunSpec& spec,
-                                                 const std::function<void()>& on_run) {
+std::optional<ScreenChanges> find_screen_changes(const ScriptTest& test, const RunSpec& spec) {
   if (spec.game.kind != GameKind::sdl) return std::nullopt;
   const std::vector<std::vector<EventPattern>> asked = presses_asked_about(test);
   if (asked.empty()) return std::nullopt;
 
   const auto make_input = [&] {
-    on_run();
     const auto waits = std::make_shared<Waits>(test);
     return FreshInput{std::make_shared<ScriptFeed>(test, spec, *waits, [](const std::string&) {}),
                       [waits](const TraceFrame& frame) { waits->add(frame); }};

@@ -9,8 +9,7 @@
 namespace retap {
 
 /// For a test of an SDL game that names `screen:change`, which costs a run for each press that it
-/// asks about. `on_run` is called before each of those.
-std::optional<ScreenChanges> find_screen_changes(const ScriptTest& test, const RunSpec& spec,
-                                                 const std::function<void()>& on_run);
+/// asks about.
+std::optional<ScreenChanges> find_screen_changes(const ScriptTest& test, const RunSpec& spec);
 
 }  // namespace retap

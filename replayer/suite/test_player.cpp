@@ -9,7 +9,6 @@
 #include "expect/snapshot_file.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/script_feed.hpp"
-#include "suite/early_end.hpp"
 #include "suite/screen_changes.hpp"
 
 namespace retap {
@@ -25,6 +24,33 @@ Error at_its_line(const Error& error, const ScriptTest& test, bool has_started) 
   const SourceLine& setup = of_take ? settings.sources.restore : settings.sources.game;
   const bool in_setup = !has_started && setup.place.line != 0;
   return {(in_setup ? setup : test.source).place, error.what()};
+}
+
+/// Whether an expectation at this rate says what the game's exit status should be.
+bool judges_exit_status(const ScriptTest& test, const Rate& rate) {
+  return std::ranges::any_of(test.expectations, [&](const Expectation& expectation) {
+    const auto* claim = std::get_if<ValueClaim>(&expectation.claim);
+    return claim != nullptr && claim->measure.name == "exit.status" &&
+           among_rates(test.settings, expectation.on, rate);
+  });
+}
+
+/// Keeps a game that quit by itself from passing a test that it never got through.
+void refuse_early_quit(const ScriptTest& test, const RunSummary& summary) {
+  // A line after the end fails by itself, and its failure points at that line.
+  const auto is_after_end = [&](const TimedLine& line) { return line.at.offset > summary.length; };
+  if (std::ranges::any_of(test.lines, is_after_end)) return;
+
+  const bool is_sdl = test.settings.game.kind == GameKind::sdl;
+  if (summary.unplayed_press) {
+    throw RunFailure(format_quit(summary) +
+                     (is_sdl ? "; if it should, expect a value of exit.status" : ""));
+  }
+  // An SDL game's exit is part of its trace, and its author may have no other way to end it.
+  if (const std::optional<Micros> length = test.settings.length; length && !is_sdl) {
+    throw RunFailure(
+        fmt::format("{}, before the run's end at {}", format_quit(summary), format_time(*length)));
+  }
 }
 
 }  // namespace
@@ -83,6 +109,7 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
   spec_.phase = cases_[index].phase;
   spec_.options.artifacts = artifacts(index);
   spec_.options.count_failures = std::move(count_failures);
+  spec_.options.judges_exit_status = judges_exit_status(test_, spec_.rate);
   waits_.emplace(test_);
   ScriptFeed feed(test_, spec_, *waits_, [this](const std::string& warning) { warn(warning); });
   if (options_.on_run) options_.on_run(index);
@@ -90,13 +117,13 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
   Clock::time_point started = Clock::now();
   std::optional<std::int64_t> last_frame;
   Micros last_time{};
-  EarlyEnd early_end;
+
   const auto on_frame = [&](const TraceFrame& frame) {
     if (!last_frame && begin) begin({index, cases_[index], &*waits_, feed.bindings()});
     last_frame = frame.index;
     last_time = frame.time;
     waits_->add(frame);
-    early_end.add(frame);
+
     observer(frame);
     if (options_.watch) options_.watch(frame);
     if (spec_.options.timeout && Clock::now() - started > *spec_.options.timeout) {
@@ -109,19 +136,22 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
     return RunFailure(has_it ? what : what + last_frame_words(last_frame, last_time));
   };
   try {
-    const std::optional<ScreenChanges> changes = find_screen_changes(test_, spec_, [&] {
-      if (options_.on_run) options_.on_run(index);
-    });
+    const std::optional<ScreenChanges> changes = find_screen_changes(test_, spec_);
     started = Clock::now();
     RunSummary summary = run(spec_, feed, [&](const TraceFrame& frame) {
       changes ? on_frame(changes->added_to(frame)) : on_frame(frame);
     });
-    if (const auto note = early_end.judge(test_, summary, feed)) warn(*note);
+    if (summary.quit && !spec_.options.judges_exit_status) {
+      refuse_early_quit(test_, summary);
+      warn(format_quit(summary));
+    }
     return summary;
   } catch (const Error& error) {
     throw at_its_line(error, test_, feed.bindings() != nullptr);
   } catch (const RunFailure& failure) {
     throw with_last_frame(failure.what());
+  } catch (const std::bad_alloc&) {
+    throw;  // as likely retap's own as the game's
   } catch (const std::exception& thrown) {
     throw with_last_frame(fmt::format("the game threw an exception: {}", thrown.what()));
   }

@@ -61,9 +61,10 @@ struct Verdict {
   std::size_t runs = 0;
   std::vector<Finding> findings{};
   std::vector<std::string> notes{};
-  std::string output{};     ///< the last lines that a game in this process printed
-  std::string artifacts{};  ///< the folder that holds them, if the test left any
-  double seconds = 0;       ///< of the wall clock
+  std::vector<std::string> paces{};  ///< those of `notes` that give a game's own frame rate
+  std::string output{};              ///< the last lines that a game in this process printed
+  std::string artifacts{};           ///< the folder that holds them, if the test left any
+  double seconds = 0;                ///< of the wall clock
 };
 
 /// Turns the failure of a known bug into `known_bug`, and its pass into a failure. A pass in only

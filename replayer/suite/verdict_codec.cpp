@@ -29,7 +29,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Miss, expected, actual, focus)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TraceRow, frame, time, what, marked)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, index, source, miss, fails, passes, reference,
                                    hints, frames, causes)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, status, runs, findings, notes, output, artifacts,
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Verdict, status, runs, findings, notes, paces, output, artifacts,
                                    seconds)
 
 // CBOR carries any bytes in its strings, where JSON would refuse those that are not UTF-8.

@@ -16,6 +16,7 @@
 #include <vector>
 
 #include "files/temporary_folder.hpp"
+#include "games/heartbeat.hpp"
 
 namespace retap {
 namespace {
@@ -98,6 +99,7 @@ Worker::Worker(const Job& job, const sigset_t& signal_mask) {
   process_ = or_cannot(fork(), kStartWorker);
   if (process_ == 0) {
     become_worker(parent, workers_output.get(), signal_mask);
+    heartbeat = &pulse_->beats_;
     serve_jobs(job, *pulse_, workers_channel.get());
   }
   setpgid(process_, process_);  // on both sides, since either may run first

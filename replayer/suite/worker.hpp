@@ -34,7 +34,7 @@ class Pulse {
 
   void beat(const JobProgress& progress) {
     progress_ = progress;
-    beats_.store(beats_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    beats_.fetch_add(1, std::memory_order_release);
   }
 
   JobProgress progress_;

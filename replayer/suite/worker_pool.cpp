@@ -7,6 +7,7 @@
 #include <map>
 #include <vector>
 
+#include "games/crash_guard.hpp"
 #include "run/run_failure.hpp"
 
 namespace retap {
@@ -85,8 +86,7 @@ class Desk {
     }
     if (ended) return give_up({});
     if (silence_ <= patience_.limit + patience_.grace) return std::nullopt;
-    return give_up("the game timed out: it hung, or took over " + format_time(patience_.limit) +
-                   " for one frame");
+    return give_up(timeout_words(patience_.limit));
   }
 
  private:
@@ -94,7 +94,11 @@ class Desk {
     const std::unique_ptr<Worker> worker = std::move(worker_);
     job_.reset();
     const ProcessEnd end = worker->stop();
-    return {.breakage = why.empty() ? "the game " + describe_end(end) : why,
+    // The game shares the worker with retap, and the system kills whichever process is largest.
+    const std::string ending = end.signal == SIGKILL ? "the test's process " + describe_end(end) +
+                                                           ", as when memory runs out"
+                                                     : "the game " + describe_end(end);
+    return {.breakage = why.empty() ? ending : why,
             .progress = worker->progress(),
             .output = worker->output().ending(),
             .duration = duration_};

@@ -45,7 +45,8 @@ std::string format_answer(const Question& question, const Answer& answer) {
                         answer.miss ? ": " + printable(miss_words(*answer.miss)) : "");
   if (!answer.story.empty()) text += '\n' + format_story(answer.story, "  ");
   if (answer.guessed || !answer.remarks.empty()) text += '\n';
-  if (answer.guessed) text += "note: the game gave no cause, so the press is a guess: the latest\n";
+  if (answer.guessed)
+    text += "note: the game gave no cause, but without that press it does not come then\n";
   for (const std::string& remark : answer.remarks) text += "note: " + printable(remark) + '\n';
   return text;
 }

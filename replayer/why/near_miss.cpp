@@ -5,6 +5,7 @@
 
 #include "trace/event_kinds.hpp"
 #include "why/nudged_feed.hpp"
+#include "why/question_run.hpp"
 
 namespace retap {
 namespace {
@@ -71,13 +72,10 @@ class Search {
  private:
   bool brings_event(const Attempt& attempt, Micros amount) {
     progress_("moving the press", ++replays_, 0);
-    Replay replay = question_.replay;
-    replay.playback.open.warn = nullptr;
-    replay.spec.length = run_.summary.length;
     const Nudge nudge = nudge_by(attempt, amount);
-    NudgedFeed feed(play(replay.playback, replay.spec), nudge);
-    const Outcomes nudged = gather_outcomes(
-        [&](const auto& observer) { return run(replay.spec, feed, observer); }, Keep::events);
+    const Outcomes nudged = try_input(question_, [&](std::unique_ptr<Feed> take) {
+      return std::make_shared<NudgedFeed>(std::move(take), nudge);
+    });
 
     const auto is_wanted = [&](const PlayedEvent& event) {
       return question_.event.matches(event) && event.at >= nudge.press - kFurthestNudge &&

@@ -9,41 +9,82 @@
 
 namespace retap {
 
-void Obstacles::add(const Sample& sample) {
-  if (sample.kind == SampleKind::blur || sample.kind == SampleKind::focus ||
-      sample.kind == SampleKind::unplug || sample.kind == SampleKind::gap) {
+namespace {
+
+constexpr std::size_t kMostInterruptions = 8;
+
+bool ends(const Sample& later, const Sample& start) {
+  if (start.kind == SampleKind::blur) return later.kind == SampleKind::focus;
+  return start.kind == SampleKind::unplug && later.kind == SampleKind::plug &&
+         later.device == start.device;
+}
+
+std::string interruption_words(const Sample& start) {
+  if (start.kind == SampleKind::blur) {
+    return fmt::format("the game lost focus at {}, and without it nothing fires",
+                       format_clock(start.time));
+  }
+  return fmt::format("{} {} at {}, which cancels what is held", device_name(start.device),
+                     start.kind == SampleKind::gap ? "lost input" : "was unplugged",
+                     format_clock(start.time));
+}
+
+SampleEdit without_sample(const Sample& removed) {
+  return [=](const Sample& sample) {
+    return sample.kind != removed.kind || sample.device != removed.device ||
+           sample.device_time() != removed.device_time();
+  };
+}
+
+}  // namespace
+
+void Interruptions::add(const Sample& sample) {
+  if (sample.kind >= SampleKind::plug && sample.kind != SampleKind::battery)
     changes_.push_back(sample);
-  }
 }
 
-std::string Obstacles::interruption(Micros from, Micros to) const {
-  const Sample* blur = nullptr;
-  for (const Sample& change : changes_) {
-    if (change.time > to || (blur != nullptr && change.time > from)) break;
-    if (change.kind == SampleKind::blur || change.kind == SampleKind::focus) {
-      blur = change.kind == SampleKind::blur ? &change : nullptr;
-    } else if (change.time >= from) {
-      return fmt::format("{} {} at {}, which cancels what is held", device_name(change.device),
-                         change.kind == SampleKind::gap ? "lost input" : "was unplugged",
-                         format_clock(change.time));
-    }
+std::vector<Obstacle> Interruptions::within(Micros from, Micros to) const {
+  std::vector<Obstacle> obstacles;
+  for (auto start = changes_.begin(); start != changes_.end() && start->time <= to; ++start) {
+    if (start->kind == SampleKind::plug || start->kind == SampleKind::focus) continue;
+    const auto end = start->kind == SampleKind::gap
+                         ? start
+                         : std::find_if(start, changes_.end(),
+                                        [&](const Sample& later) { return ends(later, *start); });
+    if (end != changes_.end() && end->time < from) continue;
+    std::vector edits{without_sample(*start)};
+    if (end != changes_.end()) edits.push_back(without_sample(*end));
+    obstacles.push_back({interruption_words(*start), all_edits(std::move(edits))});
+    if (obstacles.size() == kMostInterruptions) break;
   }
-  if (blur == nullptr) return {};
-  return fmt::format("the game lost focus at {}, and without it nothing fires",
-                     format_clock(blur->time));
+  return obstacles;
 }
 
-std::string stray_press_words(const Outcomes& run, std::span<const PlayedEvent* const> steps) {
+std::optional<Obstacle> stray_presses(const Outcomes& run,
+                                      std::span<const PlayedEvent* const> steps) {
   const auto [first, last] = std::ranges::minmax(steps, {}, &PlayedEvent::id);
+  std::string words;
+  std::vector<SampleEdit> edits;
   for (const PlayedEvent& event : run.events) {
     if (event.id < first->id || event.id > last->id) continue;
     if (!is_press(event) || std::ranges::count(steps, event.name, &PlayedEvent::name) > 0) continue;
     const ControlRef control = *parse_control(event.name);
     if (control.sector || control_type(control.parts[0]) != ControlType::button) continue;
-    return fmt::format("{} at {} came between the sequence's steps, which breaks it", event.name,
-                       format_clock(event.time));
+    words += fmt::format("{}{} at {}", words.empty() ? "" : " and ", event.name,
+                         format_clock(event.time));
+    const PlayedEvent* release = release_of(run, event);
+    edits.push_back(
+        without_press(control, event.time, release != nullptr ? release->time : kNever));
   }
-  return {};
+  if (edits.empty()) return std::nullopt;
+  return Obstacle{words + " came between the sequence's steps, which breaks it",
+                  all_edits(std::move(edits))};
+}
+
+SampleEdit all_edits(std::vector<SampleEdit> edits) {
+  return [edits = std::move(edits)](Sample& sample) {
+    return std::ranges::all_of(edits, [&](const SampleEdit& edit) { return edit(sample); });
+  };
 }
 
 }  // namespace retap

@@ -1,26 +1,39 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "outcomes/outcomes.hpp"
+#include "run/edited_feed.hpp"
 
 namespace retap {
 
-/// What may have got in a press's way, where no other timing is to blame.
-class Obstacles {
+/// What may have kept an event from coming. It is the cause only if the event comes without it.
+struct Obstacle {
+  std::string words;
+  SampleEdit remove;
+  Micros since = kNever;  ///< if the event may then come before the span that was asked about
+};
+
+/// Losses of focus, unpluggings and gaps.
+class Interruptions {
  public:
   void add(const Sample& sample);
 
-  /// The first loss of focus, unplugging or gap that touches the span; empty if there is none.
-  [[nodiscard]] std::string interruption(Micros from, Micros to) const;
+  /// The first few that begin in the span or last into it.
+  [[nodiscard]] std::vector<Obstacle> within(Micros from, Micros to) const;
 
  private:
   std::vector<Sample> changes_;
 };
 
-/// Another button that was pressed between these steps of a sequence; empty if there is none.
-std::string stray_press_words(const Outcomes& run, std::span<const PlayedEvent* const> steps);
+/// The other buttons that were pressed between these steps of a sequence, if there are any.
+std::optional<Obstacle> stray_presses(const Outcomes& run,
+                                      std::span<const PlayedEvent* const> steps);
+
+/// Does each of the edits.
+SampleEdit all_edits(std::vector<SampleEdit> edits);
 
 }  // namespace retap

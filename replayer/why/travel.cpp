@@ -64,7 +64,7 @@ Travel::Peak Travel::peak_of(const ControlRef& bound) const {
   return peak;
 }
 
-std::string Travel::short_press_words(const AnalogButton& button, const Outcomes& run) const {
+std::optional<Obstacle> Travel::short_press(const AnalogButton& button, const Outcomes& run) const {
   const Peak peak = peak_of(button.control);
   const double press = button.press.to_double();
   const std::string name = control_name(peak.control);
@@ -75,11 +75,25 @@ std::string Travel::short_press_words(const AnalogButton& button, const Outcomes
   };
   const bool pressed =
       button.filtered ? std::ranges::any_of(run.events, is_down_in_span) : peak.depth >= press;
-  if (pressed || peak.depth < press * kLeastAttempt) return {};
+  if (pressed || peak.depth < press * kLeastAttempt) return std::nullopt;
+
+  Micros from = from_;
+  for (const auto& [axis, sample] : before_) {
+    if (is_sample_of(peak.control, sample)) from = std::min(from, sample.time);
+  }
+  const auto push_all_the_way = [peak, from, to = to_](Sample& sample) {
+    if (!is_sample_of(peak.control, sample) || sample.time < from || sample.time > to) return true;
+    const double factor = 1 / std::max(peak.depth, std::abs(sample.value.to_double()));
+    sample.value = Fixed::from_double(sample.value.to_double() * factor);
+    sample.raw =
+        static_cast<std::int32_t>(std::clamp<double>(sample.raw * factor, INT32_MIN, INT32_MAX));
+    return true;
+  };
   // Rounded down, so that what fell short never reads as enough.
-  return fmt::format("{} went only to {:g}, at {}, and presses {} {:g}", name,
-                     std::floor(peak.depth * 1000 + 1e-6) / 1000, format_clock(peak.time),
-                     button.filtered ? "where its filters give" : "at", press);
+  return Obstacle{fmt::format("{} went only to {:g}, at {}, and presses {} {:g}", name,
+                              std::floor(peak.depth * 1000 + 1e-6) / 1000, format_clock(peak.time),
+                              button.filtered ? "where its filters give" : "at", press),
+                  push_all_the_way, from};
 }
 
 }  // namespace retap

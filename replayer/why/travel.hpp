@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "outcomes/outcomes.hpp"
+#include "why/obstacles.hpp"
 
 namespace retap {
 
@@ -25,8 +26,8 @@ class Travel {
 
   /// `pad.righttrigger went only to 0.4, at 1s, and presses at 0.5`. Empty if it hardly moved, or
   /// went far enough.
-  [[nodiscard]] std::string short_press_words(const AnalogButton& button,
-                                              const Outcomes& run) const;
+  [[nodiscard]] std::optional<Obstacle> short_press(const AnalogButton& button,
+                                                    const Outcomes& run) const;
 
  private:
   struct Peak {

@@ -8,6 +8,7 @@
 #include "trace/event_kinds.hpp"
 #include "why/near_miss.hpp"
 #include "why/obstacles.hpp"
+#include "why/question_run.hpp"
 #include "why/rules.hpp"
 
 namespace retap {
@@ -15,28 +16,29 @@ namespace {
 
 /// How far past the question's span to play, for a late event of a press within it.
 constexpr Micros kPlayOn{2'000'000};
+constexpr Micros kLateEvent{1'000'000};
 constexpr std::size_t kPressesOfAGesture = 4;
 
-Outcomes play_for(const Question& question, Obstacles& obstacles, Travel& travel,
+Outcomes play_for(Question question, Interruptions& interruptions, Travel& travel,
                   std::vector<std::string>& remarks) {
-  Replay replay = question.replay;
+  Replay& replay = question.replay;
   replay.spec.options.watch_samples = [&](const Sample& sample) {
-    obstacles.add(sample);
+    interruptions.add(sample);
     travel.add(sample);
   };
-  const Micros enough = question.at + question.within + kPlayOn;
-  replay.spec.length = std::min(replay.spec.length.value_or(kNever), enough);
-  KnownNames names(
-      {.settings = {.game = replay.spec.game}, .lines = {{{}, PlayStep{replay.playback.path}}}});
-  Outcomes run = gather_outcomes(
-      [&](const FrameObserver& observer) {
-        return run_replay(replay, [&](const TraceFrame& frame) {
-          names.add(frame);
-          observer(frame);
-        });
-      },
-      Keep::events);
-  if (!run.failure.empty()) throw RunFailure(run.failure);
+  KnownNames names({.settings = {.game = replay.spec.game,
+                                 .rates = {replay.spec.rate},
+                                 .sampler = replay.spec.sampler},
+                    .lines = {{{}, PlayStep{replay.playback.path}}}});
+  Outcomes run = play_question(question, {}, [&](const TraceFrame& frame) { names.add(frame); });
+  if (run.summary.quit && run.summary.last_frame_time < question.at) {
+    throw RunFailure(fmt::format("{}, so it was not there at {}", format_quit(run.summary),
+                                 format_clock(question.at)));
+  }
+  if (run.summary.quit) remarks.push_back(format_quit(run.summary));
+  if (run.summary.pace.is_own()) {
+    remarks.push_back("the game paced itself: " + format_pace(run.summary.pace));
+  }
   names.add(run.summary);
   if (const auto unknown = names.first_unknown({.events = {question.event}})) {
     if (!unknown->may_be_right) throw Error(unknown->cause);
@@ -47,11 +49,11 @@ Outcomes play_for(const Question& question, Obstacles& obstacles, Travel& travel
 
 class Inquiry {
  public:
-  Inquiry(const Question& question, const Outcomes& run, const Obstacles& obstacles,
+  Inquiry(const Question& question, const Outcomes& run, const Interruptions& interruptions,
           const Travel& travel)
       : question_(question),
         run_(run),
-        obstacles_(obstacles),
+        interruptions_(interruptions),
         travel_(travel),
         rules_(run, question.event) {
     for (const PlayedEvent& event : run.events) {
@@ -74,14 +76,13 @@ class Inquiry {
       tell_causes(*came, answer);
       return;
     }
-    for (const AnalogButton& button : rules_.analog_buttons()) {
-      remark(travel_.short_press_words(button, run_), answer);
-    }
+    missed.resize(std::min(missed.size(), rules_.takes_several_presses() ? kPressesOfAGesture : 1));
+    const bool has_cause = tell_of_obstacles(obstacles_to(missed), answer);
     if (missed.empty()) {
-      tell_of_no_press(answer);
+      if (!has_cause) tell_of_no_press(answer);
+    } else if (has_cause) {
+      answer.story = effects_of(run_, *missed.front());
     } else {
-      missed.resize(
-          std::min(missed.size(), rules_.takes_several_presses() ? kPressesOfAGesture : 1));
       tell_of_miss(missed, answer, progress);
     }
     if (came != nullptr) {
@@ -108,10 +109,59 @@ class Inquiry {
            end_of_press(press) >= question_.at - question_.within;
   }
 
-  [[nodiscard]] std::string obstacle_to(const std::vector<const PlayedEvent*>& missed) const {
-    const auto [first, last] = std::ranges::minmax(missed, {}, &PlayedEvent::id);
-    std::string words = obstacles_.interruption(first->time, end_of_press(*last));
-    return words.empty() && rules_.has_strict_sequence() ? stray_press_words(run_, missed) : words;
+  [[nodiscard]] std::vector<Obstacle> obstacles_to(
+      const std::vector<const PlayedEvent*>& missed) const {
+    Micros from = question_.at - question_.within;
+    for (const PlayedEvent* press : missed) from = std::min(from, press->time);
+    std::vector<Obstacle> obstacles = interruptions_.within(from, question_.at + question_.within);
+    for (const AnalogButton& button : rules_.analog_buttons()) {
+      if (auto obstacle = travel_.short_press(button, run_)) obstacles.push_back(*obstacle);
+    }
+    if (missed.empty() || !rules_.has_strict_sequence()) return obstacles;
+    if (auto obstacle = stray_presses(run_, missed)) obstacles.push_back(*obstacle);
+    return obstacles;
+  }
+
+  /// How many more times the event comes around the moment, if the input is edited so.
+  [[nodiscard]] std::ptrdiff_t gained_by(const SampleEdit& edit, Micros from, Micros to) const {
+    const Outcomes edited = try_input(question_, [&](std::unique_ptr<Feed> take) {
+      return std::make_shared<EditedFeed>(std::move(take), edit);
+    });
+    const auto is_wanted = [&](const PlayedEvent& event) {
+      return question_.event.matches(event) && event.time >= from && event.time <= to;
+    };
+    return std::ranges::count_if(edited.events, is_wanted) -
+           std::ranges::count_if(run_.events, is_wanted);
+  }
+
+  /// Names those whose removal brings the event, and says whether there are any.
+  bool tell_of_obstacles(std::vector<Obstacle> obstacles, Answer& answer) const {
+    const auto brings_event = [&] {
+      std::vector<SampleEdit> edits;
+      Micros from = question_.at - question_.within;
+      for (const Obstacle& obstacle : obstacles) {
+        edits.push_back(obstacle.remove);
+        from = std::min(from, obstacle.since);
+      }
+      const Micros to = question_.at + question_.within + kLateEvent;
+      return !edits.empty() && gained_by(all_edits(std::move(edits)), from, to) > 0;
+    };
+    if (!brings_event()) return false;
+    // One that the event comes with as well is no cause.
+    for (std::ptrdiff_t place = std::ssize(obstacles) - 1; place >= 0; --place) {
+      const Obstacle spared = obstacles[place];
+      obstacles.erase(obstacles.begin() + place);
+      if (!brings_event()) obstacles.insert(obstacles.begin() + place, spared);
+    }
+    for (const Obstacle& obstacle : obstacles) remark(obstacle.words, answer);
+    return true;
+  }
+
+  [[nodiscard]] bool needs_press(const PlayedEvent& event, const PlayedEvent& press) const {
+    const PlayedEvent* release = release_of(run_, press);
+    return gained_by(without_press(*parse_control(press.name), press.time,
+                                   release != nullptr ? release->time : kNever),
+                     event.time, event.time) < 0;
   }
 
   [[nodiscard]] const PlayedEvent* nearest(const std::vector<const PlayedEvent*>& events) const {
@@ -144,9 +194,9 @@ class Inquiry {
   void tell_causes(const PlayedEvent& event, Answer& answer) const {
     answer.event = event;
     answer.story = causes_of(run_, event);
-    if (const PlayedEvent* press = guessed_press(event); press != nullptr &&
-                                                         !is_from_device(answer.story.front()) &&
-                                                         press->id < answer.story.front().id) {
+    if (const PlayedEvent* press = guessed_press(event);
+        press != nullptr && !is_from_device(answer.story.front()) &&
+        press->id < answer.story.front().id && needs_press(event, *press)) {
       answer.story.insert(answer.story.begin(), *press);
       answer.guessed = true;
     }
@@ -154,7 +204,6 @@ class Inquiry {
   }
 
   void tell_of_no_press(Answer& answer) const {
-    remark(obstacles_.interruption(question_.at, question_.at), answer);
     const PlayedEvent* press = nearest(presses_);
     remark(press == nullptr
                ? "nothing that could bring it was pressed up to then"
@@ -166,11 +215,6 @@ class Inquiry {
 
   void tell_of_miss(const std::vector<const PlayedEvent*>& missed, Answer& answer,
                     const ReportProgress& progress) const {
-    if (std::string obstacle = obstacle_to(missed); !obstacle.empty()) {
-      answer.story = effects_of(run_, *missed.front());
-      remark(std::move(obstacle), answer);
-      return;
-    }
     answer.miss = find_near_miss(question_, run_, missed, progress);
     if (answer.miss) answer.miss->rule = rules_.missed_rule(*answer.miss);
     const PlayedEvent& press = answer.miss ? *run_.find(answer.miss->press.id) : *missed.front();
@@ -181,7 +225,7 @@ class Inquiry {
       remark(rules_.drop_words(effect), answer);
       dropped_by_rule = true;
     }
-    if (!dropped_by_rule) remark(unseen_press_words(run_, press), answer);
+    if (!dropped_by_rule && answer.miss) remark(unseen_press_words(run_, press), answer);
     if (!answer.miss) {
       remark(fmt::format("moving that press or its release by up to {} does not bring it",
                          format_time(kFurthestNudge)),
@@ -196,7 +240,7 @@ class Inquiry {
 
   const Question& question_;
   const Outcomes& run_;
-  const Obstacles& obstacles_;
+  const Interruptions& interruptions_;
   const Travel& travel_;
   Rules rules_;
   std::vector<const PlayedEvent*> occurrences_;
@@ -222,13 +266,15 @@ void refuse_time_after_end(const Question& question) {
 
 }  // namespace
 
-Answer ask_why(const Question& question, const ReportProgress& progress) {
+Answer ask_why(Question question, const ReportProgress& progress) {
   refuse_time_after_end(question);
+  std::optional<Micros>& length = question.replay.spec.length;
+  length = std::min(length.value_or(kNever), question.at + question.within + kPlayOn);
   Answer answer;
-  Obstacles obstacles;
+  Interruptions interruptions;
   Travel travel(std::max(question.at - question.within, Micros{0}), question.at + question.within);
-  const Outcomes run = play_for(question, obstacles, travel, answer.remarks);
-  Inquiry(question, run, obstacles, travel).answer(answer, progress);
+  const Outcomes run = play_for(question, interruptions, travel, answer.remarks);
+  Inquiry(question, run, interruptions, travel).answer(answer, progress);
   return answer;
 }
 

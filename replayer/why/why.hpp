@@ -31,12 +31,13 @@ struct Answer {
   std::optional<TraceEvent> event{};  ///< if it came
   /// The event's causes; or else the nearest press, and what came of it.
   Story story{};
-  bool guessed = false;  ///< the game gave no cause, so the story starts at the latest press
+  bool guessed =
+      false;  ///< the game gave no cause, but it does not come then without the story's press
   std::optional<NearMiss> miss{};
   std::vector<std::string> remarks{};
 };
 
 /// Throws `Error` for an unknown event or a time after the run, and `RunFailure`.
-Answer ask_why(const Question& question, const ReportProgress& progress);
+Answer ask_why(Question question, const ReportProgress& progress);
 
 }  // namespace retap

@@ -75,10 +75,10 @@ void file_to_verdict(benchmark::State& state) {
 }
 
 /// Runs both by turns, and gives the quickest time of each and its highest memory.
-std::array<Cost, 2> race(benchmark::State& state, const WorkloadFiles& files,
+std::array<Cost, 2> race(int rounds, const WorkloadFiles& files,
                          const std::array<std::string_view, 2>& arguments) {
   std::array<Cost, 2> best{Cost{HUGE_VAL}, Cost{HUGE_VAL}};
-  while (state.KeepRunning()) {
+  for (int round = 0; round < rounds; ++round) {
     for (std::size_t side = 0; side < best.size(); ++side) {
       const Cost cost = run_retap(files, arguments[side]);
       best[side] = {std::min(best[side].seconds, cost.seconds),
@@ -94,9 +94,11 @@ void ten_times(benchmark::State& state) {
   write_ten_times(files);
   write_script(files, "w", "", kExpectations);
   write_script(files, "ten", "", kExpectations);
-  const auto [once, ten] = race(state, files, {"test w.retap", "test ten.retap"});
-  state.counters["x_the_time"] = ten.seconds / once.seconds;
-  state.counters["peak_mib"] = ten.mebibytes;
+  while (state.KeepRunning()) {
+    const auto [once, ten] = race(7, files, {"test w.retap", "test ten.retap"});
+    state.counters["x_the_time"] = ten.seconds / once.seconds;
+    state.counters["peak_mib"] = ten.mebibytes;
+  }
 }
 
 void ten_times_swept(benchmark::State& state) {
@@ -120,9 +122,11 @@ void short_tests(benchmark::State& state) {
   }
   const WorkloadFiles files;
   files.write("short.retap", script);
-  const auto [one, two] = race(state, files, {"test short.retap -j1", "test short.retap -j2"});
-  state.counters["seconds"] = one.seconds;
-  state.counters["x_faster_with_j2"] = one.seconds / two.seconds;
+  while (state.KeepRunning()) {
+    const auto [one, two] = race(7, files, {"test short.retap -j1", "test short.retap -j2"});
+    state.counters["seconds"] = one.seconds;
+    state.counters["x_faster_with_j2"] = one.seconds / two.seconds;
+  }
 }
 
 void shrink_to_a_chord(benchmark::State& state) {
@@ -136,10 +140,61 @@ void shrink_to_a_chord(benchmark::State& state) {
       report.at("samples_played").get<double>() / report.at("samples_before").get<double>();
 }
 
+void long_take(benchmark::State& state) {
+  std::string input;
+  for (int second = 0; second < 6000; second += 2) {
+    input += fmt::format(
+        "at {}s move pad.lstick to 0.9 0.5 over 1s\nat +105ms tap pad.a\n"
+        "at +895ms move pad.lstick to -0.9 -0.5 over 1s\nat +105ms tap pad.a\n",
+        second);
+  }
+  const WorkloadFiles files;
+  files.write("long.txt", input);
+  run_retap(files, "import long.txt -o long.take");
+  files.write(
+      "long.retap",
+      "game platformer\nrates 30hz 60hz 144hz\ntest \"t\"\nat 0s play long.take\nexpect snapshot");
+  while (state.KeepRunning()) {
+    for (const auto& [name, arguments] :
+         {std::pair("compare_mib", "compare long.take --game platformer --rates 30hz 60hz 144hz"),
+          std::pair("draft_mib", "draft long.take --game platformer"),
+          std::pair("snapshot_mib", "test long.retap --accept")}) {
+      state.counters[name] = run_retap(files, arguments).mebibytes;
+    }
+  }
+}
+
+/// Each second of the script has a jump, and lines about it. Gives the kind that grows most.
+void ten_times_the_expectations(benchmark::State& state) {
+  const WorkloadFiles files;
+  while (state.KeepRunning()) {
+    for (const std::string_view lines :
+         {"expect once state:jumping between {0}s and {1}s",
+          "expect count state:jumping == {1} before {1}s", "expect value player.y == 0 at {0}s",
+          "expect value player.y > 1 eventually between {0}s and {1}s",
+          "wait state:jumping within 1s as up{0}\nexpect no state:jumping between up{0}+1ms and "
+          "up{0}+500ms"}) {
+      for (const int seconds : {1000, 10'000}) {
+        std::string script = "game platformer\ntest \"t\"\n";
+        for (int second = 0; second < seconds; ++second) {
+          script += fmt::format("at {}.105s tap pad.a\n", second) +
+                    fmt::format(fmt::runtime(lines), second, second + 1) + '\n';
+        }
+        files.write(fmt::format("{}.retap", seconds), script);
+      }
+      const auto [few, many] = race(5, files, {"test 1000.retap", "test 10000.retap"});
+      state.counters["x_the_time"] =
+          std::max<double>(state.counters["x_the_time"], many.seconds / few.seconds);
+    }
+  }
+}
+
+BENCHMARK(long_take)->Iterations(1)->Unit(benchmark::kSecond);
+BENCHMARK(ten_times_the_expectations)->Iterations(1)->Unit(benchmark::kSecond);
 BENCHMARK(file_to_verdict)->Iterations(30)->UseManualTime()->Unit(benchmark::kMillisecond);
-BENCHMARK(ten_times)->Iterations(7)->Unit(benchmark::kMillisecond);
+BENCHMARK(ten_times)->Iterations(1)->Unit(benchmark::kMillisecond);
 BENCHMARK(ten_times_swept)->Iterations(1)->Unit(benchmark::kSecond);
-BENCHMARK(short_tests)->Iterations(7)->Unit(benchmark::kMillisecond);
+BENCHMARK(short_tests)->Iterations(1)->Unit(benchmark::kMillisecond);
 BENCHMARK(shrink_to_a_chord)->Iterations(1)->Unit(benchmark::kMillisecond);
 
 }  // namespace

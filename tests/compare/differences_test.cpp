@@ -119,6 +119,43 @@ TEST(Differences, EventsWithNoCausesAreMatchedByTime) {
               ElementsAre("missing state:jumping"));
 }
 
+TEST(Differences, OneCoinInAHundredIsOne) {
+  std::string taps = "at 55ms tap pad.a for 10ms\n";
+  for (int tap = 1; tap < 100; ++tap) taps += "at +500ms tap pad.a for 80ms\n";
+  const auto collect = [coins = 0, was_down = false](Session& session, const Frame&,
+                                                     const FrameInput& input) mutable {
+    coins += input.down("jump") && !was_down ? 1 : 0;
+    was_down = input.down("jump");
+    session.value("coins", coins);
+  };
+  EXPECT_THAT(differences_of(taps, collect), ElementsAre("value coins"));
+}
+
+TEST(Differences, ADashThatOnlySomePhasesLoseIsNoNoise) {
+  std::string taps;
+  for (int tap = 0; tap < 20; ++tap) {
+    taps += "at " + std::to_string(tap * 1000 + 105) + "ms tap pad.a for " +
+            (tap == 9 ? "10ms\n" : "80ms\n");
+  }
+  const auto dash = [x = 0.0, left = 0.0, was_down = false](Session& session, const Frame& frame,
+                                                            const FrameInput& input) mutable {
+    if (input.down("jump") && !was_down) left = 0.2;
+    was_down = input.down("jump");
+    const double step = std::min(left, seconds_of(frame.length));
+    left -= step;
+    session.value("x", x += step);
+  };
+  EXPECT_THAT(differences_of(taps, dash), ElementsAre("value x"));
+}
+
+TEST(Differences, AnEventOfEveryFrameIsOneUnlessItOnlyMarksTheFrame) {
+  const auto autofire = [](Session& session, const Frame&, const FrameInput& input) {
+    if (input.down("jump")) session.event("state:shot");
+    session.event("present:frame");
+  };
+  EXPECT_THAT(differences_of("at 0s press pad.a", autofire), ElementsAre("missing state:shot"));
+}
+
 TEST(Differences, ALoadingScreenOfAnyLengthIsNone) {
   const auto load = [ready = Micros{0}, opened = false](Session& session, const Frame& frame,
                                                         const FrameInput&) mutable {

@@ -52,7 +52,7 @@ TEST(Why, GivesTheNearestMissInNumbers) {
            {"at 1s press pad.b\nat 1100ms unplug pad", "action:charge",
             "pad was unplugged at 1.1s"},
            {"at 1s tap pad.b for 1s\nat 1100ms blur", "action:charge", "lost focus at 1.1s"},
-           {"at 500ms blur\nat 1s tap pad.a", "action:jump", "lost focus at 500ms"},
+           {"at 500ms blur\nat 1s tap pad.start", "action:flick", "lost focus at 500ms"},
            {"at 1s tap pad.dpup\nat 1050ms tap pad.back\nat 1100ms tap pad.dpleft", "action:dash",
             "pad.back at 1.05s came between"},
            {"at 1s tap pad.b\nat 3s tap pad.a", "action:jump", "the nearest is pad.a at 3s"}}) {
@@ -61,6 +61,21 @@ TEST(Why, GivesTheNearestMissInNumbers) {
     EXPECT_THAT(outcome.out, testing::HasSubstr(miss.event + " did not come"));
     EXPECT_THAT(outcome.out, testing::HasSubstr(miss.words));
   }
+}
+
+TEST(Why, NamesNoCauseWhoseRemovalLeavesTheEventMissing) {
+  for (const char* innocent : {"at 0s tap pad2.b\nat 1100ms unplug pad2", "at 1200ms blur",
+                               "at 1100ms move pad.righttrigger to 0.3"}) {
+    EXPECT_THAT(ask(std::string("at 1s tap pad.b for 250ms\n") + innocent,
+                    "action:charge --at 1s --bindings b.toml")
+                    .out,
+                testing::Not(testing::ContainsRegex("unplugged|focus|went only")));
+  }
+  EXPECT_THAT(ask("at 0s tap pad2.b\nat 1s press pad.b\nat 1050ms unplug pad2\nat 1100ms blur",
+                  "action:charge --at 1s --bindings b.toml")
+                  .out,
+              testing::AllOf(testing::HasSubstr("lost focus at 1.1s"),
+                             testing::Not(testing::HasSubstr("unplugged"))));
 }
 
 TEST(Why, SaysThatAnAnalogControlStoppedShort) {

@@ -1,10 +1,13 @@
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "latency/latency_report.hpp"
 #include "latency/pairing.hpp"
 #include "runs.hpp"
+#include "script/parse_script.hpp"
+#include "suite/run_test.hpp"
 
 namespace retap::test {
 namespace {
@@ -32,39 +35,97 @@ Games slow_game(bool gives_causes) {
 
 constexpr const char* kTwoCloseTaps = "at 5ms tap pad.a for 2ms\nat 15ms tap pad.a for 2ms";
 
-std::vector<LatencyPair> pair_up(Pairing& pairing, const Trace& trace) {
-  std::vector<LatencyPair> pairs;
+Pairs pair_up(const std::string& from, const std::string& to, const Trace& trace) {
+  CauseIndex causes;
+  Pairing pairing(named(from), named(to), causes);
   for (const TraceFrame& frame : trace) {
-    for (const LatencyPair& pair : pairing.add(frame)) pairs.push_back(pair);
+    causes.add(frame);
+    for (const TraceEvent& event : frame.events) pairing.add(event, frame.time);
   }
-  return pairs;
+  return pairing.result();
 }
 
 TEST(Latency, FollowsCausesPastALaterPress) {
-  Pairing pairing(named("input:pad.a"), named("present:jump"));
-  const auto pairs = pair_up(pairing, trace_of(kTwoCloseTaps, with_game(slow_game(true), "100hz")));
-  ASSERT_EQ(pairs.size(), 1U);
-  EXPECT_EQ(pairs[0].time, 35ms);
-  EXPECT_EQ(pairs[0].frames, 3);
-  EXPECT_FALSE(pairs[0].guessed);
-  ASSERT_EQ(pairing.unanswered().size(), 1U);
-  EXPECT_EQ(pairing.unanswered()[0].time, 15ms);
+  const Pairs found = pair_up("input:pad.a", "present:jump",
+                              trace_of(kTwoCloseTaps, with_game(slow_game(true), "100hz")));
+  ASSERT_EQ(found.pairs.size(), 1U);
+  EXPECT_EQ(found.pairs[0].time(), 35ms);
+  EXPECT_EQ(found.pairs[0].frames(), 3);
+  EXPECT_FALSE(found.pairs[0].guessed);
+  ASSERT_EQ(found.unanswered.size(), 1U);
+  EXPECT_EQ(found.unanswered[0].time, 15ms);
 }
 
-TEST(Latency, GuessesTheLatestPressWhereAGameGivesNoCauses) {
-  Pairing pairing(named("input:pad.a"), named("present:jump"));
-  const auto pairs =
-      pair_up(pairing, trace_of(kTwoCloseTaps, with_game(slow_game(false), "100hz")));
-  ASSERT_EQ(pairs.size(), 1U);
-  EXPECT_EQ(pairs[0].time, 25ms);
-  EXPECT_TRUE(pairs[0].guessed);
+TEST(Latency, GuessesTheOldestPressWhereAGameGivesNoCauses) {
+  const Pairs found = pair_up("input:pad.a", "present:jump",
+                              trace_of(kTwoCloseTaps, with_game(slow_game(false), "100hz")));
+  ASSERT_EQ(found.pairs.size(), 1U);
+  EXPECT_EQ(found.pairs[0].time(), 35ms);
+  EXPECT_TRUE(found.pairs[0].guessed);
 }
 
 TEST(Latency, DoesNotGuessAtAnAnswerToAnotherInput) {
-  Pairing pairing(named("input:pad.b"), named("present:jump"));
   const Trace trace =
       trace_of("at 5ms tap pad.a\nat 6ms tap pad.b", with_game(slow_game(true), "100hz"));
-  EXPECT_THAT(pair_up(pairing, trace), testing::IsEmpty());
+  EXPECT_THAT(pair_up("input:pad.b", "present:jump", trace).pairs, testing::IsEmpty());
+}
+
+TestStatus status_of(const Games& games, const std::string& lines) {
+  const Script script = parse_script(
+      "game " + games.begin()->first + "\nrates 100hz\ntest \"t\"\n" + lines, {"t.retap"});
+  return run_test(script.tests.front(), {.game = {&games}}).status;
+}
+
+TEST(Latency, APressWithNeitherAnswerNorDropFailsUnlessTheLineExcusesIt) {
+  const std::string line =
+      kTwoCloseTaps + std::string("\nexpect latency input:pad.a -> present:jump <= 3 frames");
+  EXPECT_EQ(status_of(slow_game(true), line), TestStatus::failed);
+  EXPECT_EQ(status_of(slow_game(true), line + " if answered"), TestStatus::passed);
+
+  const auto dropping = [](const char* name) {
+    return game_of(
+        [name, presses = 0](Session& session, const Frame& frame) mutable {
+          if (session.input_until(frame.time).started("jump") == EventId::none) return;
+          ++presses == 1 ? session.drop(name, "busy") : session.event("present:jump");
+        },
+        kJumpAndMove);
+  };
+  EXPECT_EQ(status_of(dropping("jump"), line), TestStatus::passed);
+  EXPECT_EQ(status_of(dropping("dash"), line), TestStatus::failed);
+}
+
+TEST(Latency, AnEventThatComesByItselfAnswersNothing) {
+  const Games ticking = game_of([](Session& session, const Frame& frame) {
+    session.input_until(frame.time);
+    session.event("present:frame");
+  });
+  for (const std::string at : {"0ms", "105ms"}) {
+    EXPECT_EQ(status_of(ticking,
+                        "at " + at +
+                            " tap pad.a\nexpect each input:pad.a -> present:frame within 1 frame"),
+              TestStatus::failed);
+  }
+}
+
+TEST(Latency, TheTableHasTheExpectationsPairsWhereOnlySomeEventsHaveCauses) {
+  const Games games = game_of(
+      [due = std::set<std::int64_t>()](Session& session, const Frame& frame) mutable {
+        const EventId jump = session.input_until(frame.time).started("jump");
+        if (jump != EventId::none) {
+          session.event("state:jumping", jump);
+          due.insert(frame.index + 30);
+        }
+        if (due.contains(frame.index)) session.event("present:jump");
+      },
+      kJumpAndMove);
+  const std::string taps = "at 100ms tap pad.a\nat 380ms tap pad.a\n";
+  EXPECT_EQ(status_of(games, taps + "expect latency input:pad.a -> present:jump == 300ms"),
+            TestStatus::passed);
+
+  const Scratch scratch;
+  const Replay replay = prepare_replay({scratch.write("in.txt", taps)}, with_game(games));
+  EXPECT_THAT(format_latency(measure_latency(replay, {parse_rate("100hz")}, 1)),
+              testing::ContainsRegex("present:jump +300.0/300.0/300.0ms"));
 }
 
 TEST(Latency, TheTableSaysWhenItGuessed) {

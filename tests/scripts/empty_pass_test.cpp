@@ -152,10 +152,10 @@ TEST(EmptyPass, AControlsEventHasNoPlayer) {
                  "did you mean \"drop:pad2.y\"");
 }
 
-TEST(EmptyPass, AnOrderThatNoFrameShowsIsNoted) {
+TEST(EmptyPass, AnOrderThatNoFrameShowsIsRefused) {
   expect_outcome(Workspace().test("test t\nat 1ms tap pad.a\nat 1s tap pad.b\n"
                                   "expect order input:pad.b input:pad.a each frame"),
-                 0, "their order was never checked");
+                 2, "no frame has two of these events");
 }
 
 TEST(EmptyPass, ASettingThatNoGameGetsIsRefused) {

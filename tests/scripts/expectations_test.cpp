@@ -62,7 +62,7 @@ TEST(Order, IsOfFirstOccurrences) {
   work.expect_all(0, kTwoJumps,
                   {{"expect order input:pad.a action:jump input:pad.b drop:dodge"},
                    {"expect order input:pad.a action:jump each frame"},
-                   {"expect order input:pad.b input:pad.a each frame"},
+                   {"at 518ms tap pad.y\nexpect order input:pad.y input:pad.a each frame"},
                    {"at 518ms tap pad.y\nexpect order input:pad.a input:pad.y"}});
   work.expect_all(
       1, kTwoJumps,

@@ -42,7 +42,7 @@ TEST(SdlPicture, FramesAreSavedAsPng) {
 
 TEST(SdlPicture, LinesReportsAndTheExitLandInTheirFrames) {
   const ProbeRun run(probe("report"), "");
-  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.status, 1) << run.err;
   EXPECT_EQ(run.named("buffered").at(0)["frame"], 1);
   EXPECT_EQ(run.named("done").at(0)["frame"], 2);
   EXPECT_EQ(run.named("score").at(0)["value"], 42);

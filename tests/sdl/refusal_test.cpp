@@ -34,7 +34,8 @@ TEST(SdlRefusal, AProgramWithoutSdl) {
 
 TEST(SdlRefusal, AGameThatNeverPresents) {
   expect_refusal({probe("blind"), ""}, "never presented a frame in the whole run", "game run");
-  expect_refusal({probe("blind"), "", "--run 3600s"}, "never presented a frame in 8s", "game run");
+  expect_refusal({probe("blind"), "", "--run 3600s"}, "never presented a frame in 120s",
+                 "game run");
   expect_refusal({probe("stuck"), "", "--timeout 4s"}, "never presented a frame", "--timeout");
 }
 

@@ -58,14 +58,18 @@ TraceMatcher HasValue(const std::string& name, const testing::Matcher<double>& n
 }
 
 TraceMatcher HasLatency(const std::string& from, const std::string& to, Micros limit) {
-  return trace_matcher(from + " leads to " + to + ", always within " + format_time(limit),
-                       [=](const Trace& trace, std::string& found) {
-                         const std::vector<Micros> times = trace.latencies(from, to);
-                         found = times.empty() ? "where it never does"
-                                               : "where it takes up to " +
-                                                     format_time(std::ranges::max(times));
-                         return !times.empty() && std::ranges::max(times) <= limit;
-                       });
+  return trace_matcher(
+      from + " leads to " + to + ", always within " + format_time(limit),
+      [=](const Trace& trace, std::string& found) {
+        const std::vector<Micros> times = trace.latencies(from, to);
+        found = times.empty() ? "where it never does"
+                              : "where it takes up to " + format_time(std::ranges::max(times));
+        const std::size_t unanswered = trace.unanswered(from, to);
+        if (!times.empty() && unanswered > 0) {
+          found += ", and " + std::to_string(unanswered) + " went unanswered";
+        }
+        return !times.empty() && unanswered == 0 && std::ranges::max(times) <= limit;
+      });
 }
 
 }  // namespace retap::gtest

@@ -26,6 +26,18 @@ EventPattern known_event(const KnownNames& names, std::string_view name) {
   return pattern;
 }
 
+Pairs pairs_in(const std::vector<TraceFrame>& frames, const EventPattern& from,
+               const EventPattern& to) {
+  CauseIndex causes;
+  Pairing pairing([&](const TraceEvent& event) { return from.matches(event); },
+                  [&](const TraceEvent& event) { return to.matches(event); }, causes);
+  for (const TraceFrame& frame : frames) {
+    causes.add(frame);
+    for (const TraceEvent& event : frame.events) pairing.add(event, frame.time);
+  }
+  return pairing.result();
+}
+
 }  // namespace
 
 const std::vector<TraceFrame>& Trace::frames() const { return run_->frames; }
@@ -59,17 +71,16 @@ Value Trace::value(std::string_view name, Micros time) const {
 }
 
 std::vector<Micros> Trace::latencies(std::string_view from, std::string_view to) const {
-  const auto matcher = [&](std::string_view name) {
-    return [pattern = known_event(run_->names, name)](const TraceEvent& event) {
-      return pattern.matches(event);
-    };
-  };
-  Pairing pairing(matcher(from), matcher(to));
-  std::vector<Micros> times;
-  for (const TraceFrame& frame : frames()) {
-    for (const LatencyPair& pair : pairing.add(frame)) times.push_back(pair.time);
-  }
+  const Pairs found =
+      pairs_in(frames(), known_event(run_->names, from), known_event(run_->names, to));
+  std::vector<Micros> times(found.pairs.size());
+  std::ranges::transform(found.pairs, times.begin(), &LatencyPair::time);
   return times;
+}
+
+std::size_t Trace::unanswered(std::string_view from, std::string_view to) const {
+  return pairs_in(frames(), known_event(run_->names, from), known_event(run_->names, to))
+      .unanswered.size();
 }
 
 std::ostream& operator<<(std::ostream& out, const Trace& trace) {

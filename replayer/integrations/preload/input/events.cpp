@@ -155,6 +155,7 @@ void pump() {
   if (!timeline::can_advance() || real.WasInit(SDL_INIT_EVENTS) == 0 || pumping) {
     return;
   }
+  timeline::note_sign_of_life();
   pumping = true;
   const std::vector<Sample> samples = take_samples();
   for (auto sample = samples.begin(); sample != samples.end(); ++sample) {

@@ -3,8 +3,10 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
@@ -40,6 +42,9 @@ struct Link {
   void (*idle)() = nullptr;
 };
 
+long connected_process = 0;
+bool run_is_over = false;
+
 Link& the_link() { return lasting<Link>(); }
 
 /// What the game printed must reach retap before the frame ends.
@@ -55,10 +60,17 @@ void flush_printed_text() {
   std::fflush(stderr);
 }
 
-/// The game is in the middle of a frame, where its exit handlers do not expect to run.
-[[noreturn]] void end_process() {
-  flush_printed_text();
-  _exit(0);
+/// A start script may hide the status. This can run in a signal handler, so it allocates nothing.
+void report_exit(int status) {
+  if (connected_process != syscall(SYS_getpid)) return;
+  std::array<char, 64> line{};
+  std::snprintf(line.data(), line.size(), "{\"kind\":\"exit\",\"status\":%d}\n", status);
+  the_link().socket.try_send(line.data());
+}
+
+[[noreturn]] void exit_at_once(int status) {
+  report_exit(status);
+  while (true) syscall(SYS_exit_group, status);
 }
 
 void send(const Json& message) {
@@ -69,12 +81,9 @@ void send(const Json& message) {
 Json ask(const Json& message, void (*idle)() = nullptr) {
   const PlatformCall platform;
   const std::scoped_lock lock(the_link().mutex);
+  if (run_is_over) end_process();
   send(message);
-  Json answer = Json::parse(the_link().socket.receive(idle));
-  if (answer["kind"] == "stop") {
-    end_process();
-  }
-  return answer;
+  return Json::parse(the_link().socket.receive(idle));
 }
 
 Sample read_sample(const Json& json) {
@@ -105,22 +114,28 @@ void connect() {
   const Json setup = ask({{"kind", "hello"},
                           {"protocol", 1},
                           {"token", variable("RETAP_TOKEN")},
+                          {"reports_exit", true},
                           {"home", variable("HOME")}});
+  connected_process = syscall(SYS_getpid);
+  on_exit([](int status, void* /*context*/) { report_exit(status); }, nullptr);
   link.setup = {setup.at("live"), setup.at("display").at(0), setup.at("display").at(1),
-                setup.at("settings")};
+                setup.at("settings"), Micros{setup.at("frozen_after_us").get<std::int64_t>()}};
 }
 
 const Setup& setup() { return the_link().setup; }
 
 void while_waiting(void (*task)()) { the_link().idle = task; }
 
-Micros next_frame(std::optional<Micros> end) {
+std::optional<Micros> next_frame(std::optional<Micros> end) {
   flush_printed_text();
   Json message{{"kind", "next"}, {"input", false}};
   if (end) {
     message["t_us"] = end->count();
   }
-  return Micros{ask(message, the_link().idle).at("t_us").get<std::int64_t>()};
+  const Json answer = ask(message, the_link().idle);
+  run_is_over = answer.at("kind") == "stop";
+  if (run_is_over) return std::nullopt;
+  return Micros{answer.at("t_us").get<std::int64_t>()};
 }
 
 std::vector<Sample> pull(Micros time) {
@@ -167,6 +182,18 @@ void tell(const Fields& message) {
   send(json);
 }
 
+/// The game is in the middle of a frame, where its exit handlers do not expect to run.
+void end_process() {
+  flush_printed_text();
+  exit_at_once(0);
+}
+
+void fail(const std::string& reason) {
+  flush_printed_text();
+  send({{"kind", "exit"}, {"reason", reason}});
+  exit_at_once(1);
+}
+
 void leave() {
   send({{"kind", "closed"}});
   end_process();
@@ -179,3 +206,6 @@ void refuse(const std::string& reason) {
 
 }  // namespace preload::link
 }  // namespace retap
+
+RETAP_EXPORT void _exit(int status) { retap::preload::link::exit_at_once(status); }
+RETAP_EXPORT void _Exit(int status) noexcept { retap::preload::link::exit_at_once(status); }

@@ -45,6 +45,10 @@ void LineSocket::send(std::string_view line) const {
   }
 }
 
+void LineSocket::try_send(std::string_view line) const {
+  ::send(descriptor_, line.data(), line.size(), MSG_NOSIGNAL);
+}
+
 std::string LineSocket::receive(void (*idle)()) {
   while (incoming_.find('\n') == std::string::npos) {
     pollfd readable{descriptor_, POLLIN, 0};

@@ -12,6 +12,9 @@ class LineSocket {
 
   void send(std::string_view line) const;
 
+  /// For a short line, with its line end, that may go unheard.
+  void try_send(std::string_view line) const;
+
   /// `idle`, if not null, is called about every millisecond until the line has come.
   std::string receive(void (*idle)());
 

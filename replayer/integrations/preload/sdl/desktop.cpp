@@ -4,6 +4,7 @@
 #include <string>
 
 #include "libc/lasting.hpp"
+#include "link/link.hpp"
 #include "sdl/real.hpp"
 
 namespace retap::preload {
@@ -29,9 +30,20 @@ int answer_message_box(const SDL_MessageBoxData* box, int* answer) {
   return print_message(box->title, box->message);
 }
 
+/// SDL's own handler asks the player what to do. One of the game's may choose to go on.
+SDL_AssertState report_assertion(SDL_AssertData* assertion, const char* function, const char* file,
+                                 int line) {
+  if (real.GetAssertionHandler(nullptr) != real.GetDefaultAssertionHandler()) {
+    return real.ReportAssertion(assertion, function, file, line);
+  }
+  link::fail(std::string("failed SDL_assert(") + assertion->condition + ") at " + file + ":" +
+             std::to_string(line));
+}
+
 }  // namespace
 
 void replace_desktop(Sdl& sdl) {
+  sdl.ReportAssertion = report_assertion;
   sdl.ShowMessageBox = answer_message_box;
   sdl.ShowSimpleMessageBox = [](Uint32, const char* title, const char* message, SDL_Window*) {
     return print_message(title, message);

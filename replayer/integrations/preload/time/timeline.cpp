@@ -35,19 +35,34 @@ bool advancing = false;
 bool idle = false;
 bool closing = false;
 
+/// When the game last presented or read its events. If the run ends while it does neither, its
+/// clock goes on alone until it does one, or counts as frozen.
+Micros last_sign_of_life{};
+bool has_presented = false;  ///< until then, retap itself says how long it may take
+bool over = false;
+
 void end_frame(Micros end) {
   if (closing) {
     link::leave();
   }
-  frame_time = link::next_frame(end);
+  const std::optional<Micros> next = link::next_frame(end);
+  over = !next;
+  frame_time = next.value_or(frame_time);
 }
 
 void move_to(Micros time) {
+  if (const Micros limit = link::setup().frozen_after;
+      has_presented && time - last_sign_of_life > limit) {
+    link::fail("froze at " + format_time(last_sign_of_life) +
+               ": it neither presented nor read its "
+               "events for the next " +
+               format_time(limit) + " of its clock");
+  }
   if (!idle && time - frame_time > kLongestFrame) {
     idle = true;
     end_frame(frame_time + kLongestFrame);
   }
-  while (idle && time > frame_time) {
+  while (idle && !over && time > frame_time) {
     end_frame(frame_time);
   }
   run_time = std::max(now(), time);
@@ -92,7 +107,7 @@ void sleep_on_the_wall_clock(Micros span) {
 void start() {
   if (started) return;
   link::connect();
-  frame_time = link::next_frame(std::nullopt);
+  frame_time = link::next_frame(std::nullopt).value_or(Micros{});
   run_time = frame_time;
   started = true;
 }
@@ -109,6 +124,11 @@ Micros read() {
 }
 
 void note_empty_poll() { count_reads(kReadsPerEmptyPoll, kPollingStep); }
+
+void note_sign_of_life() {
+  if (over) link::end_process();
+  last_sign_of_life = horizon();
+}
 
 bool can_advance() { return on_game_thread() && !advancing; }
 
@@ -142,11 +162,14 @@ void go_idle() {
 }
 
 void present() {
+  has_presented = true;
+  note_sign_of_life();
   idle = false;
   reads = 0;
   advancing = true;
   workers::settle();  // so that what they print is this frame's
   end_frame(std::max(now(), frame_time));
+  note_sign_of_life();
   advance_to(frame_time);
 }
 

@@ -19,6 +19,9 @@ Micros read();
 /// The game asked for input and there was none. A loop of these moves the clock too.
 void note_empty_poll();
 
+/// The game reads its events, so it is not frozen.
+void note_sign_of_life();
+
 /// Whether the caller can move the clock: it is on the game's thread, and in no timer or audio
 /// callback.
 bool can_advance();

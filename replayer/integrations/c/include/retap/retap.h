@@ -208,6 +208,10 @@ static inline int retap_connect(const retap_game* game) {
 #include <stdlib.h>
 #include <sys/socket.h>
 
+#if defined(__GLIBC__) && !defined(__USE_MISC) /* strict C hides it */
+extern int on_exit(void (*handler)(int status, void* context), void* context);
+#endif
+
 /* Weak, so that all of a program's source files share one. */
 struct retap_link_ {
   const retap_host* host;
@@ -244,6 +248,7 @@ typedef struct retap_client_ {
   retap_game game;
   int socket;
   int over;
+  int has_launcher;
   retap_id last_id;
   retap_buffer_ unsent;
   retap_buffer_ setup_line, input_line, other_line; /* the strings below point into these */
@@ -329,6 +334,15 @@ static inline void retap_flush_(retap_client_* client) {
 }
 
 static inline void retap_flush_at_exit_(void) { retap_flush_(retap_the_client_()); }
+
+/* A start script may hide how the game ended. */
+static inline void retap_report_exit_(int status, void* context) {
+  retap_client_* client = (retap_client_*)context;
+  client->over = 0;
+  retap_put_integer_(client, "{\"kind\":\"exit\",\"status\":", status);
+  retap_put_(client, "}\n");
+  retap_flush_(client);
+}
 
 /* Ends a message that has no answer. It goes out with the next one that has. */
 static inline void retap_tell_(retap_client_* client) {
@@ -502,6 +516,7 @@ static inline void retap_get_setup_(retap_client_* client, char* at) {
     if (retap_is_(key, "seed")) client->host.seed = strtoull(at, &at, 10);
     if (retap_is_(key, "date")) client->host.date = retap_get_integer_(&at);
     if (retap_is_(key, "live")) client->host.live = *at == 't';
+    if (retap_is_(key, "launcher")) client->has_launcher = *at == 't';
     if (retap_is_(key, "checkpoint")) client->checkpoint = retap_get_text_(&at);
     for (const char* pair[2]; retap_is_(key, "settings") && (pair[0] = retap_get_key_(&at));) {
       pair[1] = retap_get_text_(&at);
@@ -678,6 +693,9 @@ static inline void retap_say_hello_(retap_client_* client, const char* token) {
   retap_put_text_(client, ",\"build\":", game->build);
   retap_put_text_(client, ",\"bindings\":", game->bindings);
   if (game->save && game->load) retap_put_(client, ",\"checkpoints\":true");
+#ifdef __GLIBC__
+  retap_put_(client, ",\"reports_exit\":true");
+#endif
   retap_put_(client, ",\"names\":[");
   const char* before = "";
   for (const char* name = game->names ? game->names : ""; *(name += strspn(name, " "));) {
@@ -709,6 +727,9 @@ static inline int retap_connect(const retap_game* game) {
   retap_say_hello_(client, getenv("RETAP_TOKEN"));
   retap_get_setup_(client, retap_ask_(client, &client->setup_line));
   retap_use_(&client->host);
+#ifdef __GLIBC__
+  if (client->has_launcher) on_exit(retap_report_exit_, client);
+#endif
   atexit(retap_flush_at_exit_);
   fflush(stdout);
   setvbuf(stdout, NULL, _IOLBF, BUFSIZ); /* so that a crash loses no line */

@@ -6,6 +6,7 @@ const LINE_END: int = 10
 
 var _socket: StreamPeerTCP = StreamPeerTCP.new()
 var _unsent: PoolStringArray = PoolStringArray()
+var _has_launcher: bool = false
 
 
 # Gives retap's `setup`, which is empty if retap is absent.
@@ -21,7 +22,9 @@ func open(hello: Dictionary) -> Dictionary:
 	hello.kind = "hello"
 	hello.protocol = PROTOCOL
 	hello.token = OS.get_environment("RETAP_TOKEN")
-	return ask(hello)
+	var setup: Dictionary = ask(hello)
+	_has_launcher = setup.get("launcher", false)
+	return setup
 
 
 # For a message with no answer. It goes out with the next one that has.
@@ -47,6 +50,8 @@ func ask(message: Dictionary) -> Dictionary:
 
 
 func close() -> void:
+	if _has_launcher:
+		tell({"kind": "exit", "status": OS.exit_code})
 	_flush()
 	_socket.disconnect_from_host()
 

@@ -39,6 +39,9 @@ class Trace {
   /// For each `from` that caused a `to`, the time up to the frame that saw `to`.
   [[nodiscard]] std::vector<Micros> latencies(std::string_view from, std::string_view to) const;
 
+  /// How many `from` got neither a `to` nor a drop.
+  [[nodiscard]] std::size_t unanswered(std::string_view from, std::string_view to) const;
+
  private:
   friend class Scenario;
   struct Run;
@@ -75,7 +78,7 @@ TraceMatcher HasEvent(const std::string& name);
 TraceMatcher HasEventCount(const std::string& name, const testing::Matcher<int>& count);
 TraceMatcher HasValue(const std::string& name, const testing::Matcher<double>& number,
                       Micros time = kNever);
-/// There is a pair, and none takes longer than `limit`.
+/// There is a pair, none takes longer than `limit`, and each other `from` was dropped.
 TraceMatcher HasLatency(const std::string& from, const std::string& to, Micros limit);
 
 }  // namespace retap::gtest

@@ -1,0 +1,127 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "expect/clue.hpp"
+#include "expect/pattern_map.hpp"
+#include "script/waits.hpp"
+#include "trace/cause_index.hpp"
+
+// What all the checks of a run would each have to keep, kept once. With it, a test of thousands of
+// expectations costs their number plus the run's length, and not their product.
+//
+// Events are counted in segments. The run is cut at each time that an expectation names, so every
+// period that one asks about is a row of whole segments, and memory follows the script's size.
+
+namespace retap {
+
+/// Times or frame numbers, from `from` up to but not including `to`.
+struct Span {
+  std::int64_t from = INT64_MIN;
+  std::int64_t to = INT64_MAX;
+};
+
+/// The occurrences of one kind of event. A span's ends must be among the cuts.
+class Tally {
+ public:
+  /// Makes `first` good for that many, up to a limit.
+  void keep_first(std::int64_t count);
+
+  void add(std::int64_t segment, const TraceEvent& event);
+
+  /// After the last `add`.
+  void sum_up();
+
+  [[nodiscard]] std::int64_t count(Span span) const;
+  [[nodiscard]] const TraceEvent* last(Span span) const;
+
+  /// Up to `count`, and fewer where no more were kept.
+  [[nodiscard]] std::vector<const TraceEvent*> first(Span span, std::int64_t count) const;
+
+ private:
+  struct Segment {
+    std::int64_t count = 0;
+    std::int64_t count_before = 0;
+    std::vector<TraceEvent> first;
+    TraceEvent last;
+  };
+
+  std::map<std::int64_t, Segment> segments_;  ///< by their starts; none is empty
+  std::int64_t total_ = 0;
+  std::int64_t kept_ = 1;
+};
+
+class RunHistory {
+ public:
+  /// It must outlive this, and see each frame first.
+  explicit RunHistory(const Waits& waits) : waits_(&waits) {}
+
+  // Before the first frame, each check says what it will ask for. References last as this does.
+
+  /// `reason` narrows a drop, unless it is empty. `by_frame`: its spans are of frame numbers.
+  Tally& tally(const EventPattern& event, const std::string& reason, bool by_frame);
+  void cut_at(const Moment& moment) { coming_cuts_.add(moment, 0); }
+  void cut_at_frame(std::int64_t frame) { frame_cuts_.insert(frame); }
+
+  /// As the frame before the current one left it.
+  const std::optional<Value>& value(const std::string& name) { return values_[name]; }
+
+  /// It has the current frame too.
+  const CauseIndex& causes() { return causes_ ? *causes_ : causes_.emplace(); }
+
+  /// Before the checks see the frame, and after.
+  void begin_frame(const TraceFrame& frame);
+  void end_frame(const TraceFrame& frame);
+
+  void finish();
+
+  struct FrameEnd {
+    std::int64_t index = 0;
+    Micros time{};
+    std::optional<std::int64_t> step{};
+  };
+
+  /// The latest that has ended.
+  [[nodiscard]] const std::optional<FrameEnd>& last_frame() const { return last_frame_; }
+  [[nodiscard]] std::int64_t first_frame() const { return first_frame_; }
+  [[nodiscard]] bool has_frame_in(Span times) const;
+  [[nodiscard]] bool has_input() const { return inputs_.count({}) > 0; }
+
+  /// Why `missing` did not come within these times, nearest to `due`, which is 0 or a cut.
+  [[nodiscard]] Clue clue(const EventPattern& missing, Span times, Micros due) const;
+
+ private:
+  struct Counter {
+    Tally* tally;
+    std::string reason;
+    bool by_frame;
+  };
+
+  void count(const TraceEvent& event);
+
+  const Waits* waits_;
+  MomentQueue<int> coming_cuts_;
+  std::set<std::int64_t> time_cuts_{INT64_MIN, 0};
+  std::set<std::int64_t> frame_cuts_{INT64_MIN};
+
+  std::map<std::tuple<std::string, std::string, std::string, bool>, Tally> tallies_;
+  PatternMap<Counter> counters_;
+  Tally inputs_;
+  Tally drops_;
+  std::map<std::string, Tally, std::less<>> drops_by_name_;
+  std::set<std::int64_t> segments_with_frames_;
+
+  std::unordered_map<std::string, std::optional<Value>> values_;
+  std::optional<CauseIndex> causes_;
+  std::int64_t first_frame_ = 0;
+  std::optional<FrameEnd> last_frame_;
+};
+
+}  // namespace retap
