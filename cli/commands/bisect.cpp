@@ -20,11 +20,13 @@ struct BisectArguments {
 };
 
 /// To `git bisect run`, status 2 would mean bad, so whatever cannot be tested is a skip.
-Marking mark_this_checkout(const BisectArguments& arguments, const Invocation& invocation) {
+Marking mark_step(const BisectArguments& arguments, const Invocation& invocation) {
   try {
-    if (std::optional<Marking> unbuilt = build_in({}, arguments.build)) return *unbuilt;
-    Trials trials(arguments.script.game_options(invocation));
-    return mark_by_tests(arguments.script.tests(invocation), trials);
+    return mark_this_checkout([&] { return arguments.script.tests(invocation); },
+                              {.game = arguments.script.game_options(invocation),
+                               .good = {},
+                               .bad = {},
+                               .build = arguments.build});
   } catch (const Error& error) {
     return {Mark::skip, error.what()};
   }
@@ -36,7 +38,7 @@ ExitStatus bisect_script(const BisectArguments& arguments, const Invocation& inv
     throw Error("bisect takes --good REV and --bad REV, or else --step");
   }
   if (arguments.step) {
-    const Marking marking = mark_this_checkout(arguments, invocation);
+    const Marking marking = mark_step(arguments, invocation);
     fmt::print("{}", format_marking(marking, json));
     return static_cast<ExitStatus>(marking.mark);
   }
@@ -56,6 +58,7 @@ ExitStatus bisect_script(const BisectArguments& arguments, const Invocation& inv
 CommandBody declare_bisect(Flags& flags) {
   const auto arguments = std::make_shared<BisectArguments>();
   arguments->script.declare(flags);
+  arguments->script.checks_bindings = false;
   flags.option("--good", "REV", arguments->good, "A commit at which the test passes");
   flags.option("--bad", "REV", arguments->bad, "A later one at which it fails");
   flags.option("--build", "CMD", arguments->build,

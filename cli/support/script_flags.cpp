@@ -10,8 +10,10 @@ void ScriptFlags::declare(Flags& flags) {
 }
 
 std::vector<ScriptTest> ScriptFlags::tests(const Invocation& invocation) const {
-  return load_suite(
-      {.paths = {script}, .filters = filters, .overrides = overrides_of(game, invocation)});
+  return load_suite({.paths = {script},
+                     .filters = filters,
+                     .overrides = overrides_of(game, invocation),
+                     .checks_bindings = checks_bindings});
 }
 
 GameOptions ScriptFlags::game_options(const Invocation& invocation) const {

@@ -15,6 +15,7 @@ struct ScriptFlags {
   std::vector<std::string> filters;
   GameFlags game;
   bool json = false;
+  bool checks_bindings = true;
 
   void declare(Flags& flags);
 

@@ -6,6 +6,7 @@
 
 #include "bisect/marking.hpp"
 #include "run/progress.hpp"
+#include "script/script.hpp"
 
 namespace retap {
 
@@ -34,9 +35,14 @@ struct Bisection {
   std::vector<Commit> suspects;
 };
 
-/// Searches the repository that holds the tests' game, for the commit that broke those that fail
-/// at the bad end. Throws `Error` unless the ends are good and bad, and on Ctrl-C.
+/// Searches the repository that holds the tests' game, for the commit that brought the failures
+/// of the bad end. Throws `Error` unless the ends are good and bad, and on Ctrl-C.
 Bisection bisect(const std::vector<ScriptTest>& tests, const BisectOptions& options);
+
+/// Builds what is checked out, in place, and then loads the tests. Any failure is bad. Throws
+/// `Error`.
+Marking mark_this_checkout(const std::function<std::vector<ScriptTest>()>& load_tests,
+                           const BisectOptions& options);
 
 std::string format_tested(const TestedCommit& tested);
 /// It ends with the first bad commit's hash, on a line of its own.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,26 +15,26 @@ namespace retap {
 class CommitTester {
  public:
   /// `options` and `tree` must outlive this.
-  CommitTester(const std::vector<ScriptTest>& tests, const BisectOptions& options,
-               const WorkTree& tree, const Relocation& relocation);
+  CommitTester(const std::vector<ScriptTest>& tests, const BisectOptions& options, WorkTree& tree,
+               Relocation relocation);
 
+  /// The first commit must be the bad end, whose failures are then followed.
   Marking mark(const std::string& hash);
 
-  /// From now on, only the tests that failed at the bad end count. Unless the game broke there, a
-  /// commit where it does has another bug, and is skipped.
-  void follow(const Marking& bad_end);
-
  private:
-  void check_out(const std::string& hash) const;
-  [[nodiscard]] Marking mark_in_own_program() const;
+  std::optional<Marking> build();
 
   const BisectOptions& options_;
-  const WorkTree& tree_;
-  std::vector<ScriptTest> tests_;
+  WorkTree& tree_;
+  Relocation relocation_;
+  GameOptions game_;
+  std::vector<std::filesystem::path> working_folders_;  ///< the user's, in which a game runs
   /// The commit's build of this very program, whose games are C++ classes.
   std::optional<std::filesystem::path> program_;
-  Trials trials_;
-  bool breaking_is_bad_ = true;
+  /// Games that lie outside the checkout, and whether a build has written them.
+  std::map<std::filesystem::path, bool> outside_games_;
+  Marker marker_;
+  bool follows_ = false;
 };
 
 }  // namespace retap

@@ -25,7 +25,8 @@ std::vector<std::string> environment_words() {
 
 }  // namespace
 
-ToolResult run_tool(const std::vector<std::string>& words, const std::string& folder) {
+ToolResult run_tool(const std::vector<std::string>& words, const std::string& folder,
+                    const std::function<void(std::string_view)>& on_line) {
   Launch launch{.words = environment_words(), .directory = folder, .is_game = false};
   launch.words.insert(launch.words.end(), words.begin(), words.end());
   KeptProcess process(launch);
@@ -36,10 +37,11 @@ ToolResult run_tool(const std::vector<std::string>& words, const std::string& fo
     poll(watched.data(), watched.size(), kLookMilliseconds);
     if (StopSignals::received()) throw Error("interrupted");
     ended = watched[0].revents != 0;
-    output.read();
-    output.take_lines(true, [](std::string_view /*line*/) {});
+    ended ? output.read() : void(output.read_some());
+    output.take_lines(
+        ended || !on_line, on_line ? on_line : [](std::string_view /*line*/) {});
   }
-  return {process.read_end(), output.recent(), output.ending()};
+  return {process.read_end(), output.ending()};
 }
 
 }  // namespace retap

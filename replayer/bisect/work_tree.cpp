@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <sstream>
+#include <algorithm>
+#include <fstream>
 
-#include "bisect/tool.hpp"
+#include "bisect/git.hpp"
+#include "files/output_file.hpp"
 #include "text/words.hpp"
 
 namespace retap {
@@ -12,67 +14,176 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr int kCommandNotFound = 127;
+/// What says where the history ends, and how files are checked out.
+constexpr std::array kCopiedFromGitFolder{"shallow", "info/grafts", "info/attributes", "git-crypt"};
 
-ToolResult run_git(const fs::path& folder, const std::vector<std::string>& arguments) {
-  std::vector<std::string> words{"git", "-c", "core.hooksPath=/dev/null", "-c", "color.ui=never"};
-  words.insert(words.end(), arguments.begin(), arguments.end());
-  ToolResult result = run_tool(words, folder);
-  if (result.end.code == kCommandNotFound) throw Error("bisect needs git, which is not installed");
-  return result;
+void append(const fs::path& file, const std::string& text) {
+  fs::create_directories(file.parent_path());
+  if (!(std::ofstream(file, std::ios::app) << text << std::flush)) cannot_write(file);
 }
 
-std::vector<std::string> lines_in(const std::string& text) {
-  std::vector<std::string> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) {
-    if (!line.starts_with("warning: ") && !line.starts_with("hint: ")) lines.push_back(line);
+/// Quoted for git's configuration and its list of alternates.
+std::string git_quoted(const std::string& text) {
+  std::string quoted = "\"";
+  for (const char letter : text) {
+    if (letter == '"' || letter == '\\' || letter == '\n') quoted += '\\';
+    quoted += letter == '\n' ? 'n' : letter;
   }
-  return lines;
+  return quoted + '"';
 }
 
-std::optional<std::string> ask_git(const fs::path& folder, const std::vector<std::string>& words) {
-  const ToolResult result = run_git(folder, words);
-  const std::vector<std::string> lines = lines_in(result.output);
-  return result.end.is_clean() && !lines.empty() ? std::optional(lines.back()) : std::nullopt;
+/// A submodule's git folder may name a work tree that is gone.
+Words ask_git_folder(const fs::path& git_folder, Words arguments) {
+  arguments.insert(arguments.begin(), {"--git-dir=.", "--work-tree=."});
+  return ask_git(git_folder, arguments);
+}
+
+/// With no branch, `origin` is where LFS files come from and what relative submodule URLs start
+/// from. Empty if the user's own serves as it is.
+std::string origin_setting(const fs::path& checkout, const fs::path& git_folder) {
+  const Words remotes = ask_git_folder(git_folder, {"remote"});
+  const bool has_origin = std::ranges::count(remotes, "origin") != 0;
+  Words url;
+  if (!has_origin) url = ask_git_folder(git_folder, {"ls-remote", "--get-url"});
+  if (url.empty() && !remotes.empty()) {
+    url =
+        ask_git_folder(git_folder, {"ls-remote", "--get-url", has_origin ? "origin" : remotes[0]});
+  }
+  std::string origin = url.empty() ? "." : url.back();
+  if (!origin.starts_with('/') && origin.find(':') >= origin.find('/')) {
+    origin = fs::weakly_canonical(checkout / origin);
+  } else if (has_origin) {
+    return {};
+  }
+  return fmt::format("[remote \"origin\"]\nurl = {}\n", git_quoted(origin));
+}
+
+/// git-lfs borrows from the folder `lfs` beside each folder of borrowed objects.
+std::string borrow_lfs_files(const fs::path& common_folder, const fs::path& store) {
+  const Words storage = ask_git_folder(common_folder, {"config", "--type=path", "lfs.storage"});
+  const fs::path files = common_folder / (storage.empty() ? "lfs" : storage.back());
+  std::string settings = fmt::format("[lfs]\nstorage = {}\n", git_quoted(store / "lfs"));
+  if (!fs::exists(files / "objects")) return settings;
+  fs::create_directories(store / "borrowed/objects");
+  fs::create_directory_symlink(files, store / "borrowed/lfs");
+  append(store / "objects/info/alternates", git_quoted(store / "borrowed/objects") + '\n');
+  return settings +
+         "skipdownloaderrors = false\n"
+         "[filter \"lfs\"]\nprocess = git-lfs filter-process\nrequired = true\n";
+}
+
+void make_template(const fs::path& checkout, const fs::path& git_folder,
+                   const fs::path& common_folder, const fs::path& store) {
+  const Words format = ask_git_folder(git_folder, {"rev-parse", "--show-object-format"});
+  if (format.empty()) throw Error({git_folder}, "git cannot read this repository");
+  fs::create_directory(store);
+  git(store, {"-c", "init.defaultRefFormat=files", "init", "--quiet",
+              "--template=", "--object-format=" + format.back()});
+  const fs::path own = store / ".git";
+  fs::rename(own / "objects", store / "objects");
+  fs::create_directory_symlink(store / "objects", own / "objects");
+  append(store / "objects/info/alternates", common_folder.string() + "/objects\n");
+
+  // A build may ask `git describe` for the version.
+  std::string refs;
+  for (const std::string& ref :
+       ask_git_folder(git_folder, {"for-each-ref", "--format=%(objectname) %(refname)",
+                                   "refs/heads", "refs/remotes", "refs/replace", "refs/tags"})) {
+    refs += ref + '\n';
+  }
+  append(own / "packed-refs", refs);
+  fs::create_directory(own / "info");
+  for (const char* name : kCopiedFromGitFolder) {
+    if (fs::exists(common_folder / name)) {
+      fs::copy(common_folder / name, own / name, fs::copy_options::recursive);
+    }
+  }
+
+  // Of several URLs, a fetch takes the first, and a submodule the last.
+  const std::string origin = origin_setting(checkout, git_folder);
+  append(own / "config",
+         fmt::format("{0}[include]\npath = {1}\n{0}{2}"
+                     "[core]\nbare = false\nsparseCheckout = false\nfsmonitor = false\n"
+                     "hooksPath = /dev/null\n[gc]\nauto = 0\n[maintenance]\nauto = false\n",
+                     origin, git_quoted(common_folder / "config"),
+                     borrow_lfs_files(common_folder, store)));
+}
+
+/// A submodule's commit may be one that the user never had.
+void fetch_if_missing(const fs::path& folder, const std::string& hash) {
+  if (find_commit(folder, hash)) return;
+  Words fetch{"fetch", "--quiet", "--no-recurse-submodules", "origin", hash};
+  if (try_git(folder, fetch).empty()) return;
+  // Not every server gives a commit by its hash. If this fails too, so will the checkout.
+  fetch.pop_back();
+  try_git(folder, fetch);
 }
 
 }  // namespace
 
-std::optional<fs::path> checkout_of(fs::path path) {
-  std::error_code missing;
-  for (path = fs::absolute(path); !fs::is_directory(path, missing);) path = path.parent_path();
-  return ask_git(path, {"rev-parse", "--show-toplevel"});
+WorkTree::WorkTree(const fs::path& checkout)
+    : history_(fs::path(folder_.path()) / "history"),
+      scratch_(fs::path(folder_.path()) / "commit"),
+      top_(scratch_ / "tree" / checkout.filename()) {
+  const Words folders = git(checkout, {"rev-parse", "--git-dir", "--git-common-dir"});
+  source_ = {checkout, fs::canonical(checkout / folders.at(0)),
+             fs::canonical(checkout / folders.at(1))};
+  clone(source_, history_);
 }
 
-std::string resolve_commit(const fs::path& checkout, const std::string& revision) {
-  const std::optional<std::string> object =
-      ask_git(checkout, {"rev-parse", "--verify", "--quiet", "--end-of-options", revision});
-  const std::optional<std::string> commit =
-      object ? ask_git(checkout, {"rev-parse", "--verify", "--quiet", *object + "^{commit}"})
-             : std::nullopt;
-  if (!commit || commit->starts_with('^')) {
-    throw Error(fmt::format("{} is no commit of {}", quote(revision), checkout.string()));
+void WorkTree::clone(const Source& source, const fs::path& folder) {
+  const fs::path store = fs::path(folder_.path()) / fmt::format("store{}", templates_.size());
+  const auto [known, is_new] = templates_.try_emplace(source.common_folder, store / ".git");
+  if (is_new) make_template(source.checkout, source.git_folder, source.common_folder, store);
+  fs::create_directories(folder);
+  fs::copy(known->second, folder / ".git",
+           fs::copy_options::recursive | fs::copy_options::copy_symlinks);
+}
+
+std::string WorkTree::check_out(const std::string& hash) {
+  remove_tree(scratch_);
+  if (fs::exists(scratch_)) throw Error({scratch_}, "cannot remove what the last commit left here");
+  return check_out(source_, top_, hash);
+}
+
+std::string WorkTree::check_out(const Source& source, const fs::path& folder,
+                                const std::string& hash) {
+  clone(source, folder);
+  fetch_if_missing(folder, hash);
+  const std::string complaint = try_git(
+      folder,
+      {"checkout", "--quiet", "--force", "--no-recurse-submodules", "--detach", hash, "--"});
+  if (!complaint.empty()) return "git checkout " + complaint;
+  // Git carries on past a file whose contents it cannot get.
+  const Words missing = git(folder, {"ls-files", "--deleted"});
+  if (!missing.empty()) return "git cannot get " + quote(missing.front());
+  return check_out_submodules(source, folder);
+}
+
+std::string WorkTree::check_out_submodules(const Source& source, const fs::path& folder) {
+  constexpr std::string_view kPrefix = "submodule.";
+  constexpr std::string_view kSuffix = ".path ";
+  constexpr std::string_view kLink = "160000 commit ";
+  for (const std::string& entry : ask_git(folder, {"config", "--file", ".gitmodules",
+                                                   "--get-regexp", R"(^submodule\..*\.path$)"})) {
+    const std::size_t split = entry.find(kSuffix);
+    if (!entry.starts_with(kPrefix) || split == std::string::npos) continue;
+    const std::string name = entry.substr(kPrefix.size(), split - kPrefix.size());
+    const std::string path = entry.substr(split + kSuffix.size());
+    const Words link = ask_git(folder, {"--literal-pathspecs", "ls-tree", "HEAD", "--", path});
+    const std::array places{source.git_folder / "modules" / name,
+                            source.common_folder / "modules" / name,
+                            source.checkout / path / ".git"};
+    const auto* place = std::ranges::find_if(
+        places, [](const fs::path& git_folder) { return fs::exists(git_folder / "objects"); });
+    if (link.empty() || !link[0].starts_with(kLink) || place == places.end()) continue;
+
+    const std::string hash = link[0].substr(kLink.size(), link[0].find('\t') - kLink.size());
+    const std::string complaint =
+        check_out({source.checkout / path, *place, *place}, folder / path, hash);
+    if (!complaint.empty()) return fmt::format("in the submodule {}, {}", quote(path), complaint);
   }
-  return *commit;
-}
-
-WorkTree::WorkTree(const fs::path& checkout) : scratch_(folder_.path()), top_(scratch_ / "tree") {
-  fs::create_directory(top_);
-  git({"clone", "--quiet", "--shared", "--no-checkout", "--", checkout, "."});
-}
-
-std::vector<std::string> WorkTree::git(const std::vector<std::string>& arguments) const {
-  const ToolResult result = run_git(top_, arguments);
-  if (!result.end.is_clean()) {
-    throw Error(fmt::format("git {} {}{}", arguments[0], describe_end(result.end), result.ending));
-  }
-  return lines_in(result.output);
-}
-
-std::string WorkTree::try_git(const std::vector<std::string>& arguments) const {
-  const ToolResult result = run_git(top_, arguments);
-  return result.end.is_clean() ? "" : describe_end(result.end) + result.ending;
+  return {};
 }
 
 }  // namespace retap

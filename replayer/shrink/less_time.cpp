@@ -52,16 +52,17 @@ std::optional<Micros> certain_from(const Smallest& smallest, Trials& trials) {
     // A later press is judged too, and may need more input for its answer.
     const Micros limit = time_of(question->limit, test.settings);
     Micros end = smallest.miss().focus.time + limit;
-    for (const Micros time :
-         trials.times_of(test, smallest.failure().failing_run(), question->event)) {
+    const std::vector<Micros> asked =
+        trials.times_of(test, smallest.failure().failing_run(), question->event);
+    if (asked.empty()) return std::nullopt;
+    for (const Micros time : asked) {
       if (time <= end) end = std::max(end, time + limit);
     }
     return end + 1us;
   }
+  if (forbids(claim)) return smallest.miss().focus.time + 1us;
   std::optional<Moment> end;
-  if (forbids(claim)) {
-    end = Moment{smallest.miss().focus.time};
-  } else if (const auto* count = std::get_if<CountClaim>(&claim)) {
+  if (const auto* count = std::get_if<CountClaim>(&claim)) {
     end = count->at ? count->at : count->period.to;
   } else if (const auto* value = std::get_if<ValueClaim>(&claim)) {
     const Measure& measure = value->measure;

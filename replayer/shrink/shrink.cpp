@@ -74,20 +74,25 @@ bool is_invariant(const Smallest& smallest, Trials& trials) {
 /// For a test with no good build and no run that passes.
 void look_for_a_pass(Smallest& smallest, Trials& trials) {
   if (smallest.failure().kind() == FindingKind::breakage) return;
+  const auto find_workaround = [&] {
+    const auto works_around = [&](const ScriptTest& test) {
+      return try_longer_taps(smallest, test) || try_without_lead_up(smallest, test, trials);
+    };
+    return as_lines(smallest, trials, works_around, true);
+  };
+  if (!forbids(smallest.claim())) {
+    cut_after_failure(smallest, trials);
+    find_workaround();
+    return;
+  }
+  // Before the cut, past which a workaround could merely put the failure off.
+  if (smallest.test().settings.game.kind != GameKind::none && find_workaround()) return;
   const bool invariant = is_invariant(smallest, trials);
-  // A value that goes unchecked by later input may rightly leave its bounds.
+  // Without the input that follows, a value may rightly leave its bounds.
   if (!invariant || std::holds_alternative<ValueClaim>(smallest.claim())) {
     cut_after_failure(smallest, trials);
   }
-  if (!invariant || smallest.test().settings.game.kind != GameKind::none) {
-    as_lines(
-        smallest, trials,
-        [&](const ScriptTest& test) {
-          return try_longer_taps(smallest, test) || try_without_lead_up(smallest, test, trials);
-        },
-        true);
-  }
-  if (invariant && smallest.allowed() == Edits::cut_end) smallest.assume_invariant();
+  if (invariant) smallest.assume_invariant();
 }
 
 void run_rounds(Smallest& smallest) {

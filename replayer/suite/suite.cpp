@@ -165,7 +165,8 @@ class SuiteLoader {
   void validate_with_bindings(const ScriptTest& test) {
     validate_test(test);
     const TestSettings& settings = test.settings;
-    if (!settings.bindings.empty() && loaded_bindings_.insert(settings.bindings).second) {
+    if (request_.checks_bindings && !settings.bindings.empty() &&
+        loaded_bindings_.insert(settings.bindings).second) {
       blame(settings.sources.bindings.place, [&] { load_bindings(settings.bindings); });
     }
   }

@@ -34,6 +34,7 @@ struct SuiteRequest {
   RunChoice only{};                    ///< and if it has any of these runs
   Shard shard{};
   Overrides overrides{};
+  bool checks_bindings = true;  ///< false where the tests will run with another commit's
 };
 
 /// Reads and validates every script, and picks the tests, by path and then by line. Throws

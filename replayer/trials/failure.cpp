@@ -52,7 +52,7 @@ std::vector<Claim> probes_of(const Claim& claim) {
     if (slope.scope == Scope::at_time || slope.scope == Scope::at_end) {
       probes.emplace_back(ValueClaim{slope, Relation::equal, 0.0});
     }
-  } else if (!mentions_of(claim).compares_runs) {
+  } else {
     std::ranges::for_each(mentions_of(claim).events, occurs);
   }
   return probes;

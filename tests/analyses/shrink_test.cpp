@@ -254,7 +254,7 @@ constexpr const char* kLowJump = "game platformer\nset bug jump_height\nrates 30
 constexpr const char* kLateAnimation = "game platformer\nset bug late_anim\nrates 30hz\n";
 constexpr const char* kDiagonal = "game platformer\nset bug fast_diagonal\n";
 
-constexpr std::array<BugTest, 17> kBugTests{{
+constexpr std::array<BugTest, 18> kBugTests{{
     {kEaten, "at 105ms tap pad.a for 10ms\nat 2s tap pad.x\nexpect once state:jumping", 1},
     {kEaten, "at 105ms tap pad.a\nat 3.105s tap pad.a for 10ms\nexpect count state:jumping == 2",
      2},
@@ -291,6 +291,11 @@ constexpr std::array<BugTest, 17> kBugTests{{
      "at 105ms move pad.lstick to -1 0 over 30ms\nat 3s move pad.lstick to 0 0\nexpect no "
      "state:walk",
      1},
+    // With only the walk that the bug adds, the fixed game would have nothing to compare.
+    {"game brawler\nset bug unsettled_stick\nrates 30hz 240hz\n",
+     "at 105ms move pad.lstick to -1 0 over 20ms\nat 400ms move pad.lstick to 0 0\n"
+     "at 2s move pad.lstick to -0.5 0\nexpect same state:walk",
+     3},
     // Without the run to the edge, the press would rightly jump.
     {"game platformer\nset bug none\nset coyote 80ms\n",
      "at 0ms press key.d\nat 550ms tap key.space\nexpect no state:jumping", 2},
