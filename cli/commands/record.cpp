@@ -62,7 +62,10 @@ ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
   options.checkpoint_every = arguments.checkpoint_every.value_or(options.checkpoint_every);
   const std::optional<ControlRef> button = parse_control(arguments.bookmark);
   if (!button) throw Error("--bookmark: " + unknown_control(arguments.bookmark));
-  options.bookmark_button = button->parts[0];
+  if (control_type(button->parts[0]) == ControlType::relative) {
+    throw Error("--bookmark: " + control_name(*button) + " is movement, not a button");
+  }
+  options.bookmark_button = button;
 
   LiveLine line;
   const auto source = arguments.source.open(true, line.teller());

@@ -19,6 +19,15 @@ Fixed deflection(const Vector& vector) {
   return length(vector[0], vector[1], vector[2]);
 }
 
+/// Filters such as a clamp move a control that is at rest, but never one that is not there.
+bool is_plugged(RouteId route, const AxisActions::Scene& scene) {
+  const Layout& layout = scene.view.layout;
+  return std::ranges::any_of(layout.routes[route].members, [&](const Member& member) {
+    const DeviceId named = member.control.device;
+    return (scene.hands.of(named.kind) & layout.devices_for(named)) != 0;
+  });
+}
+
 }  // namespace
 
 AxisActions::AxisActions(const Layout& layout) : actions_(layout.action_ids.size()) {
@@ -168,7 +177,8 @@ void AxisActions::on_button(ButtonId button, const Scene& scene) {
 
 void AxisActions::refresh(const Scene& scene) {
   for (Feed& feed : feeds_) {
-    const unsigned members = scene.focused ? scene.view.reach.live_members(feed.route) : 0;
+    const bool heard = scene.focused && is_plugged(feed.route, scene);
+    const unsigned members = heard ? scene.view.reach.live_members(feed.route) : 0;
     const bool leaves = members == 0 && feed.live_members != 0;
     if (leaves && feed.filters.gives_movement()) rest(feed.route, scene.view.now);
     feed.live_members = members;

@@ -58,7 +58,7 @@ class AxisActions {
     DeviceSet devices = 0;
     bool raw = false;
     bool relative = false;
-    unsigned live_members = 0;  ///< none while out of reach or focus
+    unsigned live_members = 0;  ///< none while out of reach or focus, or unplugged
     bool has_rival = false;     ///< it has a `speed`, and so has another binding of its action
 
     [[nodiscard]] bool reads(DeviceId device) const {

@@ -16,8 +16,10 @@ ControlType control_type(Control control) {
 }
 
 DeviceKind device_kind(Control control) {
+  if (control >= Control::first_pad_extra) return DeviceKind::pad;
   if (control >= Control::first_key) return DeviceKind::key;
   if (control >= Control::first_joy_button) return DeviceKind::joy;
+  if (control >= Control::mouse_x3) return DeviceKind::mouse;
   if (control >= Control::pointer_x) return DeviceKind::pointer;
   return control >= Control::mouse_left ? DeviceKind::mouse : DeviceKind::pad;
 }

@@ -52,12 +52,16 @@ struct NumberedControls {
   std::string_view prefix;
   Control first;
   int count;
+  int lowest = 0;  ///< the number of `first`
 };
 
-constexpr std::array<NumberedControls, 3> kNumbered{{
+constexpr std::array<NumberedControls, 6> kNumbered{{
     {"button", Control::first_joy_button, kJoyButtons},
     {"axis", Control::first_joy_axis, kJoyAxes},
     {"scancode", Control::first_key, kKeys},
+    {"code", Control::first_key_code, kKeyCodes},
+    {"extra", Control::first_pad_extra, kPadExtras},
+    {"x", Control::mouse_x3, kMouseButtons - 5, 3},
 }};
 
 template <std::size_t Size>
@@ -93,9 +97,9 @@ std::string part_name(Control control) {
       side >= 0 && side < kJoyHats * 4) {
     return "hat" + std::to_string(side / 4) + "_" + std::string(kHatSides[side % 4]);
   }
-  for (const auto& [prefix, first, count] : kNumbered) {
-    const int number = steps_from(first, control);
-    if (number >= 0 && number < count) return std::string(prefix) + std::to_string(number);
+  for (const auto& [prefix, first, count, lowest] : kNumbered) {
+    const int steps = steps_from(first, control);
+    if (steps >= 0 && steps < count) return std::string(prefix) + std::to_string(lowest + steps);
   }
   return {};
 }
@@ -119,9 +123,9 @@ std::optional<Control> parse_hat(std::string_view name) {
 }
 
 std::optional<Control> parse_part(DeviceKind kind, std::string_view name) {
-  for (const auto& [prefix, first, count] : kNumbered) {
-    const std::optional<int> number = number_after(prefix, name, count);
-    if (number && device_kind(first) == kind) return nth(first, *number);
+  for (const auto& [prefix, first, count, lowest] : kNumbered) {
+    const int steps = number_after(prefix, name, lowest + count).value_or(-1) - lowest;
+    if (steps >= 0 && device_kind(first) == kind) return nth(first, steps);
   }
   if (kind == DeviceKind::key) return parse_key(name);
   if (kind == DeviceKind::joy) return parse_hat(name);

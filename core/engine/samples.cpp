@@ -42,6 +42,13 @@ void store_axis(const Sample& sample, DeviceAxes& axes) {
       sample.superseded ? axes.superseded | slot.bit() : axes.superseded & ~slot.bit();
 }
 
+/// Whether an axis went towards its rest, and so may have let go of a button.
+bool any_fell(std::span<const Fixed> before, std::span<const Fixed> after) {
+  return !std::ranges::equal(before, after, [](Fixed from, Fixed to) {
+    return from == Fixed{} || (from > Fixed{} ? to >= from : to <= from);
+  });
+}
+
 }  // namespace
 
 void Input::Engine::feed(std::span<const Sample> samples, EventSink& sink) {
@@ -49,8 +56,9 @@ void Input::Engine::feed(std::span<const Sample> samples, EventSink& sink) {
     const Sample& sample = samples[index];
     const bool is_focus = sample.kind == SampleKind::blur || sample.kind == SampleKind::focus;
     if (!is_focus && !names_a_device(sample)) continue;
-    if (!held_.empty() && (sample.time != held_.front().time || sample.late != held_.front().late ||
-                           sample.kind != SampleKind::value || held_.full())) {
+    if (!held_.empty() &&
+        (sample.time != held_.front().time || sample.late != held_.front().late ||
+         sample.kind != SampleKind::value || sample.stale != held_.front().stale || held_.full())) {
       apply_held(sink);
     }
     const bool opens_report = held_.empty() && is_axis_sample(sample);
@@ -92,6 +100,7 @@ void Input::Engine::apply_axes(Sample* first, EventSink& sink) {
   const DeviceId id = first->device;
   if (!is_there(id, sink)) return;
   DeviceState& device = devices_[id];
+  const auto before = device.axes.values;
   AxisSet changed = 0;
   for (Sample* sample = first; sample != held_.end(); ++sample) {
     if (sample->device != id || !is_axis_sample(*sample)) continue;
@@ -101,7 +110,11 @@ void Input::Engine::apply_axes(Sample* first, EventSink& sink) {
   }
   if (device.player == 0) return;
   const AxisReport report{id, device.axes, changed, first->device_time()};
-  visit(device.player, sink, [&](Player& player, const Turn& turn) { player.move(report, turn); });
+  visit(device.player, sink, [&](Player& player, const Turn& turn) {
+    const bool latches = first->stale && turn.focused && id.kind != DeviceKind::mouse;
+    if (latches) player.latch_axes(report, turn);
+    if (!latches || any_fell(before, device.axes.values)) player.move(report, turn);
+  });
   if (id.kind == DeviceKind::mouse) device.axes = {};
 }
 

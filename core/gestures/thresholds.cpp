@@ -82,6 +82,7 @@ void Thresholds::feed_filters(ButtonId button, DeviceId device, const DeviceAxes
                                          gauge.heads_down && has_device(gauge.reported, device));
   if (heads_down != gauge.heads_down) gauge.heads_since = device_time;
   gauge.heads_down = heads_down;
+  gauge.ignored = gauge.ignored && heads_down;
 }
 
 Micros Thresholds::device_time_of(const Crossing& crossing, Micros now) {
@@ -90,13 +91,14 @@ Micros Thresholds::device_time_of(const Crossing& crossing, Micros now) {
   return crossing.reported == gauge.heads_down ? since.value_or(now) : now;
 }
 
+void Thresholds::hasten(Gauge& gauge, Micros now) {
+  if (!gauge.heads_down) return;
+  gauge.filters->run_to(now - Micros{1});
+  gauge.filters->jump();
+}
+
 void Thresholds::hasten_presses(Micros now) {
-  for (const ButtonId button : filtered_) {
-    Gauge& gauge = gauges_[button];
-    if (!gauge.heads_down) continue;
-    gauge.filters->run_to(now - Micros{1});
-    gauge.filters->jump();
-  }
+  for (const ButtonId button : filtered_) hasten(gauges_[button], now);
 }
 
 void Thresholds::check(ButtonId button, DeviceId device, const Reading& reading, bool superseded,
@@ -168,7 +170,10 @@ bool Thresholds::steady() const {
 
 void Thresholds::report(const Crossing& crossing, const ControlRef& control, Micros device_time,
                         const Layout& layout, const Instant& moment) {
-  set_device(gauges_[crossing.button].reported, control.device, crossing.reported);
+  DeviceSet& reported = gauges_[crossing.button].reported;
+  // A button that was latched is down with no event, and staying down is no press either.
+  if (crossing.reported && has_device(reported, control.device)) return;
+  set_device(reported, control.device, crossing.reported);
   const bool down = std::ranges::any_of(layout.watches[crossing.watch].buttons, [&](ButtonId id) {
     return has_device(gauges_[id].reported, control.device);
   });
@@ -178,7 +183,10 @@ void Thresholds::report(const Crossing& crossing, const ControlRef& control, Mic
 bool Thresholds::latch(ButtonId button, DeviceId device, const DeviceAxes& axes,
                        const GestureView& view) {
   Gauge& gauge = gauges_[button];
+  const bool was_pulled = gauge.heads_down;
   feed_filters(button, device, axes, view.now, view);
+  // A pull that the filters hear of only now would otherwise come out of them later, as a press.
+  if (!was_pulled) hasten(gauge, view.now);
   if (!gauge.follows(device)) return false;
   if (has_device(view.buttons[button].holders, device)) return true;
   const bool down =
@@ -198,7 +206,7 @@ void Thresholds::forget(DeviceId device, const Layout& layout) {
       if (!gauge.filters || gauge.device != device) continue;
       gauge.filters->reset();
       gauge.push = {};
-      gauge.heads_down = false;
+      gauge.heads_down = gauge.ignored = false;
     }
   }
 }

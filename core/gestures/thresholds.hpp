@@ -45,6 +45,10 @@ class Thresholds {
   /// Lets no filter go on towards a press that the device has already made.
   void hasten_presses(Micros now);
 
+  /// The pull that is on its way through the button's filters, if any, is to start nothing.
+  void ignore_pull(ButtonId button) { gauges_[button].ignored = gauges_[button].heads_down; }
+  [[nodiscard]] bool is_pull_ignored(ButtonId button) const { return gauges_[button].ignored; }
+
   /// What the button's thresholds are compared with.
   [[nodiscard]] Reading reading(ButtonId button, const DeviceAxes& axes,
                                 const Layout& layout) const;
@@ -68,6 +72,7 @@ class Thresholds {
     DeviceId device;          ///< that the filters follow
     Fixed push;               ///< how far out that device is
     bool heads_down = false;  ///< whether it is past the threshold, before any filter's delay
+    bool ignored = false;     ///< for as long as it heads down
     std::optional<Micros> heads_since;  ///< by the device's clock, until an event has that time
 
     [[nodiscard]] bool follows(DeviceId other) const { return !filters || device == other; }
@@ -75,6 +80,7 @@ class Thresholds {
 
   void feed_filters(ButtonId button, DeviceId device, const DeviceAxes& axes, Micros device_time,
                     const GestureView& view);
+  static void hasten(Gauge& gauge, Micros now);
   void check(ButtonId button, DeviceId device, const Reading& reading, bool superseded,
              const GestureView& view);
 

@@ -19,6 +19,16 @@ void Player::move(const AxisReport& report, const Turn& turn) {
   }
 }
 
+void Player::latch_axes(const AxisReport& report, const Turn& turn) {
+  for (const int id : layout_->watches_by_kind[index_of(report.device.kind)]) {
+    const Watch& watch = layout_->watches[id];
+    if ((watch.axes & report.changed) == 0) continue;
+    for (const ButtonId button : watch.buttons) latch(button, turn);
+  }
+  axes_.refresh(axis_scene(turn));
+  finish(turn);
+}
+
 void Player::find_calm(DeviceId device, const Turn& turn) {
   calm_.emplace(device);
   thresholds_.limit(*calm_, turn.hands.devices[device].axes, view(turn));
@@ -59,7 +69,12 @@ void Player::cross_down(const Crossing& crossing, const ControlRef& control, boo
     return log.lose(control, turn.moment);
   }
   log.settle(control.device);
-  press_button({crossing.button, control, log.last_press(), turn.moment.now}, turn);
+  const Press press{crossing.button, control, log.last_press(), turn.moment.now};
+  if (thresholds_.is_pull_ignored(crossing.button)) {
+    buttons_[crossing.button] = {device_bit(control.device), press};
+  } else {
+    press_button(press, turn);
+  }
 }
 
 void Player::sweep(RouteId id, DeviceId device, const Turn& turn) {

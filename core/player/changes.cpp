@@ -65,6 +65,7 @@ void Player::follow_switches(const Turn& turn) {
 
 void Player::reroute(EventId cause, const Turn& turn) {
   reach_.update(*layout_, next_press_);
+  ignore_earlier_pulls();
   const auto lost = [this](RouteId id) {
     return reach_.was_live(id) && !reach_.live(id) && !is_axis(route(id).form);
   };
@@ -79,6 +80,23 @@ void Player::reroute(EventId cause, const Turn& turn) {
     if (lost(id) || (held != ActionId::none && !reach_.enabled(held))) withdraw(id, cause, turn);
   }
   axes_.refresh(axis_scene(turn));
+}
+
+/// A trigger whose filter is still rising was pulled before its binding came within reach. It is
+/// held from before, unless a binding that has just left led from it to the same action.
+void Player::ignore_earlier_pulls() {
+  for (const ButtonId button : thresholds_.filtered()) {
+    const RouteId id = layout_->buttons[button].filtered_by;
+    if (!reach_.live(id) || reach_.was_live(id)) continue;
+    bool inherits = false;
+    layout_->for_each_use(layout_->buttons[button].control, [&](const Use& use) {
+      const bool lost = reach_.was_live(use.route) && !reach_.live(use.route);
+      inherits =
+          inherits || (lost && !is_axis(route(use.route).form) &&
+                       actions_.grip(use.route) == ActionId::none && heir_of(use.route) == id);
+    });
+    if (!inherits) thresholds_.ignore_pull(button);
+  }
 }
 
 /// The binding within reach, if any, by which the same controls lead to the same action.

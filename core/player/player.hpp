@@ -42,6 +42,8 @@ class Player {
   void press(const ControlRef& control, EventId event, const Turn& turn);
   void release(const ControlRef& control, EventId event, const Turn& turn);
   void move(const AxisReport& report, const Turn& turn);
+  /// The axes apply, and the buttons that they put down are held from before.
+  void latch_axes(const AxisReport& report, const Turn& turn);
   /// Holds until the player's next step, other than `follow`.
   const Calm& calm(DeviceId device, const Turn& turn) {
     if (!calm_ || calm_->device() != device) find_calm(device, turn);
@@ -130,6 +132,7 @@ class Player {
   void reroute(EventId cause, const Turn& turn);
   [[nodiscard]] RouteId heir_of(RouteId lost) const;
   void hand_over(RouteId from, RouteId to);
+  void ignore_earlier_pulls();
   void check_buffered(const Turn& turn);
   void withdraw(RouteId id, EventId cause, const Turn& turn);
   void withdraw_button(ButtonId button, EventId cause, const Turn& turn);

@@ -8,6 +8,7 @@
 #include "csv/cells.hpp"
 #include "csv/map.hpp"
 #include "csv/table.hpp"
+#include "logs/foreign_formats.hpp"
 #include "logs/log_clock.hpp"
 #include "support/names.hpp"
 
@@ -145,6 +146,7 @@ class CsvSource final : public RecordSource {
 
 std::unique_ptr<RecordSource> open_csv(const std::string& path, const OpenOptions& options) {
   if (options.map.empty()) {
+    refuse_foreign_script(path);
     if (!looks_like_table(path)) return nullptr;
     throw Error({path},
                 "a CSV file needs a map of its columns to controls: give --map FILE, or in a "
@@ -157,6 +159,7 @@ std::unique_ptr<RecordSource> open_csv(const std::string& path, const OpenOption
   auto table = std::make_unique<CsvTable>(path, wanted);
   if (table->has_header())
     return std::make_unique<CsvSource>(std::move(map), std::move(table), options.warn);
+  refuse_foreign_script(path);
   if (!looks_like_table(path)) return nullptr;
   throw Error({path}, fmt::format("no header names a column of {}, such as {}", options.map,
                                   excerpt(wanted.front())));

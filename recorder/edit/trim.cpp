@@ -5,12 +5,21 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/cut_state.hpp"
 #include "model/game_state.hpp"
-#include "model/held_state.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
 namespace {
+
+struct EarlierCommand {
+  Micros time;
+  std::string text;
+};
+
+bool is_about_a_tag(std::string_view command) {
+  return command.starts_with("tag ") || command.starts_with("untag ");
+}
 
 class Trimmer {
  public:
@@ -40,17 +49,18 @@ class Trimmer {
 
  private:
   void skip(const Record& record) {
-    tracker_.apply(source_->header(), record);
+    past_.apply(source_->header(), record);
     if (record.kind == RecordKind::plug || record.kind == RecordKind::unplug) note_plug(record);
     if (record.kind != RecordKind::command) return;
     // A game may turn a tag on and off every frame, and only the last word on it counts.
     const std::string_view text = record.text;
-    if (text.starts_with("tag ") || text.starts_with("untag ")) {
+    if (is_about_a_tag(text)) {
       const std::string tag(text.substr(text.find(' ')));
-      std::erase(commands_, "tag" + tag);
-      std::erase(commands_, "untag" + tag);
+      std::erase_if(commands_, [&](const EarlierCommand& command) {
+        return command.text == "tag" + tag || command.text == "untag" + tag;
+      });
     }
-    commands_.emplace_back(text);
+    commands_.push_back({record.time, std::string(text)});
   }
 
   void note_plug(const Record& record) {
@@ -61,7 +71,7 @@ class Trimmer {
   bool is_out_of_turn(std::uint32_t device) {
     const TakeHeader& header = source_->header();
     std::vector<DeviceId> there;
-    for (const std::uint32_t other : tracker_.held(header).plugged) {
+    for (const std::uint32_t other : past_.devices(header).plugged) {
       there.push_back(header.devices[other].id);
     }
     return comes_out_of_turn(header.devices[device].id, there);
@@ -72,6 +82,11 @@ class Trimmer {
     if (cuts_start_ && holds_game_state(record)) {
       dropped_play_ = true;
       return;
+    }
+    if (cuts_start_) {
+      const std::optional<Record> carried = past_.carry_over(source_->header(), record);
+      if (!carried) return;
+      record = *carried;
     }
     record.time -= span_.from;
     record.late = std::min(record.late, record.time);
@@ -86,7 +101,8 @@ class Trimmer {
       header_.play->frames_lost = 0;
     }
     if (!cuts_start_) return;
-    const Held held = tracker_.held(header_);
+    const Held held = past_.devices(header_);
+    const std::vector<Record> opening = commands_and_controls();
     for (Channel& channel : header_.channels) {
       if (header_.devices[channel.device].there_from_start ||
           std::ranges::count(plugs_, channel.device, &Record::index) != 0) {
@@ -104,10 +120,25 @@ class Trimmer {
         header_.devices[device].there_from_start = held.plugged.contains(device);
       }
     }
-    for (const std::string& command : commands_) {
-      kept_.push_back({.kind = RecordKind::command, .text = command});
-    }
+    const auto first_control = std::ranges::find(opening, RecordKind::state, &Record::kind);
+    kept_.insert(kept_.end(), opening.begin(), first_control);
     start.move_to(header_, held, Micros{0}, kept_);
+    kept_.insert(kept_.end(), first_control, opening.end());
+  }
+
+  /// In their own order, so that each press meets the contexts that it met then.
+  std::vector<Record> commands_and_controls() {
+    std::vector<Record> records = past_.controls(header_);
+    // A tag's earlier words are gone, so its last one stands for them from the first press on.
+    const Micros before_presses = records.empty() ? kNever : records.front().time - Micros{1};
+    for (const auto& [time, text] : commands_) {
+      records.push_back({.time = is_about_a_tag(text) ? std::min(time, before_presses) : time,
+                         .kind = RecordKind::command,
+                         .text = text});
+    }
+    std::ranges::stable_sort(records, {}, &Record::time);
+    for (Record& record : records) record.time = {};
+    return records;
   }
 
   void flush() {
@@ -128,10 +159,10 @@ class Trimmer {
   bool cuts_start_;
   bool entered_ = false;
   bool dropped_play_ = false;
-  HeldTracker tracker_;
+  CutState past_;
   std::vector<Record> plugs_;  ///< and unplugs, before the cut
   bool repeats_plugs_ = false;
-  std::vector<std::string> commands_;
+  std::vector<EarlierCommand> commands_;
   TakeHeader header_;
   std::vector<Record> kept_;
 };

@@ -88,6 +88,17 @@ std::optional<EvdevTarget> joy_target(Control control) {
   return code <= KEY_MAX ? std::optional(target_at(EV_KEY, code)) : std::nullopt;
 }
 
+/// The kernel's first five have names, and are not in SDL's order.
+constexpr int kNamedMouseButtons = 5;
+
+Control unnamed_key(std::uint16_t code) {
+  if (code >= BTN_MOUSE && code < BTN_JOYSTICK) return mouse_button(code - BTN_MOUSE + 1);
+  const bool is_pen_button = code == BTN_STYLUS || code == BTN_STYLUS2 || code == BTN_STYLUS3;
+  const bool is_tool = code >= BTN_DIGI && code <= BTN_TOOL_QUADTAP && !is_pen_button;
+  if (code == KEY_RESERVED || code >= kKeyCodes || is_tool) return Control::none;
+  return nth(Control::first_key_code, code);
+}
+
 }  // namespace
 
 std::string evdev_name(EvdevCode code) {
@@ -109,7 +120,8 @@ Control desktop_control(EvdevCode code) {
     return convention.target.code == code && convention.control >= Control::mouse_left &&
            convention.control <= Control::mouse_wheely;
   });
-  return found != kConventions.end() ? found->control : Control::none;
+  if (found != kConventions.end()) return found->control;
+  return code.type == EV_KEY ? unnamed_key(code.code) : Control::none;
 }
 
 std::optional<EvdevTarget> evdev_target(Control control) {
@@ -125,6 +137,13 @@ std::optional<EvdevTarget> evdev_target(Control control) {
   }
   if (control >= Control::first_joy_button && control < nth(Control::first_joy_hat, 4 * kJoyHats)) {
     return joy_target(control);
+  }
+  for (int button = kNamedMouseButtons + 1; button <= kMouseButtons; ++button) {
+    if (mouse_button(button) == control) return target_at(EV_KEY, BTN_MOUSE + button - 1);
+  }
+  const int code = static_cast<int>(control) - static_cast<int>(Control::first_key_code);
+  if (code >= 0 && desktop_control(target_at(EV_KEY, code).code) == control) {
+    return target_at(EV_KEY, code);
   }
   return std::nullopt;
 }

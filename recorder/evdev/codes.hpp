@@ -21,7 +21,8 @@ struct EvdevCode {
 std::string evdev_name(EvdevCode code);
 std::string evdev_type_name(std::uint16_t type);
 
-/// What a key, a mouse button or a mouse's axis reads as, on any device. Else `none`.
+/// What a code reads as where the device's layout does not say: a key, a mouse's button or axis, or
+/// else `key.codeN`. `none` for other axes, and for the codes that tell of a touch or a tool.
 Control desktop_control(EvdevCode code);
 
 /// Where a control is on a device that follows the kernel's conventions.

@@ -42,7 +42,7 @@ void add_trigger(const EvdevDescription& device, Control trigger,
                  Readings& readings) {
   for (const std::uint16_t code : codes) {
     if (device.absolute.contains(code) && !readings.contains({EV_ABS, code})) {
-      readings[{EV_ABS, code}] = {.control = trigger, .span = CodeReading::Span::from_min};
+      readings[{EV_ABS, code}] = {.control = trigger, .span = kFromMin};
       return;
     }
   }
@@ -63,14 +63,19 @@ bool right_stick_is_on_z(const EvdevDescription& device) {
          (rests_in_the_middle(ABS_Z) && rests_in_the_middle(ABS_RZ));
 }
 
+/// Some drivers report a direction both on a hat and as a button, which makes one press.
 void add_dpad(const EvdevDescription& device, Readings& readings) {
-  if (device.keys.contains(BTN_DPAD_UP)) {
-    return;
+  const auto hat = device.absolute.find(ABS_HAT0X);
+  const bool has_buttons = device.keys.contains(BTN_DPAD_UP);
+  if (!has_buttons || (hat != device.absolute.end() && hat->second.max == 1)) {
+    readings[{EV_ABS, ABS_HAT0X}] = {Control::pad_dpright, Control::pad_dpleft};
+    readings[{EV_ABS, ABS_HAT0Y}] = {Control::pad_dpdown, Control::pad_dpup};
   }
-  readings[{EV_ABS, ABS_HAT0X}] = {Control::pad_dpright, Control::pad_dpleft};
-  readings[{EV_ABS, ABS_HAT0Y}] = {Control::pad_dpdown, Control::pad_dpup};
-  if (!device.absolute.contains(ABS_HAT0X) && !device.absolute.contains(ABS_HAT0Y)) {
-    // xpad's wireless pads and dance mats, on which opposite directions can be down together.
+  // xpad's wireless pads and dance mats, on which opposite directions can be down together.
+  const bool has_hat = hat != device.absolute.end() || device.absolute.contains(ABS_HAT0Y);
+  const bool like_xpad = has_named_buttons(device) && device.keys.contains(BTN_TRIGGER_HAPPY4) &&
+                         !device.keys.contains(BTN_TRIGGER_HAPPY9);
+  if (!has_buttons && (!has_hat || like_xpad)) {
     readings[{EV_KEY, BTN_TRIGGER_HAPPY1}] = {Control::pad_dpleft};
     readings[{EV_KEY, BTN_TRIGGER_HAPPY2}] = {Control::pad_dpright};
     readings[{EV_KEY, BTN_TRIGGER_HAPPY3}] = {Control::pad_dpup};
@@ -78,7 +83,66 @@ void add_dpad(const EvdevDescription& device, Readings& readings) {
   }
 }
 
+/// For a pad whose own list is not known: first as the generic HID driver would number them.
+std::vector<std::uint16_t> usual_pad_buttons() {
+  std::vector<std::uint16_t> codes;
+  for (const auto& [first, last] : {std::pair{BTN_GAMEPAD, BTN_DIGI - 1},
+                                    {BTN_TRIGGER_HAPPY1, BTN_TRIGGER_HAPPY40},
+                                    {BTN_JOYSTICK, BTN_DEAD},
+                                    {BTN_0, BTN_9},
+                                    {BTN_GEAR_DOWN, BTN_GEAR_UP}}) {
+    for (int code = first; code <= last; ++code) codes.push_back(static_cast<std::uint16_t>(code));
+  }
+  return codes;
+}
+
+bool is_dpad(Control control) {
+  return control >= Control::pad_dpup && control <= Control::pad_dpright;
+}
+
+/// What a mapping leaves out may still follow the kernel's conventions.
+void add_unmapped(const EvdevDescription& device, Readings& readings) {
+  const Readings mapped = readings;
+  for (const auto& [code, usual] : conventional_pad_readings(device)) {
+    const Control control = usual.control;
+    const bool is_taken = std::ranges::any_of(
+        mapped, [control](const auto& entry) { return entry.second.control == control; });
+    const bool applies = code.type == EV_ABS
+                             ? is_dpad(control) && is_digital_hat(device, ABS_HAT0X)
+                             : (code.code >= BTN_DPAD_UP && code.code <= BTN_DPAD_RIGHT) ||
+                                   (has_named_buttons(device) && (is_dpad(control) || !is_taken));
+    if (applies) readings.try_emplace(code, usual);
+  }
+}
+
 }  // namespace
+
+bool has_named_buttons(const EvdevDescription& device) {
+  return device.keys.contains(BTN_A) && device.keys.contains(BTN_START) &&
+         !device.keys.contains(BTN_C);
+}
+
+void add_other_pad_buttons(const EvdevDescription& device, Readings& readings) {
+  add_unmapped(device, readings);
+  // These only repeat that an analog trigger is pulled.
+  for (const auto& [code, trigger] :
+       {std::pair<std::uint16_t, Control>{BTN_TL2, Control::pad_lefttrigger},
+        {BTN_TR2, Control::pad_righttrigger}}) {
+    const bool is_analog = std::ranges::any_of(readings, [trigger = trigger](const auto& entry) {
+      return entry.first.type == EV_ABS && entry.second.control == trigger;
+    });
+    if (is_analog) readings.try_emplace({EV_KEY, code});
+  }
+  const std::vector<std::uint16_t> buttons =
+      device.partial ? usual_pad_buttons() : joystick_numbers(device).buttons;
+  for (int number = 0; number < kPadExtras && number < std::ssize(buttons); ++number) {
+    const EvdevCode code{EV_KEY, buttons[number]};
+    const Control otherwise = desktop_control(code);
+    if (otherwise == Control::none || otherwise >= Control::first_key_code) {
+      readings.try_emplace(code, CodeReading{nth(Control::first_pad_extra, number)});
+    }
+  }
+}
 
 JoystickNumbers joystick_numbers(const EvdevDescription& device) {
   JoystickNumbers numbers;

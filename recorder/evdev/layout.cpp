@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "evdev/sdl_mapping.hpp"
+
 namespace retap {
 namespace {
 
@@ -63,22 +65,31 @@ Readings wii_camera_readings() {
 bool is_pointer(const EvdevDescription& device) {
   return has_axis_in(device, ABS_MT_SLOT, ABS_MT_TOOL_Y) ||
          (has_axis_in(device, ABS_X, ABS_Y) &&
-          (has_key_in(device, BTN_DIGI, BTN_TOOL_QUADTAP) || device.keys.contains(BTN_LEFT)));
+          (has_key_in(device, BTN_DIGI, BTN_TOOL_QUADTAP) || device.keys.contains(BTN_LEFT) ||
+           device.properties.contains(INPUT_PROP_DIRECT) ||
+           device.absolute.contains(ABS_PRESSURE)));
 }
 
-Readings pointer_readings(const EvdevDescription& device) {
+EvdevLayout pointer_layout(const EvdevDescription& device) {
   // The kernel repeats the oldest finger's place as ABS_X and ABS_Y, where a driver asks it to.
-  const bool single = has_axis_in(device, ABS_X, ABS_Y);
+  // It then sends BTN_TOUCH too.
+  const bool has_touch = device.keys.contains(BTN_TOUCH);
+  const bool single = has_axis_in(device, ABS_X, ABS_Y) &&
+                      (has_touch || !has_axis_in(device, ABS_MT_POSITION_X, ABS_MT_POSITION_Y));
   const std::uint16_t x = single ? ABS_X : ABS_MT_POSITION_X;
   const std::uint16_t y = single ? ABS_Y : ABS_MT_POSITION_Y;
   Readings readings{{{EV_ABS, x}, {Control::pointer_x}},
                     {{EV_ABS, y}, {.control = Control::pointer_y, .inverted = true}}};
-  // Touching a screen clicks; touching a touchpad does not.
-  if (device.properties.contains(INPUT_PROP_DIRECT) ||
-      !(device.keys.contains(BTN_LEFT) || device.properties.contains(INPUT_PROP_POINTER))) {
-    readings[{EV_KEY, BTN_TOUCH}] = {Control::mouse_left};
-  }
-  return readings;
+  readings[{EV_KEY, BTN_STYLUS}] = {Control::mouse_middle};
+  readings[{EV_KEY, BTN_STYLUS2}] = {Control::mouse_right};
+  // Touching a screen clicks, as does a pen's tip; touching a touchpad does not.
+  const bool clicks =
+      device.properties.contains(INPUT_PROP_DIRECT) || device.keys.contains(BTN_TOOL_PEN) ||
+      !(device.keys.contains(BTN_LEFT) || device.properties.contains(INPUT_PROP_POINTER));
+  if (clicks) readings[{EV_KEY, BTN_TOUCH}] = {Control::mouse_left};
+  return {.kind = DeviceKind::pointer,
+          .readings = std::move(readings),
+          .clicks_by_contact = clicks && !has_touch};
 }
 
 /// A wheel that has both kinds of code reports each turn twice, so only its notches count.
@@ -117,16 +128,15 @@ bool is_joystick(const EvdevDescription& device) {
 }
 
 EvdevLayout joystick_layout(const EvdevDescription& device) {
-  if (const std::string mapping = device.partial ? "" : find_sdl_mapping(device);
-      !mapping.empty()) {
-    return {.kind = DeviceKind::pad, .readings = mapped_pad_readings(device, mapping)};
-  }
+  std::optional<EvdevLayout> pad = device.partial ? std::nullopt : find_mapped_layout(device);
   const bool only_sticks_moved = device.partial && !has_joystick_buttons(device) &&
                                  !has_axis_in(device, ABS_THROTTLE, ABS_WHEEL);
-  if (has_pad_buttons(device) || only_sticks_moved) {
-    return {.kind = DeviceKind::pad, .readings = conventional_pad_readings(device)};
+  if (!pad && (has_pad_buttons(device) || only_sticks_moved)) {
+    pad = {.kind = DeviceKind::pad, .readings = conventional_pad_readings(device)};
   }
-  return {.kind = DeviceKind::joy, .readings = joy_readings(device)};
+  if (!pad) return {.kind = DeviceKind::joy, .readings = joy_readings(device)};
+  add_other_pad_buttons(device, pad->readings);
+  return *pad;
 }
 
 DeviceKind desktop_kind(const EvdevDescription& device) {
@@ -158,7 +168,7 @@ EvdevLayout find_layout(const EvdevDescription& device) {
     return joystick_layout(device);
   }
   if (is_pointer(device) && !device.relative.contains(REL_X)) {
-    return {.kind = DeviceKind::pointer, .readings = pointer_readings(device)};
+    return pointer_layout(device);
   }
   return {.kind = desktop_kind(device), .readings = fine_wheel_readings(device)};
 }

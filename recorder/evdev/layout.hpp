@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <string>
 #include <vector>
 
 #include "evdev/codes.hpp"
@@ -9,16 +8,25 @@
 
 namespace retap {
 
+/// The part of an axis's range that counts, and where it rests. In quarters of the range.
+struct AxisSpan {
+  int min = 0;
+  int centre = 2;
+  int max = 4;
+
+  friend bool operator==(AxisSpan, AxisSpan) = default;
+};
+
+inline constexpr AxisSpan kFromMin{0, 0, 4};
+
 /// How one of a device's codes reads.
 struct CodeReading {
-  /// The part of an axis's range that counts, and so where it rests.
-  enum class Span : std::uint8_t { both_ways, from_min, from_max, upper_half, lower_half };
-
   Control control = Control::none;
   Control negative = Control::none;
-  Span span = Span::both_ways;
+  AxisSpan span{};
   bool inverted = false;
   std::int32_t per_unit = 0;
+  bool rests_outside = false;  ///< outside its span it is at rest, not at the nearer end
 };
 
 using Readings = std::map<EvdevCode, CodeReading>;
@@ -26,6 +34,9 @@ using Readings = std::map<EvdevCode, CodeReading>;
 struct EvdevLayout {
   DeviceKind kind = DeviceKind::joy;
   Readings readings;  ///< the codes that it lacks read as `desktop_control` says
+  /// Of the axes that work several controls, such as a trigger with each half.
+  std::multimap<EvdevCode, CodeReading> further_readings{};
+  bool clicks_by_contact = false;  ///< a touch screen that has no `BTN_TOUCH`
 };
 
 /// Decides what kind of device this is, and which control each code stands for.
@@ -43,10 +54,13 @@ struct JoystickNumbers {
 
 JoystickNumbers joystick_numbers(const EvdevDescription& device);
 
-/// The device's line in SDL's game controller database; empty if it has none.
-std::string find_sdl_mapping(const EvdevDescription& device);
+/// Whether a driver gave the buttons their codes by what they are. The generic HID driver numbers
+/// them in a row instead, so that the third is `BTN_C`.
+bool has_named_buttons(const EvdevDescription& device);
 
-Readings mapped_pad_readings(const EvdevDescription& device, std::string_view sdl_mapping);
+/// Gives a control to each of a pad's buttons that has none yet.
+void add_other_pad_buttons(const EvdevDescription& device, Readings& readings);
+
 Readings conventional_pad_readings(const EvdevDescription& device);
 Readings joy_readings(const EvdevDescription& device);
 

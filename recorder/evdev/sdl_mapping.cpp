@@ -1,27 +1,27 @@
+#include "evdev/sdl_mapping.hpp"
+
 #include <SDL.h>
 #include <linux/input.h>
 
 #include <algorithm>
 #include <array>
 #include <mutex>
+#include <sstream>
 
-#include "evdev/layout.hpp"
+#include "logs/scanner.hpp"
 #include "model/scale.hpp"
-#include "support/numbers.hpp"
 
 namespace retap {
 namespace {
 
-SDL_JoystickGUID guid_of(const EvdevDescription& device) {
-  const std::uint16_t name_crc = SDL_crc16(0, device.name.data(), device.name.size());
-  const std::array<std::uint16_t, 8> fields{device.bus,     name_crc, device.vendor,  0,
-                                            device.product, 0,        device.version, 0};
-  SDL_JoystickGUID guid{};
-  for (std::size_t i = 0; i < fields.size(); ++i) {
-    guid.data[2 * i] = static_cast<Uint8>(fields[i]);
-    guid.data[2 * i + 1] = static_cast<Uint8>(fields[i] >> 8);
-  }
-  return guid;
+using Entries = std::vector<MappingEntry>;
+using EntrySource = MappingEntry::Source;
+
+// Reading a line.
+
+int take_half(Scanner& text) {
+  if (text.take("+")) return 1;
+  return text.take("-") ? -1 : 0;
 }
 
 Control control_in_mapping(const std::string& name) {
@@ -33,56 +33,285 @@ Control control_in_mapping(const std::string& name) {
   return axis >= 0 ? nth(Control::pad_leftx, axis) : Control::none;
 }
 
-std::optional<std::uint16_t> numbered(const std::vector<std::uint16_t>& codes,
-                                      std::string_view number) {
-  const std::int64_t index = parse_integer(number).value_or(-1);
-  return index >= 0 && index < std::ssize(codes) ? std::optional(codes[index]) : std::nullopt;
+std::optional<MappingEntry> parse_mapping_entry(std::string_view text) {
+  Scanner field(text);
+  MappingEntry entry{.control_half = take_half(field)};
+  entry.control = control_in_mapping(std::string(field.name()));
+  if (entry.control == Control::none || !field.take(":")) return std::nullopt;
+  entry.source_half = take_half(field);
+  entry.flipped = trim_blanks(text).ends_with('~');
+  if (field.take("a")) {
+    entry.source = EntrySource::axis;
+  } else if (field.take("h")) {
+    entry.source = EntrySource::hat;
+  } else if (!field.take("b")) {
+    return std::nullopt;
+  }
+  const std::string_view numbers = field.rest();
+  const std::size_t dot = std::min(numbers.find('.'), numbers.size());
+  std::uint16_t number = 0;
+  Scanner mask(numbers.substr(dot));
+  if (!Scanner(numbers.substr(0, dot)).number(number) ||
+      (entry.source == EntrySource::hat && !(mask.take(".") && mask.number(entry.hat_mask)))) {
+    return std::nullopt;
+  }
+  entry.number = number;
+  return entry;
 }
 
-/// `half` is -1 for `-a2`, 1 for `+a2` and 0 for the whole axis; `flipped` stands for `a2~`.
-void map_axis(Control control, int half, bool flipped, CodeReading& reading) {
-  using Span = CodeReading::Span;
-  const bool trigger = is_trigger(control);
-  const bool downwards = (half < 0) != flipped;
-  if (control >= Control::pad_leftx && !trigger) {
-    const bool y = control == Control::pad_lefty || control == Control::pad_righty;
-    reading = {.control = control, .inverted = y != flipped};
-  } else if (control_type(reading.control) == ControlType::absolute) {
-    return;  // a channel that reads as an axis reads as nothing else
-  } else if (!trigger) {
-    (downwards ? reading.negative : reading.control) = control;
-  } else if (half == 0) {
-    reading = {control, Control::none, flipped ? Span::from_max : Span::from_min, flipped};
+// Whether it fits a device.
+
+bool is_stick_axis(Control control) {
+  return control >= Control::pad_leftx && control <= Control::pad_righty;
+}
+
+/// Of a hat, its x. Empty if the device has no such source.
+std::optional<EvdevCode> code_of(const MappingEntry& entry, const JoystickNumbers& numbers) {
+  const bool is_button = entry.source == EntrySource::button;
+  const auto& axes = entry.source == EntrySource::hat ? numbers.hats : numbers.axes;
+  const std::vector<std::uint16_t>& codes = is_button ? numbers.buttons : axes;
+  if (entry.number >= codes.size()) return std::nullopt;
+  return EvdevCode{static_cast<std::uint16_t>(is_button ? EV_KEY : EV_ABS), codes[entry.number]};
+}
+
+bool is_signed_alike(const EvdevAxis& x, const EvdevAxis& y) { return (x.min < 0) == (y.min < 0); }
+
+/// A line and the device that it is tried on.
+class MappingFit {
+ public:
+  MappingFit(const EvdevDescription& device, const Entries& entries)
+      : device_(device), entries_(entries), numbers_(joystick_numbers(device)) {}
+
+  [[nodiscard]] bool fits() const {
+    const auto is_served = [this](const MappingEntry& entry) {
+      // One line serves pads with and without these, as the driver keeps some for itself.
+      const bool may_lack =
+          entry.control == Control::pad_guide ||
+          (entry.control >= Control::pad_misc1 && entry.control <= Control::pad_touchpad);
+      return may_lack || std::ranges::any_of(entries_, [&](const MappingEntry& other) {
+               return other.control == entry.control && code_of(other, numbers_);
+             });
+    };
+    return !entries_.empty() && std::ranges::all_of(entries_, is_served) && !turns_the_dpad() &&
+           (!has_named_buttons(device_) || are_sticks(is_signed_alike));
+  }
+
+  /// Another version often has another driver or firmware, and so numbers the same buttons anew.
+  [[nodiscard]] bool fits_other_version() const {
+    const auto is_alike = [](const EvdevAxis& x, const EvdevAxis& y) {
+      const auto [less, more] =
+          std::minmax({std::int64_t{x.max} - x.min, std::int64_t{y.max} - y.min});
+      return is_signed_alike(x, y) && more <= 2 * less;
+    };
+    if (!fits() || !are_sticks(is_alike)) return false;
+    return !has_named_buttons(device_) || (is_on(Control::pad_start, {EV_KEY, BTN_START}) &&
+                                           is_on(Control::pad_leftshoulder, {EV_KEY, BTN_TL}) &&
+                                           is_on(Control::pad_rightx, {EV_ABS, ABS_RX}));
+  }
+
+  /// How many of the device's buttons the line has a use for.
+  [[nodiscard]] std::ptrdiff_t buttons_used() const {
+    return std::ranges::count_if(entries_, [this](const MappingEntry& entry) {
+      return entry.source == EntrySource::button && code_of(entry, numbers_);
+    });
+  }
+
+ private:
+  /// Where the control is, if that is all of one button or axis.
+  [[nodiscard]] std::optional<EvdevCode> place_of(Control control) const {
+    const auto entry = std::ranges::find(entries_, control, &MappingEntry::control);
+    const bool whole = entry != entries_.end() && entry->source != EntrySource::hat &&
+                       entry->source_half == 0 && entry->control_half == 0;
+    return whole ? code_of(*entry, numbers_) : std::nullopt;
+  }
+
+  /// Also if the device lacks the code, or the line the control.
+  [[nodiscard]] bool is_on(Control control, EvdevCode code) const {
+    const bool has_code = code.type == EV_KEY ? device_.keys.contains(code.code)
+                                              : device_.absolute.contains(code.code);
+    return !has_code || place_of(control).value_or(code) == code;
+  }
+
+  template <typename Alike>
+  [[nodiscard]] bool are_sticks(Alike alike) const {
+    return std::ranges::all_of(
+        std::array{Control::pad_leftx, Control::pad_rightx}, [&](Control first) {
+          const auto x = place_of(first);
+          const auto y = place_of(nth(first, 1));
+          return !x || !y || x->type != EV_ABS || y->type != EV_ABS ||
+                 alike(device_.absolute.at(x->code), device_.absolute.at(y->code));
+        });
+  }
+
+  [[nodiscard]] bool turns_the_dpad() const {
+    for (int way = 0; way < 4; ++way) {
+      const auto place = place_of(nth(Control::pad_dpup, way));
+      const int own_way = place && place->type == EV_KEY ? place->code - BTN_DPAD_UP : -1;
+      if (own_way >= 0 && own_way < 4 && own_way != way) return true;
+    }
+    return false;
+  }
+
+  const EvdevDescription& device_;
+  const Entries& entries_;
+  JoystickNumbers numbers_;
+};
+
+// What it makes of each code.
+
+/// -1 if pushing the source pushes the control towards our negative. SDL's y points down.
+int direction_of(const MappingEntry& entry) {
+  if (!is_stick_axis(entry.control)) return 1;
+  const bool is_y = entry.control == Control::pad_lefty || entry.control == Control::pad_righty;
+  return (entry.control_half < 0) != is_y ? -1 : 1;
+}
+
+/// The control goes from its start to its end as the axis goes between these quarters of its range.
+CodeReading axis_reading(const MappingEntry& entry, int from, int to) {
+  const bool whole_stick =
+      is_stick_axis(entry.control) && entry.control_half == 0 && entry.source == EntrySource::axis;
+  CodeReading reading{
+      .span = {std::min(from, to), whole_stick ? (from + to) / 2 : from, std::max(from, to)}};
+  reading.rests_outside = std::abs(to - from) == 2 && reading.span.centre != 2;
+  if (control_type(entry.control) == ControlType::button) {
+    (to < from ? reading.negative : reading.control) = entry.control;
   } else {
-    reading = {control, Control::none, downwards ? Span::lower_half : Span::upper_half, downwards};
+    reading.control = entry.control;
+    reading.inverted = (direction_of(entry) < 0) != (to < from);
+  }
+  return reading;
+}
+
+/// Two halves make one channel if they are two buttons, or the two ways of one stick's axis.
+bool join_halves(CodeReading& first, const CodeReading& second) {
+  const auto is_button = [](const CodeReading& half) {
+    return control_type(half.control) == ControlType::button;
+  };
+  const bool opposite = first.span.centre == 2 && second.span.centre == 2 &&
+                        (first.span.max == second.span.min || first.span.min == second.span.max);
+  const bool one_axis = first.control == second.control && first.inverted == second.inverted;
+  if (!opposite || !(one_axis || (is_button(first) && is_button(second)))) return false;
+  first.span = {};
+  first.control = std::max(first.control, second.control);
+  first.negative = std::max(first.negative, second.negative);
+  return true;
+}
+
+void add_axis_reading(std::uint16_t axis, const CodeReading& reading, EvdevLayout& layout) {
+  const auto [first, is_new] = layout.readings.try_emplace({EV_ABS, axis}, reading);
+  if (!is_new && !join_halves(first->second, reading)) {
+    layout.further_readings.emplace(first->first, reading);
   }
 }
 
-/// `source` is such as `b3`, `h0.4`, `a1`, `-a1` or `a1~`.
-void map_source(Control control, std::string_view source, const JoystickNumbers& numbers,
-                Readings& readings) {
-  if (source.starts_with('b')) {
-    if (const auto code = numbered(numbers.buttons, source.substr(1))) {
-      readings[{EV_KEY, *code}] = {control};
-    }
-  } else if (source.starts_with('h') && source.size() == 4) {
-    if (const auto x = numbered(numbers.hats, source.substr(1, 1))) {
-      const int way = source.back() - '0';
+void add_mapping_entry(const MappingEntry& entry, EvdevCode code, EvdevLayout& layout) {
+  if (entry.source == EntrySource::button) {
+    // As in SDL, the first entry for a button is the one that counts.
+    layout.readings.try_emplace(
+        code, CodeReading{.control = entry.control, .inverted = direction_of(entry) < 0});
+  } else if (entry.source == EntrySource::axis) {
+    int from = entry.source_half == 0 ? 0 : 2;
+    int to = entry.source_half < 0 ? 0 : 4;
+    if (entry.flipped) std::swap(from, to);
+    add_axis_reading(code.code, axis_reading(entry, from, to), layout);
+  } else {
+    for (const int way : {SDL_HAT_UP, SDL_HAT_RIGHT, SDL_HAT_DOWN, SDL_HAT_LEFT}) {
+      if ((entry.hat_mask & way) == 0) continue;
       const bool vertical = way == SDL_HAT_UP || way == SDL_HAT_DOWN;
-      CodeReading& reading =
-          readings[{EV_ABS, static_cast<std::uint16_t>(*x + (vertical ? 1 : 0))}];
-      (way == SDL_HAT_UP || way == SDL_HAT_LEFT ? reading.negative : reading.control) = control;
-    }
-  } else if (const std::size_t letter = source.find('a'); letter <= 1) {
-    const int half = int{source.starts_with('+')} - int{source.starts_with('-')};
-    const std::string_view number = source.substr(letter + 1);
-    if (const auto code = numbered(numbers.axes, number.substr(0, number.find('~')))) {
-      map_axis(control, half, source.ends_with('~'), readings[{EV_ABS, *code}]);
+      const int to = way == SDL_HAT_UP || way == SDL_HAT_LEFT ? 0 : 4;
+      add_axis_reading(static_cast<std::uint16_t>(code.code + (vertical ? 1 : 0)),
+                       axis_reading(entry, 2, to), layout);
     }
   }
 }
 
-std::string ask_sdl(SDL_JoystickGUID guid) {
+EvdevLayout layout_by(const EvdevDescription& device, const Entries& entries) {
+  const JoystickNumbers numbers = joystick_numbers(device);
+  // A few lines put a button on all of a stick's axis, where it would be down at rest.
+  const auto is_on_a_stick = [&entries](const MappingEntry& entry) {
+    return control_type(entry.control) == ControlType::button && entry.source_half == 0 &&
+           entry.source == EntrySource::axis &&
+           std::ranges::any_of(entries, [&entry](const MappingEntry& other) {
+             return is_stick_axis(other.control) && other.source == EntrySource::axis &&
+                    other.number == entry.number;
+           });
+  };
+  EvdevLayout layout{DeviceKind::pad};
+  for (const MappingEntry& entry : entries) {
+    const std::optional<EvdevCode> code = code_of(entry, numbers);
+    if (code && !is_on_a_stick(entry)) add_mapping_entry(entry, *code, layout);
+  }
+  return layout;
+}
+
+// Finding the lines for a device.
+
+/// SDL tidies a name before it takes its checksum: single spaces, and no maker's name twice.
+std::string tidy_name(const std::string& name) {
+  std::string tidy;
+  std::istringstream words(name);
+  for (std::string word; words >> word;) tidy += word + ' ';
+  for (std::size_t end = tidy.find(' '); end != std::string::npos; end = tidy.find(' ', end + 1)) {
+    if (tidy.compare(end + 1, end + 1, tidy, 0, end + 1) != 0) continue;
+    tidy.erase(0, end + 1);
+    break;
+  }
+  return std::string(trim_blanks(tidy));
+}
+
+SDL_JoystickGUID guid_of(const EvdevDescription& device, std::uint16_t version) {
+  const std::string name = tidy_name(device.name);
+  const std::array<std::uint16_t, 8> fields{device.bus,     SDL_crc16(0, name.data(), name.size()),
+                                            device.vendor,  0,
+                                            device.product, 0,
+                                            version,        0};
+  SDL_JoystickGUID guid{};
+  for (std::size_t i = 0; i < fields.size(); ++i) {
+    guid.data[2 * i] = static_cast<Uint8>(fields[i]);
+    guid.data[2 * i + 1] = static_cast<Uint8>(fields[i] >> 8);
+  }
+  if (device.vendor == 0 || device.product == 0) {
+    // The start of its name stands in for the ids.
+    std::fill(std::begin(guid.data) + 4, std::end(guid.data), 0);
+    std::copy_n(name.begin(), std::min<std::size_t>(name.size(), 11), std::begin(guid.data) + 4);
+  }
+  return guid;
+}
+
+std::string take_sdl_text(char* text) {
+  std::string copy = text != nullptr ? text : "";
+  SDL_free(text);
+  return copy;
+}
+
+/// A device's lines, by the version that each is for, in the database's order.
+using VersionLines = std::vector<std::pair<std::uint16_t, std::string>>;
+
+VersionLines read_database(const EvdevDescription& device) {
+  const auto line_for = [&device](std::uint16_t version) {
+    return std::pair(version,
+                     take_sdl_text(SDL_GameControllerMappingForGUID(guid_of(device, version))));
+  };
+  if (device.vendor == 0 || device.product == 0) return {line_for(device.version)};
+  // Asked for a version that it lacks, SDL would give another's line and not say so.
+  VersionLines lines;
+  const int count = SDL_GameControllerNumMappings();
+  for (int index = 0; index < count; ++index) {
+    const std::string line = take_sdl_text(SDL_GameControllerMappingForIndex(index));
+    const SDL_JoystickGUID guid =
+        SDL_JoystickGetGUIDFromString(line.substr(0, line.find(',')).c_str());
+    const auto field = [&guid](std::size_t place) {
+      return static_cast<std::uint16_t>(guid.data[2 * place] | guid.data[2 * place + 1] << 8);
+    };
+    if (field(0) == device.bus && field(2) == device.vendor && field(4) == device.product &&
+        field(7) == 0) {
+      lines.push_back(line_for(field(6)));
+    }
+  }
+  return lines;
+}
+
+VersionLines ask_sdl(const EvdevDescription& device) {
   // SDL loads its database only with the joystick subsystem, which would otherwise take over
   // Ctrl-C and talk to the pads on this machine.
   const bool running = SDL_WasInit(SDL_INIT_JOYSTICK) != 0;
@@ -91,48 +320,62 @@ std::string ask_sdl(SDL_JoystickGUID guid) {
     SDL_SetHint(SDL_HINT_JOYSTICK_HIDAPI, "0");
     SDL_InitSubSystem(SDL_INIT_JOYSTICK);
   }
-  char* found = SDL_GameControllerMappingForGUID(guid);
-  std::string mapping = found != nullptr ? found : "";
-  SDL_free(found);
+  VersionLines lines = read_database(device);
   if (!running) {
     SDL_QuitSubSystem(SDL_INIT_JOYSTICK);
     SDL_ResetHint(SDL_HINT_JOYSTICK_HIDAPI);
     SDL_ResetHint(SDL_HINT_NO_SIGNAL_HANDLERS);
   }
-  return mapping;
+  return lines;
+}
+
+VersionLines lines_for(const EvdevDescription& device) {
+  if (device.vendor == 0 && (device.bus == 0 || device.bus == BUS_VIRTUAL)) return {};
+  // Starting SDL takes milliseconds, and a test opens its log again for each rate and phase.
+  static std::mutex mutex;
+  static std::map<std::string, VersionLines> answers;
+  const std::scoped_lock lock(mutex);
+  const SDL_JoystickGUID guid = guid_of(device, device.version);
+  const auto [answer, is_new] = answers.try_emplace({std::begin(guid.data), std::end(guid.data)});
+  if (is_new) answer->second = ask_sdl(device);
+  return answer->second;
 }
 
 }  // namespace
 
-std::string find_sdl_mapping(const EvdevDescription& device) {
-  if (device.vendor == 0) return {};
-  // Starting SDL takes milliseconds, and a test opens its log again for each rate and phase.
-  static std::mutex mutex;
-  static std::map<std::string, std::string> answers;
-  const std::scoped_lock lock(mutex);
-  const SDL_JoystickGUID guid = guid_of(device);
-  const auto [answer, is_new] = answers.try_emplace({std::begin(guid.data), std::end(guid.data)});
-  if (is_new) answer->second = ask_sdl(guid);
-  return answer->second;
+std::vector<MappingEntry> parse_sdl_mapping(std::string_view line) {
+  std::vector<MappingEntry> entries;
+  // The first two fields are the ids and the name.
+  for (int field = 0; !line.empty(); ++field) {
+    const std::string_view text = line.substr(0, line.find(','));
+    line.remove_prefix(std::min(text.size() + 1, line.size()));
+    if (const auto entry = field < 2 ? std::nullopt : parse_mapping_entry(text))
+      entries.push_back(*entry);
+  }
+  return entries;
 }
 
-Readings mapped_pad_readings(const EvdevDescription& device, std::string_view sdl_mapping) {
-  const JoystickNumbers numbers = joystick_numbers(device);
-  Readings readings;
-  while (!sdl_mapping.empty()) {
-    const std::string_view entry = sdl_mapping.substr(0, sdl_mapping.find(','));
-    sdl_mapping.remove_prefix(std::min(entry.size() + 1, sdl_mapping.size()));
-    const std::size_t colon = entry.find(':');
-    // Half a stick on a button, `+leftx:b3`, is more than a channel can say.
-    if (colon == std::string_view::npos || entry.starts_with('+') || entry.starts_with('-')) {
+std::optional<EvdevLayout> mapped_layout(const EvdevDescription& device, std::string_view line) {
+  const Entries entries = parse_sdl_mapping(line);
+  if (!MappingFit(device, entries).fits()) return std::nullopt;
+  return layout_by(device, entries);
+}
+
+std::optional<EvdevLayout> find_mapped_layout(const EvdevDescription& device) {
+  std::optional<EvdevLayout> best;
+  std::ptrdiff_t most_used = -1;
+  for (const auto& [version, line] : lines_for(device)) {
+    if (version == device.version) {
+      if (std::optional<EvdevLayout> own = mapped_layout(device, line)) return own;
       continue;
     }
-    const Control control = control_in_mapping(std::string(entry.substr(0, colon)));
-    if (control != Control::none) {
-      map_source(control, entry.substr(colon + 1), numbers, readings);
-    }
+    const Entries entries = parse_sdl_mapping(line);
+    const MappingFit fit(device, entries);
+    if (!fit.fits_other_version() || fit.buttons_used() <= most_used) continue;
+    most_used = fit.buttons_used();
+    best = layout_by(device, entries);
   }
-  return readings;
+  return best;
 }
 
 }  // namespace retap

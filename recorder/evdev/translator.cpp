@@ -11,20 +11,19 @@
 namespace retap {
 namespace {
 
-void set_range(const EvdevAxis& axis, CodeReading::Span span, Channel& channel) {
-  using Span = CodeReading::Span;
+void set_range(const EvdevAxis& axis, AxisSpan span, Channel& channel) {
   const auto [min, max] = std::minmax(axis.min, axis.max);
   const std::int32_t middle = std::midpoint(max, min);  // rounds up: 128 of 0..255
-  channel.min = span == Span::upper_half ? middle : min;
-  channel.max = span == Span::lower_half ? middle : max;
-  channel.centre = middle;
-  if (span == Span::from_min || span == Span::from_max) {
-    channel.centre = span == Span::from_min ? min : max;
-  }
-  if (channel.per_unit != 0) {
-    channel.centre = std::clamp(0, min, max);
-  }
+  const std::array quarters{min, std::midpoint(middle, min), middle, std::midpoint(max, middle),
+                            max};
+  channel.min = quarters.at(span.min);
+  channel.max = quarters.at(span.max);
+  channel.centre = channel.per_unit != 0 ? std::clamp(0, min, max) : quarters.at(span.centre);
   channel.rest = axis.value.value_or(channel.centre);
+}
+
+bool is_input_type(std::uint16_t type) {
+  return type == EV_KEY || type == EV_REL || type == EV_ABS;
 }
 
 }  // namespace
@@ -64,24 +63,85 @@ EvdevTranslator::EvdevTranslator(TakeHeader& header, const EvdevDescription& des
     const std::uint32_t index = channel_of(header, {EV_KEY, code}, 1);
     header.channels[index].rest = 1;
   }
+  find_shared_channels(header, description);
 }
 
 void EvdevTranslator::add_axis(TakeHeader& header, std::uint16_t code, const EvdevAxis& axis) {
-  const auto index = add_channel(header, key_of({EV_ABS, code}), describe({EV_ABS, code}, axis));
+  const EvdevCode own{EV_ABS, code};
+  const auto index = add_channel(header, key_of(own), describe(own, reading_of(own), axis));
   if (code < axis_channels_.size()) axis_channels_[code] = index;
-  if (code == ABS_MT_SLOT) {
-    slot_ = axis.value.value_or(0);
+  if (code == ABS_MT_SLOT) touches_ = Touches(axis.value.value_or(0));
+}
+
+void EvdevTranslator::find_shared_channels(TakeHeader& header,
+                                           const EvdevDescription& description) {
+  const auto share = [&](EvdevCode code, std::uint32_t index, const CodeReading& reading) {
+    Channel& channel = header.channels[index];
+    SharedChannel& shared =
+        shared_.emplace_back(SharedChannel{code, index, reading.rests_outside, 0});
+    shared.level = channel.rest = shared.level_at(channel, channel.rest);
+  };
+  const auto has = [&description](EvdevCode code) {
+    return code.type == EV_ABS ? description.absolute.contains(code.code)
+                               : description.keys.contains(code.code);
+  };
+  for (const auto& [code, reading] : layout_.readings) {
+    if (!has(code)) continue;
+    const auto is_rival = [&, own = code, control = reading.control](const auto& other) {
+      return other.first != own && has(other.first) && other.second.control == control &&
+             control_type(control) == ControlType::absolute;
+    };
+    const auto [first, last] = layout_.further_readings.equal_range(code);
+    if (first == last && !reading.rests_outside &&
+        std::ranges::none_of(layout_.readings, is_rival)) {
+      continue;
+    }
+    share(code, channel_of(header, code, 0), reading);
+    std::uint32_t mark = 0;
+    for (auto further = first; further != last; ++further) {
+      Channel channel = describe(code, further->second, description.absolute.at(code.code));
+      channel.code |= mark += kFurtherReadingCode;
+      header.channels.push_back(std::move(channel));
+      share(code, static_cast<std::uint32_t>(header.channels.size() - 1), further->second);
+    }
   }
 }
 
-std::optional<Record> EvdevTranslator::translate(TakeHeader& header, Micros time, EvdevCode code,
-                                                 std::int32_t value) {
-  if (code.type == EV_SYN) {
-    return synchronise(time, code.code);
+void EvdevTranslator::translate(TakeHeader& header, Micros time, EvdevCode code, std::int32_t value,
+                                std::vector<Record>& records) {
+  if (layout_.kind == DeviceKind::pointer) {
+    translate_touch(header, time, code, value, records);
+  } else if (is_input_type(code.type) &&
+             (shared_.empty() || !translate_shared(header, time, code, value, records))) {
+    records.push_back(record_of(header, time, code, value));
   }
-  if (code.type != EV_KEY && code.type != EV_REL && code.type != EV_ABS) {
-    return std::nullopt;
+  if (code == EvdevCode{EV_SYN, SYN_DROPPED}) {
+    forget();
+    records.push_back({.time = time, .kind = RecordKind::gap, .index = device_});
   }
+}
+
+void EvdevTranslator::restate(TakeHeader& header, Micros time, EvdevCode code, std::int32_t value,
+                              std::vector<Record>& records) {
+  const std::size_t first = records.size();
+  for (SharedChannel& shared : shared_) {
+    if (shared.code != code) continue;
+    shared.level = shared.level_at(header.channels[shared.index], value);
+    records.push_back({.time = time, .index = shared.index, .value = shared.level});
+  }
+  if (records.size() == first) records.push_back(record_of(header, time, code, value));
+  for (Record& record : std::span(records).subspan(first)) record.kind = RecordKind::state;
+}
+
+void EvdevTranslator::forget() {
+  touches_.hear({EV_SYN, SYN_DROPPED}, 0);
+  for (SharedChannel& shared : shared_) {
+    if (shared.code.type == EV_KEY) shared.level = 0;
+  }
+}
+
+Record EvdevTranslator::record_of(TakeHeader& header, Micros time, EvdevCode code,
+                                  std::int32_t value) {
   const bool listed_axis =
       code.type == EV_ABS && code.code < axis_channels_.size() && axis_channels_[code.code];
   Record record{.time = time,
@@ -90,26 +150,113 @@ std::optional<Record> EvdevTranslator::translate(TakeHeader& header, Micros time
   if (code.type == EV_KEY) {
     record.kind = value == 2 ? RecordKind::repeat : RecordKind::value;
     record.value = value != 0 ? 1 : 0;
-  } else if (code == EvdevCode{EV_ABS, ABS_MT_SLOT}) {
-    slot_ = value;
-  } else if (code.type == EV_ABS && code.code > ABS_MT_SLOT && (slot_ != 0 || later_finger_)) {
-    record.index = later_finger_channel(header, code, record.index);
   }
   return record;
 }
 
-std::optional<Record> EvdevTranslator::synchronise(Micros time, std::uint16_t code) {
-  later_finger_ = code == SYN_MT_REPORT;
-  if (code != SYN_DROPPED) {
-    return std::nullopt;
-  }
-  return Record{.time = time, .kind = RecordKind::gap, .index = device_};
+std::int32_t EvdevTranslator::SharedChannel::level_at(const Channel& channel,
+                                                      std::int32_t value) const {
+  if (code.type == EV_KEY) return value != 0 ? 1 : 0;
+  return rests_outside && (value < channel.min || value > channel.max) ? channel.centre : value;
 }
 
-Channel EvdevTranslator::describe(EvdevCode code, const EvdevAxis& axis) const {
+/// False if the code has no shared channel.
+bool EvdevTranslator::translate_shared(const TakeHeader& header, Micros time, EvdevCode code,
+                                       std::int32_t value, std::vector<Record>& records) {
+  if (code.type == EV_KEY && value == 2) return false;
+  const auto reads = [&header](const SharedChannel& shared) {
+    return normalise(header.channels[shared.index], shared.level);
+  };
+  const auto add = [&](const SharedChannel& shared) {
+    records.push_back({.time = time, .index = shared.index, .value = shared.level});
+    const Control control = header.channels[shared.index].control;
+    if (reads(shared) != Fixed{} || control_type(control) != ControlType::absolute) return;
+    // Of two sources that push one axis, the one that is still out takes over.
+    for (const SharedChannel& other : shared_) {
+      if (header.channels[other.index].control == control && reads(other) != Fixed{}) {
+        records.push_back({.time = time, .index = other.index, .value = other.level});
+      }
+    }
+  };
+  const std::size_t first = records.size();
+  const SharedChannel* any = nullptr;
+  for (SharedChannel& shared : shared_) {
+    if (shared.code != code) continue;
+    any = &shared;
+    const Fixed before = reads(shared);
+    shared.level = shared.level_at(header.channels[shared.index], value);
+    if (reads(shared) != before) add(shared);
+  }
+  // A movement that changes no control is still a sample.
+  if (any != nullptr && records.size() == first) add(*any);
+  return any != nullptr;
+}
+
+void EvdevTranslator::translate_touch(TakeHeader& header, Micros time, EvdevCode code,
+                                      std::int32_t value, std::vector<Record>& records) {
+  const bool was_touching = touches_.touching();
+  touches_.hear(code, value);
+  const bool clicks = layout_.clicks_by_contact && touches_.touching() != was_touching;
+  const bool is_id = code == EvdevCode{EV_ABS, ABS_MT_TRACKING_ID};
+  if (is_input_type(code.type) && !(clicks && is_id)) {
+    Record record = record_of(header, time, code, value);
+    if (code.type == EV_ABS && code.code > ABS_MT_SLOT && touches_.is_later_finger()) {
+      record.index = later_finger_channel(header, code, record.index);
+    }
+    add_touch_record(header, record, records);
+  }
+  if (clicks) {
+    const std::int32_t made_up_id = was_touching ? -1 : 0;
+    add_touch_record(
+        header,
+        {.time = time, .index = contact_channel(header), .value = is_id ? value : made_up_id},
+        records);
+  }
+  if (code == EvdevCode{EV_SYN, SYN_REPORT}) click_.reset();
+}
+
+/// A report tells of a touch before it tells of its place, and a game would click where the last
+/// one was.
+void EvdevTranslator::add_touch_record(const TakeHeader& header, Record record,
+                                       std::vector<Record>& records) {
+  // A pasted log may lack the lines that end its reports.
+  constexpr Micros kLongestReport{1'000};
+  const Channel& channel = header.channels[record.index];
+  auto place = records.end();
+  if (channel.control == Control::mouse_left) {
+    click_ = side_of(channel, record.value) != 0 ? std::optional(record) : std::nullopt;
+  } else if (click_ && control_type(channel.control) == ControlType::absolute &&
+             record.time - click_->time < kLongestReport) {
+    const auto click = std::find_if(records.rbegin(), records.rend(), [this](const Record& other) {
+      return other.time == click_->time && other.index == click_->index &&
+             other.kind == RecordKind::value;
+    });
+    if (click != records.rend()) {
+      place = std::prev(click.base());
+      record.time = click->time;
+      record.late = click->late;
+    }
+  }
+  records.insert(place, record);
+}
+
+/// It has the tracking ids that begin and end a touch: -1 is up, and any other is down.
+std::uint32_t EvdevTranslator::contact_channel(TakeHeader& header) {
+  const EvdevCode code{EV_ABS, ABS_MT_TRACKING_ID};
+  const std::uint32_t key = key_of(code) | kFurtherReadingCode;
+  if (const auto found = channels_.find(key); found != channels_.end()) return found->second;
+  Channel channel = describe(code, {.control = Control::mouse_left, .span = kFromMin}, {.min = -1});
+  channel.code |= kFurtherReadingCode;
+  return add_channel(header, key, std::move(channel));
+}
+
+CodeReading EvdevTranslator::reading_of(EvdevCode code) const {
   const auto known = layout_.readings.find(code);
-  const CodeReading reading =
-      known != layout_.readings.end() ? known->second : CodeReading{desktop_control(code)};
+  return known != layout_.readings.end() ? known->second : CodeReading{desktop_control(code)};
+}
+
+Channel EvdevTranslator::describe(EvdevCode code, const CodeReading& reading,
+                                  const EvdevAxis& axis) const {
   Channel channel{.device = device_,
                   .code = code.code | (joined_ ? kJoinedSensorCode : 0),
                   .label = evdev_name(code),
@@ -137,7 +284,7 @@ std::uint32_t EvdevTranslator::channel_of(TakeHeader& header, EvdevCode code, st
     return found->second;
   }
   return add_channel(header, key_of(code),
-                     describe(code, guess_evdev_axis(code.code, value, value)));
+                     describe(code, reading_of(code), guess_evdev_axis(code.code, value, value)));
 }
 
 /// Only the first finger moves the pointer; the others stay in the take, on channels of their own.

@@ -82,6 +82,7 @@ class EvemuExporter final : public Exporter {
                                    device_name(header_.devices[device].id)),
                        1);
     }
+    if (record.text == kStale) return leave_out("controls that are held from before a cut", 1);
     if (kernel_.has_own_codes) return add_own(record);
     const Channel& channel = header_.channels[record.index];
     if (channel.control == Control::none && channel.negative == Control::none) no_code();

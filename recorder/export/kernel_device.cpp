@@ -47,13 +47,21 @@ void add_with_forerunners(EvdevDescription& device, Control control) {
 }
 
 bool reads_alike(const EvdevDescription& device, const std::vector<Channel>& channels) {
-  const Readings readings = find_layout(device).readings;
+  const EvdevLayout layout = find_layout(device);
   return std::ranges::all_of(channels, [&](const Channel& channel) {
     const std::optional<EvdevCode> code = own_code(channel);
     if (!code || channel.control == Control::none) return true;
-    const auto found = readings.find(*code);
-    return channel.control ==
-           (found == readings.end() ? desktop_control(*code) : found->second.control);
+    const auto [first, last] = layout.further_readings.equal_range(*code);
+    if (std::any_of(first, last,
+                    [&](const auto& entry) { return entry.second.control == channel.control; })) {
+      return true;
+    }
+    const auto found = layout.readings.find(*code);
+    const Control control =
+        found == layout.readings.end() ? desktop_control(*code) : found->second.control;
+    // An extra button has no usual code, so its own is the best that it can get.
+    return control == channel.control ||
+           std::min(control, channel.control) >= Control::first_pad_extra;
   });
 }
 

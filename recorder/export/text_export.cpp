@@ -110,8 +110,10 @@ class TextExporter final : public Exporter {
   /// As a script would say it, wherever that reads back as this very record.
   std::string channel_words(const TakeHeader& header, const Record& record) {
     const ControlReading reading = reader_.read(header, record);
-    if (record.kind == RecordKind::state)
-      return fmt::format("state {} {}", record.index, record.value);
+    if (record.kind == RecordKind::state) {
+      return fmt::format("state {} {}{}", record.index, record.value,
+                         record.text == kStale ? " stale" : "");
+    }
     const bool repeats = record.kind == RecordKind::repeat;
     const std::optional<InputStep> step = step_of(reading, record.kind);
     const std::optional<Record> read_back = controls_.record_of(

@@ -1,6 +1,7 @@
 #include "files/open_input.hpp"
 
 #include "files/input_file.hpp"
+#include "logs/foreign_formats.hpp"
 #include "logs/open_log.hpp"
 #include "take/magic.hpp"
 #include "take/take_reader.hpp"
@@ -11,6 +12,7 @@ namespace retap {
 std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOptions& options) {
   if (is_take(path) || has_lost_its_magic(path)) return open_take(path);
   if (InputFile(path).size() == 0) throw Error({path}, "the file is empty");
+  refuse_foreign_binary(path);
   if (starts_as_text(path)) return open_text(path, options);
   if (std::unique_ptr<RecordSource> log = open_log(path, options)) return log;
   return open_text(path, options);  // which says what is wrong with the first line

@@ -62,9 +62,14 @@ class LibinputParser final : public LogParser {
       skip(line);  // such as a check box, `- [x] done`
       return false;
     }
-    if (!told_of_hidden_keys_ && line.ends_with("(obfuscated)")) {
-      say("hidden keys", "libinput logged letters and digits as KEY_A; use --show-keycodes");
-      told_of_hidden_keys_ = true;
+    // It hides scan codes too, a mouse's among them, which we do not read.
+    if (event.code.type == EV_KEY && line.ends_with("(obfuscated)")) {
+      event.code.code = KEY_UNKNOWN;
+      if (!std::exchange(told_of_hidden_keys_, true)) {
+        say("hidden keys",
+            "libinput logged letters and digits as KEY_A, so they read as the unknown key, "
+            "key.code240; use --show-keycodes");
+      }
     }
     if (devices().empty()) add_device();
     event.device = devices().size() - 1;

@@ -65,8 +65,11 @@ class LogSource final : public RecordSource {
 
   std::span<const Record> read() override {
     records_.clear();
-    while (!cursors_.empty() && records_.size() < kLogBatch) {
+    // A batch ends with a report, since the translator may reorder one.
+    for (bool in_report = false;
+         !cursors_.empty() && records_.size() < (in_report ? 2 * kLogBatch : kLogBatch);) {
       const auto cursor = std::ranges::min_element(cursors_, {}, &LogCursor::order);
+      in_report = cursor->event.code != EvdevCode{EV_SYN, SYN_REPORT};
       translate(cursor->event, *cursor->parser);
       if (!cursor->advance(notices_)) cursors_.erase(cursor);
     }
@@ -95,10 +98,9 @@ class LogSource final : public RecordSource {
     }
     end_time_ = event.time;
     const std::size_t known_channels = header_.channels.size();
-    const auto record =
-        translators_[event.device]->translate(header_, event.time, event.code, event.value);
-    if (record) {
-      records_.push_back(*record);
+    const std::size_t known_records = records_.size();
+    translators_[event.device]->translate(header_, event.time, event.code, event.value, records_);
+    if (records_.size() > known_records) {
       if (header_.channels.size() > known_channels) tell_of_new_channel(event, parser);
     } else if (event.code.type != EV_SYN && event.code.type != EV_MSC) {
       notices_.say("skipped events", parser.lines().place(),

@@ -1,6 +1,7 @@
 #include "logs/open_log.hpp"
 
 #include "csv/csv_source.hpp"
+#include "logs/foreign_formats.hpp"
 #include "logs/log_source.hpp"
 
 namespace retap {
@@ -13,6 +14,7 @@ const LogFormat* find_log_format(const std::string& path) {
   std::string spare;
   while (const auto raw = lines.next()) {
     const std::string_view line = unpasted(*raw, spare);
+    refuse_foreign_log(path, line);
     for (const auto* format : {&kEvemuFormat, &kEvtestFormat, &kLibinputFormat, &kGeteventFormat}) {
       if (format->recognises(line)) return format;
     }

@@ -25,7 +25,7 @@ enum class RecordKind : std::uint8_t {
   sync,          ///< `text` is its name
   checkpoint,    ///< `text` is the saved bytes
   bookmark,      ///< `text` is the player's note
-  state,         ///< as `value`, but read from the device after a gap or a cut: it is no press
+  state,         ///< as `value`, but read from the device after a plug, a gap or a cut
 };
 
 /// One entry of a take, in the source's own terms.
@@ -39,6 +39,9 @@ struct Record {
 
   friend bool operator==(const Record&, const Record&) = default;
 };
+
+/// The text of a `state` record that is no press wherever it stands, as if it followed a gap.
+inline constexpr std::string_view kStale = "stale";
 
 /// A take, or a log that is read as one. It streams, in constant memory.
 class RecordSource {

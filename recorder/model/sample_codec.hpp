@@ -12,7 +12,8 @@
 namespace retap {
 
 /// Turns a take's raw records into the core's normalised samples. A button that is held
-/// at the start, or at a cut, is pressed there. One that is held across a gap stays up.
+/// at the start, or at a cut, is pressed there. One that is held across a gap stays up, and
+/// an axis that comes back after a gap presses nothing.
 class SampleDecoder {
  public:
   /// Appends what holds at time 0: the devices that are there, and the controls not at 0.
@@ -26,9 +27,22 @@ class SampleDecoder {
   std::size_t decode_axes(const TakeHeader& header, std::span<const Record> records, Micros end,
                           std::vector<Sample>& samples) const;
 
+  /// Whether an axis that reads as buttons is out, so that going out again would press nothing.
+  [[nodiscard]] bool is_out(std::uint32_t channel) const {
+    return channel < channels_.size() && channels_[channel].side != 0;
+  }
+
+  /// Whether the record, if it came next, would tell of a control that is held from before.
+  [[nodiscard]] bool is_stale(const Channel& channel, const Record& record) const {
+    return record.kind == RecordKind::state &&
+           (record.text == kStale ||
+            (channel.device < devices_.size() && devices_[channel.device].had_gap));
+  }
+
  private:
   struct DeviceState {
-    bool opened = false;   ///< its channels' `rest` values have been given
+    bool opened = false;  ///< its channels' `rest` values have been given
+    bool unplugged = false;
     bool had_gap = false;  ///< from then on, a `state` record presses no button
   };
 

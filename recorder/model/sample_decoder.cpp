@@ -145,7 +145,12 @@ void SampleDecoder::open(const TakeHeader& header, std::size_t index, Micros tim
 void SampleDecoder::decode_value(const Channel& channel, const Record& record,
                                  std::vector<Sample>& samples) {
   ChannelState& state = channels_[record.index];
-  if (!state.reads_as_buttons) return state.read_axis(record, samples.emplace_back());
+  const bool stale = is_stale(channel, record);
+  if (!state.reads_as_buttons) {
+    state.read_axis(record, samples.emplace_back());
+    samples.back().stale = stale;
+    return;
+  }
 
   const int side = side_of(channel, record.value);
   const int before = std::exchange(state.side, side);
@@ -155,7 +160,7 @@ void SampleDecoder::decode_value(const Channel& channel, const Record& record,
       samples.push_back(button_sample(record, state.device, control, down));
     }
   };
-  if (record.kind == RecordKind::state && devices_[channel.device].had_gap) return;
+  if (stale) return;
   if (channel.type == ChannelType::button && record.kind == RecordKind::value) {
     give(1, side != 0);
   } else if (side != before) {
@@ -176,6 +181,9 @@ void SampleDecoder::decode_device(const TakeHeader& header, const Record& record
   }
   device.had_gap = record.kind == RecordKind::gap;
   const bool first_plug = record.kind == RecordKind::plug && !std::exchange(device.opened, true);
+  // As in the core, plugging in what is there already changes nothing.
+  if (kind == SampleKind::plug && !first_plug && !device.unplugged) return;
+  if (kind != SampleKind::gap) device.unplugged = kind == SampleKind::unplug;
   for (std::size_t index = 0; index < channels_.size(); ++index) {
     if (header.channels[index].device != record.index) continue;
     channels_[index].side = 0;

@@ -5,7 +5,7 @@
 namespace retap {
 namespace {
 
-std::int32_t saturate(std::int64_t number) {
+std::int32_t clamp_to_int32(std::int64_t number) {
   using Limits = std::numeric_limits<std::int32_t>;
   return static_cast<std::int32_t>(std::clamp<std::int64_t>(number, Limits::min(), Limits::max()));
 }
@@ -44,9 +44,10 @@ std::int32_t denormalise(const Channel& channel, Fixed value) {
   if (channel.type == ChannelType::relative) unit = 1;
   if (channel.per_unit > 0) unit = channel.per_unit;
   // In two parts, so that neither product overflows.
-  const std::int64_t whole = saturate(millionths / Fixed::kOne) * unit;
+  const std::int64_t whole = clamp_to_int32(millionths / Fixed::kOne) * unit;
   const std::int64_t fraction = divide_rounded(millionths % Fixed::kOne * unit, Fixed::kOne);
-  return saturate(channel.centre + std::clamp(whole, -kNever.count(), kNever.count()) + fraction);
+  return clamp_to_int32(channel.centre + std::clamp(whole, -kNever.count(), kNever.count()) +
+                        fraction);
 }
 
 int side_of(const Channel& channel, std::int32_t raw) {
@@ -58,7 +59,7 @@ int side_of(const Channel& channel, std::int32_t raw) {
 
 std::int32_t nominal_raw(Control control, Fixed value) {
   const bool ranged = control_type(control) == ControlType::absolute && !is_sensor(control);
-  return saturate(divide_rounded(value.millionths * (ranged ? 32767 : 1), Fixed::kOne));
+  return clamp_to_int32(divide_rounded(value.millionths * (ranged ? 32767 : 1), Fixed::kOne));
 }
 
 DeviceId device_of(const TakeHeader& header, const Channel& channel) {

@@ -10,7 +10,7 @@ namespace retap {
 namespace {
 
 bool exists(Control control) {
-  return control <= Control::pointer_dot2y ||
+  return control <= mouse_button(kMouseButtons) ||
          (control >= Control::first_joy_button &&
           control < nth(Control::first_joy_hat, 4 * kJoyHats)) ||
          (control >= Control::first_key && control < Control::end);

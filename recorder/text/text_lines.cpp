@@ -100,6 +100,7 @@ void TextLines::read_record(WordCursor& words, TextLine& line) {
       record.kind = RecordKind::repeat;
     } else {
       record.value = words.raw_value();
+      if (record.kind == RecordKind::state && words.accept(kStale)) line.text = kStale;
     }
   } else if (accept(RecordKind::gap)) {
     record.index = declarations_.device(words.device());

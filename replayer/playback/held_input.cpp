@@ -6,44 +6,20 @@
 
 namespace retap {
 
-void HeldInput::note(const Sample& sample) {
-  switch (sample.kind) {
-    case SampleKind::value:
-      if (sample.value == Fixed{} || control_type(sample.control) == ControlType::relative) {
-        controls_.erase({sample.device, sample.control});
-      } else {
-        controls_[{sample.device, sample.control}] = sample;
-      }
-      break;
-    case SampleKind::present:
-    case SampleKind::plug:
-      plugs_.push_back(sample);
-      repeats_plugs_ |=
-          sample.kind == SampleKind::plug && comes_out_of_turn(sample.device, devices_);
-      if (std::ranges::count(devices_, sample.device) == 0) devices_.push_back(sample.device);
-      break;
-    case SampleKind::unplug:
-      plugs_.push_back(sample);
-      std::erase(devices_, sample.device);
-      [[fallthrough]];
-    case SampleKind::gap:
-      std::erase_if(controls_,
-                    [&](const auto& held) { return held.second.device == sample.device; });
-      break;
-    case SampleKind::blur:
-    case SampleKind::focus:
-      focused_ = sample.kind == SampleKind::focus;
-      std::erase_if(controls_, [](const auto& held) {
-        return control_type(held.second.control) == ControlType::button;
-      });
-      break;
-    case SampleKind::repeat:
-    case SampleKind::battery:
-      break;
+bool HeldInput::note(const Sample& sample) {
+  if (!controls_.note(sample)) return false;
+  if (sample.kind == SampleKind::present || sample.kind == SampleKind::plug) {
+    plugs_.push_back(sample);
+    repeats_plugs_ |= sample.kind == SampleKind::plug && comes_out_of_turn(sample.device, devices_);
+    if (std::ranges::count(devices_, sample.device) == 0) devices_.push_back(sample.device);
+  } else if (sample.kind == SampleKind::unplug) {
+    plugs_.push_back(sample);
+    std::erase(devices_, sample.device);
   }
+  return true;
 }
 
-std::vector<Sample> HeldInput::take_hold() const {
+std::vector<Sample> HeldInput::devices() const {
   const bool may_return_out_of_turn = std::ranges::any_of(plugs_, [&](const Sample& plug) {
     return plug.kind == SampleKind::unplug && comes_out_of_turn(plug.device, devices_);
   });
@@ -51,23 +27,26 @@ std::vector<Sample> HeldInput::take_hold() const {
   if (repeats_plugs_ || may_return_out_of_turn) {
     samples = plugs_;
   } else {
-    samples.reserve(devices_.size() + controls_.size() + 1);
+    samples.reserve(devices_.size() + 1);
     for (const DeviceId device : devices_) {
       samples.push_back({.device = device, .kind = SampleKind::present});
     }
   }
-  if (!focused_) samples.push_back({.kind = SampleKind::blur});
-  for (const auto& [key, sample] : controls_) samples.push_back(sample);
+  if (!controls_.focused()) samples.push_back({.kind = SampleKind::blur});
+  return samples;
+}
+
+std::vector<Sample> HeldInput::controls() const {
+  std::vector<Sample> samples = controls_.lead_in();
+  std::ranges::copy(controls_.held(), std::back_inserter(samples));
+  std::ranges::stable_sort(samples, {}, &Sample::time);
   return samples;
 }
 
 std::vector<Sample> HeldInput::let_go() const {
-  std::vector<Sample> samples;
-  samples.reserve(controls_.size() + 1);
-  for (const auto& [key, held] : controls_) {
-    samples.push_back({.control = held.control, .device = held.device});
-  }
-  if (!focused_) samples.push_back({.kind = SampleKind::focus});
+  std::vector<Sample> samples = controls_.held();
+  for (Sample& held : samples) held = {.control = held.control, .device = held.device};
+  if (!controls_.focused()) samples.push_back({.kind = SampleKind::focus});
   return samples;
 }
 

@@ -132,7 +132,7 @@ void RecordFeed::add_record(const Record& record) {
 void RecordFeed::add_samples() {
   pins_.pin_all(source_->header(), samples_);
   if (playback_.from > Micros{0} || playback_.to) {
-    for (const Sample& sample : samples_) held_.note(sample);
+    std::erase_if(samples_, [this](const Sample& sample) { return !held_.note(sample); });
   }
   if (!entered_ || samples_.empty()) return samples_.clear();
   // As members, these would be read again after every store to a sample.
@@ -150,6 +150,7 @@ void RecordFeed::add_samples() {
 
 void RecordFeed::add_cue(Cue cue, Micros time) {
   if (!entered_) {
+    cue.sample.time = time;
     commands_before_.push_back(std::move(cue));
     return;
   }
@@ -160,13 +161,17 @@ void RecordFeed::add_cue(Cue cue, Micros time) {
 
 void RecordFeed::enter() {
   if (std::exchange(entered_, true) || rules_.splices) return;
-  for (Sample& sample : held_.take_hold()) {
-    sample.late = Micros{0};
-    add_cue({sample}, playback_.from);
-  }
-  for (Cue& command : std::exchange(commands_before_, {})) {
-    add_cue(std::move(command), playback_.from);
-  }
+  const auto add_at_start = [this](Cue cue) {
+    cue.sample.late = Micros{0};
+    add_cue(std::move(cue), playback_.from);
+  };
+  for (const Sample& sample : held_.devices()) add_at_start({sample});
+  // In their own order, so that each press meets the contexts that it met then.
+  std::vector<Cue> past;
+  for (const Sample& sample : held_.controls()) past.push_back({sample});
+  for (Cue& command : std::exchange(commands_before_, {})) past.push_back(std::move(command));
+  std::ranges::stable_sort(past, {}, [](const Cue& cue) { return cue.sample.time; });
+  for (Cue& cue : past) add_at_start(std::move(cue));
 }
 
 void RecordFeed::stop() {

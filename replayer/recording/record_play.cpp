@@ -1,10 +1,12 @@
 #include "recording/record_play.hpp"
 
 #include <deque>
+#include <utility>
 
 #include "recording/live_input.hpp"
 #include "recording/play_journal.hpp"
 #include "retap/bindings_file.hpp"
+#include "retap/input.hpp"
 #include "run/device_pins.hpp"
 #include "run/live_feed.hpp"
 #include "run/next_frame.hpp"
@@ -15,6 +17,41 @@ namespace {
 
 /// How soon to ask again when a game cannot save.
 constexpr Micros kCheckpointRetry{250'000};
+
+/// Finds the presses of the bookmark's button. A core does, so that a trigger or a sector presses
+/// where it would in a binding.
+class BookmarkButton final : private EventSink {
+ public:
+  explicit BookmarkButton(const ControlRef& button)
+      : device_(button.device),
+        core_(Bindings{.contexts = {{"default"}},
+                       .actions = {{"bookmark"}},
+                       .bindings = {{{"bookmark"}, Direct{button}}}}) {}
+
+  void hear(const Sample& sample) {
+    // Keyboards merge, and so do mice. The game's focus makes no difference.
+    const bool merges =
+        device_ == DeviceId{DeviceKind::key} || device_ == DeviceId{DeviceKind::mouse};
+    const bool is_focus = sample.kind == SampleKind::blur || sample.kind == SampleKind::focus;
+    if (!is_focus && (merges ? sample.device.kind == device_.kind : sample.device == device_)) {
+      core_.feed({&sample, 1}, *this);
+    }
+  }
+
+  std::vector<Micros> take_presses() {
+    core_.run_to(core_.now(), *this);
+    return std::exchange(presses_, {});
+  }
+
+ private:
+  void on_event(const InputEvent& event) override {
+    if (event.kind == EventKind::start) presses_.push_back(event.time);
+  }
+
+  DeviceId device_;
+  Input core_;
+  std::vector<Micros> presses_;
+};
 
 class PlayRecorder final : public LiveFeed {
  public:
@@ -30,6 +67,7 @@ class PlayRecorder final : public LiveFeed {
                                     .settings = spec.setup.settings,
                                     .seed = spec.setup.seed,
                                     .date = spec.setup.date};
+    if (options.bookmark_button) bookmark_button_.emplace(*options.bookmark_button);
   }
 
   void on_game(const GameInfo& game) override { input_.header().play->build = game.build; }
@@ -132,15 +170,14 @@ class PlayRecorder final : public LiveFeed {
       queue_samples();
     }
     records_.clear();
+    if (!bookmark_button_) return;
+    for (const Micros time : bookmark_button_->take_presses()) on_bookmark("", time);
   }
 
   void queue_samples() {
     for (Sample& sample : samples_) {
-      if (sample.kind == SampleKind::value && sample.control == options_.bookmark_button &&
-          sample.value != Fixed{}) {
-        on_bookmark("", sample.time);
-      }
       sample.device = pins_.pinned(input_.header(), sample.device);
+      if (bookmark_button_) bookmark_button_->hear(sample);
       cues_.push_back({sample});
     }
     samples_.clear();
@@ -155,6 +192,7 @@ class PlayRecorder final : public LiveFeed {
   Schedule pace_;
   SampleDecoder decoder_;
   DevicePins pins_;
+  std::optional<BookmarkButton> bookmark_button_;
   PlayJournal journal_;
   FrameDigest digest_;
 

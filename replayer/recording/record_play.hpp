@@ -14,7 +14,7 @@ namespace retap {
 struct PlayOptions {
   std::optional<Micros> duration;
   Micros checkpoint_every{10'000'000};
-  Control bookmark_button = Control::none;
+  std::optional<ControlRef> bookmark_button{};
   std::string game_name{};  ///< for the take; `record_play` sets it
 };
 

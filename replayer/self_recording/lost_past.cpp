@@ -1,7 +1,8 @@
 #include "self_recording/lost_past.hpp"
 
 #include <algorithm>
-#include <ranges>
+#include <iterator>
+#include <utility>
 
 namespace retap {
 namespace {
@@ -32,6 +33,38 @@ std::vector<Command> commands_towards(const Input& core, const Input& goal) {
       commands.push_back({CommandKind::push, *context, player});
     }
   }
+  return commands;
+}
+
+/// Each button alone, and the axes that went out at one time together, as a stick's do.
+std::vector<std::vector<Record>> by_control(const TakeHeader& header,
+                                            const std::vector<Record>& records) {
+  const auto is_axis = [&header](const Record& record) {
+    return control_type(header.channels[record.index].control) != ControlType::button;
+  };
+  std::vector<std::vector<Record>> controls;
+  for (const Record& record : records) {
+    const auto stick = std::ranges::find_if(controls, [&](const std::vector<Record>& control) {
+      return is_axis(record) && is_axis(control.front()) && control.front().time == record.time;
+    });
+    (stick != controls.end() ? *stick : controls.emplace_back()).push_back(record);
+  }
+  return controls;
+}
+
+bool holds_more(const Input& core, const Input& goal) {
+  for (int player = 1; player <= core.players(); ++player) {
+    const std::ptrdiff_t actions = std::ssize(core.bindings(player).actions);
+    for (int action = 0; action < actions; ++action) {
+      if (core.down(ActionId{action}, player) && !goal.down(ActionId{action}, player)) return true;
+    }
+  }
+  return false;
+}
+
+std::vector<Command> for_all_players(CommandKind kind, const Input& core) {
+  std::vector<Command> commands(core.players(), {kind, "all"});
+  for (int player = 1; player <= core.players(); ++player) commands[player - 1].player = player;
   return commands;
 }
 
@@ -86,7 +119,6 @@ std::vector<Record> LostPast::standing(const TakeHeader& header,
   Follower goal = follower_;
   goal.settle(end_);
   Follower rebuilt(header);
-  HeldTracker rebuilt_held;
   const auto give = [&](const std::vector<Command>& commands) {
     for (const Command& command : commands) {
       records.push_back({.time = end_,
@@ -95,19 +127,40 @@ std::vector<Record> LostPast::standing(const TakeHeader& header,
       rebuilt.add(header, records.back());
     }
   };
-  const auto hold = [&](const Held& held) {
-    const std::size_t given = records.size();
-    rebuilt_held.move_to(header, held, end_, records);
-    for (const Record& record : records | std::views::drop(given)) rebuilt.add(header, record);
+  const auto hold = [&](const std::vector<Record>& held) {
+    for (const Record& record : held) rebuilt.add(header, records.emplace_back(record));
     rebuilt.settle(end_);
     give(commands_towards(rebuilt.core(), goal.core()));
   };
 
-  // Controls come last, so that they are pressed in the right contexts.
-  const Held held = HeldTracker(held_).held(header);
-  hold({.plugged = held.plugged});
+  CutState past = held_;
+  std::vector<Record> devices;
+  HeldTracker().move_to(header, past.devices(header), end_, devices);
+  hold(devices);
   give(in_force_);
-  hold(held);
+
+  // Controls come last, so that they are pressed in the right contexts. One that started nothing
+  // there, since it was held from before, goes down while all is disabled.
+  std::vector<Record> idle;
+  std::vector<Record> acting;
+  Follower trial = rebuilt;
+  for (std::vector<Record>& control : by_control(header, past.controls(header))) {
+    Follower pressed = trial;
+    for (Record& record : control) {
+      record.time = end_;
+      pressed.add(header, record);
+    }
+    pressed.settle(end_);
+    const bool is_idle = holds_more(pressed.core(), goal.core());
+    std::ranges::copy(control, std::back_inserter(is_idle ? idle : acting));
+    if (!is_idle) trial = std::move(pressed);
+  }
+  if (!idle.empty()) {
+    give(for_all_players(CommandKind::disable, goal.core()));
+    hold(idle);
+    give(for_all_players(CommandKind::enable, goal.core()));
+  }
+  hold(acting);
   return records;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "model/held_state.hpp"
+#include "model/cut_state.hpp"
 #include "self_recording/follower.hpp"
 
 namespace retap {
@@ -31,7 +31,7 @@ class LostPast {
   void add_command(const Command& command);
 
   Follower follower_;
-  HeldTracker held_;
+  CutState held_;
   std::vector<Command> in_force_;  ///< but for contexts, which bindings switch too
   std::optional<Micros> sync_time_;
   std::string sync_name_;

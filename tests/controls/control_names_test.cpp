@@ -39,7 +39,8 @@ TEST(ControlNames, PadControlsAreSdlsInSdlsOrder) {
 
 TEST(ControlNames, EveryNameReadsBackAsItself) {
   const std::vector<std::string> names = all_control_names();
-  EXPECT_EQ(names.size(), 48 + kJoyButtons + kJoyAxes + 4 * kJoyHats + kKeys + 8 + 16);
+  EXPECT_EQ(names.size(), 48 + kJoyButtons + kJoyAxes + 4 * kJoyHats + kKeys + kKeyCodes +
+                              kPadExtras + 11 + 8 + 16);
   for (const std::string& name : names) EXPECT_EQ(control_name(parse_control(name).value()), name);
 }
 
@@ -56,10 +57,28 @@ TEST(ControlNames, AliasesCaseAndNumbersLeadToOneName) {
 }
 
 TEST(ControlNames, NearMissesAreUnknown) {
-  for (const char* name :
-       {"", "pad", "pad.", ".a", "pad0.a", "pad17.a", "pad-1.a", "pad.left", "mouse.a", "pad.a:up",
-        "pad.lstick:", "mouse.move:up", "joy.button128", "joy.button", "joy.button-1",
-        "joy.hat4_up", "joy.hat0", "pad.button1"}) {
+  for (const char* name : {"",
+                           "pad",
+                           "pad.",
+                           ".a",
+                           "pad0.a",
+                           "pad17.a",
+                           "pad-1.a",
+                           "pad.left",
+                           "mouse.a",
+                           "pad.a:up",
+                           "pad.lstick:",
+                           "mouse.move:up",
+                           "joy.button128",
+                           "joy.button",
+                           "joy.button-1",
+                           "joy.hat4_up",
+                           "joy.hat0",
+                           "pad.button1",
+                           "pad.extra128",
+                           "mouse.x0",
+                           "mouse.x14",
+                           "key.code768"}) {
     EXPECT_EQ(parse_control(name), std::nullopt) << name;
   }
 }

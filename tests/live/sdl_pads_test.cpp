@@ -221,6 +221,23 @@ TEST_F(SdlPads, RumbleAndLightReachThePad) {
   EXPECT_THAT(pad.motors, ElementsAre(0, 0));
 }
 
+TEST_F(SdlPads, ARumbleOfNoDurationLastsUntilTheNext) {
+  const VirtualStick pad(kPad, "Pad", true);
+  open();
+  EXPECT_TRUE(source->send({DeviceKind::pad}, parse_output("rumble 1 1")));
+  source->read_until(source->now() + std::chrono::milliseconds(20), recorded.records);
+  EXPECT_THAT(pad.motors, ElementsAre(65535, 65535));
+  EXPECT_TRUE(source->send({DeviceKind::pad}, parse_output("rumble 0 0")));
+  EXPECT_THAT(pad.motors, ElementsAre(0, 0));
+}
+
+TEST_F(SdlPads, AButtonThatTheMappingLeavesOutIsAnExtra) {
+  VirtualStick pad(kPad, "Pad");
+  open();
+  pad.press(SDL_CONTROLLER_BUTTON_TOUCHPAD);  // which a virtual pad's mapping lacks
+  EXPECT_THAT(read(), ElementsAre("pad.extra20 1"));
+}
+
 TEST_F(SdlPads, OutputsThatADeviceLacksAreRefused) {
   const VirtualStick pad(kPad, "Pad");
   open();

@@ -1,8 +1,12 @@
+#include <SDL.h>
+#include <fmt/core.h>
 #include <linux/input.h>
 
+#include "evdev/sdl_mapping.hpp"
 #include "evdev/translator.hpp"
 #include "logs/imported.hpp"
 #include "model/sample_codec.hpp"
+#include "support/numbers.hpp"
 
 namespace retap::test {
 namespace {
@@ -19,10 +23,9 @@ std::string read_as(const EvdevDescription& device, const std::vector<KernelEven
   EvdevTranslator translator(log.header, device);
   SampleDecoder decoder;
   for (const auto& [type, code, value] : events) {
-    if (const auto record = translator.translate(log.header, {}, {type, code}, value)) {
-      decoder.decode(log.header, *record, log.samples);
-    }
+    translator.translate(log.header, {}, {type, code}, value, log.records);
   }
+  for (const Record& record : log.records) decoder.decode(log.header, record, log.samples);
   std::string text;
   for (const std::string& line : log.story())
     text += replaced(line, "0ms ", text.empty() ? "" : ", ");
@@ -50,8 +53,8 @@ EvdevDescription xpad(std::uint16_t vendor, std::uint16_t product, std::uint16_t
 TEST(EvdevPad, ReadsTheSameByConventionAsBySdlsDatabase) {
   const EvdevDescription known = xpad(0x045e, 0x028e, 0x0114);
   const EvdevDescription unknown = xpad(0xfff0, 1);
-  ASSERT_NE(find_sdl_mapping(known), "");
-  ASSERT_EQ(find_sdl_mapping(unknown), "");
+  ASSERT_TRUE(find_mapped_layout(known));
+  ASSERT_FALSE(find_mapped_layout(unknown));
   for (const EvdevDescription& pad : {known, unknown}) {
     EXPECT_EQ(read_as(pad, {{EV_KEY, BTN_NORTH, 1}, {EV_KEY, BTN_WEST, 1}, {EV_KEY, BTN_MODE, 1}}),
               "pad.x 1, pad.y 1, pad.guide 1");
@@ -70,15 +73,152 @@ TEST(EvdevPad, FollowsSdlsDatabaseWhereItDiffersFromConvention) {
             "pad.x 1, pad.a 1, pad.b 1");
 }
 
-TEST(EvdevPad, TakesHalfAndTurnedAxesFromAMapping) {
-  const Readings readings = mapped_pad_readings(
-      xpad(1, 1), "0,Pad,dpup:-a1,dpdown:+a1,lefty:a0~,lefttrigger:a2~,righttrigger:+a3,a:b99,");
-  EXPECT_EQ(readings.size(), 4U);
-  EXPECT_EQ(readings.at({EV_ABS, ABS_Y}).negative, Control::pad_dpup);
-  EXPECT_EQ(readings.at({EV_ABS, ABS_Y}).control, Control::pad_dpdown);
-  EXPECT_FALSE(readings.at({EV_ABS, ABS_X}).inverted);
-  EXPECT_EQ(readings.at({EV_ABS, ABS_Z}).span, CodeReading::Span::from_max);
-  EXPECT_EQ(readings.at({EV_ABS, ABS_RX}).span, CodeReading::Span::upper_half);
+TEST(EvdevPad, IgnoresALineThatWasWrittenForOtherButtonsOrAxes) {
+  const EvdevDescription pad = xpad(1, 1);
+  EXPECT_TRUE(mapped_layout(pad, "0,Pad,a:b0,b:b99,b:b1,misc1:b99,leftx:,crc:12ab,hint:!A:=1"));
+  for (const char* misfit : {"a:b11", "leftx:a6", "dpup:h1.1", "rightx:a2,righty:a3", "crc:12ab"}) {
+    EXPECT_FALSE(mapped_layout(pad, std::string("0,Pad,") + misfit)) << misfit;
+  }
+  EvdevDescription newer = pad;
+  newer.keys.insert({BTN_DPAD_UP, BTN_DPAD_DOWN, BTN_DPAD_LEFT, BTN_DPAD_RIGHT});
+  EXPECT_FALSE(mapped_layout(newer, "0,Pad,dpleft:b11,dpright:b12,dpup:b13,dpdown:b14"));
+}
+
+TEST(EvdevPad, OfAVersionThatSdlLacksTakesOnlyALineThatFits) {
+  EvdevDescription xbox = xpad(0x045e, 0x02fd, 0x1130);
+  xbox.bus = BUS_BLUETOOTH;
+  const std::vector<KernelEvent> events{
+      {EV_KEY, BTN_X, 1}, {EV_KEY, BTN_TL, 1}, {EV_ABS, ABS_Z, 255}};
+  EXPECT_EQ(read_as(xbox, events), "pad.x 1, pad.leftshoulder 1, pad.lefttrigger 1");
+  // With enough buttons for that line's numbers, too.
+  for (std::uint16_t key = BTN_TRIGGER_HAPPY20; key < BTN_TRIGGER_HAPPY30; ++key)
+    xbox.keys.insert(key);
+  EXPECT_EQ(read_as(xbox, events), "pad.x 1, pad.leftshoulder 1, pad.lefttrigger 1");
+
+  EvdevDescription fight_pad = xpad(0x0738, 0x3250, 0x0999);
+  fight_pad.keys.insert(BTN_C);
+  EXPECT_EQ(read_as(fight_pad, {{EV_KEY, BTN_A, 1}}), "pad.a 1");
+  fight_pad.absolute[ABS_RX] = fight_pad.absolute[ABS_Z];
+  EXPECT_EQ(read_as(fight_pad, {{EV_KEY, BTN_A, 1}}), "pad.x 1");
+}
+
+/// Moves the device and one of SDL's virtual joysticks alike, and compares what each reads as.
+void expect_reads_as_in_sdl(const std::string& entries, std::uint16_t product) {
+  const EvdevAxis wide{-32768, 32767};
+  const EvdevDescription device{
+      .name = "Pad",
+      .bus = BUS_USB,
+      .vendor = 0xfff1,
+      .product = product,
+      .keys = {BTN_TRIGGER, BTN_THUMB},
+      .absolute = {{ABS_X, wide}, {ABS_HAT0X, {-1, 1}}, {ABS_HAT0Y, {-1, 1}}}};
+  const std::string ids = fmt::format("03000000f1ff0000{:02x}00000000000000", product);
+  ASSERT_GE(SDL_GameControllerAddMapping((ids + ",Pad," + entries).c_str()), 0);
+  const int index = SDL_JoystickAttachVirtual(SDL_JOYSTICK_TYPE_UNKNOWN, 1, 2, 1);
+  SDL_JoystickGUID guid = SDL_JoystickGetDeviceGUID(index);
+  guid.data[2] = guid.data[3] = 0;  // the name's checksum, which a line's ids leave out
+  std::array<char, 33> own_ids{};
+  SDL_JoystickGetGUIDString(guid, own_ids.data(), own_ids.size());
+  ASSERT_GE(SDL_GameControllerAddMapping((own_ids.data() + (",Pad," + entries + ",")).c_str()), 0);
+  SDL_GameController* pad = SDL_GameControllerOpen(index);
+  ASSERT_NE(pad, nullptr) << SDL_GetError();
+  SDL_Joystick* stick = SDL_GameControllerGetJoystick(pad);
+
+  TakeHeader header;
+  EvdevTranslator translator(header, device);
+  SampleDecoder decoder;
+  std::map<Control, double> ours;
+  const auto report = [&](std::uint16_t type, std::uint16_t code, int value) {
+    std::vector<Record> records;
+    std::vector<Sample> samples;
+    translator.translate(header, {}, {type, code}, value, records);
+    for (const Record& record : records) decoder.decode(header, record, samples);
+    for (const Sample& sample : samples) ours[sample.control] = sample.value.to_double();
+  };
+  SplitMix64 dice(product);
+  for (int step = 0; step < 60; ++step) {
+    const auto position = static_cast<Sint16>(static_cast<int>(dice.next() % 17) * 4000 - 32'100);
+    SDL_JoystickSetVirtualAxis(stick, 0, position);
+    report(EV_ABS, ABS_X, position);
+    const auto down = static_cast<int>(dice.next() % 3);
+    for (int button = 0; button < 2; ++button) {
+      SDL_JoystickSetVirtualButton(stick, button, down == button ? 1 : 0);
+      report(EV_KEY, button == 0 ? BTN_TRIGGER : BTN_THUMB, down == button ? 1 : 0);
+    }
+    const int x = static_cast<int>(dice.next() % 3) - 1;
+    const int y = static_cast<int>(dice.next() % 3) - 1;
+    SDL_JoystickSetVirtualHat(stick, 0,
+                              std::array<Uint8, 3>{SDL_HAT_LEFT, 0, SDL_HAT_RIGHT}[x + 1] |
+                                  std::array<Uint8, 3>{SDL_HAT_UP, 0, SDL_HAT_DOWN}[y + 1]);
+    report(EV_ABS, ABS_HAT0X, x);
+    report(EV_ABS, ABS_HAT0Y, y);
+    SDL_JoystickUpdate();
+    if (step < 2) continue;  // SDL takes an axis's first value for its rest
+    for (const MappingEntry& entry : parse_sdl_mapping(",," + entries)) {
+      const Control control = entry.control;
+      const int axis = static_cast<int>(control) - static_cast<int>(Control::pad_leftx);
+      const double up = control == Control::pad_lefty ? -1 : 1;
+      const double sdls =
+          axis >= 0
+              ? up * SDL_GameControllerGetAxis(pad, static_cast<SDL_GameControllerAxis>(axis)) /
+                    32767
+              : SDL_GameControllerGetButton(
+                    pad, static_cast<SDL_GameControllerButton>(static_cast<int>(control) - 1));
+      EXPECT_NEAR(ours[control], sdls, 0.001) << entries << " at " << position;
+    }
+  }
+  SDL_GameControllerClose(pad);
+  SDL_JoystickDetachVirtual(index);
+}
+
+TEST(EvdevPad, ReadsEveryFormOfEntryAsSdlDoes) {
+  SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
+  ASSERT_EQ(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+  std::vector<std::string> forms{
+      "-leftx:b0,+leftx:b1",   "-lefty:h0.1,+lefty:h0.4", "lefttrigger:+a0,righttrigger:-a0",
+      "-leftx:-a0,+leftx:+a0", "+leftx:-a0,-lefty:+a0",   "x:-a0,y:+a0",
+      "a:-a0,lefttrigger:+a0", "x:h0.8,lefttrigger:h0.2", "a:b0,crc:0,platform:Linux, b : b1"};
+  for (const char* control :
+       {"a", "lefttrigger", "leftx", "lefty", "+leftx", "-leftx", "+lefty", "-lefty"}) {
+    for (const char* source : {"b1", "a0", "a0~", "+a0", "-a0", "+a0~", "-a0~", "h0.1", "h0.2"}) {
+      forms.push_back(fmt::format("{}:{}", control, source));
+    }
+  }
+  std::uint16_t product = 0;
+  for (const std::string& entries : forms) expect_reads_as_in_sdl(entries, ++product);
+  SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+}
+
+TEST(EvdevPad, WithButtonsForAStickFollowsTheOneThatIsStillDown) {
+  ASSERT_EQ(SDL_InitSubSystem(SDL_INIT_GAMECONTROLLER), 0);
+  SDL_GameControllerAddMapping("03000000f2ff00000100000000000000,Pad,-leftx:b0,+leftx:b1");
+  EvdevDescription pad = xpad(0xfff2, 1);
+  pad.name = "Pad";
+  EXPECT_EQ(read_as(pad, {{EV_KEY, BTN_A, 1}, {EV_KEY, BTN_B, 1}, {EV_KEY, BTN_A, 0}}),
+            "pad.leftx -1, pad.leftx 1, pad.leftx 0, pad.leftx 1");
+  SDL_QuitSubSystem(SDL_INIT_GAMECONTROLLER);
+}
+
+TEST(EvdevButtons, EachReadsAsAControlOnEveryKindOfDevice) {
+  const EvdevDescription wheel{.keys = {BTN_TRIGGER}, .absolute = {{ABS_X, {0, 255}}}};
+  const EvdevDescription mouse{.keys = {BTN_LEFT}, .relative = {REL_X}};
+  for (const EvdevDescription& kind : {xpad(0x045e, 0x028e, 0x0114), xpad(0xfff0, 1), wheel, mouse,
+                                       EvdevDescription{.keys = {KEY_A}}}) {
+    for (const bool partial : {false, true}) {
+      for (std::uint16_t code = KEY_ESC; code <= KEY_MAX; ++code) {
+        const bool tells_of_a_tool = code >= BTN_DIGI && code <= BTN_TOOL_QUADTAP;
+        if (tells_of_a_tool || code == BTN_TL2 || code == BTN_TR2) continue;
+        EvdevDescription device = kind;
+        device.partial = partial;
+        device.keys.insert(code);
+        ASSERT_THAT(read_as(device, {{EV_KEY, code, 1}}), testing::EndsWith(" 1")) << code;
+      }
+    }
+  }
+  EXPECT_EQ(read_as({.keys = {BTN_A, BTN_C}, .partial = true}, {{EV_KEY, BTN_C, 1}}),
+            "pad.extra2 1");
+  EXPECT_EQ(read_as(mouse, {{EV_KEY, BTN_FORWARD, 1}, {EV_KEY, KEY_MACRO1, 1}}),
+            "mouse.x3 1, key.code656 1");
 }
 
 TEST(EvdevPad, OfSonysNamesItsButtonsByPlaceAndItsTriggersOnce) {
@@ -137,13 +277,73 @@ TEST(EvdevTouch, MovesThePointerWithItsFirstFinger) {
                              {EV_ABS, ABS_MT_POSITION_Y, 0},
                              {EV_ABS, ABS_MT_SLOT, 1},
                              {EV_ABS, ABS_MT_POSITION_Y, 70}}),
-            "mouse.left 1, pointer.y 1");
+            "pointer.y 1, mouse.left 1");
   EXPECT_EQ(read_as(screen, {{EV_ABS, ABS_MT_POSITION_X, 0},
                              {EV_SYN, SYN_MT_REPORT, 0},
                              {EV_ABS, ABS_MT_POSITION_X, 70},
                              {EV_SYN, SYN_REPORT, 0},
                              {EV_ABS, ABS_MT_POSITION_X, 100}}),
             "pointer.x -1, pointer.x 1");
+}
+
+constexpr KernelEvent kReport{EV_SYN, SYN_REPORT, 0};
+constexpr KernelEvent kFingerListed{EV_SYN, SYN_MT_REPORT, 0};
+
+TEST(EvdevTouch, WithOnlyTrackingIdsClicksFromTheFirstFingerToTheLast) {
+  EvdevDescription screen{
+      .absolute = {{ABS_MT_POSITION_X, {0, 100}}, {ABS_MT_TRACKING_ID, {0, 65535}}}};
+  const std::vector<KernelEvent> events{
+      {EV_ABS, ABS_MT_SLOT, 1},         {EV_ABS, ABS_MT_TRACKING_ID, 0},
+      {EV_ABS, ABS_MT_POSITION_X, 100}, kReport,
+      {EV_ABS, ABS_MT_SLOT, 0},         {EV_ABS, ABS_MT_TRACKING_ID, 1},
+      {EV_ABS, ABS_MT_POSITION_X, 0},   kReport,
+      {EV_ABS, ABS_MT_TRACKING_ID, -1}, kReport,
+      {EV_ABS, ABS_MT_SLOT, 1},         {EV_ABS, ABS_MT_POSITION_X, 50},
+      {EV_ABS, ABS_MT_TRACKING_ID, -1}, kReport};
+  EXPECT_EQ(read_as(screen, events), "pointer.x 1, mouse.left 1, pointer.x 0, mouse.left 0");
+  screen.properties = {INPUT_PROP_POINTER};
+  EXPECT_EQ(read_as(screen, events), "pointer.x 1, pointer.x 0");
+}
+
+TEST(EvdevTouch, LetsGoOfAFingerWhoseSlotTheLogNeverNamed) {
+  const EvdevDescription screen{.absolute = {{ABS_MT_TRACKING_ID, {0, 65535}}}};
+  const KernelEvent lift{EV_ABS, ABS_MT_TRACKING_ID, -1};
+  EXPECT_EQ(read_as(screen, {{EV_ABS, ABS_MT_TRACKING_ID, 7},
+                             {EV_ABS, ABS_MT_SLOT, 2},
+                             {EV_ABS, ABS_MT_TRACKING_ID, 8},
+                             lift,
+                             {EV_ABS, ABS_MT_SLOT, 1},
+                             lift}),
+            "mouse.left 1, mouse.left 0");
+}
+
+TEST(EvdevTouch, ThatListsItsFingersClicksUntilTheListIsEmpty) {
+  const EvdevDescription screen{.absolute = {{ABS_MT_POSITION_X, {0, 100}}}};
+  const KernelEvent place{EV_ABS, ABS_MT_POSITION_X, 100};
+  const KernelEvent id{EV_ABS, ABS_MT_TRACKING_ID, 0};
+  const std::string tap = "pointer.x 1, mouse.left 1, pointer.x 1, mouse.left 0";
+  EXPECT_EQ(read_as(screen, {place, kFingerListed, kReport, place, kFingerListed, kReport,
+                             kFingerListed, kReport}),
+            tap);
+  EXPECT_EQ(read_as(screen, {id, place, kFingerListed, kReport, id, place, kFingerListed, kReport,
+                             kReport}),
+            tap);
+  EXPECT_EQ(read_as(screen, {place,
+                             kFingerListed,
+                             kReport,
+                             {EV_ABS, ABS_MT_TOUCH_MAJOR, 0},
+                             place,
+                             kFingerListed,
+                             kReport}),
+            tap);
+}
+
+TEST(EvdevTouch, WithOnlyAPressureClicksWhileThereIsAny) {
+  const EvdevDescription screen{.absolute = {{ABS_X, {0, 100}}, {ABS_PRESSURE, {0, 255}}}};
+  EXPECT_EQ(
+      read_as(screen,
+              {{EV_ABS, ABS_PRESSURE, 3}, {EV_ABS, ABS_X, 0}, kReport, {EV_ABS, ABS_PRESSURE, 0}}),
+      "pointer.x -1, mouse.left 1, mouse.left 0");
 }
 
 TEST(EvdevJoystick, IsNumberedAsSdlNumbersIt) {

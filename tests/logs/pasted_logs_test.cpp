@@ -16,11 +16,11 @@ TEST(PastedLog, WithNoHeaderIsGuessedFromAllItsEvents) {
 
 TEST(PastedLog, KeepsAReleaseWithNoPressAndAnUnknownCode) {
   const Imported log =
-      import_text("E: 1.000000 0001 0039 0\nE: 1.001000 0001 02fd 1\nE: 1.002000 0011 0001 1\n");
+      import_text("E: 1.000000 0001 0039 0\nE: 1.001000 0002 0009 1\nE: 1.002000 0011 0001 1\n");
   EXPECT_THAT(log.story(), ElementsAre("0ms key.space 0"));
   EXPECT_EQ(log.records.size(), 2U);
   EXPECT_THAT(log.warnings,
-              ElementsAre("log:2: 0x2fd of EV_KEY is kept, but reads as no control",
+              ElementsAre("log:2: REL_MISC of EV_REL is kept, but reads as no control",
                           "log:3: skipped LED_CAPSL of EV_LED, which is no button or axis"));
 }
 
@@ -89,9 +89,16 @@ TEST(Libinput, MergesItsDevicesByTime) {
     - [  6, 990000,   1,  30,       1] # EV_KEY / KEY_A 1 (obfuscated)
     - [  7,  20000,   1,  30,       0] # EV_KEY / KEY_A 0 (obfuscated)
 )");
-  EXPECT_THAT(log.story(), ElementsAre("0ms pad.leftx 0.25", "0ms key.a 1", "10ms pad.a 1",
-                                       "20ms pad.lefty 0.8", "30ms key.a 0", "60ms pad.a 0"));
+  EXPECT_THAT(log.story(), ElementsAre("0ms pad.leftx 0.25", "0ms key.code240 1", "10ms pad.a 1",
+                                       "20ms pad.lefty 0.8", "30ms key.code240 0", "60ms pad.a 0"));
   EXPECT_THAT(log.warnings, ElementsAre(HasSubstr("--show-keycodes")));
+}
+
+TEST(Libinput, SaysNothingOfAMousesHiddenScanCodes) {
+  const Imported log =
+      import_text("- [0, 0, 4, 4, 30] # EV_MSC / MSC_SCAN 30 (obfuscated)\n- [0, 0, 1, 272, 1]\n");
+  EXPECT_THAT(log.story(), ElementsAre("0ms mouse.left 1"));
+  EXPECT_THAT(log.warnings, IsEmpty());
 }
 
 TEST(Getevent, SortsDevicesThatItPrintedOutOfTurn) {

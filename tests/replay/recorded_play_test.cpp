@@ -210,7 +210,7 @@ TEST(LivePlay, TheGameIsToldWhatADeviceCannotDoAndTheTakeKeepsAll) {
     session.bookmark("here");
   });
   record_synthetic_play("at 1ms tap pad.a\nat 30ms tap key.f9", with_game(games),
-                        {.duration = 100ms, .bookmark_button = parse_control("key.f9")->parts[0]},
+                        {.duration = 100ms, .bookmark_button = parse_control("key.f9")},
                         scratch.path("out.take"));
   std::vector<std::string> kept;
   const auto take = open_input(scratch.path("out.take"));
@@ -255,6 +255,34 @@ TEST(Twice, NamesWhatASecondRunDoesOtherwise) {
   EXPECT_EQ(difference([](Session& session, int run) { session.event(run == 1 ? "a:b" : "a:c"); }),
             "frame 3 (30.000ms) differs: it has a:c at 30.000ms, but had a:b at 30.000ms in the "
             "first run");
+}
+
+TEST(LivePlay, TheBookmarksButtonKeepsItsDeviceAndItsSector) {
+  const auto marks = [](const std::string& button, const std::string& input) {
+    const Scratch scratch;
+    const Games games =
+        game_of([](Session& session, const Frame& frame) { session.input_until(frame.time); });
+    record_synthetic_play(input, with_game(games),
+                          {.duration = 200ms, .bookmark_button = parse_control(button)},
+                          scratch.path("out.take"));
+    std::vector<Micros> times;
+    const auto take = open_input(scratch.path("out.take"));
+    for (auto records = take->read(); !records.empty(); records = take->read()) {
+      for (const Record& record : records) {
+        if (record.kind == RecordKind::bookmark) times.push_back(record.time);
+      }
+    }
+    return times;
+  };
+  using testing::ElementsAre;
+  const std::string two_pads = "at 10ms tap pad.back\nat 90ms tap pad2.back";
+  EXPECT_THAT(marks("pad.back", two_pads), ElementsAre(10ms));
+  EXPECT_THAT(marks("pad2.back", two_pads), ElementsAre(90ms));
+  EXPECT_THAT(marks("key.f9", "at 10ms tap key2.f9"), ElementsAre(10ms));
+  EXPECT_THAT(marks("pad.rstick:down", "at 10ms tap pad.rstick:right\nat 90ms tap pad.rstick:down"),
+              ElementsAre(90ms));
+  EXPECT_THAT(marks("pad.lefttrigger", "at 0ms move pad.lefttrigger to 1 over 80ms"),
+              ElementsAre(40ms));
 }
 
 }  // namespace

@@ -26,6 +26,9 @@ inline constexpr int kJoyButtons = 128;
 inline constexpr int kJoyAxes = 16;
 inline constexpr int kJoyHats = 4;
 inline constexpr int kKeys = 512;
+inline constexpr int kKeyCodes = 768;
+inline constexpr int kPadExtras = 128;
+inline constexpr int kMouseButtons = 16;
 
 // clang-format off
 /// One button or one axis. Pad buttons and axes are in SDL's order.
@@ -43,11 +46,14 @@ enum class Control : std::uint16_t {
   mouse_wheelx, mouse_wheely,                    // relative, in notches; +y away from the user
   pointer_x, pointer_y,                          // -1 to 1, +y up
   pointer_dot1x, pointer_dot1y, pointer_dot2x, pointer_dot2y,  // an infrared camera's view, likewise
+  mouse_x3,                                      // and the mouse's further buttons, to x13
   first_joy_button = 64,
   first_joy_axis = first_joy_button + kJoyButtons,  // -1 to 1
   first_joy_hat = first_joy_axis + kJoyAxes,        // four buttons a hat: up, down, left, right
   first_key = 256,
-  end = first_key + kKeys,
+  first_key_code = first_key + kKeys,               // keys with no scancode, by Linux's code
+  first_pad_extra = first_key_code + kKeyCodes,     // buttons outside the standard layout
+  end = first_pad_extra + kPadExtras,
 };
 // clang-format on
 
@@ -58,6 +64,12 @@ constexpr Control nth(Control first, int steps) {
 
 /// The key with this SDL scancode.
 constexpr Control key_control(int scancode) { return nth(Control::first_key, scancode); }
+
+/// The mouse's button with this number of SDL's, which counts from 1; `none` past the last.
+constexpr Control mouse_button(int number) {
+  if (number < 1 || number > kMouseButtons) return Control::none;
+  return number <= 5 ? nth(Control::mouse_left, number - 1) : nth(Control::mouse_x3, number - 6);
+}
 
 enum class ControlType : std::uint8_t { button, absolute, relative };
 

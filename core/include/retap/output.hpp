@@ -19,7 +19,7 @@ struct Output {
   /// rumble: the low and the high motor, 0 to 1. force: a constant force, -1 (left) to 1.
   /// led: red, green and blue, 0 to 1. speaker: the volume, 0 to 1.
   std::array<Fixed, 3> levels{};
-  Micros duration{};    ///< rumble and force
+  Micros duration{};    ///< rumble and force; 0 lasts until the next output of its kind
   std::string sound{};  ///< speaker: the game's own name for it
 
   friend bool operator==(const Output&, const Output&) = default;

@@ -33,6 +33,9 @@ struct Sample {
   /// A polling engine never saw this value, because a later sample in the same poll replaces it.
   /// It still shows in `input:` events.
   bool superseded = false;
+  /// An axis that was there already, as one that is read again after a gap. The value applies, but
+  /// a button that it puts down must be released before it can press.
+  bool stale = false;
 
   [[nodiscard]] constexpr Micros device_time() const { return time - late; }
 

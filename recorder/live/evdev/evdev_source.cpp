@@ -72,14 +72,15 @@ class EvdevSource final : public LiveSource {
     // A driver may stamp an event a moment before it can be read. It keeps its time, as `late`.
     const Micros reported = std::max(next.event.time - start_, Micros{0});
     delivered_until_ = std::max(delivered_until_, reported);
-    std::optional<Record> record = next.seat->translate(header_, next.event, delivered_until_);
-    if (!record) return;
-    record->late = delivered_until_ - reported;
-    records.push_back(*record);
-    if (record->kind != RecordKind::gap) return;
+    const std::size_t first = records.size();
+    next.seat->translate(header_, next.event, delivered_until_, records);
+    for (Record& record : std::span(records).subspan(first)) {
+      record.late = std::max(record.late, delivered_until_ - reported);
+    }
+    if (records.size() == first || records.back().kind != RecordKind::gap) return;
     // The gap puts the whole device at rest, though a pad and its sensors overflow apart.
     for (const EvdevSeat& seat : seating_.seats()) {
-      if (seat.device() == next.seat->device()) seat.restate(record->time, records);
+      if (seat.device() == next.seat->device()) seat.restate(delivered_until_, records);
     }
   }
 

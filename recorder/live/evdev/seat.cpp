@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/validate.hpp"
+
 namespace retap {
 namespace {
 
@@ -25,8 +27,10 @@ EvdevSeat::EvdevSeat(TakeHeader& header, std::unique_ptr<EvdevNode> node,
       joined_(join.has_value()),
       translator_(header, without_held(node_->description(), hidden_keys_), join) {
   // The header holds the first state, so it needs no records.
-  for (const NodeEvent& state : state_events(node_->description(), {}))
-    translate(header, state, {});
+  std::vector<Record> unneeded;
+  for (const NodeEvent& state : state_events(node_->description(), {})) {
+    translate(header, state, {}, unneeded);
+  }
   if (joined_ || at_start) return;
   header.devices[device()].there_from_start = false;
   add({node_->opened(), NodeEvent::Kind::plug});
@@ -57,22 +61,31 @@ void EvdevSeat::add(NodeEvent event) {
   events_.push_back(event);
 }
 
-std::optional<Record> EvdevSeat::translate(TakeHeader& header, const NodeEvent& event,
-                                           Micros time) {
+void EvdevSeat::translate(TakeHeader& header, const NodeEvent& event, Micros time,
+                          std::vector<Record>& records) {
   using Kind = NodeEvent::Kind;
   if (event.kind == Kind::event || event.kind == Kind::state) {
-    if (event.code.type == EV_KEY && hidden_keys_.contains(event.code.code)) return std::nullopt;
-    std::optional<Record> record = translator_.translate(header, time, event.code, event.value);
-    if (record && event.code.type != EV_REL) levels_[record->index] = record->value;
-    if (record && event.kind == Kind::state) record->kind = RecordKind::state;
-    return record;
+    if (event.code.type == EV_KEY && hidden_keys_.contains(event.code.code)) return;
+    const std::size_t first = records.size();
+    if (event.kind == Kind::event) {
+      translator_.translate(header, time, event.code, event.value, records);
+    } else {
+      translator_.restate(header, time, event.code, event.value, records);
+    }
+    for (const Record& record : std::span(records).subspan(first)) {
+      if (event.code.type != EV_REL && names_channel(record.kind))
+        levels_[record.index] = record.value;
+    }
+    return;
   }
   levels_.clear();
-  if (event.kind == Kind::gap)
-    return Record{.time = time, .kind = RecordKind::gap, .index = device()};
-  if (joined_) return std::nullopt;  // the pad's own node says when it comes and goes
-  const RecordKind kind = event.kind == Kind::plug ? RecordKind::plug : RecordKind::unplug;
-  return Record{.time = time, .kind = kind, .index = device()};
+  translator_.forget();
+  if (event.kind == Kind::gap) {
+    records.push_back({.time = time, .kind = RecordKind::gap, .index = device()});
+  } else if (!joined_) {  // the pad's own node says when it comes and goes
+    const RecordKind kind = event.kind == Kind::plug ? RecordKind::plug : RecordKind::unplug;
+    records.push_back({.time = time, .kind = kind, .index = device()});
+  }
 }
 
 void EvdevSeat::restate(Micros time, std::vector<Record>& records) const {

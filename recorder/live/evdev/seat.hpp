@@ -31,7 +31,8 @@ class EvdevSeat {
   std::vector<NodeEvent> collect();
 
   /// Call it for each event that `collect` gave, in their order.
-  std::optional<Record> translate(TakeHeader& header, const NodeEvent& event, Micros time);
+  void translate(TakeHeader& header, const NodeEvent& event, Micros time,
+                 std::vector<Record>& records);
 
   /// Appends where its axes stand and which keys are down.
   void restate(Micros time, std::vector<Record>& records) const;

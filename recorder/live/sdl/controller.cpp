@@ -1,11 +1,15 @@
 #include "live/sdl/controller.hpp"
 
 #include <fmt/core.h>
+#include <linux/input.h>
 
 #include <array>
 #include <numbers>
+#include <system_error>
 #include <utility>
 
+#include "evdev/sdl_mapping.hpp"
+#include "live/evdev/node.hpp"
 #include "text/words.hpp"
 
 namespace retap {
@@ -14,6 +18,7 @@ namespace {
 constexpr int kPadButtons = SDL_CONTROLLER_BUTTON_TOUCHPAD + 1;
 constexpr int kPadAxes = SDL_CONTROLLER_AXIS_TRIGGERRIGHT + 1;
 constexpr std::uint32_t kFirstHatCode = 0x100;
+constexpr std::uint32_t kFirstUnmappedCode = 0x300;
 
 /// SDL gives sensors as floats in SI units, and a take keeps whole counts.
 struct SensorScale {
@@ -57,6 +62,24 @@ std::string joystick_identity(SDL_Joystick* joystick) {
   std::array<char, 33> guid{};
   SDL_JoystickGetGUIDString(SDL_JoystickGetGUID(joystick), guid.data(), guid.size());
   return guid.data() + text_or_empty(SDL_JoystickGetSerial(joystick));
+}
+
+/// What each button reads as through evdev, by SDL's number. Empty if SDL has it by another way.
+std::vector<Control> buttons_by_evdev(const std::string& path) {
+  std::vector<Control> controls;
+  if (!path.starts_with("/dev/input/event")) return controls;
+  try {
+    const EvdevDescription device = EvdevNode(path).description();
+    const Readings readings = find_layout(device).readings;
+    for (const std::uint16_t code : joystick_numbers(device).buttons) {
+      const auto found = readings.find({EV_KEY, code});
+      controls.push_back(found != readings.end() ? found->second.control
+                                                 : desktop_control({EV_KEY, code}));
+    }
+  } catch (const std::system_error&) {
+    // It was unplugged just now.
+  }
+  return controls;
 }
 
 }  // namespace
@@ -118,9 +141,30 @@ void SdlController::open_pad() {
   }
   const auto guide = SDL_GameControllerGetBindForButton(pad_.get(), SDL_CONTROLLER_BUTTON_GUIDE);
   if (guide.bindType == SDL_CONTROLLER_BINDTYPE_BUTTON) own_guide_ = guide.value.button;
+  find_unmapped_buttons();
   // A pad that lacks one refuses, and then sends nothing.
   SDL_GameControllerSetSensorEnabled(pad_.get(), SDL_SENSOR_ACCEL, SDL_TRUE);
   SDL_GameControllerSetSensorEnabled(pad_.get(), SDL_SENSOR_GYRO, SDL_TRUE);
+}
+
+void SdlController::find_unmapped_buttons() {
+  for (int number = 0; number < SDL_JoystickNumButtons(joystick_.get()); ++number) {
+    unmapped_[number] = nth_or_none(Control::first_pad_extra, number, kPadExtras);
+  }
+  char* mapping = SDL_GameControllerMapping(pad_.get());
+  for (const MappingEntry& entry : parse_sdl_mapping(text_or_empty(mapping))) {
+    if (entry.source == MappingEntry::Source::button)
+      unmapped_.erase(static_cast<int>(entry.number));
+  }
+  SDL_free(mapping);
+  if (unmapped_.empty()) return;
+  // Only the kernel's codes tell which of them merely repeat a trigger or a hat.
+  const std::vector<Control> known = buttons_by_evdev(path());
+  for (int number = 0; number < std::ssize(known); ++number) {
+    const bool is_dpad =
+        known[number] >= Control::pad_dpup && known[number] <= Control::pad_dpright;
+    if (known[number] == Control::none || is_dpad) unmapped_.erase(number);
+  }
 }
 
 void SdlController::open_joy() {
@@ -194,6 +238,14 @@ void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Reco
     case SDL_JOYBUTTONDOWN:
     case SDL_JOYBUTTONUP:
       if (!pad_) report(buttons_, event.jbutton.button, event.jbutton.state);
+      if (const auto extra = unmapped_.find(event.jbutton.button); extra != unmapped_.end()) {
+        const std::uint32_t channel =
+            roster_->channel({.device = device_,
+                              .code = kFirstUnmappedCode + extra->first,
+                              .label = fmt::format("button{}", extra->first),
+                              .control = extra->second});
+        roster_->report(channel, event.jbutton.state, time, records);
+      }
       if (own_guide_ == event.jbutton.button) {
         report(buttons_, SDL_CONTROLLER_BUTTON_GUIDE, event.jbutton.state);
       }

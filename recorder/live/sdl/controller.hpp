@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 
+#include <map>
 #include <memory>
 #include <vector>
 
@@ -36,6 +37,7 @@ class SdlController {
 
  private:
   void open_pad();
+  void find_unmapped_buttons();
   void open_joy();
   [[nodiscard]] Sint16 read_axis(int axis) const;
   void sense(const SDL_ControllerSensorEvent& event, Micros time, std::vector<Record>& records);
@@ -50,6 +52,8 @@ class SdlController {
   std::vector<std::uint32_t> buttons_;
   std::vector<std::uint32_t> axes_;
   std::vector<std::uint32_t> hats_;
+  /// Of a pad: the buttons that SDL's mapping has no name for, by the device's own numbers.
+  std::map<int, Control> unmapped_;
   /// The guide button by the device's own number. Under its standard one, SDL holds it for 250 ms.
   std::optional<int> own_guide_;
   SDL_JoystickPowerLevel power_ = SDL_JOYSTICK_POWER_UNKNOWN;

@@ -82,9 +82,8 @@ void SdlDesktop::press_key(const SDL_KeyboardEvent& event, Micros time,
 
 void SdlDesktop::click(const SDL_MouseButtonEvent& event, Micros time,
                        std::vector<Record>& records) {
-  const bool named = event.button >= SDL_BUTTON_LEFT && event.button <= SDL_BUTTON_X2;
-  const Control control =
-      named ? nth(Control::mouse_left, event.button - SDL_BUTTON_LEFT) : Control::none;
+  const Control control = mouse_button(event.button);
+  const bool named = control != Control::none;
   const std::uint32_t channel = roster_->channel(
       {.device = mouse(),
        .code = event.button,

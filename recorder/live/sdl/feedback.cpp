@@ -14,10 +14,10 @@ Integer full_scale(Fixed level) {
   return static_cast<Integer>(SDL_lround(within.to_double() * std::numeric_limits<Integer>::max()));
 }
 
-/// SDL takes a duration of 0 for no end, and shortens one that passes 16 bits.
+/// A rumble of 0 ms has no end in SDL, which shortens one that passes 16 bits.
 Uint32 effect_length(Micros duration) {
   const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(duration).count();
-  return static_cast<Uint32>(std::clamp<std::int64_t>(milliseconds, 1, SDL_MAX_UINT16));
+  return static_cast<Uint32>(std::clamp<std::int64_t>(milliseconds, 0, SDL_MAX_UINT16));
 }
 
 }  // namespace
@@ -51,7 +51,7 @@ bool SdlFeedback::push(Fixed force, Uint32 milliseconds) {
   effect.constant = {.type = SDL_HAPTIC_CONSTANT,
                      // SDL names where a force comes from: from the left, it pushes to the right.
                      .direction = {.type = SDL_HAPTIC_CARTESIAN, .dir = {-1, 0, 0}},
-                     .length = milliseconds,
+                     .length = milliseconds == 0 ? SDL_HAPTIC_INFINITY : milliseconds,
                      .level = full_scale<Sint16>(force)};
   if (effect_ < 0) {
     effect_ = SDL_HapticNewEffect(haptic_.get(), &effect);

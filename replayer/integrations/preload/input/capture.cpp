@@ -100,8 +100,8 @@ void capture(const SDL_Event& event) {
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
       follow_pointer({event.button.x, event.button.y});
-      if (event.button.button <= SDL_BUTTON_X2) {
-        keep(nth(Control::mouse_left, event.button.button - SDL_BUTTON_LEFT), event.button.state);
+      if (event.button.button <= kMouseButtons) {
+        keep(mouse_button(event.button.button), event.button.state);
       }
       break;
     case SDL_MOUSEWHEEL:

@@ -91,6 +91,7 @@ void set_key(SDL_Scancode scancode, bool down) {
 }  // namespace
 
 void apply_to_keyboard(const Sample& sample) {
+  if (sample.control >= Control::first_key_code) return;  // SDL has no scancode for it
   const auto scancode = static_cast<SDL_Scancode>(static_cast<int>(sample.control) -
                                                   static_cast<int>(Control::first_key));
   if (sample.kind == SampleKind::unplug || sample.kind == SampleKind::gap) {

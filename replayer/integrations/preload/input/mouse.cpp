@@ -91,9 +91,10 @@ void change_control(const Sample& sample) {
     unposted.y = pixel_at(-sample.value, main_window_size().y) - position.y;
   } else if (control == Control::mouse_wheelx || control == Control::mouse_wheely) {
     turn_wheel(sample);
-  } else if (control >= Control::mouse_left && control <= Control::mouse_x2) {
-    set_button(SDL_BUTTON_LEFT + static_cast<int>(control) - static_cast<int>(Control::mouse_left),
-               sample.value != Fixed{}, sample.time);
+  } else {
+    for (int button = 1; button <= kMouseButtons; ++button) {
+      if (control == mouse_button(button)) set_button(button, sample.value != Fixed{}, sample.time);
+    }
   }
 }
 

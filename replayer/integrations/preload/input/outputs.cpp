@@ -40,7 +40,7 @@ SDL_Haptic* as_haptic(SDL_Joystick* joystick) { return reinterpret_cast<SDL_Hapt
 int play_haptic(SDL_Haptic* haptic, float strength, Uint32 length_ms) {
   const double level = strength > 0 ? std::min(strength, 1.0F) : 0;
   return send_output(device_of(reinterpret_cast<SDL_Joystick*>(haptic)), OutputKind::rumble,
-                     {level, level}, length_ms);
+                     {level, level}, length_ms == SDL_HAPTIC_INFINITY ? 0 : length_ms);
 }
 
 void replace_haptics(Sdl& sdl) {

@@ -1,0 +1,67 @@
+#include "evdev/touches.hpp"
+
+#include <linux/input.h>
+
+#include <utility>
+
+namespace retap {
+
+void Touches::hear(EvdevCode code, std::int32_t value) {
+  if (code.type == EV_SYN) return synchronise(code.code);
+  if (code.type != EV_ABS) return;
+  many_ = many_ || code.code >= ABS_MT_SLOT;
+  switch (code.code) {
+    case ABS_PRESSURE:
+      if (!many_) set_down(0, value > 0);
+      break;
+    case ABS_MT_SLOT:
+      if (!std::exchange(slot_was_named_, true) && touching()) assumed_slot_ = slot_;
+      slot_ = value;
+      break;
+    case ABS_MT_TRACKING_ID:
+      if (!lists_) set_down(slot_, value >= 0);
+      finger_.lifted = finger_.lifted || value < 0;
+      break;
+    case ABS_MT_POSITION_X:
+    case ABS_MT_POSITION_Y:
+      finger_.placed = true;
+      break;
+    // Many drivers of protocol A list a finger once more as it lifts, with no size or no pressure.
+    case ABS_MT_PRESSURE:
+      finger_.pressing = value > 0;
+      [[fallthrough]];
+    case ABS_MT_TOUCH_MAJOR:
+      finger_.lifted = finger_.lifted || value == 0;
+      break;
+    default:
+      break;
+  }
+}
+
+void Touches::synchronise(std::uint16_t code) {
+  const Finger finger = std::exchange(finger_, {});
+  if (code == SYN_MT_REPORT) {
+    lists_ = true;
+    ++listed_;
+    any_listed_down_ = any_listed_down_ || (finger.placed && (finger.pressing || !finger.lifted));
+    return;
+  }
+  if (lists_) set_down(slot_, any_listed_down_);
+  if (code == SYN_DROPPED) down_.clear();
+  listed_ = 0;
+  any_listed_down_ = false;
+}
+
+void Touches::set_down(std::int32_t slot, bool down) {
+  // More than any screen has, so that a garbled log cannot fill the memory.
+  constexpr std::size_t kMostFingers = 256;
+  if (down && down_.empty()) first_slot_ = slot;
+  if (down && down_.size() < kMostFingers) down_.insert(slot);
+  if (down) return;
+  // A finger that lifts from a slot where none is down is the one whose slot was never named.
+  if (!down_.contains(slot)) slot = assumed_slot_.value_or(slot);
+  if (slot == assumed_slot_) assumed_slot_.reset();
+  down_.erase(slot);
+}
+
+}  // namespace retap
