@@ -69,8 +69,7 @@ ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
 
   LiveLine line;
   const auto source = arguments.source.open(true, line.teller());
-  record_play(
-      spec, options, *source,
+  const RunSummary summary = record_play(spec, options, *source,
       [&](const TakeHeader& header) {
         return std::make_unique<ShownTake>(arguments, header, line);
       },
@@ -79,6 +78,7 @@ ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
         fmt::print("{}", format_frame_json(frame));
         std::fflush(stdout);
       });
+  if (summary.pace.is_own()) line.say("the game ran " + format_pace(summary.pace));
   return kFine;
 }
 

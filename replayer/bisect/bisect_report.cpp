@@ -12,7 +12,13 @@ Json commit_json(const Commit& commit) {
 }
 
 Json marking_json(const Marking& marking) {
-  return {{"mark", mark_name(marking.mark)}, {"why", marking.why}};
+  return {{"mark", mark_name(marking.mark)}, {"why", marking.why}, {"notes", marking.paces}};
+}
+
+std::string format_paces(const Marking& marking) {
+  std::string text;
+  for (const std::string& pace : marking.paces) text += "  " + pace + '\n';
+  return text;
 }
 
 }  // namespace
@@ -33,12 +39,11 @@ std::string format_bisection(const Bisection& bisection) {
     return text;
   }
   const Commit& first = bisection.suspects.at(0);
-  std::string why;
-  for (const TestedCommit& tested : bisection.tested) {
-    if (tested.commit.hash == first.hash) why = tested.marking.why;
+  Marking marking;
+ for (const TestedCommit& tested : bisection.tested) {
+    if (tested.commit.hash == first.hash) marking = tested.marking;
   }
-  return fmt::format("\nthe first bad commit is {}\n  {}\n{}\n", quote(first.subject),
-                     printable(why), first.hash);
+  return fmt::format("\nthe first bad commit is {}\n  {}\n{}{}\n", quote(first.subject), printable(marking.why), format_paces(marking), first.hash);
 }
 
 std::string format_bisection_json(const Bisection& bisection) {
@@ -59,7 +64,7 @@ std::string format_marking(const Marking& marking, bool json) {
   if (json) return json_line(marking_json(marking));
   const std::string heading = first_line(marking.why);
   return fmt::format("{}{}{}{}\n", mark_name(marking.mark), marking.why.empty() ? "" : ": ",
-                     printable(heading), marking.why.substr(heading.size()));
+                     printable(heading), marking.why.substr(heading.size())) + format_paces(marking);
 }
 
 }  // namespace retap

@@ -103,7 +103,7 @@ Marking Marker::mark_and_follow(const RunTest& run) {
       keep_worse(marking, cannot_tell(verdict));
       continue;
     }
-    keep_worse(marking, {Mark::bad, finding_words(verdict.findings.front())});
+    keep_worse(marking, {Mark::bad, finding_words(verdict.findings.front()), false, verdict.paces});
     if (verdict.status == TestStatus::broken) verdict.findings.resize(1);
     FollowedTest followed{with_other_names_declared(test, verdict.findings), {}};
     for (const Finding& finding : verdict.findings) {
@@ -144,7 +144,7 @@ Marking Marker::mark_by(const FollowedTest& followed, const RunTest& run) {
         keep_worse(marking, cannot_tell(strict));
       } else if (is_wanted && share_a_rate(test, found, wanted) &&
                  manner_in(test, found, run) == manner) {
-        return {Mark::bad, finding_words(found)};
+        return {Mark::bad, finding_words(found), false, verdict.paces};
       } else if (is_wanted || hides_it) {
         keep_worse(marking, {Mark::skip,
                              (is_wanted ? "it fails in another way: " : "") + finding_words(found),

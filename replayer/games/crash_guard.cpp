@@ -15,6 +15,7 @@
 
 #include "games/game_in_process.hpp"
 #include "games/process_end.hpp"
+#include "games/heartbeat.hpp"
 
 namespace retap {
 namespace {
@@ -124,6 +125,15 @@ Watchdog::Watchdog(Micros limit) {
     end_for_game(timeout_farewell);
   });
   pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+}
+
+FrameObserver Watchdog::fed_by(const FrameObserver& observer) {
+  return [this, &observer](const TraceFrame& frame) {
+    if (heartbeat != nullptr) heartbeat->fetch_add(1, std::memory_order_relaxed);
+    ticks_ = kStopped;
+    observer(frame);
+    ticks_ = 0;
+  };
 }
 
 std::string timeout_words(Micros limit) {

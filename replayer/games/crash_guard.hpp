@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "retap/time.hpp"
+#include "run/run.hpp"
 
 namespace retap {
 
@@ -31,8 +31,9 @@ class Watchdog {
  public:
   explicit Watchdog(Micros limit);
 
-  void restart() { ticks_ = 0; }
-  void stop() { ticks_ = kStopped; }
+  /// Calls `observer`, and then starts the next frame's time. The observer's own time does not
+  /// count, since it may wait for a reader or for the wall clock. It must outlive the result.
+  FrameObserver fed_by(const FrameObserver& observer);
 
  private:
   static constexpr std::int64_t kStopped = INT64_MIN;

@@ -3,7 +3,6 @@
 #include "games/crash_guard.hpp"
 #include "games/fresh_home.hpp"
 #include "games/game_in_process.hpp"
-#include "games/heartbeat.hpp"
 #include "playback/restore_point.hpp"
 #include "run/run_game.hpp"
 
@@ -26,13 +25,7 @@ RunSummary run(const RunSpec& spec, Feed& feed, const FrameObserver& observer) {
   const GameInProcess in_process(spec.game.kind);
   Watchdog watchdog(options.timeout.value_or(kDefaultTimeout));
   const std::unique_ptr<Game> game = make_game(spec.game, spec.setup, options);
-  const auto on_frame = [&](const TraceFrame& frame) {
-    if (heartbeat != nullptr) heartbeat->fetch_add(1, std::memory_order_relaxed);
-    watchdog.stop();  // the observer may wait for a reader, or for the wall clock
-    observer(frame);
-    watchdog.restart();
-  };
-  RunSummary summary = run_game(spec, *game, input, point ? &*point : nullptr, on_frame);
+  RunSummary summary = run_game(spec, *game, input, point ? &*point : nullptr, watchdog.fed_by(observer));
   if (spec.game.kind == GameKind::sdl) summary.pace.frames = pictures;
   return summary;
 }

@@ -126,14 +126,15 @@ Micros longest_frame(const TestSettings& settings) {
   return longest;
 }
 
-std::optional<Question> question_of(const Claim& claim) {
-  if (const auto* each = std::get_if<EachClaim>(&claim)) return Question{each->from, each->within};
+std::optional<AwaitedAnswer> question_of(const Claim& claim) {
+  if (const auto* each = std::get_if<EachClaim>(&claim))
+    return AwaitedAnswer{each->from, each->within};
   const auto* latency = std::get_if<LatencyClaim>(&claim);
   if (latency == nullptr || latency->percentile || latency->relation == Relation::unequal ||
       latency->relation >= Relation::greater) {
     return std::nullopt;
   }
-  return Question{latency->from, latency->limit};
+  return AwaitedAnswer{latency->from, latency->limit};
 }
 
 void cut_time(ScriptTest& test, Micros from, Micros to) {

@@ -41,13 +41,13 @@ bool counts_frames(const ScriptTest& test);
 Micros longest_frame(const TestSettings& settings);
 
 /// The first half of an `each` or a `latency`, and how long it may wait for the second.
-struct Question {
+struct AwaitedAnswer {
   EventPattern event;
   Delay limit;
 };
 
 /// Empty unless each such event is judged by itself, against an upper limit.
-std::optional<Question> question_of(const Claim& claim);
+std::optional<AwaitedAnswer> question_of(const Claim& claim);
 
 /// Takes a span out of the test's time. What follows it comes that much sooner, and what lay in it
 /// comes at `from`.

@@ -8,6 +8,7 @@
 #include "games/game_in_process.hpp"
 #include "live/live_source.hpp"
 #include "run/run.hpp"
+#include "games/crash_guard.hpp"
 
 namespace retap {
 
@@ -34,9 +35,14 @@ inline RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& sou
   spec.setup.live = true;
   options.game_name = game_name(spec.game);
   const BorrowedHome home(spec.game, spec.options.home);
+  std::int64_t pictures = 0;
+  spec.options.on_picture = [&] { ++pictures; };
   const GameInProcess in_process(spec.game.kind);
-  return record_game(spec, *make_game(spec.game, spec.setup, spec.options), options, source,
-                     open_sink, observer);
+  Watchdog watchdog(spec.options.timeout.value_or(kDefaultTimeout));
+  RunSummary summary = record_game(spec, *make_game(spec.game, spec.setup, spec.options), options, source,
+                     open_sink, watchdog.fed_by(observer));
+  if (spec.game.kind == GameKind::sdl) summary.pace.frames = pictures;
+  return summary;
 }
 
 }  // namespace retap

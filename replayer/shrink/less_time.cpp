@@ -48,7 +48,7 @@ bool may_cut_time(const Smallest& smallest) {
 std::optional<Micros> certain_from(const Smallest& smallest, Trials& trials) {
   const ScriptTest& test = smallest.test();
   const Claim& claim = smallest.claim();
-  if (const std::optional<Question> question = question_of(claim)) {
+  if (const std::optional<AwaitedAnswer> question = question_of(claim)) {
     // A later press is judged too, and may need more input for its answer.
     const Micros limit = time_of(question->limit, test.settings);
     Micros end = smallest.miss().focus.time + limit;

@@ -173,7 +173,7 @@ std::optional<Shrunk> write_and_confirm(Smallest& smallest, const ScriptTest& wr
 
 Shrunk shrink(std::span<const ScriptTest> tests, const ShrinkOptions& options) {
   Trials trials(options.game);
-  const auto [written, failure] = find_subject(tests, trials, options);
+  const auto [written, failure, paces] = find_subject(tests, trials, options);
   ScriptTest isolated = with_length(failure.isolate(written), trials);
   if (failure.kind() == FindingKind::breakage && !options.good) {
     // A run that breaks judges no `require`, so nothing would keep the input that meets it.
@@ -204,7 +204,8 @@ Shrunk shrink(std::span<const ScriptTest> tests, const ShrinkOptions& options) {
   shrunk->samples_played = trials.samples_played();
   shrunk->runs = trials.runs();
   shrunk->notes = notes_on(shrunk->test, isolated, smallest, options.good.has_value());
-  return std::move(*shrunk);
+  shrunk->notes.insert(shrunk->notes.end(), paces.begin(), paces.end());
+ return std::move(*shrunk);
 }
 
 }  // namespace retap

@@ -51,7 +51,7 @@ Subject at_steady_rate(Subject subject, bool has_good_build, Trials& trials) {
     if (!subject.failure.is_in(steady, verdict)) continue;
     Failure failure = *Failure::pick(steady, verdict);
     if (has_good_build || fails_alike(subject.failure, failure, steady.expectations.back().claim)) {
-      return {steady, std::move(failure)};
+      return {steady, std::move(failure), verdict.paces};
     }
   }
   return subject;
@@ -71,7 +71,7 @@ Subject find_subject(std::span<const ScriptTest> tests, Trials& trials,
     options.progress("running " + quote(test->name), 0, 0);
     const Verdict verdict = first_failing_runs(*test, trials);
     if (std::optional<Failure> failure = Failure::pick(*test, verdict)) {
-      return at_steady_rate({*test, std::move(*failure)}, options.good.has_value(), trials);
+      return at_steady_rate({*test, std::move(*failure), verdict.paces}, options.good.has_value(), trials);
     }
     if (obstacle || verdict.status == TestStatus::passed) continue;
     obstacle = Error(fmt::format("nothing to shrink: {} {}\n{}", quote(test->name),

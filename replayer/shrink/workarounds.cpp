@@ -66,7 +66,7 @@ bool try_longer_taps(Smallest& smallest, ScriptTest test) {
 }
 
 bool try_without_lead_up(Smallest& smallest, ScriptTest test, Trials& trials) {
-  const std::optional<Question> question = question_of(smallest.claim());
+  const std::optional<AwaitedAnswer> question = question_of(smallest.claim());
   if (!question || std::ranges::any_of(test.lines, is_wait)) return false;
   fold_taps(test.lines);
   sort_lines(test.lines);

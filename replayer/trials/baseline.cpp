@@ -9,7 +9,8 @@ namespace retap {
 
 Baseline baseline_of(const ScriptTest& test, Trials& trials) {
   if (test.settings.xfail) return {.notes = {"left out: it is a known bug"}};
-  if (const Verdict verdict = trials.run_written(test); verdict.status != TestStatus::passed) {
+  const Verdict verdict = trials.run_written(test);
+ if (verdict.status != TestStatus::passed) {
     return {.fails = true,
             .notes = {"it does not pass as it stands: " + finding_words(verdict.findings.front())}};
   }
@@ -19,8 +20,8 @@ Baseline baseline_of(const ScriptTest& test, Trials& trials) {
             .needs_its_take = true};
   }
   ScriptTest plain = test;
-  Baseline baseline;
-  if (std::erase_if(plain.expectations, is_snapshot) != 0) {
+  Baseline baseline{.notes = verdict.paces};
+ if (std::erase_if(plain.expectations, is_snapshot) != 0) {
     baseline.notes.emplace_back("its snapshot is left out, since any other input changes it");
   }
   if (std::ranges::all_of(plain.expectations, &Expectation::required)) return baseline;
