@@ -51,5 +51,5 @@ install(DIRECTORY replayer/integrations/godot DESTINATION "${data_folder}")
 install(DIRECTORY fixtures/platformer fixtures/brawler DESTINATION "${data_folder}/fixtures"
         REGEX "\\.[ch]pp$" EXCLUDE)
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)

@@ -69,7 +69,8 @@ ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
 
   LiveLine line;
   const auto source = arguments.source.open(true, line.teller());
-  const RunSummary summary = record_play(spec, options, *source,
+  const RunSummary summary = record_play(
+      spec, options, *source,
       [&](const TakeHeader& header) {
         return std::make_unique<ShownTake>(arguments, header, line);
       },

@@ -40,10 +40,11 @@ std::string format_bisection(const Bisection& bisection) {
   }
   const Commit& first = bisection.suspects.at(0);
   Marking marking;
- for (const TestedCommit& tested : bisection.tested) {
+  for (const TestedCommit& tested : bisection.tested) {
     if (tested.commit.hash == first.hash) marking = tested.marking;
   }
-  return fmt::format("\nthe first bad commit is {}\n  {}\n{}{}\n", quote(first.subject), printable(marking.why), format_paces(marking), first.hash);
+  return fmt::format("\nthe first bad commit is {}\n  {}\n{}{}\n", quote(first.subject),
+                     printable(marking.why), format_paces(marking), first.hash);
 }
 
 std::string format_bisection_json(const Bisection& bisection) {
@@ -64,7 +65,8 @@ std::string format_marking(const Marking& marking, bool json) {
   if (json) return json_line(marking_json(marking));
   const std::string heading = first_line(marking.why);
   return fmt::format("{}{}{}{}\n", mark_name(marking.mark), marking.why.empty() ? "" : ": ",
-                     printable(heading), marking.why.substr(heading.size())) + format_paces(marking);
+                     printable(heading), marking.why.substr(heading.size())) +
+         format_paces(marking);
 }
 
 }  // namespace retap

@@ -21,7 +21,7 @@ struct Marking {
   std::string why{};  ///< its first line is enough for a list
   /// Of a skip: what is followed fails, but at other rates, on the other side, or by another crash.
   bool fails_otherwise = false;
- std::vector<std::string> paces{};  ///< of a bad commit, as in `Verdict`
+  std::vector<std::string> paces{};  ///< of a bad commit, as in `Verdict`
 };
 
 /// Runs a test with one commit's game.

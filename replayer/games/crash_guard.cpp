@@ -14,8 +14,8 @@
 #include <tuple>
 
 #include "games/game_in_process.hpp"
-#include "games/process_end.hpp"
 #include "games/heartbeat.hpp"
+#include "games/process_end.hpp"
 
 namespace retap {
 namespace {

@@ -25,7 +25,8 @@ RunSummary run(const RunSpec& spec, Feed& feed, const FrameObserver& observer) {
   const GameInProcess in_process(spec.game.kind);
   Watchdog watchdog(options.timeout.value_or(kDefaultTimeout));
   const std::unique_ptr<Game> game = make_game(spec.game, spec.setup, options);
-  RunSummary summary = run_game(spec, *game, input, point ? &*point : nullptr, watchdog.fed_by(observer));
+  RunSummary summary =
+      run_game(spec, *game, input, point ? &*point : nullptr, watchdog.fed_by(observer));
   if (spec.game.kind == GameKind::sdl) summary.pace.frames = pictures;
   return summary;
 }

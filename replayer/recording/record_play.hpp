@@ -4,11 +4,11 @@
 #include <memory>
 #include <optional>
 
+#include "games/crash_guard.hpp"
 #include "games/fresh_home.hpp"
 #include "games/game_in_process.hpp"
 #include "live/live_source.hpp"
 #include "run/run.hpp"
-#include "games/crash_guard.hpp"
 
 namespace retap {
 
@@ -39,8 +39,8 @@ inline RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& sou
   spec.options.on_picture = [&] { ++pictures; };
   const GameInProcess in_process(spec.game.kind);
   Watchdog watchdog(spec.options.timeout.value_or(kDefaultTimeout));
-  RunSummary summary = record_game(spec, *make_game(spec.game, spec.setup, spec.options), options, source,
-                     open_sink, watchdog.fed_by(observer));
+  RunSummary summary = record_game(spec, *make_game(spec.game, spec.setup, spec.options), options,
+                                   source, open_sink, watchdog.fed_by(observer));
   if (spec.game.kind == GameKind::sdl) summary.pace.frames = pictures;
   return summary;
 }

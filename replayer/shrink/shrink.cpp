@@ -205,7 +205,7 @@ Shrunk shrink(std::span<const ScriptTest> tests, const ShrinkOptions& options) {
   shrunk->runs = trials.runs();
   shrunk->notes = notes_on(shrunk->test, isolated, smallest, options.good.has_value());
   shrunk->notes.insert(shrunk->notes.end(), paces.begin(), paces.end());
- return std::move(*shrunk);
+  return std::move(*shrunk);
 }
 
 }  // namespace retap

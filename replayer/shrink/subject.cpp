@@ -71,7 +71,8 @@ Subject find_subject(std::span<const ScriptTest> tests, Trials& trials,
     options.progress("running " + quote(test->name), 0, 0);
     const Verdict verdict = first_failing_runs(*test, trials);
     if (std::optional<Failure> failure = Failure::pick(*test, verdict)) {
-      return at_steady_rate({*test, std::move(*failure), verdict.paces}, options.good.has_value(), trials);
+      return at_steady_rate({*test, std::move(*failure), verdict.paces}, options.good.has_value(),
+                            trials);
     }
     if (obstacle || verdict.status == TestStatus::passed) continue;
     obstacle = Error(fmt::format("nothing to shrink: {} {}\n{}", quote(test->name),

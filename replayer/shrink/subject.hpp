@@ -11,7 +11,7 @@ namespace retap {
 struct Subject {
   ScriptTest test;
   Failure failure;
- std::vector<std::string> paces;  ///< as in `Verdict`
+  std::vector<std::string> paces;  ///< as in `Verdict`
 };
 
 /// The first test that fails, known bugs last. Throws `Error` if none has a failure to follow.

@@ -10,7 +10,7 @@ namespace retap {
 Baseline baseline_of(const ScriptTest& test, Trials& trials) {
   if (test.settings.xfail) return {.notes = {"left out: it is a known bug"}};
   const Verdict verdict = trials.run_written(test);
- if (verdict.status != TestStatus::passed) {
+  if (verdict.status != TestStatus::passed) {
     return {.fails = true,
             .notes = {"it does not pass as it stands: " + finding_words(verdict.findings.front())}};
   }
@@ -21,7 +21,7 @@ Baseline baseline_of(const ScriptTest& test, Trials& trials) {
   }
   ScriptTest plain = test;
   Baseline baseline{.notes = verdict.paces};
- if (std::erase_if(plain.expectations, is_snapshot) != 0) {
+  if (std::erase_if(plain.expectations, is_snapshot) != 0) {
     baseline.notes.emplace_back("its snapshot is left out, since any other input changes it");
   }
   if (std::ranges::all_of(plain.expectations, &Expectation::required)) return baseline;

@@ -42,12 +42,12 @@ TEST_F(Analyses, EachGivesTheRateThatTheGameReallyRanAt) {
   const std::string head = "game sdl ./frail capped\ntest \"t\"\nat 105ms tap key.space for 99ms\n";
   scratch.write("holds.retap", head + "expect once print:moved");
   scratch.write("fails.retap", head + "expect no print:moved");
-  for (const char* command : {"test holds.retap", "margin holds.retap --limit 20ms",
-                              "stress holds.retap --seeds 1", "shrink fails.retap -o small.retap",
-                              "bisect fails.retap --step",
-                              "record -o play.take --duration 1s --rate 144hz -- ./frail capped"}) {
+  for (const char* command :
+       {"test holds.retap", "margin holds.retap --limit 20ms", "stress holds.retap --seeds 1",
+        "shrink fails.retap -o small.retap", "bisect fails.retap --step",
+        "record -o play.take --duration 1s --rate 144hz -- ./frail capped"}) {
     const auto result = scratch.shell(std::string("SDL_VIDEODRIVER=dummy retap ") + command);
- EXPECT_THAT(result.out + result.err, testing::HasSubstr(", which is ")) << command;
+    EXPECT_THAT(result.out + result.err, testing::HasSubstr(", which is ")) << command;
   }
 }
 

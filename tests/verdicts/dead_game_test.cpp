@@ -83,10 +83,11 @@ echo '{"kind":"event","name":"state:up"}' >&3
 }
 
 TEST_F(DeadGame, ALibraryThatHangsTimesOutUnderEveryCommand) {
-  for (const char* command :
-       {"replay taps.txt", "latency taps.txt", "draft taps.txt",
-        "compare taps.txt --rates 30hz 60hz", "why taps.txt state:x --at 1s", "record -o hung.take"}) {
-    EXPECT_THAT(scratch.shell(std::string("SDL_VIDEODRIVER=dummy retap ") + command + " --timeout 200ms --set fault=hang --game lib:" +
+  for (const char* command : {"replay taps.txt", "latency taps.txt", "draft taps.txt",
+                              "compare taps.txt --rates 30hz 60hz", "why taps.txt state:x --at 1s",
+                              "record -o hung.take"}) {
+    EXPECT_THAT(scratch.shell(std::string("SDL_VIDEODRIVER=dummy retap ") + command +
+                              " --timeout 200ms --set fault=hang --game lib:" +
                               build_path("tests/games/libfaulty.so")),
                 EndsSaying(1, "took over 200ms for one frame"));
   }
