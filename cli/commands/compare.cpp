@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
 #include "compare/comparison_report.hpp"
-#include "files/output_file.hpp"
 #include "html/compare_page.hpp"
 #include "script/script.hpp"
 #include "support/progress_bar.hpp"

@@ -4,9 +4,9 @@
 
 #include <filesystem>
 
+#include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
 #include "expect/wording.hpp"
-#include "files/output_file.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"
 

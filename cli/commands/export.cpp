@@ -1,8 +1,8 @@
 #include <cstdio>
 
+#include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
 #include "export/export_take.hpp"
-#include "files/output_file.hpp"
 #include "support/run_flags.hpp"
 #include "support/take_flags.hpp"
 

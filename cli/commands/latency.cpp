@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "files/output_file.hpp"
 #include "html/latency_page.hpp"
 #include "script/script.hpp"
 #include "support/progress_bar.hpp"

@@ -4,8 +4,8 @@
 #include <limits>
 #include <memory>
 
+#include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "files/output_file.hpp"
 #include "live/capture.hpp"
 #include "recording/record_play.hpp"
 #include "support/live_line.hpp"

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
+#include "base/command_files.hpp"
 #include "commands/subcommands.hpp"
-#include "files/command_files.hpp"
 #include "summary/salvage_report.hpp"
 #include "support/take_flags.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <memory>
 
+#include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "files/output_file.hpp"
 #include "report/input_files.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "files/output_file.hpp"
 #include "support/names.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"

@@ -5,8 +5,8 @@
 #include <memory>
 #include <set>
 
+#include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "files/output_file.hpp"
 #include "html/test_page.hpp"
 #include "report/failure_artifacts.hpp"
 #include "report/stale_results.hpp"

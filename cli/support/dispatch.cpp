@@ -5,14 +5,14 @@
 #include <cstdio>
 #include <span>
 
+#include "base/command_files.hpp"
+#include "base/process/temporary_folder.hpp"
+#include "base/quoting.hpp"
 #include "commands/subcommands.hpp"
-#include "files/command_files.hpp"
-#include "files/temporary_folder.hpp"
 #include "games/crash_guard.hpp"
 #include "retap/main.hpp"
 #include "run/run_failure.hpp"
 #include "support/names.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

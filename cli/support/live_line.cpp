@@ -9,7 +9,7 @@
 #include <cstdio>
 #include <sstream>
 
-#include "text/words.hpp"
+#include "base/quoting.hpp"
 
 namespace retap {
 namespace {

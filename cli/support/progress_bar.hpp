@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "run/progress.hpp"
+#include "base/progress.hpp"
 
 namespace retap {
 

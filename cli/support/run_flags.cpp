@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include "files/command_files.hpp"
+#include "base/command_files.hpp"
+#include "base/quoting.hpp"
 #include "report/input_files.hpp"
 #include "retap/bindings_file.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 

@@ -1,11 +1,11 @@
 #include "support/source_flags.hpp"
 
-#include "files/command_files.hpp"
+#include "base/command_files.hpp"
+#include "base/quoting.hpp"
 #include "live/evdev_source.hpp"
 #include "live/key_choice.hpp"
 #include "retap/bindings_file.hpp"
 #include "retap/error.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 

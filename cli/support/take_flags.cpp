@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "files/command_files.hpp"
-#include "files/output_file.hpp"
+#include "base/command_files.hpp"
+#include "base/output_file.hpp"
+#include "base/quoting.hpp"
 #include "support/run_flags.hpp"
 #include "take/take_writer.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <string>
 
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 #include "summary/take_summary.hpp"
 #include "support/flags.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "files/line_reader.hpp"
+#include "base/input_file.hpp"
 
 namespace retap {
 

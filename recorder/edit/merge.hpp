@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 
 namespace retap {
 

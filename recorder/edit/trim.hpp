@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 
 namespace retap {
 

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
+#include "base/quoting.hpp"
 #include "export/control_reading.hpp"
 #include "export/exporter.hpp"
 #include "model/game_state.hpp"
 #include "model/record_names.hpp"
 #include "model/validate.hpp"
 #include "support/numbers.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

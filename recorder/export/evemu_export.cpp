@@ -1,12 +1,12 @@
 #include <fmt/format.h>
 #include <linux/input.h>
 
+#include "base/quoting.hpp"
 #include "export/exporter.hpp"
 #include "export/kernel_device.hpp"
 #include "model/sample_codec.hpp"
 #include "model/scale.hpp"
 #include "model/validate.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "export/exporter.hpp"
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 
 namespace retap {
 

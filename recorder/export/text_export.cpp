@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/input_file.hpp"
 #include "export/control_reading.hpp"
 #include "export/exporter.hpp"
-#include "files/line_reader.hpp"
 #include "model/game_state.hpp"
 #include "model/record_names.hpp"
 #include "model/scale.hpp"

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "text/words.hpp"
+#include "base/quoting.hpp"
 
 namespace retap {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "files/line_reader.hpp"
+#include "base/input_file.hpp"
 #include "logs/log_parser.hpp"
 #include "support/names.hpp"
 

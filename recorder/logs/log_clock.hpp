@@ -1,6 +1,6 @@
 #pragma once
 
-#include "files/line_reader.hpp"
+#include "base/input_file.hpp"
 #include "logs/notices.hpp"
 #include "retap/time.hpp"
 

@@ -3,9 +3,9 @@
 #include <memory>
 #include <vector>
 
+#include "base/input_file.hpp"
 #include "evdev/codes.hpp"
 #include "evdev/description.hpp"
-#include "files/line_reader.hpp"
 #include "logs/notices.hpp"
 #include "logs/scanner.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/quoting.hpp"
 #include "export/take_json.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/quoting.hpp"
 #include "health/health_report.hpp"
 #include "summary/take_summary.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "files/open_input.hpp"
 #include "health/health.hpp"
+#include "open/open_input.hpp"
 #include "retap/error.hpp"
 
 namespace retap {

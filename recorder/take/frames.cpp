@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
+#include "base/file_kind.hpp"
 #include "retap/error.hpp"
-#include "take/magic.hpp"
 
 namespace retap {
 namespace {

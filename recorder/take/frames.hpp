@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "files/input_file.hpp"
+#include "base/input_file.hpp"
 
 namespace retap {
 

@@ -4,8 +4,8 @@
 #include <chrono>
 #include <cstring>
 
+#include "base/background_file.hpp"
 #include "retap/error.hpp"
-#include "take/background_file.hpp"
 #include "take/take_encoder.hpp"
 #include "take/take_reader.hpp"
 #include "take/take_writer.hpp"

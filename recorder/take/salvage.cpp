@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <functional>
 
+#include "base/file_kind.hpp"
 #include "retap/error.hpp"
 #include "take/block.hpp"
 #include "take/frames.hpp"
-#include "take/magic.hpp"
 
 namespace retap {
 namespace {

@@ -1,6 +1,6 @@
 #include "take/take_writer.hpp"
 
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 #include "take/take_encoder.hpp"
 
 namespace retap {

@@ -10,8 +10,8 @@
 #include <span>
 #include <string>
 
+#include "base/quoting.hpp"
 #include "retap/sample.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 

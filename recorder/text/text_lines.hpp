@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "files/line_reader.hpp"
+#include "base/input_file.hpp"
 #include "text/declarations.hpp"
 
 namespace retap {

@@ -5,9 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "base/quoting.hpp"
 #include "retap/control.hpp"
 #include "retap/time.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 

@@ -6,10 +6,10 @@
 #include <bit>
 #include <set>
 
+#include "base/process/signals.hpp"
 #include "bisect/commit_tester.hpp"
 #include "bisect/git.hpp"
 #include "bisect/work_tree.hpp"
-#include "live/stop_signals.hpp"
 
 namespace retap {
 namespace {

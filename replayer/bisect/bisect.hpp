@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "bisect/marking.hpp"
-#include "run/progress.hpp"
 #include "script/script.hpp"
 
 namespace retap {

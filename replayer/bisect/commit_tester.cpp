@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "base/output_file.hpp"
 #include "bisect/tool.hpp"
 #include "expect/snapshot_file.hpp"
 #include "expect/wording.hpp"
-#include "files/output_file.hpp"
 #include "script/format_script.hpp"
 #include "script/parse_script.hpp"
 #include "suite/run_isolated.hpp"

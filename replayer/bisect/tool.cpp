@@ -4,9 +4,9 @@
 
 #include <array>
 
+#include "base/process/signals.hpp"
 #include "games/game_output.hpp"
 #include "games/kept_process.hpp"
-#include "live/stop_signals.hpp"
 
 namespace retap {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/output_file.hpp"
+#include "base/quoting.hpp"
 #include "bisect/git.hpp"
-#include "files/output_file.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

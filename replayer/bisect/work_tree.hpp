@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "files/temporary_folder.hpp"
+#include "base/process/temporary_folder.hpp"
 
 // Each commit gets a new clone, so that nothing from another's build or run can decide its verdict.
 // A clone is a copy of a small template, made once for the user's repository and once for each

@@ -3,10 +3,10 @@
 #include <string>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "compare/difference.hpp"
 #include "outcomes/story.hpp"
 #include "playback/replay.hpp"
-#include "run/progress.hpp"
 
 namespace retap {
 

@@ -2,12 +2,11 @@
 
 #include <array>
 
+#include "base/quoting.hpp"
+#include "base/wording.hpp"
 #include "compare/comparison_report.hpp"
 #include "expect/wording.hpp"
-#include "report/shell_words.hpp"
 #include "script/script.hpp"
-#include "text/words.hpp"
-#include "trace/table.hpp"
 
 namespace retap {
 namespace {

@@ -7,10 +7,10 @@
 #include <list>
 #include <utility>
 
+#include "base/quoting.hpp"
 #include "expect/bindings_in_trace.hpp"
 #include "expect/wording.hpp"
 #include "retap/bindings.hpp"
-#include "text/words.hpp"
 #include "trace/event_kinds.hpp"
 
 namespace retap {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 #include "retap/error.hpp"
 #include "trace/trace_text.hpp"
 

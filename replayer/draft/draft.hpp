@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "run/progress.hpp"
+#include "base/progress.hpp"
 #include "suite/test_options.hpp"
 
 namespace retap {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "draft/draft.hpp"
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 #include "outcomes/story.hpp"
 
 namespace retap {

@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "base/output_file.hpp"
+#include "base/scratch_file.hpp"
 #include "expect/checks.hpp"
 #include "expect/snapshot_file.hpp"
-#include "files/output_file.hpp"
-#include "files/scratch_file.hpp"
 #include "logs/scanner.hpp"
 #include "trace/cause_index.hpp"
 #include "trace/trace_text.hpp"

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <utility>
 
-#include "files/line_reader.hpp"
+#include "base/input_file.hpp"
 #include "logs/scanner.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "files/line_reader.hpp"
+#include "base/input_file.hpp"
 #include "script/script.hpp"
 
 namespace retap {

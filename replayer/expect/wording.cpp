@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "text/words.hpp"
+#include "base/quoting.hpp"
 #include "trace/trace_text.hpp"
 
 namespace retap {
@@ -11,18 +11,6 @@ std::string_view relation_words(Relation relation) {
   constexpr std::array<std::string_view, 6> kWords{"",         "anything but ", "less than ",
                                                    "at most ", "more than ",    "at least "};
   return kWords.at(static_cast<std::size_t>(relation));
-}
-
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-std::string first_line(std::string_view text) {
-  return std::string(text.substr(0, text.find('\n')));
-}
-
-std::string place_words(const Place& place) {
-  return printable(place.line == 0 ? place.file : fmt::format("{}:{}", place.file, place.line));
 }
 
 std::string when_words(Micros time, std::int64_t frame) {

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "base/wording.hpp"
 #include "script/expectation.hpp"
 
 // Phrases that failures share.
@@ -10,15 +11,6 @@ namespace retap {
 
 /// What stands before a number: nothing for `==`, `at most ` for `<=`.
 std::string_view relation_words(Relation relation);
-
-/// `1 run`, `3 runs`.
-std::string counted(std::int64_t count, std::string_view noun);
-
-/// Without its line end.
-std::string first_line(std::string_view text);
-
-/// `jump.retap:3`, or the file alone where there is no line.
-std::string place_words(const Place& place);
 
 /// `at 105ms (frame 4)`
 std::string when_words(Micros time, std::int64_t frame);

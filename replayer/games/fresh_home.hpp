@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "files/temporary_folder.hpp"
+#include "base/process/temporary_folder.hpp"
 #include "games/game_spec.hpp"
 
 namespace retap {

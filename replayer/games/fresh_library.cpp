@@ -9,9 +9,9 @@
 #include <cstring>
 #include <filesystem>
 
-#include "files/input_file.hpp"
+#include "base/input_file.hpp"
+#include "base/quoting.hpp"
 #include "games/elf_image.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

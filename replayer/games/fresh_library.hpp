@@ -4,8 +4,8 @@
 
 #include <string>
 
+#include "base/handle.hpp"
 #include "games/descriptor.hpp"
-#include "live/handle.hpp"
 
 namespace retap {
 

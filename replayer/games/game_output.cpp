@@ -2,8 +2,8 @@
 
 #include <array>
 
+#include "base/quoting.hpp"
 #include "run/run_failure.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -6,10 +6,10 @@
 #include <array>
 #include <cmath>
 
+#include "base/quoting.hpp"
 #include "retap/error.hpp"
 #include "run/run_failure.hpp"
 #include "support/names.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -5,13 +5,13 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/quoting.hpp"
 #include "games/library_game.hpp"
 #include "games/process_game.hpp"
 #include "retap/error.hpp"
 #include "sdl/preload_library.hpp"
 #include "sdl/sdl_game.hpp"
 #include "support/names.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

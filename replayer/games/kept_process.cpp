@@ -15,7 +15,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "text/words.hpp"
+#include "base/quoting.hpp"
 
 namespace retap {
 namespace {

@@ -8,12 +8,12 @@
 #include <filesystem>
 #include <tuple>
 
+#include "base/quoting.hpp"
 #include "games/c_views.hpp"
 #include "games/fresh_library.hpp"
 #include "games/game_requests.hpp"
 #include "run/run_failure.hpp"
 #include "support/names.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -5,13 +5,13 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
+#include "base/quoting.hpp"
 #include "games/crash_guard.hpp"
 #include "games/game_channel.hpp"
 #include "games/game_requests.hpp"
 #include "games/protocol_reports.hpp"
 #include "run/run_failure.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

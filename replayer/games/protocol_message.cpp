@@ -7,10 +7,10 @@
 #include <cmath>
 #include <span>
 
+#include "base/quoting.hpp"
 #include "games/game_requests.hpp"
 #include "run/run_failure.hpp"
 #include "support/names.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

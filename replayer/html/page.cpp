@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/quoting.hpp"
 #include "html/packing.hpp"
 #include "report/sharing.hpp"
-#include "text/words.hpp"
 
 namespace retap::html {
 namespace {

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "html/gather.hpp"
-#include "run/progress.hpp"
 
 namespace retap::html {
 

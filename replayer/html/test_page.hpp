@@ -3,8 +3,8 @@
 #include <span>
 #include <string>
 
+#include "base/progress.hpp"
 #include "report/test_report.hpp"
-#include "run/progress.hpp"
 #include "suite/test_options.hpp"
 
 namespace retap {

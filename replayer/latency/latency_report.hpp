@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "latency/stage_latency.hpp"
 #include "playback/replay.hpp"
-#include "run/progress.hpp"
 
 namespace retap {
 

@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
+#include "base/quoting.hpp"
+#include "base/wording.hpp"
 #include "latency/press_table.hpp"
-#include "text/words.hpp"
-#include "trace/table.hpp"
 
 namespace retap {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "run/progress.hpp"
+#include "base/progress.hpp"
 #include "script/script.hpp"
 
 namespace retap {

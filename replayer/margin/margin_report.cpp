@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
+#include "base/wording.hpp"
 #include "expect/wording.hpp"
 #include "inputs/timeline.hpp"
 #include "margin/margin.hpp"
 #include "script/format_script.hpp"
 #include "trace/json.hpp"
-#include "trace/table.hpp"
 
 namespace retap {
 namespace {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "files/scratch_file.hpp"
+#include "base/scratch_file.hpp"
 #include "outcomes/outcomes.hpp"
 #include "trace/frame_codec.hpp"
 

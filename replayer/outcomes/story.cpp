@@ -6,8 +6,8 @@
 #include <ranges>
 #include <set>
 
-#include "text/words.hpp"
-#include "trace/table.hpp"
+#include "base/quoting.hpp"
+#include "base/wording.hpp"
 #include "trace/trace_text.hpp"
 
 namespace retap {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "text/words.hpp"
+#include "base/quoting.hpp"
 
 namespace retap {
 namespace {

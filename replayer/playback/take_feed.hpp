@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 #include "run/run.hpp"
 
 namespace retap {

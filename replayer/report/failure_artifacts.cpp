@@ -1,6 +1,6 @@
 #include "report/failure_artifacts.hpp"
 
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 #include "report/sharing.hpp"
 #include "suite/test_player.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "base/command_files.hpp"
 #include "expect/snapshot_file.hpp"
-#include "files/command_files.hpp"
 #include "sdl/program_check.hpp"
 
 namespace retap {

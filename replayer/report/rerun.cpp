@@ -1,4 +1,4 @@
-#include "report/shell_words.hpp"
+#include "base/quoting.hpp"
 #include "report/test_report.hpp"
 
 namespace retap {

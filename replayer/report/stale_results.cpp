@@ -5,9 +5,9 @@
 #include <map>
 #include <set>
 
+#include "base/command_files.hpp"
+#include "base/output_file.hpp"
 #include "expect/snapshot_file.hpp"
-#include "files/command_files.hpp"
-#include "files/output_file.hpp"
 #include "script/parse_script.hpp"
 #include "suite/test_player.hpp"
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/quoting.hpp"
 #include "playback/restore_point.hpp"
 #include "retap/bindings.hpp"
 #include "run/next_frame.hpp"
 #include "support/names.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 

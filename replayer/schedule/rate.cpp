@@ -9,10 +9,10 @@
 #include <ranges>
 #include <vector>
 
+#include "base/quoting.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

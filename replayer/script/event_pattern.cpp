@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "base/quoting.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <map>
 
-#include "files/line_reader.hpp"
+#include "base/input_file.hpp"
 #include "logs/scanner.hpp"
 #include "script/parse_expectation.hpp"
 #include "script/parse_setting.hpp"

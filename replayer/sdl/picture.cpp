@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <memory>
 
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 #include "retap/error.hpp"
 
 namespace retap {

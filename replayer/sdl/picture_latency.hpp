@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "run/progress.hpp"
+#include "base/progress.hpp"
 #include "run/run.hpp"
 #include "trace/event_kinds.hpp"
 

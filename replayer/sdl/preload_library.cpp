@@ -8,10 +8,10 @@
 #include <span>
 #include <vector>
 
+#include "base/quoting.hpp"
 #include "games/descriptor.hpp"
 #include "integrations/home/user_database.hpp"
 #include "retap/error.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

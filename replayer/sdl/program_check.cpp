@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <sstream>
 
-#include "files/input_file.hpp"
+#include "base/input_file.hpp"
 #include "games/elf_image.hpp"
 #include "retap/error.hpp"
 

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <utility>
 
+#include "base/quoting.hpp"
 #include "retap/error.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

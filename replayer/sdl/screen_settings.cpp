@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/quoting.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/quoting.hpp"
 #include "games/process_game.hpp"
 #include "retap/error.hpp"
 #include "run/run_failure.hpp"
@@ -11,7 +12,6 @@
 #include "sdl/picture_latency.hpp"
 #include "sdl/program_check.hpp"
 #include "sdl/screen.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

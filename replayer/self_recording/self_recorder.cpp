@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "live/live_clock.hpp"
+#include "base/system.hpp"
 #include "recording/record_play.hpp"
 #include "self_recording/recent_play.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "run/progress.hpp"
+#include "base/progress.hpp"
 #include "suite/verdict.hpp"
 
 namespace retap {

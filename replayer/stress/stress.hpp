@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/progress.hpp"
 #include "report/test_report.hpp"
-#include "run/progress.hpp"
 #include "stress/faults.hpp"
 
 namespace retap {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/wording.hpp"
 #include "expect/wording.hpp"
 #include "script/format_script.hpp"
 #include "stress/stress.hpp"
 #include "trace/json.hpp"
-#include "trace/table.hpp"
 
 namespace retap {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 #include "trace/trace_text.hpp"
 
 namespace retap {

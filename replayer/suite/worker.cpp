@@ -15,7 +15,7 @@
 #include <iostream>
 #include <vector>
 
-#include "files/temporary_folder.hpp"
+#include "base/process/temporary_folder.hpp"
 #include "games/heartbeat.hpp"
 
 namespace retap {

@@ -5,7 +5,7 @@
 #include <bit>
 #include <utility>
 
-#include "text/words.hpp"
+#include "base/quoting.hpp"
 #include "trace/fnv1a.hpp"
 #include "trace/json.hpp"
 #include "trace/trace_text.hpp"

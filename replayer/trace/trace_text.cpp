@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "text/words.hpp"
+#include "base/quoting.hpp"
 
 namespace retap {
 namespace {

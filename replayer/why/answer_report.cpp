@@ -4,8 +4,8 @@
 
 #include <array>
 
+#include "base/quoting.hpp"
 #include "script/script.hpp"
-#include "text/words.hpp"
 #include "trace/json.hpp"
 
 namespace retap {

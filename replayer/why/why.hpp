@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "base/progress.hpp"
 #include "outcomes/story.hpp"
 #include "playback/replay.hpp"
-#include "run/progress.hpp"
 #include "script/event_pattern.hpp"
 
 namespace retap {

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "bare_loop.hpp"
-#include "files/open_input.hpp"
-#include "live/handle.hpp"
+#include "base/handle.hpp"
+#include "open/open_input.hpp"
 #include "take/take_encoder.hpp"
 #include "workload_files.hpp"
 

@@ -23,7 +23,6 @@ int main(void) {
 })";
 
 constexpr const char* kOtherFile = R"(
-#include <retap/retap.h>
 void report(void) {
   char room[] = "hall";
   RETAP_EVENT("state:ready");

@@ -2,11 +2,11 @@
 
 #include <csignal>
 
+#include "base/quoting.hpp"
 #include "browser.hpp"
 #include "html/test_page.hpp"
 #include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
-#include "text/words.hpp"
 
 namespace retap::test {
 namespace {

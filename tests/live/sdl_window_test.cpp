@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "live/handle.hpp"
+#include "base/handle.hpp"
 #include "live/live_source.hpp"
 #include "live/rigs/recorder_process.hpp"
 #include "live/sdl/subsystem.hpp"

@@ -1,7 +1,7 @@
 #include <filesystem>
 
-#include "files/line_reader.hpp"
-#include "files/output_file.hpp"
+#include "base/input_file.hpp"
+#include "base/output_file.hpp"
 #include "takes.hpp"
 
 namespace retap::test {

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 #include "retap/sample.hpp"
 #include "support/scratch.hpp"
 

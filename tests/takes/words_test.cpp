@@ -1,5 +1,4 @@
-#include "text/words.hpp"
-
+#include "base/quoting.hpp"
 #include "support/property.hpp"
 #include "takes.hpp"
 

@@ -4,10 +4,10 @@
 #include <map>
 #include <thread>
 
+#include "base/process/signals.hpp"
+#include "base/system.hpp"
 #include "live/evdev/seating.hpp"
-#include "live/live_clock.hpp"
 #include "live/sdl/game_window.hpp"
-#include "live/stop_signals.hpp"
 
 namespace retap {
 namespace {

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "live/live_clock.hpp"
+#include "base/system.hpp"
 
 namespace retap {
 namespace {

@@ -9,9 +9,9 @@
 #include <fstream>
 #include <system_error>
 
+#include "base/quoting.hpp"
+#include "base/system.hpp"
 #include "evdev/layout.hpp"
-#include "live/live_clock.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

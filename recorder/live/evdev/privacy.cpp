@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/quoting.hpp"
 #include "evdev/layout.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "live/live_clock.hpp"
+#include "base/quoting.hpp"
+#include "base/system.hpp"
 #include "retap/error.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 

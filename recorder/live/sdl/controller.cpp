@@ -8,9 +8,9 @@
 #include <system_error>
 #include <utility>
 
+#include "base/quoting.hpp"
 #include "evdev/sdl_mapping.hpp"
 #include "live/evdev/node.hpp"
-#include "text/words.hpp"
 
 namespace retap {
 namespace {

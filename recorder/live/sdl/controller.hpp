@@ -6,7 +6,7 @@
 #include <memory>
 #include <vector>
 
-#include "live/handle.hpp"
+#include "base/handle.hpp"
 #include "live/sdl/feedback.hpp"
 #include "live/sdl/roster.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <SDL.h>
 
-#include "live/handle.hpp"
+#include "base/handle.hpp"
 #include "retap/output.hpp"
 
 namespace retap {

@@ -4,7 +4,7 @@
 
 #include <memory>
 
-#include "live/handle.hpp"
+#include "base/handle.hpp"
 #include "live/live_source.hpp"
 #include "live/sdl/subsystem.hpp"
 

@@ -4,7 +4,8 @@
 #include <map>
 #include <thread>
 
-#include "live/live_clock.hpp"
+#include "base/process/signals.hpp"
+#include "base/system.hpp"
 #include "live/live_source.hpp"
 #include "live/sdl/controller.hpp"
 #include "live/sdl/desktop.hpp"
@@ -12,7 +13,6 @@
 #include "live/sdl/recorder_window.hpp"
 #include "live/sdl/roster.hpp"
 #include "live/sdl/subsystem.hpp"
-#include "live/stop_signals.hpp"
 #include "retap/error.hpp"
 
 namespace retap {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <random>
 
-#include "files/input_file.hpp"
+#include "base/input_file.hpp"
 #include "fuzz/targets/memory_file.hpp"
 #include "fuzz/targets/targets.hpp"
 #include "take/frames.hpp"

@@ -1,12 +1,12 @@
 #include <functional>
 
 #include "export/exporter.hpp"
-#include "files/open_input.hpp"
 #include "fuzz/targets/memory_file.hpp"
 #include "fuzz/targets/targets.hpp"
 #include "logs/log_source.hpp"
 #include "model/copy_records.hpp"
 #include "model/sample_codec.hpp"
+#include "open/open_input.hpp"
 #include "retap/error.hpp"
 #include "summary/take_summary.hpp"
 #include "take/salvage.hpp"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "live/handle.hpp"
+#include "base/handle.hpp"
 #include "live/rigs/mock_input.hpp"
 
 namespace retap::test {

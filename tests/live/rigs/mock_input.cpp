@@ -11,7 +11,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "live/handle.hpp"
+#include "base/handle.hpp"
 
 namespace retap::test {
 namespace {

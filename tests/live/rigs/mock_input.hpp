@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "base/system.hpp"
 #include "evdev/description.hpp"
-#include "live/live_clock.hpp"
 
 namespace retap::test {
 

@@ -1,8 +1,9 @@
-#include "text/words.hpp"
+#include "base/quoting.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <string_view>
 
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
@@ -65,6 +66,23 @@ Word take_word(std::string_view& rest) {
   return word;
 }
 
+std::string shell_quote(std::string_view text) {
+  constexpr std::string_view kPlain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@%";
+  if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) {
+    return std::string(text);
+  }
+  // Control characters would be lost on their way to the terminal, so they are spelled out.
+  const bool spelled = printable(text) != text;
+  const std::string escaped = quote(text);
+  std::string quoted = spelled ? "$'" : "'";
+  for (const char letter :
+       spelled ? std::string_view(escaped).substr(1, escaped.size() - 2) : text) {
+    quoted += letter != '\'' ? std::string(1, letter) : spelled ? "\\'" : "'\\''";
+  }
+  return quoted + '\'';
+}
+
 }  // namespace
 
 std::vector<Word> split_words(std::string_view line) {
@@ -120,6 +138,12 @@ std::string printable(std::string_view text) {
                  (control_length(last_two) == 2 ? 2 : control_length({&shown.back(), 1})));
   }
   return shown;
+}
+
+std::string shell_line(const std::vector<std::string>& words) {
+  std::string line;
+  for (const std::string& word : words) line += (line.empty() ? "" : " ") + shell_quote(word);
+  return line;
 }
 
 }  // namespace retap

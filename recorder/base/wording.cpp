@@ -1,10 +1,24 @@
-#include "trace/table.hpp"
+#include "base/wording.hpp"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "base/quoting.hpp"
+
 namespace retap {
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string first_line(std::string_view text) {
+  return std::string(text.substr(0, text.find('\n')));
+}
+
+std::string place_words(const Place& place) {
+  return printable(place.line == 0 ? place.file : fmt::format("{}:{}", place.file, place.line));
+}
 
 std::string format_table(const std::vector<TableRow>& rows, const std::string& indent) {
   std::vector<std::size_t> widths;

@@ -1,9 +1,9 @@
-#include "files/open_input.hpp"
+#include "open/open_input.hpp"
 
-#include "files/input_file.hpp"
+#include "base/file_kind.hpp"
+#include "base/input_file.hpp"
 #include "logs/foreign_formats.hpp"
 #include "logs/open_log.hpp"
-#include "take/magic.hpp"
 #include "take/take_reader.hpp"
 #include "text/text_reader.hpp"
 

@@ -1,4 +1,4 @@
-#include "files/temporary_folder.hpp"
+#include "base/process/temporary_folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

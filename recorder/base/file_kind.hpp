@@ -5,6 +5,8 @@
 
 namespace retap {
 
+// What a file is, told by its first bytes.
+
 inline constexpr std::string_view kTakeMagic = "\x89RETAP\r\n";
 
 /// Whether a file starts as a take does, even if it is cut or damaged there.
@@ -15,5 +17,8 @@ bool is_take(const std::string& path);
 /// Whether a file is named as a take and is empty or binary, as one is whose start was wiped.
 /// Throws `Error`.
 bool has_lost_its_magic(const std::string& path);
+
+/// A script may have any name, as do the settings that it includes and the lines that it plays.
+bool starts_as_script(std::string_view text);
 
 }  // namespace retap

@@ -5,6 +5,7 @@
 // What the running command reads and writes, so that no output replaces any of it. A file is known
 // under all its names: through links, and however its path is spelled. `InputFile` and `OutputFile`
 // note their own. A command notes beforehand what it will read only later, or in another process.
+
 namespace retap {
 
 /// The functions below remember nothing unless one of these exists.
@@ -30,5 +31,19 @@ FileUse use_of(const std::string& path);
 /// The absolute path with no link in it, at which the file is or would be made. It ends at a name
 /// under `/proc/PID/fd`, which stands for an open file and not for the path that this once had.
 std::string resolve_links(const std::string& path);
+
+/// What a file is written as, which decides what it may replace. None replaces a read-only file,
+/// another output of the command, or a file that the command reads.
+enum class FileRole : unsigned char {
+  take,      ///< replaces nothing without `--force`
+  script,    ///< likewise, and never a take
+  exported,  ///< replaces a take, a script or a program only with `--force`
+  report,    ///< never replaces those
+  artifact,  ///< named by retap, and may be written again; never replaces a take
+  snapshot,  ///< replaces the snapshot that was read
+};
+
+/// Throws `Error` if an output must not replace what is at `path`.
+void check_output(const std::string& path, FileRole role, bool force = false);
 
 }  // namespace retap

@@ -1,4 +1,4 @@
-#include "live/stop_signals.hpp"
+#include "base/process/signals.hpp"
 
 #include <atomic>
 

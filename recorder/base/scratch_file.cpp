@@ -1,4 +1,4 @@
-#include "files/scratch_file.hpp"
+#include "base/scratch_file.hpp"
 
 #include <fcntl.h>
 #include <unistd.h>

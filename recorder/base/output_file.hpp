@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "files/output_rules.hpp"
+#include "base/command_files.hpp"
 
 namespace retap {
 

@@ -1,4 +1,4 @@
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -14,7 +14,7 @@
 #include <tuple>
 #include <utility>
 
-#include "files/command_files.hpp"
+#include "base/command_files.hpp"
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 

@@ -1,12 +1,21 @@
-#include "files/command_files.hpp"
+#include "base/command_files.hpp"
 
+#include <fmt/core.h>
 #include <sys/stat.h>
 
+#include <algorithm>
+#include <array>
 #include <filesystem>
+#include <fstream>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <set>
+
+#include "base/file_kind.hpp"
+#include "base/output_file.hpp"
+#include "retap/error.hpp"
+#include "support/names.hpp"
 
 namespace retap {
 namespace {
@@ -61,6 +70,43 @@ void note(FileSet NotedFiles::*set, const std::string& path) {
   if (noted && !path.empty()) (*noted.*set).add(path);
 }
 
+namespace fs = std::filesystem;
+
+constexpr std::size_t kBytesToTellBy = std::size_t{64} << 10;
+
+/// Not through `InputFile`, which would make it an input.
+std::string start_of(const std::string& path) {
+  std::string start(kBytesToTellBy, '\0');
+  std::ifstream file(path, std::ios::binary);
+  start.resize(file.read(start.data(), std::ssize(start)).gcount());
+  return start;
+}
+
+bool is_named(const std::string& path, std::string_view extension) {
+  return lower_case(path).ends_with(extension) ||
+         lower_case(resolve_links(path)).ends_with(extension);
+}
+
+/// What the file is, if that is something that this role spares; else null.
+const char* spared_kind(const std::string& path, FileRole role) {
+  const std::string start = start_of(path);
+  if (starts_as_take(start) || (!start.empty() && is_named(path, ".take"))) return "a take";
+  if (role != FileRole::report && role != FileRole::exported) return nullptr;
+  if (is_named(path, ".retap") || starts_as_script(start)) return "a script";
+  return start.starts_with("\177ELF") ? "a program" : nullptr;
+}
+
+void check_use(const std::string& path, bool force) {
+  const FileUse use = use_of(path);
+  if (use == FileUse::output) {
+    throw Error({path},
+                "two of this command's outputs would be this one file; choose another name");
+  }
+  if (use == FileUse::none || (use == FileUse::converted_input && force)) return;
+  throw Error({path}, fmt::format("this command reads this file; choose another name{}",
+                                  use == FileUse::input ? "" : ", or replace it with --force"));
+}
+
 }  // namespace
 
 CommandFiles::CommandFiles() { noted.emplace(); }
@@ -104,6 +150,33 @@ std::string resolve_links(const std::string& path) {
     file = folder / target;
   }
   return file;
+}
+
+void check_output(const std::string& path, FileRole role, bool force) {
+  if (path.empty()) throw Error("the name of the file to write is empty");
+  std::error_code missing;
+  const fs::file_status status = fs::status(path, missing);
+  if (is_directory(status)) throw Error({path}, "this is a folder, not a file");
+  if (is_character_file(status) || descriptor_named_by(path)) return;  // nothing is replaced
+  if (role == FileRole::report && is_named(path, ".retap")) {
+    throw Error({path}, "this is a script's name; give the report a file of its own");
+  }
+  if (role != FileRole::snapshot) check_use(path, force);
+  if (!is_regular_file(status)) return;
+
+  if (is_read_only(path)) throw Error({path}, "the file is read-only, so it is not replaced");
+  if (is_standard_output(path) || is_standard_error(path)) {
+    throw Error({path}, "what this command prints goes to this file too; choose another name");
+  }
+  const bool can_force = role == FileRole::take || role == FileRole::exported;
+  if (can_force && force) return;
+  if (const char* kind = spared_kind(path, role)) {
+    throw Error({path}, fmt::format("this is {}; choose another name{}", kind,
+                                    can_force ? ", or replace it with --force" : ""));
+  }
+  if (role == FileRole::take || (role == FileRole::script && !force)) {
+    throw Error({path}, "the file exists; choose another name, or replace it with --force");
+  }
 }
 
 }  // namespace retap

@@ -1,4 +1,4 @@
-#include "take/background_file.hpp"
+#include "base/background_file.hpp"
 
 #include <unistd.h>
 
@@ -6,7 +6,7 @@
 #include <csignal>
 #include <utility>
 
-#include "files/output_file.hpp"
+#include "base/output_file.hpp"
 
 namespace retap {
 namespace {

@@ -1,0 +1,53 @@
+#include "base/file_kind.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <numeric>
+#include <sstream>
+
+#include "base/input_file.hpp"
+#include "retap/error.hpp"
+#include "support/names.hpp"
+
+namespace retap {
+
+bool starts_as_take(std::string_view start) {
+  start = start.substr(0, kTakeMagic.size());
+  const std::size_t alike = std::inner_product(start.begin(), start.end(), kTakeMagic.begin(),
+                                               std::size_t{0}, std::plus(), std::equal_to());
+  return alike > 0 && (alike == start.size() || alike + 1 == kTakeMagic.size());
+}
+
+bool starts_as_script(std::string_view text) {
+  constexpr auto kFirstWords = std::to_array<std::string_view>(
+      {"test", "game", "bindings", "set", "seed", "declare", "rates", "phases", "sampler", "run",
+       "restore", "allow", "xfail", "include", "at"});
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  while (!text.empty()) {
+    const std::string line(text.substr(0, text.find_first_of("\r\n")));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string first;
+    std::string second;
+    std::istringstream(line) >> first >> second;
+    if (first.empty() || first.starts_with('#')) continue;
+    return !second.empty() && std::ranges::count(kFirstWords, lower_case(first)) != 0;
+  }
+  return false;
+}
+
+bool is_take(const std::string& path) {
+  try {
+    return starts_as_take(InputFile(path).read(0, kTakeMagic.size()));
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+bool has_lost_its_magic(const std::string& path) {
+  if (!path.ends_with(".take")) return false;
+  const std::string start = InputFile(path).read(0, 4096);
+  return start.empty() || start.find('\0') != std::string::npos;
+}
+
+}  // namespace retap
