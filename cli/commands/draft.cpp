@@ -64,7 +64,7 @@ ExitStatus write_draft(const DraftOptions& options, const Invocation& invocation
   } else {
     tell_user(fmt::format(
         "wrote {}, which passes{}: {}, and {} more as comments, which fail in some runs",
-        options.output, request.settings.game.kind == GameKind::none ? " with no game" : "",
+        options.output, !request.settings.game.exists() ? " with no game" : "",
         counted(std::ssize(draft.test.expectations), "expectation"), draft.unsettled.size()));
   }
   return kFine;

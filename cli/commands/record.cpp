@@ -6,6 +6,7 @@
 
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
+#include "games/run_game.hpp"
 #include "live/capture.hpp"
 #include "recording/record_play.hpp"
 #include "support/live_line.hpp"
@@ -117,8 +118,7 @@ CommandBody declare_record(Flags& flags) {
     if (arguments->json && is_standard_output(arguments->output)) {
       throw Error("the take and --json cannot both go to standard output");
     }
-    return spec.game.kind == GameKind::none ? record_devices(*arguments)
-                                            : record_game(*arguments, spec);
+    return !spec.game.exists() ? record_devices(*arguments) : record_game(*arguments, spec);
   };
 }
 

@@ -30,7 +30,7 @@ ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocatio
   replay.spec.options.artifacts = options.artifacts;
 
   if (!options.pictures.empty()) {
-    if (replay.spec.game.kind != GameKind::sdl) throw Error("--pictures is for a game after --");
+    if (!replay.spec.game.kind->has_pictures) throw Error("--pictures is for a game after --");
     replay.spec.options.pictures = options.pictures;
   }
 

@@ -10,8 +10,8 @@
 #include "html/test_page.hpp"
 #include "report/failure_artifacts.hpp"
 #include "report/stale_results.hpp"
-#include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
+#include "suite/worker.hpp"
 #include "support/progress_bar.hpp"
 #include "support/script_flags.hpp"
 
@@ -99,7 +99,7 @@ ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invoca
       .snapshots = arguments.accept ? SnapshotMode::accept : SnapshotMode::candidate,
       .explain = true};
   std::vector<TestResult> results;
-  run_isolated(tests, options, arguments.workers, [&](std::size_t index, Verdict verdict) {
+  run_tests_in_workers(tests, options, arguments.workers, [&](std::size_t index, Verdict verdict) {
     apply_xfail(tests[index], verdict);
     results.push_back({&tests[index], std::move(verdict)});
     save_failure_report(results.back(), arguments.artifacts, rerun);

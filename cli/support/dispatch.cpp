@@ -11,7 +11,8 @@
 #include "commands/subcommands.hpp"
 #include "games/crash_guard.hpp"
 #include "retap/main.hpp"
-#include "run/run_failure.hpp"
+#include "run/run.hpp"
+#include "suite/worker.hpp"
 #include "support/names.hpp"
 
 namespace retap {
@@ -36,6 +37,10 @@ void refuse_unknown_command(const std::vector<std::string>& words) {
 }
 
 int dispatch(std::vector<std::string> words, Invocation invocation) {
+  if (words.size() == 1 && words[0] == kWorkerArgument) {
+    serve_as_worker(*invocation.games);
+    return kFine;
+  }
   const auto dashes = std::ranges::find(words, "--");
   if (dashes != words.end()) invocation.after_dashes.assign(dashes + 1, words.end());
   words.erase(dashes, words.end());

@@ -1,15 +1,13 @@
 #include "support/live_line.hpp"
 
 #include <fmt/core.h>
-#include <poll.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <climits>
 #include <cstdio>
 #include <sstream>
 
 #include "base/quoting.hpp"
+#include "base/system.hpp"
 
 namespace retap {
 namespace {
@@ -34,7 +32,7 @@ std::string id_and_name(const Device& device) {
 
 }  // namespace
 
-LiveLine::LiveLine() : terminal_(isatty(STDERR_FILENO) == 1) {}
+LiveLine::LiveLine() : terminal_(standard_error_is_terminal()) {}
 
 LiveLine::~LiveLine() {
   if (terminal_) unsent_ += kEraseLine;
@@ -45,7 +43,7 @@ void LiveLine::say(const std::string& message) {
   if (terminal_) unsent_ += kEraseLine;
   std::istringstream lines(message);
   for (std::string line; std::getline(lines, line);) unsent_ += printable(line) + '\n';
-  send_unsent();
+  print_error_without_waiting(unsent_);
 }
 
 Tell LiveLine::teller() {
@@ -67,7 +65,7 @@ void LiveLine::show(const TakeHeader& header, std::span<const Record> records, M
         fmt::format("{}  {}{}", stopwatch(now), count_presses(presses_), printable(last_press_));
     unsent_ = terminal_ ? kEraseLine + status : status + '\n';
   }
-  send_unsent();
+  print_error_without_waiting(unsent_);
 }
 
 void LiveLine::end(const std::string& path, Micros length) {
@@ -90,14 +88,6 @@ void LiveLine::note(const TakeHeader& header, const Record& record) {
   const bool named =
       channel.control != Control::none && device_kind(channel.control) == device.kind;
   last_press_ = ", last " + (named ? control_name(device, channel.control) : channel.label);
-}
-
-void LiveLine::send_unsent() {
-  pollfd stream{.fd = STDERR_FILENO, .events = POLLOUT};
-  if (unsent_.empty() || poll(&stream, 1, 0) != 1) return;
-  const ssize_t sent =
-      write(STDERR_FILENO, unsent_.data(), std::min<std::size_t>(unsent_.size(), PIPE_BUF));
-  unsent_.erase(0, sent < 0 ? std::string::npos : sent);
 }
 
 }  // namespace retap

@@ -31,7 +31,6 @@ class LiveLine {
 
  private:
   void note(const TakeHeader& header, const Record& record);
-  void send_unsent();
 
   bool terminal_;
   std::string unsent_;

@@ -1,12 +1,12 @@
 #include "support/progress_bar.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "base/system.hpp"
 
 namespace retap {
 namespace {
@@ -19,7 +19,7 @@ constexpr std::int64_t kBarCells = 24;
 }  // namespace
 
 ProgressBar::ProgressBar()
-    : terminal_(isatty(STDERR_FILENO) != 0),
+    : terminal_(standard_error_is_terminal()),
       next_(std::chrono::steady_clock::now() + (terminal_ ? kFirstBar : kBetweenLines)) {}
 
 void ProgressBar::show(std::string_view task, std::int64_t done, std::int64_t total) {

@@ -31,7 +31,7 @@ std::vector<Rate> parse_rates(const std::vector<std::string>& texts) {
 GameSpec chosen_game(const std::string& flag, const Invocation& invocation) {
   if (invocation.after_dashes.empty()) return flag.empty() ? GameSpec{} : parse_game_flag(flag);
   if (!flag.empty()) throw Error("name the game by --game or after --, not both");
-  return {GameKind::sdl, invocation.after_dashes};
+  return unchanged_game(invocation.after_dashes);
 }
 
 void tell_user(const std::string& message) {
@@ -65,7 +65,7 @@ RunSpec GameFlags::spec(const Invocation& invocation) const {
   RunSpec spec;
   spec.game = chosen_game(game, invocation);
   spec.setup.settings = parse_settings(settings);
-  if (!settings.empty() && spec.game.kind == GameKind::none) {
+  if (!settings.empty() && !spec.game.exists()) {
     throw Error("--set is for a game, and none is named");
   }
   spec.options.registered = invocation.games;

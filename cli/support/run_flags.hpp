@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "games/kinds.hpp"
 #include "playback/replay.hpp"
 #include "support/flags.hpp"
 

@@ -24,7 +24,7 @@ Overrides overrides_of(const GameFlags& game, const Invocation& invocation) {
   game.note_inputs(invocation);
   GameSpec chosen = chosen_game(game.game, invocation);
   Overrides overrides{{}, game.bindings, parse_settings(game.settings)};
-  if (chosen.kind != GameKind::none) overrides.game = std::move(chosen);
+  if (chosen.exists()) overrides.game = std::move(chosen);
   return overrides;
 }
 

@@ -7,7 +7,6 @@
 
 #include <array>
 #include <cerrno>
-#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <random>
@@ -15,6 +14,7 @@
 #include <utility>
 
 #include "base/command_files.hpp"
+#include "base/signals.hpp"
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 
@@ -28,17 +28,12 @@ namespace fs = std::filesystem;
 class PassingName {
  public:
   explicit PassingName(fs::path beside)
-      : path_(beside.replace_filename(".retap-" + std::to_string(std::random_device()()))) {
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &usual_);
-  }
+      : path_(beside.replace_filename(".retap-" + std::to_string(std::random_device()()))) {}
   PassingName(const PassingName&) = delete;
   PassingName& operator=(const PassingName&) = delete;
   ~PassingName() {
     const int cause = errno;
     unlink(path_.c_str());
-    pthread_sigmask(SIG_SETMASK, &usual_, nullptr);
     errno = cause;
   }
 
@@ -46,7 +41,7 @@ class PassingName {
 
  private:
   std::string path_;
-  sigset_t usual_{};
+  BlockedSignals signals_;
 };
 
 int create(const std::string& path, mode_t mode) {

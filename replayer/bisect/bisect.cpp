@@ -6,7 +6,7 @@
 #include <bit>
 #include <set>
 
-#include "base/process/signals.hpp"
+#include "base/signals.hpp"
 #include "bisect/commit_tester.hpp"
 #include "bisect/git.hpp"
 #include "bisect/work_tree.hpp"
@@ -24,7 +24,7 @@ fs::path checkout_for(const ScriptTest& test) {
   const GameSpec& game = test.settings.game;
   std::vector<fs::path> places;
   if (const std::optional<fs::path> file = file_of(game)) places.push_back(*file);
-  if (game.kind > GameKind::registered) places.push_back(fs::current_path() / game.directory);
+  if (game.has_files()) places.push_back(fs::current_path() / game.directory);
   if (!test.settings.bindings.empty()) places.emplace_back(test.settings.bindings);
   places.insert(places.end(), {test.source.place.file, fs::current_path()});
   // An interpreter that lives in a checkout of its own is not the game.

@@ -50,19 +50,19 @@ std::string format_bisection(const Bisection& bisection) {
 std::string format_bisection_json(const Bisection& bisection) {
   Json tested = Json::array();
   for (const auto& [commit, marking] : bisection.tested) {
-    tested.push_back(commit_json(commit));
-    tested.back().update(marking_json(marking));
+    tested.push_back(commit_json(commit)).update(marking_json(marking));
   }
   Json suspects = Json::array();
   for (const Commit& commit : bisection.suspects) suspects.push_back(commit_json(commit));
   const bool found = bisection.suspects.size() == 1;
-  return json_line({{"tested", std::move(tested)},
-                    {"suspects", std::move(suspects)},
-                    {"first_bad", found ? Json(bisection.suspects[0].hash) : Json()}});
+  return Json{{"tested", std::move(tested)},
+              {"suspects", std::move(suspects)},
+              {"first_bad", found ? Json(bisection.suspects[0].hash) : Json()}}
+      .line();
 }
 
 std::string format_marking(const Marking& marking, bool json) {
-  if (json) return json_line(marking_json(marking));
+  if (json) return marking_json(marking).line();
   const std::string heading = first_line(marking.why);
   return fmt::format("{}{}{}{}\n", mark_name(marking.mark), marking.why.empty() ? "" : ": ",
                      printable(heading), marking.why.substr(heading.size())) +

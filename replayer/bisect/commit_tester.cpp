@@ -4,12 +4,14 @@
 #include <cstdlib>
 
 #include "base/output_file.hpp"
-#include "bisect/tool.hpp"
+#include "base/process/process.hpp"
+#include "base/system.hpp"
+#include "bisect/git.hpp"
 #include "expect/snapshot_file.hpp"
 #include "expect/wording.hpp"
 #include "script/format_script.hpp"
 #include "script/parse_script.hpp"
-#include "suite/run_isolated.hpp"
+#include "suite/worker.hpp"
 #include "trace/json.hpp"
 
 namespace retap {
@@ -17,9 +19,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_class(const ScriptTest& test) { return test.settings.game.kind == GameKind::registered; }
-
-fs::path this_program() { return fs::read_symlink("/proc/self/exe"); }
+bool is_class(const ScriptTest& test) {
+  return test.settings.game.kind->named_by == GameNaming::name;
+}
 
 /// Runs a line of the shell in `folder`. Gives a skip if that fails.
 std::optional<Marking> build_in(const std::string& folder, const std::string& command) {
@@ -33,22 +35,21 @@ std::optional<Marking> build_in(const std::string& folder, const std::string& co
 class GameFolders {
  public:
   GameFolders(const fs::path& working, const fs::path& temporary) {
-    if (const char* usual = std::getenv("TMPDIR")) usual_temporary_ = usual;
     fs::create_directories(temporary);
     fs::current_path(working);
-    setenv("TMPDIR", temporary.c_str(), 1);
+    set_variable("TMPDIR", temporary);
   }
   GameFolders(const GameFolders&) = delete;
   GameFolders& operator=(const GameFolders&) = delete;
   ~GameFolders() {
     std::error_code gone;
     fs::current_path(usual_working_, gone);
-    usual_temporary_ ? setenv("TMPDIR", usual_temporary_->c_str(), 1) : unsetenv("TMPDIR");
+    set_variable("TMPDIR", usual_temporary_);
   }
 
  private:
   fs::path usual_working_ = fs::current_path();
-  std::optional<std::string> usual_temporary_;
+  std::optional<std::string> usual_temporary_ = get_variable("TMPDIR");
 };
 
 /// One of the `failures` of `retap test --json`. `written` is `test`, with the lines of that
@@ -56,8 +57,8 @@ class GameFolders {
 Finding finding_from(const Json& failure, const ScriptTest& written, const ScriptTest& test) {
   Finding finding{.kind = FindingKind::breakage,
                   .source = test.source,
-                  .miss = {failure.at("expected"), failure.at("actual")}};
-  const std::int64_t line = failure.at("line");
+                  .miss = {*failure.at("expected").text(), *failure.at("actual").text()}};
+  const auto line = static_cast<std::int64_t>(failure.at("line").number().value());
   for (std::size_t index = 0; index < test.lines.size(); ++index) {
     if (written.lines.at(index).source.place.line != line) continue;
     finding = {FindingKind::timed_line, index, test.lines[index].source, finding.miss};
@@ -70,8 +71,8 @@ Finding finding_from(const Json& failure, const ScriptTest& written, const Scrip
   }
   const std::vector<RunCase> cases = cases_of(test.settings);
   for (std::size_t run = 0; run < cases.size(); ++run) {
-    if (std::ranges::any_of(failure.at("fails_at"), [&](const Json& failing) {
-          return failing.at("rate") == format_rate(cases[run].rate);
+    if (std::ranges::any_of(*failure.at("fails_at").items(), [&](const Json& failing) {
+          return failing.at("rate").is(format_rate(cases[run].rate));
         })) {
       finding.fails.push_back(run);
     }
@@ -95,15 +96,15 @@ Verdict run_in_program(const fs::path& program, const ScriptTest& test, const Ga
   if (!game.home.empty()) words.insert(words.end(), {"--home", game.home});
   std::optional<Verdict> verdict;
   const ToolResult result = run_tool(words, {}, [&](std::string_view line) {
-    const Json report = Json::parse(line, nullptr, false);
-    if (!report.contains("tests")) return;
-    const Json& own = report.at("tests").at(0);
+    const Json report = Json::parse(line);
+    if (report.at("tests").items() == nullptr) return;
+    const Json& own = report.at("tests").items()->at(0);
     verdict = {.status = TestStatus::invalid};
     for (const TestStatus status :
          {TestStatus::passed, TestStatus::failed, TestStatus::inconclusive, TestStatus::broken}) {
-      if (own.at("status") == status_name(status)) verdict->status = status;
+      if (own.at("status").is(status_name(status))) verdict->status = status;
     }
-    for (const Json& failure : own.at("failures")) {
+    for (const Json& failure : *own.at("failures").items()) {
       verdict->findings.push_back(finding_from(failure, written, test));
     }
   });
@@ -120,7 +121,7 @@ Verdict run_in_program(const fs::path& program, const ScriptTest& test, const Ga
 RunTest runner(const std::optional<fs::path>& program, const GameOptions& game) {
   return [program, &game](const ScriptTest& test) {
     return program && is_class(test) ? run_in_program(*program, test, game)
-                                     : run_isolated(test, {.game = game});
+                                     : run_test_in_worker(test, {.game = game});
   };
 }
 
@@ -141,11 +142,11 @@ CommitTester::CommitTester(const std::vector<ScriptTest>& tests, const BisectOpt
   if (!game_.home.empty()) game_.home = fs::absolute(game_.home);
   for (const ScriptTest& test : tests) {
     const GameSpec& game = test.settings.game;
-    if (game.kind == GameKind::none) continue;
+    if (!game.exists()) continue;
     const std::optional<fs::path> file = file_of(game);
     if (file && !relocation_.moved(*file)) outside_games_[*file] = false;
     if (!is_class(test)) working_folders_.push_back(directory_of(game));
-    if (game.kind <= GameKind::lib) working_folders_.push_back(fs::current_path());
+    if (game.kind->shares_process) working_folders_.push_back(fs::current_path());
   }
   if (std::ranges::any_of(tests, is_class)) program_ = relocation_.moved(this_program());
 }

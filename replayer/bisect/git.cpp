@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "bisect/tool.hpp"
+#include "base/process/process.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
@@ -63,6 +63,17 @@ std::optional<std::string> find_commit(const fs::path& checkout, const std::stri
   const Words commit =
       ask_git(checkout, {"rev-parse", "--verify", "--quiet", object.back() + "^{commit}"});
   return commit.empty() ? std::nullopt : std::optional(commit.back());
+}
+
+ToolResult run_tool(const Words& words, const std::string& folder,
+                    const std::function<void(std::string_view)>& on_line) {
+  Launch launch{{"env"}, folder};
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR",
+                           "GIT_OBJECT_DIRECTORY", "GIT_NAMESPACE", "GIT_PREFIX"}) {
+    launch.words.insert(launch.words.end(), {"-u", name});
+  }
+  launch.words.insert(launch.words.end(), words.begin(), words.end());
+  return run_to_end(std::move(launch), on_line);
 }
 
 }  // namespace retap

@@ -6,6 +6,8 @@
 #include <vector>
 
 // Running git. All of it throws `Error` where git is missing, and on Ctrl-C.
+#include "base/process/process.hpp"
+
 namespace retap {
 
 using Words = std::vector<std::string>;
@@ -24,5 +26,9 @@ std::optional<std::filesystem::path> checkout_of(std::filesystem::path path);
 /// The full hash.
 std::optional<std::string> find_commit(const std::filesystem::path& checkout,
                                        const std::string& revision);
+
+/// Runs a program in `folder`, without the variables that would lead git to the user's repository.
+ToolResult run_tool(const Words& words, const std::string& folder,
+                    const std::function<void(std::string_view)>& on_line = {});
 
 }  // namespace retap

@@ -72,7 +72,7 @@ ScriptTest Relocation::moved(ScriptTest test) const {
     }
   }
   GameSpec& game = test.settings.game;
-  if (game.kind == GameKind::none || game.kind == GameKind::registered) return test;
+  if (!game.has_files()) return test;
   const fs::path directory = directory_of(game);
   for (std::string& word : game.words) word = moved_word(word, directory);
   game.directory = working_folder(directory);
@@ -128,9 +128,10 @@ void Relocation::link_the_rest(const fs::path& folder) const {
 }
 
 std::optional<fs::path> file_of(const GameSpec& game) {
-  if (game.kind == GameKind::none || game.kind == GameKind::registered) return std::nullopt;
+  if (!game.has_files()) return std::nullopt;
   const std::string& word = game.words.front();
-  if (game.kind != GameKind::lib && word.find('/') == std::string::npos) return std::nullopt;
+  if (game.kind->named_by == GameNaming::command && word.find('/') == std::string::npos)
+    return std::nullopt;
   return (directory_of(game) / word).lexically_normal();
 }
 

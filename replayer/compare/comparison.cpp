@@ -7,6 +7,7 @@
 #include "compare/event_differences.hpp"
 #include "compare/first_difference.hpp"
 #include "compare/value_differences.hpp"
+#include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/script.hpp"
 
@@ -126,9 +127,7 @@ class Comparer {
                       : "the input led to no action. Name a game, or --bindings";
   }
 
-  [[nodiscard]] bool has_game() const {
-    return request_.sides.back().replay.spec.game.kind != GameKind::none;
-  }
+  [[nodiscard]] bool has_game() const { return request_.sides.back().replay.spec.game.exists(); }
 
   StoredRun play(const ComparedRun& run) {
     Replay replay = replay_of(request_, run);

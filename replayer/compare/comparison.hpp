@@ -5,7 +5,7 @@
 
 #include "base/progress.hpp"
 #include "compare/difference.hpp"
-#include "outcomes/story.hpp"
+#include "outcomes/outcomes.hpp"
 #include "playback/replay.hpp"
 
 namespace retap {

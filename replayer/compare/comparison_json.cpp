@@ -38,8 +38,8 @@ Json left_out_json(const Coverage& coverage) {
 Json rate_json(const RateComparison& rate) {
   Json differences = Json::array();
   for (const auto& [difference, phases] : rate.differences) {
-    differences.push_back(difference_json(difference));
-    Json& in_phases = differences.back()["in_phases"] = Json::array();
+    Json& in_phases = differences.push_back(difference_json(difference))["in_phases"] =
+        Json::array();
     for (const int phase : phases) in_phases.push_back(format_phase({phase, rate.phases}));
   }
   return {{"rate", format_rate(rate.rate)},
@@ -72,7 +72,7 @@ std::string format_comparison_json(const CompareRequest& request, const Comparis
          {"notes", first->remark.empty() ? Json::array() : Json::array({first->remark})},
          {"next", next_command(request, *first, program)}});
   }
-  return json_line(report);
+  return report.line();
 }
 
 }  // namespace retap

@@ -9,9 +9,9 @@
 
 #include "compare/event_matching.hpp"
 #include "expect/wording.hpp"
-#include "outcomes/story.hpp"
+#include "outcomes/outcomes.hpp"
 #include "script/event_pattern.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -24,7 +24,7 @@ std::string name_of(const TraceEvent& event) {
 }
 
 /// Whether `first` came before `second` for certain, and not just in the same frame or step.
-bool is_earlier(const PlayedEvent& first, const PlayedEvent& second) {
+bool is_earlier(const IndexedEvent& first, const IndexedEvent& second) {
   return first.at < second.at || (first.step && second.step && *first.step < *second.step);
 }
 
@@ -53,8 +53,8 @@ class EventComparer {
   }
 
   void check_time(const EventMatch& match) {
-    const PlayedEvent& ours = *match.in_reference;
-    const PlayedEvent& theirs = *match.in_run;
+    const IndexedEvent& ours = *match.in_reference;
+    const IndexedEvent& theirs = *match.in_run;
     const Micros shift = theirs.at - ours.at;
     const char* way =
         std::pair(shift, theirs.played_frame) > std::pair(Micros{0}, ours.played_frame) ? "later"
@@ -72,10 +72,9 @@ class EventComparer {
 
   /// Within one stage and player. Events that no press caused may fall either way in one frame.
   void check_order(const EventMatch& match) {
-    const PlayedEvent& event = *match.in_reference;
-    if (closes_action(event) || event.stage == "drop") return;
-    const std::string lane = event.stage + event.name.substr(without_player(event.name).size());
-    const EventMatch before = std::exchange(last_in_lane_[lane], match);
+    const IndexedEvent& event = *match.in_reference;
+    if (closes_action(event) || event.type.stage == EventStage::drop) return;
+    const EventMatch before = std::exchange(last_in_lane_[{event.stage, event.type.player}], match);
     if (!before.in_both() || before.in_run->id < match.in_run->id ||
         before.in_run->name == event.name || explained_[1].contains(event.id) ||
         explained_[1].contains(before.in_reference->id)) {
@@ -91,7 +90,7 @@ class EventComparer {
 
   void note(DifferenceKind kind, const EventMatch& match, std::string words,
             const std::string& other = {}) {
-    const PlayedEvent& event = match.either();
+    const IndexedEvent& event = match.either();
     const bool in_reference = match.in_reference != nullptr;
     const std::string name = name_of(event);
     std::map<EventId, std::size_t>& explained = explained_[in_reference ? 1 : 0];
@@ -112,12 +111,12 @@ class EventComparer {
       return;
     const auto [known, is_new] = indices_.try_emplace({kind, name, other}, differences_.size());
     explained.emplace(event.id, known->second);
-    if (event.stage == "action") last_start[event.press] = event.id;
+    if (event.type.stage == EventStage::action) last_start[event.press] = event.id;
     if (!is_new) {
       ++differences_[known->second].count;
       return;
     }
-    if (event.stage == "drop" && words.empty()) words = "because " + event.detail;
+    if (event.type.stage == EventStage::drop && words.empty()) words = "because " + event.detail;
     differences_.push_back({.kind = kind,
                             .name = name,
                             .at = event.at,
@@ -136,7 +135,7 @@ class EventComparer {
   std::array<std::map<EventId, std::size_t>, 2>
       explained_;  ///< events that differ, and as part of which
   std::array<std::map<EventId, EventId>, 2> last_start_;  ///< that differs, by its press
-  std::map<std::string, EventMatch> last_in_lane_;
+  std::map<std::pair<std::string, int>, EventMatch> last_in_lane_;
 };
 
 }  // namespace

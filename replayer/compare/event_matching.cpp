@@ -9,7 +9,7 @@
 #include <map>
 #include <tuple>
 
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 #include "trace/trace_text.hpp"
 
 namespace retap {
@@ -19,16 +19,16 @@ namespace {
 using MatchKey = std::tuple<std::string, Micros, std::string>;
 
 struct Queued {
-  std::shared_ptr<const PlayedEvent> event;
+  std::shared_ptr<const IndexedEvent> event;
   MatchKey key;
-  std::shared_ptr<const PlayedEvent> partner{};
+  std::shared_ptr<const IndexedEvent> partner{};
 };
 
 struct EventLine {
   explicit EventLine(const StoredRun& run) : reader(run) {}
 
   StoredRun::Reader reader;
-  PlayedEvents played;
+  CauseIndex played;
   Micros read_until{-1};
   std::deque<Queued> queue;
   std::map<MatchKey, std::deque<Queued*>> waiting;
@@ -76,17 +76,17 @@ class EventMatcher {
       line.read_until = Micros::max();
       return;
     }
-    std::vector<const PlayedEvent*> events;
-    for (const PlayedEvent& event : line.played.of(*frame)) {
+    std::vector<const IndexedEvent*> events;
+    for (const IndexedEvent& event : line.played.add_played(*frame)) {
       if (is_compared(event)) events.push_back(&event);
     }
     std::ranges::sort(events, {},
                       [](const auto* event) { return std::pair(event->at, event->id); });
-    for (const PlayedEvent* event : events) join(line, *event);
+    for (const IndexedEvent* event : events) join(line, *event);
     line.read_until = line.played.clock().play_time(frame->time);
   }
 
-  bool is_compared(const PlayedEvent& event) {
+  bool is_compared(const IndexedEvent& event) {
     if (is_from_device(event)) return false;
     const Likeness& likeness = pair_.likeness;
     const std::string name = event.full_name();
@@ -95,12 +95,12 @@ class EventMatcher {
                           "by --ignore");
       return false;
     }
-    if (!likeness.frames && event.stage == "present" && pair_.reference.is_in_most_frames(event) &&
-        pair_.run.is_in_most_frames(event)) {
+    if (!likeness.frames && event.type.stage == EventStage::present &&
+        pair_.reference.is_in_most_frames(event) && pair_.run.is_in_most_frames(event)) {
       coverage_.leave_out(name, "it marks each frame");
       return false;
     }
-    if (!likeness.frames && event.stage == "output") {
+    if (!likeness.frames && event.type.stage == EventStage::output) {
       coverage_.leave_out("the levels of " + name,
                           "they may follow a value, which no two rates read alike");
     }
@@ -112,11 +112,11 @@ class EventMatcher {
     return true;
   }
 
-  void join(EventLine& line, const PlayedEvent& event) {
-    const bool with_detail = pair_.likeness.frames || event.stage == "drop";
-    Queued& queued = line.queue.emplace_back(Queued{std::make_shared<PlayedEvent>(event)});
+  void join(EventLine& line, const IndexedEvent& event) {
+    const bool with_detail = pair_.likeness.frames || event.type.stage == EventStage::drop;
+    Queued& queued = line.queue.emplace_back(Queued{std::make_shared<IndexedEvent>(event)});
     std::get<0>(queued.key) = with_detail ? format_event(event) : event.full_name();
-    if (const IndexedEvent* press = line.played.causes().find(event.press)) {
+    if (const IndexedEvent* press = line.played.find(event.press)) {
       std::get<1>(queued.key) = line.played.clock().play_time(press->time);
       std::get<2>(queued.key) = press->name;
     } else if (pair_.reference.stats_of(event).without_press !=

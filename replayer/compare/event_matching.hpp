@@ -12,11 +12,13 @@ inline constexpr Micros kLongestShift = std::chrono::seconds{30};
 
 /// One outcome, as each run has it. One of the two may be null.
 struct EventMatch {
-  std::shared_ptr<const PlayedEvent> in_reference{};
-  std::shared_ptr<const PlayedEvent> in_run{};
+  std::shared_ptr<const IndexedEvent> in_reference{};
+  std::shared_ptr<const IndexedEvent> in_run{};
   Micros slack{};  ///< `kFramesOfSlack` frames of the slower run, there
 
-  [[nodiscard]] const PlayedEvent& either() const { return in_reference ? *in_reference : *in_run; }
+  [[nodiscard]] const IndexedEvent& either() const {
+    return in_reference ? *in_reference : *in_run;
+  }
   [[nodiscard]] bool in_both() const { return in_reference && in_run; }
 };
 

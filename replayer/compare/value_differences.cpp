@@ -11,7 +11,7 @@
 #include "expect/bindings_in_trace.hpp"
 #include "expect/wording.hpp"
 #include "retap/bindings.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -255,7 +255,7 @@ std::string why_left_out(const RunPair& pair, const std::string& name, bool is_a
   const Likeness& likeness = pair.likeness;
   if (likeness.ignored.contains(name)) return "by --ignore";
   if (likeness.frames && likeness.samples) return {};
-  if (name.starts_with("screen.")) return "no two rates or samplers draw the same pictures";
+  if (is_picture_value(name)) return "no two rates or samplers draw the same pictures";
   const bool follows_frames = is_axis && filters_once_a_frame(*pair.run.summary.bindings);
   return is_axis && likeness.has_game && likeness.bindings && !follows_frames
              ? "the bindings' own axes, which frames only read at other times"
@@ -315,7 +315,7 @@ std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValu
       continue;
     }
     comparers.emplace_back(pair, window, name, is_axis);
-    coverage.saw_outcome |= is_axis != pair.likeness.has_game && name != "exit.status" &&
+    coverage.saw_outcome |= is_axis != pair.likeness.has_game && name != kExitStatus &&
                             last_change >= (is_axis ? Micros{1} : pair.first_response());
   }
   if (comparers.empty()) return {};

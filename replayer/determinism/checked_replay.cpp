@@ -1,6 +1,7 @@
 #include "determinism/checked_replay.hpp"
 
 #include "determinism/repeat_check.hpp"
+#include "games/run_game.hpp"
 
 namespace retap {
 

@@ -7,7 +7,7 @@
 #include "draft/observations.hpp"
 #include "draft/situation.hpp"
 #include "suite/run_test.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -35,14 +35,14 @@ bool prune(Draft& draft, const Verdict& verdict) {
 bool is_about_game(const Expectation& expectation) {
   const Mentions mentions = mentions_of(expectation.claim);
   return !mentions.value.empty() || std::ranges::any_of(mentions.events, [](const auto& event) {
-    return is_from_game({.stage = event.stage});
+    return is_game_stage(event.type.stage);
   });
 }
 
 bool is_about_input_alone(const Expectation& expectation) {
   const Mentions mentions = mentions_of(expectation.claim);
   return mentions.value.empty() && std::ranges::all_of(mentions.events, [](const auto& event) {
-           return is_from_device({.stage = event.stage});
+           return is_device_stage(event.type.stage);
          });
 }
 
@@ -68,7 +68,7 @@ void make_it_test_the_game(Draft& draft, const DraftRequest& request) {
 Draft draft_test(const DraftRequest& request, const ReportProgress& progress) {
   const std::int64_t runs = count_runs(request.settings.rates, request.settings.phases);
   Draft draft{recreate_situation(request, progress)};
-  Observations observations(request.settings.game.kind != GameKind::none);
+  Observations observations(request.settings.game.exists());
   for (std::int64_t run = 0; run < runs; ++run) {
     progress("watching each rate", run, runs);
     observations.add(outcomes_of(draft.test, run, request.game));
@@ -82,7 +82,7 @@ Draft draft_test(const DraftRequest& request, const ReportProgress& progress) {
   do {
     if (draft.test.expectations.empty()) break;
   } while (prune(draft, run_test(draft.test, options)));
-  if (request.settings.game.kind != GameKind::none) make_it_test_the_game(draft, request);
+  if (request.settings.game.exists()) make_it_test_the_game(draft, request);
   if (draft.test.expectations.empty()) {
     throw Error({request.take.path}, "nothing happens there that a test could expect");
   }

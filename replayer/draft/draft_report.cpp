@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/json.hpp"
 #include "draft/draft.hpp"
 #include "report/runs_json.hpp"
 #include "report/test_report.hpp"
@@ -32,7 +33,7 @@ std::string format_draft_json(const Draft& draft, const std::string& folder) {
     report["unsettled"].push_back({{"expectation", format_expectation(expectation)},
                                    {"fails_at", runs_json(draft.test, fails_at)}});
   }
-  return json_line(report);
+  return report.line();
 }
 
 }  // namespace retap

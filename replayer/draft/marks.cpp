@@ -6,7 +6,7 @@
 
 #include "draft/draft.hpp"
 #include "open/open_input.hpp"
-#include "outcomes/story.hpp"
+#include "outcomes/outcomes.hpp"
 
 namespace retap {
 namespace {

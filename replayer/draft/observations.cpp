@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "expect/bindings_in_trace.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -23,8 +23,8 @@ constexpr std::size_t kOpenChains = 1000;
 constexpr std::size_t kMostAnswers = 10'000;
 
 bool is_effect(const TraceEvent& event) {
-  return !is_from_device(event) && !closes_action(event) && event.stage != "drop" &&
-         event.stage != "output";
+  return !is_from_device(event) && !closes_action(event) && event.type.stage != EventStage::drop &&
+         event.type.stage != EventStage::output;
 }
 
 /// What only passes another event of the game on to the next stage needs no count of its own.
@@ -39,11 +39,11 @@ bool is_worth_counting(const CauseIndex& causes, const TraceEvent& event) {
 
 void Observations::add(const StoredRun& run) {
   ++runs_;
-  PlayedEvents played;
+  CauseIndex played;
   std::map<EventId, Chain> chains;
   run.play_again([&](const TraceFrame& frame) {
-    for (const PlayedEvent& event : played.of(frame)) {
-      add_count(run, event, played.causes());
+    for (const IndexedEvent& event : played.add_played(frame)) {
+      add_count(run, event, played);
       if (event.press == event.id) chains[event.id] = {event};
       if (const auto chain = chains.find(event.press); chain != chains.end() && is_effect(event)) {
         add_effect(event, played.clock().play_time(frame.time), chain->second);
@@ -67,7 +67,7 @@ void Observations::add(const StoredRun& run) {
   add_endings(run);
 }
 
-void Observations::add_count(const StoredRun& run, const PlayedEvent& event,
+void Observations::add_count(const StoredRun& run, const IndexedEvent& event,
                              const CauseIndex& causes) {
   std::size_t& of_stage = counts_of_stage_[event.stage];
   // A script's `print:` matches part of a line, so an empty line would match them all.
@@ -79,8 +79,8 @@ void Observations::add_count(const StoredRun& run, const PlayedEvent& event,
   counts_.push_back({{event.stage, event.name}});
 }
 
-void Observations::add_effect(const PlayedEvent& event, Micros frame_at, Chain& chain) {
-  const PlayedEvent& press = chain.front();
+void Observations::add_effect(const IndexedEvent& event, Micros frame_at, Chain& chain) {
+  const IndexedEvent& press = chain.front();
   const std::pair<Name, Name> key{{press.stage, press.name}, {event.stage, event.name}};
   const auto is_same = [&](const TraceEvent& earlier) {
     return earlier.name == event.name && earlier.stage == event.stage;
@@ -99,8 +99,9 @@ void Observations::end_chain(const Chain& chain) {
   const auto of_game = std::ranges::find_if(effects, is_from_game);
   // A chain that stops short is the odd one out, where the game answers others.
   if (effects.empty() || (of_game == effects.end() && has_game_)) return;
-  const auto shown = std::ranges::find(effects, "present", &PlayedEvent::stage);
-  const auto answer_of = [&](const PlayedEvent& event) -> Answer& {
+  const auto shown = std::ranges::find_if(
+      effects, [](const TraceEvent& effect) { return effect.type.stage == EventStage::present; });
+  const auto answer_of = [&](const IndexedEvent& event) -> Answer& {
     return answers_.at({{chain.front().stage, chain.front().name}, {event.stage, event.name}});
   };
   answer_of(of_game != effects.end() ? *of_game : effects.front()).comes_first = true;
@@ -110,7 +111,7 @@ void Observations::end_chain(const Chain& chain) {
 void Observations::add_endings(const StoredRun& run) {
   for (const auto& [name, stats] : run.values) {
     const bool is_axis = is_axis_of(*run.summary.bindings, name);
-    if ((is_axis && has_game_) || name.starts_with("screen.")) continue;
+    if ((is_axis && has_game_) || is_picture_value(name)) continue;
     Scope scope = Scope::at_end;
     if (is_axis) scope = stats.is_total ? Scope::total : Scope::eventually;
     const Value& last = scope == Scope::eventually ? stats.furthest : stats.last;
@@ -138,8 +139,8 @@ std::vector<Claim> Observations::claims() const {
 
 void Observations::claim_counts(bool of_input, std::vector<Claim>& claims) const {
   for (const auto& [name, by_run] : counts_) {
-    if ((name.first == "input") != of_input) continue;
     const EventPattern event{name.first, name.second};
+    if ((event.type.stage == EventStage::input) != of_input) continue;
     if (std::ranges::count(by_run, by_run.front()) == std::ssize(by_run)) {
       claims.emplace_back(CountClaim{.event = event, .count = by_run.front()});
     } else {

@@ -50,10 +50,10 @@ class Observations {
   };
 
   /// A press, and the first of each event that it led to.
-  using Chain = std::vector<PlayedEvent>;
+  using Chain = std::vector<IndexedEvent>;
 
-  void add_count(const StoredRun& run, const PlayedEvent& event, const CauseIndex& causes);
-  void add_effect(const PlayedEvent& event, Micros frame_at, Chain& chain);
+  void add_count(const StoredRun& run, const IndexedEvent& event, const CauseIndex& causes);
+  void add_effect(const IndexedEvent& event, Micros frame_at, Chain& chain);
   void end_chain(const Chain& chain);
   void add_endings(const StoredRun& run);
   void claim_counts(bool of_input, std::vector<Claim>& claims) const;

@@ -7,9 +7,9 @@
 
 #include "draft/marks.hpp"
 #include "inputs/unroll.hpp"
-#include "outcomes/story.hpp"
+#include "outcomes/outcomes.hpp"
 #include "suite/test_player.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -89,7 +89,7 @@ ScriptTest recreate_situation(const DraftRequest& request, const ReportProgress&
   ScriptTest restored = whole;
   restored.settings.restore = Restore{take.path, take.from};
   restored.lines = {{{take.from}, take}};
-  const bool helps = whole.settings.game.kind != GameKind::none && has_checkpoint(take);
+  const bool helps = whole.settings.game.exists() && has_checkpoint(take);
   return helps && course_from(restored, lead_in, request.game).recreates(wanted) ? restored : whole;
 }
 

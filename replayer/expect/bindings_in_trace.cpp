@@ -4,8 +4,8 @@
 
 #include "layout/layout.hpp"
 #include "retap/input.hpp"
-#include "script/event_pattern.hpp"
 #include "support/names.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 

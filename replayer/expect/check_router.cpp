@@ -25,7 +25,8 @@ void CheckRouter::add(const TraceFrame& frame) {
         listener->check->add_event(event, frame);
     };
     of_events_.each_match(event, tell);
-    if (!of_drops_.empty() && event.stage == "drop") std::ranges::for_each(of_drops_, tell);
+    if (!of_drops_.empty() && event.type.stage == EventStage::drop)
+      std::ranges::for_each(of_drops_, tell);
   }
 
   const auto wake = [&](std::multimap<std::int64_t, Check*>& asleep, std::int64_t now) {

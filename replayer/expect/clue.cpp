@@ -5,8 +5,8 @@
 namespace retap {
 
 void Clue::consider(const TraceEvent& event, const EventPattern& missing, Micros due) {
-  int strength = event.stage == "input" ? 1 : 0;
-  if (event.stage == "drop") strength = missing.name.starts_with(event.name) ? 3 : 2;
+  int strength = event.type.stage == EventStage::input ? 1 : 0;
+  if (event.type.stage == EventStage::drop) strength = missing.name.starts_with(event.name) ? 3 : 2;
   if (strength == 0 || strength < strength_) return;
   if (strength == strength_ && abs(event.time - due) >= abs(event_->time - due)) return;
   strength_ = strength;

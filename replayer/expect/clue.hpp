@@ -13,7 +13,7 @@ class Clue {
  public:
   void consider(const TraceEvent& event, const EventPattern& missing, Micros due = {});
 
-  [[nodiscard]] bool is_drop() const { return event_ && event_->stage == "drop"; }
+  [[nodiscard]] bool is_drop() const { return event_ && event_->type.stage == EventStage::drop; }
   [[nodiscard]] Focus focus(Micros otherwise = {}) const;
   /// `; there was drop:jump because expired at …`, or nothing if the clue is no drop.
   [[nodiscard]] std::string words() const;

@@ -6,7 +6,7 @@
 #include "expect/run_history.hpp"
 #include "expect/wording.hpp"
 #include "script/format_script.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -82,13 +82,13 @@ class CountCheck final : public Check {
 
   /// Why no game could have had the event there.
   [[nodiscard]] std::string why_never() const {
-    const TraceEvent event{.stage = claim_.event.stage};
-    if (event.stage == kScreenStage && !history_->has_input()) {
+    const EventStage stage = claim_.event.type.stage;
+    if (stage == EventStage::screen && !history_->has_input()) {
       return "screen:change answers a press, and the test has none";
     }
     if (claim_.frame) return {};
     if (span().from >= span().to) return "its period ends before it starts";
-    if ((!is_from_game(event) && event.stage != kScreenStage) || history_->has_frame_in(span())) {
+    if ((!is_game_stage(stage) && stage != EventStage::screen) || history_->has_frame_in(span())) {
       return {};
     }
     return fmt::format("a game's events carry their frame's time, and no run has a frame{}",

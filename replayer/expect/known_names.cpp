@@ -8,7 +8,7 @@
 
 #include "expect/bindings_in_trace.hpp"
 #include "support/names.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -22,8 +22,8 @@ bool is_device_event(std::string_view name) {
 }
 
 std::optional<ControlRef> control_named_by(const EventPattern& event) {
-  if (event.stage == "input") return control_of_input(event.name);
-  return event.stage == "drop" ? parse_control(event.name) : std::nullopt;
+  if (event.type.stage == EventStage::input) return event.input();
+  return event.type.stage == EventStage::drop ? parse_control(event.name) : std::nullopt;
 }
 
 bool has_for_any_player(const std::set<std::string, std::less<>>& names, std::string_view name) {
@@ -62,9 +62,9 @@ KnownNames::KnownNames(const ScriptTest& test)
     reasons_.emplace(reason_name(static_cast<DropReason>(reason)));
   }
   events_["device"].emplace("gap");
-  if (game_ == GameKind::none) return;
+  if (!game_->exists()) return;
   events_["output"].insert({"rumble", "led"});
-  if (game_ != GameKind::sdl) events_["output"].insert({"force", "speaker"});
+  if (game_->has_all_outputs) events_["output"].insert({"force", "speaker"});
 }
 
 void KnownNames::declare(std::string_view name) {
@@ -80,12 +80,13 @@ void KnownNames::declare(std::string_view name) {
 
 void KnownNames::add(const TraceFrame& frame) {
   for (const TraceEvent& event : frame.events) {
-    if (event.stage == "drop") reasons_.insert(event.detail);
-    if (const auto control = event.stage == "rebind" ? parse_control(event.detail) : std::nullopt) {
+    if (event.type.stage == EventStage::drop) reasons_.insert(event.detail);
+    if (const auto control =
+            event.type.stage == EventStage::rebind ? parse_control(event.detail) : std::nullopt) {
       bound_buttons_.push_back(*control);
     }
     Names& names = events_[event.stage];
-    if (event.stage != kPrintStage) names.insert(event.name);
+    if (event.type.stage != EventStage::print) names.insert(event.name);
   }
   for (const TraceValue& value : frame.values) values_.insert(value.name);
 }
@@ -93,7 +94,7 @@ void KnownNames::add(const TraceFrame& frame) {
 void KnownNames::add(const RunSummary& summary) {
   if (std::exchange(has_summary_, true)) return;
   add_bindings(*summary.bindings);
-  may_drop_controls_ |= game_ == GameKind::none || !summary.bindings->bindings.empty();
+  may_drop_controls_ |= !game_->exists() || !summary.bindings->bindings.empty();
   for (const std::string& name : summary.game.names) {
     declare(name);
     if (const std::size_t colon = name.find(':'); colon != std::string::npos) {
@@ -124,12 +125,11 @@ void KnownNames::add_bindings(const Bindings& bindings) {
 /// Why an event of this control does not come, whatever the test presses; empty if it can.
 std::string KnownNames::why_never(const EventPattern& event, const ControlRef& control) const {
   const DeviceId device = control.device;
-  if ((device.kind == DeviceKind::key || device.kind == DeviceKind::mouse) && device.number != 1 &&
-      !given_away_.contains(device)) {
+  if (devices_merge(device.kind) && device.number != 1 && !given_away_.contains(device)) {
     return fmt::format("{} merges into {}, unless it is assigned to another player",
                        device_name(device), device_name({device.kind}));
   }
-  if (event.stage == "drop" && !may_drop_controls_) {
+  if (event.type.stage == EventStage::drop && !may_drop_controls_) {
     return "the game has no bindings, so retap refuses none of its presses";
   }
   const auto is_moved = [&](Control part) {
@@ -145,18 +145,18 @@ std::string KnownNames::why_never(const EventPattern& event, const ControlRef& c
 }
 
 bool KnownNames::knows(const EventPattern& event) const {
-  if (game_ == GameKind::none && is_from_game({.stage = event.stage})) return false;
+  if (!game_->exists() && is_game_stage(event.type.stage)) return false;
   const auto stage = events_.find(event.stage);
   // What is printed is text, not a name: it is enough that the game can print.
-  if (event.stage == kPrintStage) return game_ == GameKind::sdl || stage != events_.end();
+  if (event.type.stage == EventStage::print) return game_->prints || stage != events_.end();
   // A control's device says whose it is, so its events have no player.
   const std::string_view bare = without_player(event.name);
   if (bare != event.name && control_named_by({event.stage, std::string(bare)})) return false;
   if (stage != events_.end() && has_for_any_player(stage->second, event.name)) return true;
   if (const std::optional<ControlRef> control = control_named_by(event))
     return why_never(event, *control).empty();
-  if (event.stage == "input") return false;
-  if (event.stage == "device") return is_device_event(event.name);
+  if (event.type.stage == EventStage::input) return false;
+  if (event.type.stage == EventStage::device) return is_device_event(event.name);
   return !listed_stages_.contains(event.stage) && has_for_any_player(declared_words_, event.name);
 }
 
@@ -170,15 +170,14 @@ std::vector<std::string> KnownNames::event_candidates() const {
 
 UnknownName KnownNames::unknown(const EventPattern& event) const {
   const std::string name = event.stage + ":" + event.name;
-  if (event.stage == "action" && has_for_any_player(axis_actions_, event.name)) {
+  if (event.type.stage == EventStage::action && has_for_any_player(axis_actions_, event.name)) {
     return {fmt::format("unknown event {}: that action is an axis, so check it with \"value\"",
                         quote(name))};
   }
   if (const std::optional<ControlRef> control = control_named_by(event)) {
     return {fmt::format("{} can never occur: {}", quote(name), why_never(event, *control))};
   }
-  if (game_ == GameKind::none && is_from_game({.stage = event.stage}) &&
-      events_.contains(event.stage)) {
+  if (!game_->exists() && is_game_stage(event.type.stage) && events_.contains(event.stage)) {
     return {fmt::format("{} can never occur: the test has no game", quote(name))};
   }
   std::vector<std::string> candidates = event_candidates();
@@ -191,11 +190,11 @@ UnknownName KnownNames::unknown(const EventPattern& event) const {
       candidates.push_back(fmt::format("device:pad{}", change));
     }
   }
-  const bool needs_game = game_ == GameKind::none && !events_.contains(event.stage) &&
-                          !listed_stages_.contains(event.stage);
+  const bool needs_game =
+      !game_->exists() && !events_.contains(event.stage) && !listed_stages_.contains(event.stage);
   return {fmt::format("unknown event {}{}{}", quote(name),
                       needs_game ? " (the test has no game)" : "", did_you_mean(name, candidates)),
-          game_ != GameKind::none && !listed_stages_.contains(event.stage)};
+          game_->exists() && !listed_stages_.contains(event.stage)};
 }
 
 bool KnownNames::knows_all(const Mentions& mentions) const {
@@ -215,7 +214,7 @@ std::optional<UnknownName> KnownNames::first_unknown(const Mentions& mentions) c
   for (const EventPattern& event : mentions.events) {
     if (!knows(event)) return unknown(event);
   }
-  const bool has_game = game_ != GameKind::none;
+  const bool has_game = game_->exists();
   if (!knows_value(mentions.value)) {
     const bool is_button = knows({"action", mentions.value}) && listed_stages_.contains("action");
     return UnknownName{

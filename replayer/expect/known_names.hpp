@@ -43,7 +43,7 @@ class KnownNames {
   [[nodiscard]] UnknownName unknown(const EventPattern& event) const;
   [[nodiscard]] std::vector<std::string> event_candidates() const;
 
-  GameKind game_;
+  const GameKind* game_;
   bool has_summary_ = false;
   std::map<std::string, Names, std::less<>> events_;  ///< by stage
   Names values_;

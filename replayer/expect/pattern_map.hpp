@@ -14,15 +14,16 @@ template <typename Item>
 class PatternMap {
  public:
   void add(const EventPattern& pattern, Item item) {
-    (pattern.stage == kPrintStage ? printed_ : by_name_[pattern.name])
+    (pattern.type.stage == EventStage::print ? printed_ : by_name_[pattern.name])
         .emplace_back(pattern, std::move(item));
   }
 
   template <typename Visit>
   void each_match(const TraceEvent& event, const Visit& visit) const {
     const auto named = by_name_.find(event.name);
-    if (event.stage != kPrintStage && named == by_name_.end()) return;
-    for (const auto& [pattern, item] : event.stage == kPrintStage ? printed_ : named->second) {
+    if (event.type.stage != EventStage::print && named == by_name_.end()) return;
+    for (const auto& [pattern, item] :
+         event.type.stage == EventStage::print ? printed_ : named->second) {
       if (pattern.matches(event)) visit(item);
     }
   }

@@ -7,15 +7,18 @@
 #include <array>
 #include <atomic>
 #include <condition_variable>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <string_view>
 #include <tuple>
+#include <utility>
+#include <vector>
 
-#include "games/game_in_process.hpp"
-#include "games/heartbeat.hpp"
-#include "games/process_end.hpp"
+#include "base/process/process.hpp"
+#include "base/signals.hpp"
+#include "recording/record_play.hpp"
 
 namespace retap {
 namespace {
@@ -24,46 +27,49 @@ constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIG
 constexpr unsigned kSecondsToRescue = 5;
 
 /// Ends in a zero. Off the heap, which a crash may have spoilt.
-using Farewell = std::array<char, 128>;
+using ExitMessage = std::array<char, 128>;
 
 pid_t guarded_process = 0;
+std::atomic<int> games_in_process = 0;
+std::vector<int> handled_signals;
+stack_t replaced_stack{};
 int status_after_crash = EXIT_FAILURE;
-std::array<Farewell, NSIG> crash_farewells{};  ///< by signal
-Farewell timeout_farewell{};
-std::atomic<const char*> chosen_farewell = nullptr;
+std::array<ExitMessage, NSIG> crash_messages{};  ///< by signal
+ExitMessage timeout_message{};
+std::atomic<const char*> chosen_message = nullptr;
 /// The game may have used up its own.
 std::array<char, std::size_t{1} << 20> rescue_stack;
 
-Farewell farewell_for(std::string_view words) {
-  Farewell text{};
+ExitMessage exit_message(std::string_view words) {
+  ExitMessage text{};
   fmt::format_to_n(text.data(), text.size() - 1, "retap: {}\n", words);
   return text;
 }
 
-[[noreturn]] void say_farewell(int /*signal*/ = 0) {
-  const std::string_view text = chosen_farewell.load();
+[[noreturn]] void print_and_exit(int /*signal*/ = 0) {
+  const std::string_view text = chosen_message.load();
   std::ignore = write(STDERR_FILENO, text.data(), text.size());
   _exit(status_after_crash);
 }
 
 /// The rescue is not safe in a signal handler, but there is nothing left to lose. If it crashes too
 /// or waits for a lock that the game held, the user is still told.
-[[noreturn]] void end_for_game(const Farewell& farewell) {
+[[noreturn]] void end_for_game(const ExitMessage& message) {
   const char* none = nullptr;
-  if (!chosen_farewell.compare_exchange_strong(none, farewell.data())) say_farewell();
-  std::signal(SIGALRM, say_farewell);
+  if (!chosen_message.compare_exchange_strong(none, message.data())) print_and_exit();
+  std::signal(SIGALRM, print_and_exit);
   alarm(kSecondsToRescue);
   try {
-    GameInProcess::rescue();
+    finish_take_after_crash();
   } catch (const std::exception&) {
     // A take that could not be finished says so itself, to whatever reads it.
   }
   std::fflush(stdout);
-  say_farewell();
+  print_and_exit();
 }
 
 void on_crash_signal(int signal) {
-  if (guarded_process == getpid() && GameInProcess::any()) end_for_game(crash_farewells[signal]);
+  if (guarded_process == getpid() && games_in_process > 0) end_for_game(crash_messages[signal]);
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -71,7 +77,7 @@ void on_crash_signal(int signal) {
 void on_exit_call(int status, void* /*context*/) {
   if (guarded_process != getpid()) return;
   end_for_game(
-      farewell_for(fmt::format("the game called exit({}) before the run was over", status)));
+      exit_message(fmt::format("the game called exit({}) before the run was over", status)));
 }
 
 }  // namespace
@@ -82,35 +88,33 @@ CrashGuard::CrashGuard(int exit_status) {
   on_exit(on_exit_call, nullptr);
 
   const stack_t stack{.ss_sp = rescue_stack.data(), .ss_size = rescue_stack.size()};
-  sigaltstack(&stack, &replaced_stack_);
+  sigaltstack(&stack, &replaced_stack);
   for (const int signal : kCrashSignals) {
     struct sigaction action {};
     sigaction(signal, nullptr, &action);
     if (action.sa_handler != SIG_DFL) continue;  // a sanitizer or a crash reporter has more to say
-    crash_farewells[signal] =
-        farewell_for("the game crashed: it " + describe_end({.signal = signal}));
+    crash_messages[signal] =
+        exit_message("the game crashed: it " + describe_end({.signal = signal}));
     action.sa_handler = on_crash_signal;
     action.sa_flags = SA_ONSTACK | SA_NODEFER;
     sigaction(signal, &action, nullptr);
-    handled_signals_.push_back(signal);
+    handled_signals.push_back(signal);
   }
 }
 
 CrashGuard::~CrashGuard() {
-  for (const int signal : handled_signals_) std::signal(signal, SIG_DFL);
-  sigaltstack(&replaced_stack_, nullptr);
+  for (const int signal : std::exchange(handled_signals, {})) std::signal(signal, SIG_DFL);
+  sigaltstack(&replaced_stack, nullptr);
   guarded_process = 0;
 }
 
-Watchdog::Watchdog(Micros limit) {
-  if (guarded_process != getpid() || !GameInProcess::any()) return;
+Watchdog::Watchdog(const GameKind& kind, Micros limit) : shares_process_(kind.shares_process) {
+  if (shares_process_) ++games_in_process;
+  if (guarded_process != getpid() || !shares_process_) return;
   // Ticks are counted, so that time in a debugger or after Ctrl-Z is not held against the game.
   constexpr Micros kTick = std::chrono::milliseconds(20);
-  timeout_farewell = farewell_for(timeout_words(limit));
-  sigset_t all;
-  sigset_t usual;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &usual);  // signals are for the game's thread
+  timeout_message = exit_message(timeout_words(limit));
+  const BlockedSignals blocked;  // signals are for the game's thread
   thread_ = std::jthread([=, this, game = pthread_self()](const std::stop_token& stop) {
     std::mutex mutex;
     std::unique_lock lock(mutex);
@@ -119,12 +123,15 @@ Watchdog::Watchdog(Micros limit) {
       if (woken.wait_for(lock, stop, kTick, [&] { return stop.stop_requested(); })) return;
     }
     // Only the game's own thread can finish its recording. It may have blocked the signal.
-    std::signal(SIGALRM, [](int /*signal*/) { end_for_game(timeout_farewell); });
+    std::signal(SIGALRM, [](int /*signal*/) { end_for_game(timeout_message); });
     pthread_kill(game, SIGALRM);
     std::this_thread::sleep_for(std::chrono::seconds(kSecondsToRescue));
-    end_for_game(timeout_farewell);
+    end_for_game(timeout_message);
   });
-  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+}
+
+Watchdog::~Watchdog() {
+  if (shares_process_) --games_in_process;
 }
 
 FrameObserver Watchdog::fed_by(const FrameObserver& observer) {

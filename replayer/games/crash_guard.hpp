@@ -1,10 +1,8 @@
 #pragma once
 
 #include <atomic>
-#include <csignal>
 #include <string>
 #include <thread>
-#include <vector>
 
 #include "run/run.hpp"
 
@@ -19,17 +17,20 @@ class CrashGuard {
   CrashGuard(const CrashGuard&) = delete;
   CrashGuard& operator=(const CrashGuard&) = delete;
   ~CrashGuard();
-
- private:
-  std::vector<int> handled_signals_;
-  stack_t replaced_stack_{};
 };
 
-/// Under a `CrashGuard`, ends the process in the same way if the game that it runs takes longer
-/// than `limit` over a frame. Make it on the game's thread, after the `GameInProcess`.
+/// If set, it counts the frames of every run in this process. A worker shares it with its parent,
+/// which can then tell long work from a hang.
+inline std::atomic<std::uint64_t>* heartbeat = nullptr;
+
+/// Tells a `CrashGuard` that a game runs on this thread. If that game shares the process, a crash
+/// is then taken to be its own, and so is a frame that takes longer than `limit`.
 class Watchdog {
  public:
-  explicit Watchdog(Micros limit);
+  Watchdog(const GameKind& kind, Micros limit);
+  Watchdog(const Watchdog&) = delete;
+  Watchdog& operator=(const Watchdog&) = delete;
+  ~Watchdog();
 
   /// Calls `observer`, and then starts the next frame's time. The observer's own time does not
   /// count, since it may wait for a reader or for the wall clock. It must outlive the result.
@@ -38,6 +39,7 @@ class Watchdog {
  private:
   static constexpr std::int64_t kStopped = INT64_MIN;
 
+  bool shares_process_;
   std::atomic<std::int64_t> ticks_ = 0;
   std::jthread thread_;
 };

@@ -6,6 +6,7 @@
 #include <optional>
 #include <sstream>
 
+#include "base/system.hpp"
 #include "integrations/home/user_database.hpp"
 #include "retap/error.hpp"
 
@@ -113,16 +114,15 @@ FreshHome::FreshHome(const std::string& pattern) { copy_home(pattern, path()); }
 Variables FreshHome::environment() const { return variables_for(path()); }
 
 BorrowedHome::BorrowedHome(const GameSpec& game, const std::string& pattern)
-    : is_borrowed_(game.kind == GameKind::lib || game.kind == GameKind::registered) {
+    : is_borrowed_(game.kind->shares_process) {
   if (!is_borrowed_) return;
   OwnHome& home = own_home();
   const std::lock_guard lock(home.mutex);
   if (home.games == 0) {
     link_user_database();
     for (const auto& [name, value] : variables_for(refreshed_own_home(pattern))) {
-      const char* before = std::getenv(name.c_str());
-      home.replaced[name] = before != nullptr ? std::optional<std::string>(before) : std::nullopt;
-      setenv(name.c_str(), value.c_str(), 1);
+      home.replaced[name] = get_variable(name);
+      set_variable(name, value);
     }
   }
   ++home.games;
@@ -132,9 +132,7 @@ BorrowedHome::~BorrowedHome() {
   OwnHome& home = own_home();
   const std::lock_guard lock(home.mutex);
   if (!is_borrowed_ || --home.games > 0) return;
-  for (const auto& [name, value] : home.replaced) {
-    value ? setenv(name.c_str(), value->c_str(), 1) : unsetenv(name.c_str());
-  }
+  for (const auto& [name, value] : home.replaced) set_variable(name, value);
   home.replaced.clear();
 }
 

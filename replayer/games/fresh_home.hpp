@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/process/temporary_folder.hpp"
-#include "games/game_spec.hpp"
+#include "games/kinds.hpp"
 
 namespace retap {
 

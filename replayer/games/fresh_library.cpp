@@ -4,7 +4,6 @@
 #include <elf.h>
 #include <fcntl.h>
 #include <link.h>
-#include <sys/mman.h>
 
 #include <cstring>
 #include <filesystem>
@@ -34,10 +33,6 @@ void weaken_unique_symbols(std::string& image) {
   }
 }
 
-std::string path_of(const Descriptor& file) {
-  return "/proc/self/fd/" + std::to_string(file.get());
-}
-
 bool is_loaded(const std::string& path) {
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
   if (library != nullptr) dlclose(library);
@@ -49,11 +44,9 @@ Descriptor copy_in_memory(const std::string& path) {
   std::string image = file.read(0, file.size());
   weaken_unique_symbols(image);
   const std::string what = "copy the library " + quote(path);
-  Descriptor copy(or_cannot(memfd_create("retap-game", MFD_CLOEXEC), what));
-  const ssize_t written = write(copy.get(), image.data(), image.size());
-  or_cannot(written == std::ssize(image) ? 0 : -1, what);
+  Descriptor copy = memory_file(image, what);
   // The loader goes by names, and an earlier copy that would not unload still has its own.
-  while (is_loaded(path_of(copy))) {
+  while (is_loaded(copy.path())) {
     copy = Descriptor(or_cannot(fcntl(copy.get(), F_DUPFD_CLOEXEC, copy.get() + 1), what));
   }
   return copy;
@@ -67,7 +60,7 @@ FreshLibrary::FreshLibrary(const std::string& path) {
   if (is_loaded(name)) {
     // It is in use, or would not unload. The libraries that it needs are then loaded too.
     copy_ = copy_in_memory(path);
-    name = path_of(copy_);
+    name = copy_.path();
   }
   library_.reset(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL));
   if (library_) return;

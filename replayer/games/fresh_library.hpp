@@ -5,7 +5,7 @@
 #include <string>
 
 #include "base/handle.hpp"
-#include "games/descriptor.hpp"
+#include "base/process/descriptor.hpp"
 
 namespace retap {
 

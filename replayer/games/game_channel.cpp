@@ -2,10 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <random>
 
-#include "run/run_failure.hpp"
+#include "run/run.hpp"
 
 namespace retap {
 namespace {
@@ -18,45 +17,46 @@ std::string new_token() {
   return fmt::format("{:08x}{:08x}{:08x}{:08x}", random(), random(), random(), random());
 }
 
-Launch with_address(Launch launch, std::uint16_t port, const std::string& token) {
-  launch.environment["RETAP_PORT"] = std::to_string(port);
-  launch.environment["RETAP_TOKEN"] = token;
+}  // namespace
+
+GameChannel::GameChannel(Launch launch, const std::string& home)
+    : token_(new_token()), home_(home), process_(loop_, with_environment(std::move(launch))) {}
+
+Launch GameChannel::with_environment(Launch launch) const {
+  launch.environment["RETAP_PORT"] = std::to_string(listener_.port());
+  launch.environment["RETAP_TOKEN"] = token_;
+  launch.environment.merge(home_.environment());
+  launch.folder = home_.path();
+  launch.role = "the game";
   return launch;
 }
 
-}  // namespace
-
-GameChannel::GameChannel(Launch launch)
-    : token_(new_token()),
-      process_(with_address(std::move(launch), listener_.port(), token_)),
-      output_(process_.take_output()) {}
-
 void GameChannel::allow(Micros time) { deadline_ = std::chrono::steady_clock::now() + time; }
 
-void GameChannel::wait(std::vector<pollfd> watched) {
-  using std::chrono::milliseconds;
-  const auto left = std::chrono::ceil<milliseconds>(deadline_ - std::chrono::steady_clock::now());
-  if (left <= milliseconds{0}) throw OutOfTime{};
-  const std::size_t output = watched.size();
-  watched.push_back({output_.descriptor(), POLLIN, 0});
-  watched.push_back({end_ ? -1 : process_.end_descriptor(), POLLIN, 0});
-  poll(watched.data(), watched.size(),
-       static_cast<int>(std::min<milliseconds>(left, std::chrono::hours{1}).count()));
-  if (watched.back().revents != 0) end_ = process_.read_end();
-  if (watched[output].revents != 0 || end_) output_.read();
+void GameChannel::read_output() {
+  output().read_all();
+  if (output().is_flooded()) throw RunFailure(kFloodWords);
 }
 
-bool GameChannel::admit_one(std::list<LineSocket>& callers,
+void GameChannel::wait() {
+  const auto left = std::chrono::ceil<Micros>(deadline_ - std::chrono::steady_clock::now());
+  if (left <= Micros{0}) throw OutOfTime{};
+  loop_.wait(left);
+  process_.end() ? output().read_all() : void(output().read_some());
+  if (output().is_flooded()) throw RunFailure(kFloodWords);
+}
+
+bool GameChannel::admit_one(std::list<Stream>& callers,
                             const std::function<bool(std::string_view)>& admits) {
   for (auto caller = callers.begin(); caller != callers.end();) {
-    caller->read();
-    const std::optional<std::string_view> line = caller->next_line();
+    const std::optional<std::string_view> line = caller->take_line();
     if (line && admits(*line)) {
       socket_ = std::move(*caller);
       return true;
     }
-    const bool refuse = line || caller->descriptor() < 0 ||
-                        caller->unfinished() > kMaxMessageBytes || callers.size() > kMaxCallers;
+    const bool refuse = line || !caller->is_open() ||
+                        caller->received().size() > kMaxMessageBytes ||
+                        callers.size() > kMaxCallers;
     refused_ += refuse ? 1 : 0;
     caller = refuse ? callers.erase(caller) : std::next(caller);
   }
@@ -64,13 +64,13 @@ bool GameChannel::admit_one(std::list<LineSocket>& callers,
 }
 
 bool GameChannel::accept(const std::function<bool(std::string_view)>& admits) {
-  std::list<LineSocket> callers;
-  while (!end_) {
-    std::vector<pollfd> watched{{listener_.descriptor(), POLLIN, 0}};
-    for (const LineSocket& caller : callers) watched.push_back({caller.descriptor(), POLLIN, 0});
-    wait(std::move(watched));
-    if (std::optional<LineSocket> caller = listener_.accept()) {
+  std::list<Stream> callers;
+  for (bool ended = false; !ended;) {
+    wait();
+    ended = process_.end().has_value();
+    if (std::optional<Stream> caller = listener_.accept()) {
       callers.push_back(std::move(*caller));
+      loop_.poll();
     }
     if (admit_one(callers, admits)) {
       listener_.close();
@@ -82,33 +82,36 @@ bool GameChannel::accept(const std::function<bool(std::string_view)>& admits) {
 
 std::optional<std::string_view> GameChannel::receive(std::size_t limit) {
   while (true) {
-    const std::optional<std::string_view> line = socket_.next_line();
-    if ((line ? line->size() : socket_.unfinished()) > limit) {
+    const std::optional<std::string_view> line = socket_.take_line();
+    const std::size_t size = line.value_or(socket_.received()).size();
+    if (size > limit) {
       throw RunFailure(
           fmt::format("the game sent a line past the limit of {} MiB a line", limit >> 20));
     }
-    if (line) return line;
-    if (socket_.descriptor() < 0) return std::nullopt;
-    if (!end_) wait({{socket_.descriptor(), POLLIN, 0}});
-    if (!socket_.read() && end_) return std::nullopt;
+    if (line || !socket_.is_open()) return line;
+    if (!process_.end()) {
+      wait();
+      continue;
+    }
+    // A child of the game's may hold the connection open.
+    loop_.poll();
+    if (socket_.received().size() == size) return std::nullopt;
   }
 }
 
 void GameChannel::send(std::string_view line) {
-  for (socket_.send_some(line); !line.empty() && !end_; socket_.send_some(line)) {
-    wait({{socket_.descriptor(), POLLOUT, 0}});
-  }
+  socket_.send(line);
+  while (socket_.is_sending() && !process_.end()) wait();
 }
 
 ProcessEnd GameChannel::wait_for_end() {
-  while (!end_) {
-    wait({{socket_.descriptor(), POLLIN, 0}});
+  while (!process_.end()) {
     // What it still says is dropped, so that it does not block on the way out.
-    socket_.read();
-    while (socket_.next_line()) continue;
-    if (socket_.unfinished() > kMaxMessageBytes) socket_ = {};
+    socket_.take(socket_.received().size());
+    wait();
   }
-  return *end_;
+  read_output();
+  return *process_.end();
 }
 
 }  // namespace retap

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <poll.h>
-
 #include <chrono>
 #include <functional>
 #include <list>
@@ -10,14 +8,17 @@
 #include <string_view>
 #include <vector>
 
-#include "games/game_output.hpp"
-#include "games/kept_process.hpp"
-#include "games/line_socket.hpp"
+#include "base/process/event_loop.hpp"
+#include "base/process/process.hpp"
+#include "games/fresh_home.hpp"
 #include "retap/time.hpp"
 
 namespace retap {
 
 inline constexpr std::size_t kMaxMessageBytes = std::size_t{1} << 20;
+
+inline constexpr const char* kFloodWords =
+    "the game flooded its output, past the limit of 8 MiB a frame";
 
 /// The time that `GameChannel::allow` gave has run out.
 struct OutOfTime {};
@@ -26,11 +27,13 @@ struct OutOfTime {};
 /// output and watches for its end. A wait may throw `OutOfTime` or `RunFailure`.
 class GameChannel {
  public:
-  /// Throws `Error`.
-  explicit GameChannel(Launch launch);
+  /// `home` is copied to make its home folder. Throws `Error`.
+  GameChannel(Launch launch, const std::string& home);
 
   [[nodiscard]] const std::string& token() const { return token_; }
-  GameOutput& output() { return output_; }
+  ProcessOutput& output() { return process_.output(); }
+  /// Takes in all that the game has printed so far.
+  void read_output();
 
   /// The wall-clock time for all waits from now on.
   void allow(Micros time);
@@ -50,16 +53,16 @@ class GameChannel {
   ProcessEnd wait_for_end();
 
  private:
-  bool admit_one(std::list<LineSocket>& callers,
-                 const std::function<bool(std::string_view)>& admits);
-  void wait(std::vector<pollfd> watched);
+  bool admit_one(std::list<Stream>& callers, const std::function<bool(std::string_view)>& admits);
+  [[nodiscard]] Launch with_environment(Launch launch) const;
+  void wait();
 
   std::string token_;
-  LoopbackListener listener_;
-  KeptProcess process_;
-  GameOutput output_;
-  LineSocket socket_;
-  std::optional<ProcessEnd> end_;
+  FreshHome home_;
+  EventLoop loop_;
+  Listener listener_{loop_};
+  Process process_;
+  Stream socket_;
   std::chrono::steady_clock::time_point deadline_;
   int refused_ = 0;
 };

@@ -8,7 +8,7 @@
 
 #include "base/quoting.hpp"
 #include "retap/error.hpp"
-#include "run/run_failure.hpp"
+#include "run/run.hpp"
 #include "support/names.hpp"
 
 namespace retap {

@@ -12,7 +12,7 @@
 #include "games/c_views.hpp"
 #include "games/fresh_library.hpp"
 #include "games/game_requests.hpp"
-#include "run/run_failure.hpp"
+#include "run/run.hpp"
 #include "support/names.hpp"
 
 namespace retap {
@@ -223,7 +223,8 @@ class LibraryGame final : public Game {
 
 }  // namespace
 
-std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup) {
+std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup,
+                                        const GameOptions& /*options*/) {
   return std::make_unique<LibraryGame>(std::filesystem::path(spec.directory) / spec.words.at(0),
                                        setup);
 }

@@ -2,11 +2,12 @@
 
 #include <memory>
 
-#include "games/game_spec.hpp"
+#include "games/kinds.hpp"
 
 namespace retap {
 
 /// Loads a shared library that has the interface of retap/retap.h. Throws `Error`.
-std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup);
+std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup,
+                                        const GameOptions& options);
 
 }  // namespace retap

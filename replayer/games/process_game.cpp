@@ -5,13 +5,15 @@
 #include <cstdio>
 #include <filesystem>
 
+#include "base/json.hpp"
 #include "base/output_file.hpp"
 #include "base/quoting.hpp"
 #include "games/crash_guard.hpp"
 #include "games/game_channel.hpp"
 #include "games/game_requests.hpp"
 #include "games/protocol_reports.hpp"
-#include "run/run_failure.hpp"
+#include "run/run.hpp"
+#include "sdl/preload_library.hpp"
 
 namespace retap {
 namespace {
@@ -26,11 +28,11 @@ class ProcessGame final : public Game {
               std::unique_ptr<ProcessHooks> hooks)
       : setup_(std::move(setup)),
         artifacts_(options.artifacts),
-        run_ends_at_(options.run_ends_at),
+
         judges_exit_status_(options.judges_exit_status),
-        patience_(options.timeout.value_or(kDefaultTimeout)),
+        timeout_(options.timeout.value_or(kDefaultTimeout)),
         hooks_(std::move(hooks)),
-        channel_({spec.words, spec.directory, hooks_->environment(), options.home}) {
+        channel_({spec.words, spec.directory, hooks_->environment()}, options.home) {
     explaining_failure([&] { meet(); });
   }
 
@@ -41,10 +43,11 @@ class ProcessGame final : public Game {
     return has_checkpoints_;
   }
 
-  void run(Session& session) override {
+  void run(Session& plain_session) override {
+    auto& session = dynamic_cast<RunSession&>(plain_session);
     explaining_failure([&] {
       renew_limits();
-      nlohmann::json setup = setup_message(setup_, checkpoint_);
+      Json setup = setup_message(setup_, checkpoint_);
       if (has_launcher_) setup["launcher"] = true;
       send(std::move(setup));
     });
@@ -71,7 +74,7 @@ class ProcessGame final : public Game {
       if (is_hello_with_token(line, channel_.token())) hello.emplace(line);
       return hello.has_value();
     };
-    const Micros limit = std::min(patience_, hooks_->hello_limit().value_or(patience_));
+    const Micros limit = std::min(timeout_, hooks_->hello_limit().value_or(timeout_));
     channel_.allow(limit);
     try {
       if (!channel_.accept(admits)) {
@@ -89,7 +92,7 @@ class ProcessGame final : public Game {
     has_checkpoints_ = hello->flag("checkpoints");
     has_launcher_ = channel_.has_launcher();
     reports_exit_ = hello->flag("reports_exit");
-    hooks_->on_hello(hello->json());
+    hooks_->on_hello(*hello);
   }
 
   [[noreturn]] void fail_to_meet(const std::string& how) const {
@@ -102,23 +105,21 @@ class ProcessGame final : public Game {
 
   /// Takes messages up to `next`, and gives the time at which the frame ends; or nothing if the
   /// game has quit.
-  std::optional<Micros> serve_frame(Session& session) {
+  std::optional<Micros> serve_frame(RunSession& session) {
     while (const std::optional<std::string_view> line = channel_.receive()) {
       if (++messages_ > kMaxRequestsInFrame) {
         throw RunFailure("the game flooded its connection, past a million messages in one frame");
       }
       if (line->find_first_not_of(" \t\r") == std::string_view::npos) continue;
       const GameMessage message(*line);
-      if (take_exit(message) || hooks_->on_message(message.json(), session)) continue;
+      if (take_exit(message) || hooks_->on_message(message, session)) continue;
       if (message.kind() != "next") {
         take_report(message, session);
         continue;
       }
       wants_input_ = message.flag("input", true);
       const Micros end{message.integer("t_us", frame_ ? frame_->time.count() : 0)};
-      if (frame_) {
-        pass_on_printed_lines(session, run_ends_at_ && run_ends_at_(std::max(end, frame_->time)));
-      }
+      if (frame_) pass_on_printed_lines(session, session.ends_by(std::max(end, frame_->time)));
       return end;
     }
     accept_early_end(session);
@@ -129,7 +130,7 @@ class ProcessGame final : public Game {
     own_end_.reset();  // it was a child of the game's that exited
     if (message.kind() != "exit") return false;
     if (message.has("reason")) {
-      channel_.output().read();
+      channel_.read_output();
       throw RunFailure("the game " + printable(message.text("reason")));
     }
     own_end_ = ProcessEnd{.code = static_cast<int>(message.integer("status", 0) & 0xff)};
@@ -157,20 +158,20 @@ class ProcessGame final : public Game {
       if (kind == "command" || kind == "output") send(result_message({}));
       return;
     }
-    nlohmann::json answer = reports_.take(message, session);
+    Json answer = reports_.take(message, session);
     // A live game may wait within one frame for as long as its player does.
     if (setup_.live && kind == "pull") renew_limits();
     send(std::move(answer));
   }
 
-  bool begin_frame(Session& session) {
+  bool begin_frame(RunSession& session) {
     const std::optional<Frame> next = session.begin_frame();
     if (!next) {
-      stop();
+      if (!session.is_abandoned()) stop();
       return false;
     }
     frame_ = next;
-    nlohmann::json message = frame_message(*frame_);
+    Json message = frame_message(*frame_);
     if (wants_input_) add_input(message, session.input_until(frame_->time));
     renew_limits();
     send(std::move(message));
@@ -189,7 +190,7 @@ class ProcessGame final : public Game {
 
   void stop() {
     const bool may_linger = hooks_->may_linger();
-    channel_.allow(may_linger ? std::min(patience_, kTimeToExit) : patience_);
+    channel_.allow(may_linger ? std::min(timeout_, kTimeToExit) : timeout_);
     std::optional<ProcessEnd> status;
     try {
       send({{"kind", "stop"}});
@@ -197,7 +198,7 @@ class ProcessGame final : public Game {
       while (const std::optional<std::string_view> line = channel_.receive(kMaxStateBytes)) {
         if (is_exit(*line)) take_exit(GameMessage(*line));
       }
-      if (!may_linger) channel_.allow(std::min(patience_, kTimeToExit));
+      if (!may_linger) channel_.allow(std::min(timeout_, kTimeToExit));
       status = channel_.wait_for_end();
     } catch (const OutOfTime&) {
       if (!may_linger && !own_end_) throw;
@@ -233,7 +234,7 @@ class ProcessGame final : public Game {
 
   /// In the last frame, a line counts though it has no line end.
   void pass_on_printed_lines(Session& session, bool is_last_frame) {
-    channel_.output().read();
+    channel_.read_output();
     channel_.output().take_lines(is_last_frame, [&](std::string_view line) {
       show_to_player(line);
       hooks_->on_printed(line, session);
@@ -245,14 +246,14 @@ class ProcessGame final : public Game {
   }
 
   void renew_limits() {
-    channel_.allow(std::min(patience_, hooks_->frame_limit().value_or(patience_)));
+    channel_.allow(std::min(timeout_, hooks_->frame_limit().value_or(timeout_)));
     messages_ = 0;
   }
 
-  void send(nlohmann::json message) {
+  void send(Json message) {
     if (message.is_null()) return;
     hooks_->on_send(message);
-    channel_.send(message.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace) + '\n');
+    channel_.send(message.line());
   }
 
   template <typename Work>
@@ -261,7 +262,7 @@ class ProcessGame final : public Game {
       work();
     } catch (const OutOfTime&) {
       hooks_->on_hang();
-      throw explained(timeout_words(patience_));
+      throw explained(timeout_words(timeout_));
     } catch (const RunFailure& failure) {
       throw explained(failure.what());
     }
@@ -286,9 +287,9 @@ class ProcessGame final : public Game {
 
   GameSetup setup_;
   std::string artifacts_;
-  std::function<bool(Micros)> run_ends_at_;
+
   bool judges_exit_status_;
-  Micros patience_;
+  Micros timeout_;
   std::unique_ptr<ProcessHooks> hooks_;
   GameChannel channel_;
   ProtocolReports reports_;
@@ -308,6 +309,10 @@ class ProcessGame final : public Game {
 
 }  // namespace
 
+std::map<std::string, std::string> ProcessHooks::environment() const {
+  return preloading(home_library());
+}
+
 std::string ProcessHooks::no_hello_advice() const {
   return "a game under `game run` must call retap_connect or speak the protocol, and an unchanged "
          "SDL2 program needs `game sdl`";
@@ -317,6 +322,11 @@ std::unique_ptr<Game> start_process_game(const GameSpec& spec, const GameSetup& 
                                          const GameOptions& options,
                                          std::unique_ptr<ProcessHooks> hooks) {
   return std::make_unique<ProcessGame>(spec, setup, options, std::move(hooks));
+}
+
+std::unique_ptr<Game> start_protocol_game(const GameSpec& spec, const GameSetup& setup,
+                                          const GameOptions& options) {
+  return start_process_game(spec, setup, options, std::make_unique<ProcessHooks>());
 }
 
 }  // namespace retap

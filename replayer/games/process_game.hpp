@@ -2,13 +2,15 @@
 
 #include <map>
 #include <memory>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 
-#include "games/game_spec.hpp"
-#include "games/process_end.hpp"
+#include "base/json.hpp"
+#include "base/process/process.hpp"
+#include "games/kinds.hpp"
+#include "games/protocol_message.hpp"
+#include "run/run.hpp"
 
 namespace retap {
 
@@ -19,7 +21,7 @@ class ProcessHooks {
   virtual ~ProcessHooks() = default;
 
   /// Set on top of retap's own environment.
-  [[nodiscard]] virtual std::map<std::string, std::string> environment() const { return {}; }
+  [[nodiscard]] virtual std::map<std::string, std::string> environment() const;
 
   /// How long the process may take to say hello, if that is less than the time-out.
   [[nodiscard]] virtual std::optional<Micros> hello_limit() const { return std::nullopt; }
@@ -37,13 +39,13 @@ class ProcessHooks {
   /// The game ran out of time within a frame. May throw with a better account of why.
   virtual void on_hang() {}
 
-  virtual void on_hello(const nlohmann::json& /*hello*/) {}
+  virtual void on_hello(const GameMessage& /*hello*/) {}
 
   /// Sees each message to the game before it is sent, and may add keys.
-  virtual void on_send(nlohmann::json& /*message*/) {}
+  virtual void on_send(Json& /*message*/) {}
 
   /// Sees each message from the game first, and returns whether that settles it.
-  virtual bool on_message(const nlohmann::json& /*message*/, Session& /*session*/) { return false; }
+  virtual bool on_message(const GameMessage& /*message*/, RunSession& /*session*/) { return false; }
 
   /// Just before a frame ends: each line that the game printed during it, on either stream. What
   /// it printed before the first frame counts as that frame's.
@@ -59,5 +61,9 @@ class ProcessHooks {
 std::unique_ptr<Game> start_process_game(const GameSpec& spec, const GameSetup& setup,
                                          const GameOptions& options,
                                          std::unique_ptr<ProcessHooks> hooks);
+
+/// A program that speaks the protocol by itself.
+std::unique_ptr<Game> start_protocol_game(const GameSpec& spec, const GameSetup& setup,
+                                          const GameOptions& options);
 
 }  // namespace retap

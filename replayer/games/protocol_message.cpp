@@ -7,15 +7,14 @@
 #include <cmath>
 #include <span>
 
+#include "base/json.hpp"
 #include "base/quoting.hpp"
 #include "games/game_requests.hpp"
-#include "run/run_failure.hpp"
+#include "run/run.hpp"
 #include "support/names.hpp"
 
 namespace retap {
 namespace {
-
-using Json = nlohmann::json;
 
 constexpr std::size_t kExcerptBytes = 160;
 /// Every whole number up to this is a double.
@@ -46,9 +45,9 @@ Json action_object(const ActionEvent& action) {
 }  // namespace
 
 GameMessage::GameMessage(std::string_view line)
-    : excerpt_(line.substr(0, kExcerptBytes)), json_(Json::parse(line, nullptr, false)) {
+    : excerpt_(line.substr(0, kExcerptBytes)), json_(Json::parse(line)) {
   if (line.size() > kExcerptBytes) excerpt_ += "...";
-  if (!json_.is_object()) reject("expected a JSON object, in UTF-8");
+  if (json_.members() == nullptr) reject("expected a JSON object, in UTF-8");
   kind_ = text("kind");
 }
 
@@ -62,22 +61,22 @@ void GameMessage::reject_key(const char* key, std::string_view wanted) const {
 }
 
 const Json* GameMessage::find(const char* key) const {
-  const auto found = json_.find(key);
-  return found == json_.end() || found->is_null() ? nullptr : &*found;
+  const Json& found = json_.at(key);
+  return found.is_null() ? nullptr : &found;
 }
 
 std::string GameMessage::text(const char* key, const char* otherwise) const {
   const Json* found = find(key);
   if (found == nullptr && otherwise != nullptr) return otherwise;
-  if (found == nullptr || !found->is_string()) reject_key(key, "a string");
-  return found->get<std::string>();
+  if (found == nullptr || found->text() == nullptr) reject_key(key, "a string");
+  return *found->text();
 }
 
 std::int64_t GameMessage::integer(const char* key, std::optional<std::int64_t> otherwise) const {
   const Json* found = find(key);
   if (found == nullptr && otherwise) return *otherwise;
   // Many languages have only one kind of number, so 16666.0 counts.
-  const double number = found != nullptr && found->is_number() ? found->get<double>() : NAN;
+  const double number = json_.at(key).number().value_or(NAN);
   if (number != std::trunc(number) || std::abs(number) > kLargestWhole) {
     reject_key(key, "a whole number");
   }
@@ -87,8 +86,8 @@ std::int64_t GameMessage::integer(const char* key, std::optional<std::int64_t> o
 bool GameMessage::flag(const char* key, bool otherwise) const {
   const Json* found = find(key);
   if (found == nullptr) return otherwise;
-  if (!found->is_boolean()) reject_key(key, "true or false");
-  return found->get<bool>();
+  if (found->flag() == nullptr) reject_key(key, "true or false");
+  return *found->flag();
 }
 
 std::string GameMessage::bytes(const char* key) const {
@@ -105,40 +104,44 @@ std::string GameMessage::bytes(const char* key) const {
 
 GameInfo GameMessage::game_info() const {
   GameInfo info{.build = text("build", ""), .bindings = text("bindings", "")};
-  if (const Json* names = find("names")) {
-    if (!names->is_array() || !std::all_of(names->begin(), names->end(),
-                                           [](const Json& name) { return name.is_string(); })) {
-      reject_key("names", "a list of strings");
-    }
-    names->get_to(info.names);
-  }
+  if (!has("names")) return info;
+  const Json::Array* names = json_.at("names").items();
+  if (names == nullptr || !std::ranges::all_of(*names, &Json::text))
+    reject_key("names", "a list of strings");
+  for (const Json& name : *names) info.names.push_back(*name.text());
   return info;
 }
 
 Sample GameMessage::sample() const {
-  try {
-    const Json& fields = json_.at("sample");
-    Sample sample = captured_sample(fields.value("kind", "value"),
-                                    fields.value("control", fields.value("device", "")),
-                                    fields.value("value", 0.0));
-    sample.raw = static_cast<std::int32_t>(
-        std::clamp<double>(fields.value<double>("raw", sample.raw), INT32_MIN, INT32_MAX));
-    sample.late = std::clamp(Micros{fields.value("late_us", std::int64_t{0})}, Micros{0}, kNever);
-    return sample;
-  } catch (const Json::exception&) {
-    reject_key("sample", R"(a sample, such as {"control":"key.space","value":1})");
-  }
+  const Json& fields = json_.at("sample");
+  const auto check = [&](bool is_right) {
+    if (!is_right) reject_key("sample", R"(a sample, such as {"control":"key.space","value":1})");
+  };
+  const auto text_of = [&](const char* key, const std::string& otherwise) {
+    const Json& field = fields.at(key);
+    check(field.is_null() || field.text() != nullptr);
+    return field.is_null() ? otherwise : *field.text();
+  };
+  const auto number_of = [&](const char* key, double otherwise) {
+    check(fields.at(key).is_null() || fields.at(key).number());
+    return fields.at(key).number().value_or(otherwise);
+  };
+  check(fields.members() != nullptr);
+  Sample sample = captured_sample(text_of("kind", "value"),
+                                  text_of("control", text_of("device", "")), number_of("value", 0));
+  sample.raw = static_cast<std::int32_t>(
+      std::clamp<double>(number_of("raw", sample.raw), INT32_MIN, INT32_MAX));
+  const double late = std::clamp(number_of("late_us", 0), 0.0, kLargestWhole);
+  sample.late = std::min(Micros{static_cast<std::int64_t>(late)}, kNever);
+  return sample;
 }
 
 bool is_hello_with_token(std::string_view line, const std::string& token) {
-  Json message = Json::parse(line, nullptr, false);
-  return message.is_object() && message["kind"] == "hello" && message["token"] == token;
+  const Json message = Json::parse(line);
+  return message.at("kind").is("hello") && message.at("token").is(token);
 }
 
-bool is_exit(std::string_view line) {
-  Json message = Json::parse(line, nullptr, false);
-  return message.is_object() && message["kind"] == "exit";
-}
+bool is_exit(std::string_view line) { return Json::parse(line).at("kind").is("exit"); }
 
 Json setup_message(const GameSetup& setup, const std::optional<std::string>& checkpoint) {
   Json message{{"kind", "setup"},    {"protocol", kProtocolVersion}, {"seed", setup.seed},

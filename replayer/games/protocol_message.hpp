@@ -1,11 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "base/json.hpp"
 #include "retap/game.hpp"
 
 // The messages of docs/protocol.md.
@@ -19,7 +19,7 @@ class GameMessage {
  public:
   explicit GameMessage(std::string_view line);
 
-  [[nodiscard]] const nlohmann::json& json() const { return json_; }
+  [[nodiscard]] const Json& json() const { return json_; }
   [[nodiscard]] const std::string& kind() const { return kind_; }
 
   [[nodiscard]] bool has(const char* key) const { return find(key) != nullptr; }
@@ -39,11 +39,11 @@ class GameMessage {
 
  private:
   /// Null if the key is missing or null.
-  [[nodiscard]] const nlohmann::json* find(const char* key) const;
+  [[nodiscard]] const Json* find(const char* key) const;
   [[noreturn]] void reject_key(const char* key, std::string_view wanted) const;
 
   std::string excerpt_;
-  nlohmann::json json_;
+  Json json_;
   std::string kind_;
 };
 
@@ -53,11 +53,11 @@ bool is_hello_with_token(std::string_view line, const std::string& token);
 /// Whether the line is an `exit`. Never throws.
 bool is_exit(std::string_view line);
 
-nlohmann::json setup_message(const GameSetup& setup, const std::optional<std::string>& checkpoint);
-nlohmann::json frame_message(const Frame& frame);
-nlohmann::json result_message(const CommandResult& result);
+Json setup_message(const GameSetup& setup, const std::optional<std::string>& checkpoint);
+Json frame_message(const Frame& frame);
+Json result_message(const CommandResult& result);
 
 /// Adds `samples`, `actions` and `values` to a `frame` or an `input`.
-void add_input(nlohmann::json& message, const FrameInput& input);
+void add_input(Json& message, const FrameInput& input);
 
 }  // namespace retap

@@ -1,13 +1,14 @@
 #include "games/protocol_reports.hpp"
 
+#include "base/json.hpp"
 #include "games/game_requests.hpp"
 
 namespace retap {
 namespace {
 
-nlohmann::json answer_pull(const GameMessage& message, Session& session) {
+Json answer_pull(const GameMessage& message, Session& session) {
   const Micros time{message.integer("t_us")};
-  nlohmann::json answer{{"kind", "input"}, {"t_us", time.count()}};
+  Json answer{{"kind", "input"}, {"t_us", time.count()}};
   add_input(answer, message.has("step") ? session.step(message.integer("step"), time)
                                         : session.input_until(time));
   return answer;
@@ -15,20 +16,15 @@ nlohmann::json answer_pull(const GameMessage& message, Session& session) {
 
 void report_value(const GameMessage& message, Session& session) {
   const std::string name = message.text("name");
-  const auto value = message.json().find("value");
-  if (value == message.json().end() || !(value->is_number() || value->is_string())) {
-    message.reject("\"value\" must be a number or a string");
-  }
-  if (value->is_number()) {
-    session.value(name, value->get<double>());
-  } else {
-    session.value(name, value->get_ref<const std::string&>());
-  }
+  const Json& value = message.json().at("value");
+  if (const std::optional<double> number = value.number()) return session.value(name, *number);
+  if (value.text() == nullptr) message.reject("\"value\" must be a number or a string");
+  session.value(name, *value.text());
 }
 
 }  // namespace
 
-nlohmann::json ProtocolReports::take(const GameMessage& message, Session& session) {
+Json ProtocolReports::take(const GameMessage& message, Session& session) {
   const std::string& kind = message.kind();
   if (kind == "pull") return answer_pull(message, session);
   if (kind == "command") {

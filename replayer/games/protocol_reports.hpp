@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <unordered_map>
 
+#include "base/json.hpp"
 #include "games/protocol_message.hpp"
 
 namespace retap {
@@ -11,7 +12,7 @@ namespace retap {
 class ProtocolReports {
  public:
   /// Gives the answer, which is null for most kinds. Rejects a kind that it does not know.
-  nlohmann::json take(const GameMessage& message, Session& session);
+  Json take(const GameMessage& message, Session& session);
 
  private:
   [[nodiscard]] EventId cause_of(const GameMessage& message) const;

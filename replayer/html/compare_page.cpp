@@ -4,12 +4,13 @@
 
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "compare/comparison_report.hpp"
 #include "expect/wording.hpp"
-#include "html/replayed_run.hpp"
+#include "html/page.hpp"
 #include "report/sharing.hpp"
 
-namespace retap::html {
+namespace retap {
 namespace {
 
 constexpr std::size_t kMostComparedScenes = 8;
@@ -96,8 +97,9 @@ class DifferenceEntries {
       for (const ComparedRun& each : {compared, reference_of(compared)}) {
         if (runs.size() == kMostRunsInScene || place_among(runs, each) < runs.size()) continue;
         runs.push_back(each);
+        const Replay replay = replay_of(request_, each);
         shown.push_back(
-            replayed_run(format_compared_run(request_, each), replay_of(request_, each)));
+            {format_compared_run(request_, each), {PlayTake{replay}, replay.spec.options}});
       }
     };
     show_pair(run);
@@ -182,20 +184,17 @@ void make_shareable(std::vector<Side>& sides) {
 }
 
 }  // namespace
-}  // namespace retap::html
-
-namespace retap {
 
 std::string format_compare_page(CompareRequest request, const Comparison& comparison,
                                 const std::string& program, const ReportProgress& progress) {
-  html::make_shareable(request.sides);
-  html::Page page = html::page_of(request, comparison);
-  html::describe_replay(page, request.sides.back().replay);
+  make_shareable(request.sides);
+  Page page = page_of(request, comparison);
+  describe_replay(page, request.sides.back().replay);
   if (request.sides.size() == 2) page.fact("against", request.sides.front().label);
 
   page.fact("compared", compared_words(comparison.coverage));
   page.fact("left out", left_out_words(comparison.coverage));
-  html::DifferenceEntries(page, request, comparison).add_all(shareable_path(program));
+  DifferenceEntries(page, request, comparison).add_all(shareable_path(program));
   return page.render(progress);
 }
 

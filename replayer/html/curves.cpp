@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/json.hpp"
 #include "html/packing.hpp"
 
-namespace retap::html {
+namespace retap {
 namespace {
 
 constexpr std::size_t kMostCurves = 64;
@@ -95,4 +96,4 @@ Json Curves::finish() {
           {"namesLeftOut", names_left_out_}};
 }
 
-}  // namespace retap::html
+}  // namespace retap

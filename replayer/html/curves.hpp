@@ -6,7 +6,7 @@
 
 #include "trace/json.hpp"
 
-namespace retap::html {
+namespace retap {
 
 /// What a reader is pointed to, and so must survive when a long run is cut down.
 struct Interest {
@@ -52,4 +52,4 @@ class Curves {
   bool names_left_out_ = false;
 };
 
-}  // namespace retap::html
+}  // namespace retap

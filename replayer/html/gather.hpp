@@ -1,35 +1,18 @@
 #pragma once
 
-#include <functional>
-#include <string>
+#include "html/curves.hpp"
+#include "suite/request.hpp"
 
-#include "html/timeline.hpp"
-#include "run/run.hpp"
+namespace retap {
 
-namespace retap::html {
-
-/// What a run must tell, to be shown.
-struct Watchers {
-  FrameObserver frame;
-  std::function<void(const Sample&)> sample;
-  std::function<void(const Bindings&)> bindings;
-};
-
-/// A run that the page shows, and how to play it again.
-struct ShownRun {
-  std::string label;
-  GameKind game = GameKind::none;
-  std::optional<Micros> timeout{};
-  std::function<void(const Watchers&)> play{};
-};
-
-struct GatheredRun {
-  std::string trace{};  ///< packed, as is `raw`; both are empty if not even a frame could be had
-  std::string raw{};
+struct PackedRun {
+  std::string trace{};
+  std::string raw{};       ///< apart, since most runs of a page share their raw input
   std::string breakage{};  ///< why the run ended early, if it did
 };
 
-/// Plays the run in another process. Of a game that crashes or hangs, it gives the frames before.
-GatheredRun gather(const ShownRun& run, const Interest& interest);
+/// Plays the run in a worker, and packs what the page draws of it, in bounded memory. Of a game
+/// that crashes or hangs, it gives the frames before.
+PackedRun play_and_pack(Request request, const Interest& interest);
 
-}  // namespace retap::html
+}  // namespace retap

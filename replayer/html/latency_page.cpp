@@ -5,13 +5,14 @@
 #include <algorithm>
 #include <span>
 
+#include "base/json.hpp"
 #include "expect/wording.hpp"
 #include "html/packing.hpp"
-#include "html/replayed_run.hpp"
+#include "html/page.hpp"
 #include "latency/press_table.hpp"
 #include "script/script.hpp"
 
-namespace retap::html {
+namespace retap {
 namespace {
 
 constexpr std::size_t kMostPhasesShown = 4;
@@ -21,10 +22,6 @@ constexpr std::size_t kLongestStageName = 200;
 template <typename Amount, typename Number>
 Json spread_json(const Spread<Amount>& spread, Number number) {
   return Json::array({number(spread.median), number(spread.p95), number(spread.worst)});
-}
-
-RunSummary run_quietly(const Replay& replay, const FrameObserver& observer) {
-  return run_for_latency(replay, observer, ignore_progress);
 }
 
 struct SlowStage {
@@ -90,9 +87,9 @@ class LatencyEntries {
       presses.push_back(presses_json(table.columns[rate], rate));
     }
     for (const std::string& event : table.events) {
-      if (stages.size() < kMostStagesShown) stages.push_back(stage_json(table, event));
+      if (stages.items()->size() < kMostStagesShown) stages.push_back(stage_json(table, event));
     }
-    if (opening.is_null()) opening = presses.front()["spot"];
+    if (opening.is_null()) opening = presses.items()->front().at("spot");
     std::vector<std::string> notes = table.notes();
     if (table.events.size() > kMostStagesShown) {
       notes.push_back(fmt::format("only the first {} of {} stages are listed", kMostStagesShown,
@@ -119,8 +116,8 @@ class LatencyEntries {
       Replay replay = replay_;
       replay.spec.rate = rate.rate;
       replay.spec.phase = {phase % rate.phases, rate.phases};
-      runs.push_back(
-          replayed_run(format_case({rate.rate, replay.spec.phase}), replay, run_quietly));
+      runs.push_back({format_case({rate.rate, replay.spec.phase}),
+                      {PlayTake{replay, true}, replay.spec.options}});
     }
     return scenes_[phase] = page_.add_scene(std::move(runs));
   }
@@ -177,7 +174,7 @@ class LatencyEntries {
   Json stage_json(const PressTable& table, const std::string& event) {
     Json cells = Json::array();
     for (const PressColumn& column : table.columns) {
-      cells.push_back(cell_json(column.delays(event), cells.size(), table.longest(event)));
+      cells.push_back(cell_json(column.delays(event), cells.items()->size(), table.longest(event)));
     }
     return {{"event", shortened(event, kLongestStageName)},
             {"isLast", event == table.last_stage()},
@@ -191,29 +188,26 @@ class LatencyEntries {
 };
 
 }  // namespace
-}  // namespace retap::html
-
-namespace retap {
 
 std::string format_latency_page(const Replay& replay, const std::vector<RateLatency>& rates,
                                 const ReportProgress& progress) {
   std::vector<PressTable> tables = tables_by_press(rates);
   std::ranges::stable_sort(tables, std::greater{},
-                           [](const PressTable& table) { return html::tone_of(table); });
-  html::Page page = html::headed_page(tables);
-  html::describe_replay(page, replay);
+                           [](const PressTable& table) { return tone_of(table); });
+  Page page = headed_page(tables);
+  describe_replay(page, replay);
   const int phases = most_phases(rates);
   if (phases > 1) page.fact("phases", fmt::format("{}, and a press counts in each", phases));
 
-  html::LatencyEntries entries(page, replay, rates);
+  LatencyEntries entries(page, replay, rates);
   for (const PressTable& table : tables) page.add(entries.entry(table));
   if (tables.empty()) entries.scene_of(0, true);
-  if (phases > int{html::kMostPhasesShown}) {
+  if (phases > int{kMostPhasesShown}) {
     page.note(fmt::format("The figures pool all {} phases; at most {} have a timeline.", phases,
-                          html::kMostPhasesShown));
+                          kMostPhasesShown));
   }
-  if (rates.size() > html::kMostRunsInScene) {
-    page.note(fmt::format("The timeline has the first {} rates only.", html::kMostRunsInScene));
+  if (rates.size() > kMostRunsInScene) {
+    page.note(fmt::format("The timeline has the first {} rates only.", kMostRunsInScene));
   }
   return page.render(progress);
 }

@@ -4,7 +4,9 @@
 
 #include <new>
 
-namespace retap::html {
+#include "base/json.hpp"
+
+namespace retap {
 namespace {
 
 std::string base64(const std::vector<Bytef>& bytes) {
@@ -24,7 +26,7 @@ std::string base64(const std::vector<Bytef>& bytes) {
 }  // namespace
 
 std::string pack(const Json& json) {
-  const std::string text = json_line(json);
+  const std::string text = json.line();
   uLongf size = compressBound(text.size());
   std::vector<Bytef> bytes(size);
   if (compress(bytes.data(), &size, reinterpret_cast<const Bytef*>(text.data()), text.size()) !=
@@ -42,4 +44,4 @@ std::string shortened(std::string_view text, std::size_t longest) {
   return std::string(text.substr(0, longest)) + "…";
 }
 
-}  // namespace retap::html
+}  // namespace retap

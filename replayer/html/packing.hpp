@@ -9,7 +9,7 @@
 #include "trace/json.hpp"
 
 // The compact forms of a timeline's data. page/unpack.js reads them.
-namespace retap::html {
+namespace retap {
 
 /// Each item's number, less that of the item before: small numbers, which compress well.
 template <typename Items, typename Number>
@@ -35,4 +35,4 @@ std::string pack(const Json& json);
 /// At most `longest` bytes of it, and an ellipsis where more was cut off.
 std::string shortened(std::string_view text, std::size_t longest);
 
-}  // namespace retap::html
+}  // namespace retap

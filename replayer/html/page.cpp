@@ -4,11 +4,13 @@
 
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "base/quoting.hpp"
+#include "games/kinds.hpp"
 #include "html/packing.hpp"
 #include "report/sharing.hpp"
 
-namespace retap::html {
+namespace retap {
 namespace {
 
 constexpr std::size_t kMostEntries = 1000;
@@ -26,7 +28,6 @@ std::string_view tone_name(Tone tone) {
 class Packs {
  public:
   Json keep(const std::string& packed) {
-    if (packed.empty()) return nullptr;
     const std::size_t place = std::ranges::find(packs_, packed) - packs_.begin();
     if (place == packs_.size()) {
       packs_.push_back(packed);
@@ -46,16 +47,10 @@ class Packs {
 /// With no `<` in it, no text can end the script element that holds the data.
 std::string script_safe(const Json& json) {
   std::string safe;
-  for (const char letter : json_line(json)) {
+  for (const char letter : json.line()) {
     letter == '<' ? safe.append("\\u003c") : safe.append(1, letter);
   }
   return safe;
-}
-
-void leave_out_own_folders(Json& json) {
-  if (json.is_string()) json = without_own_folders(json.get<std::string>());
-  if (!json.is_structured()) return;
-  for (Json& part : json) leave_out_own_folders(part);
 }
 
 }  // namespace
@@ -94,7 +89,7 @@ void Page::fact(std::string_view label, std::string_view text) {
 }
 
 void Page::add(const Entry& entry) {
-  if (entries_.size() == kMostEntries) {
+  if (entries_.items()->size() == kMostEntries) {
     ++entries_left_out_;
     return;
   }
@@ -137,11 +132,11 @@ std::string Page::render(const ReportProgress& progress) const {
     Json runs = Json::array();
     for (const ShownRun& run : scene.runs) {
       progress("playing the page's runs", done++, total);
-      const GatheredRun gathered = gather(run, scene.interest);
+      const PackedRun packed = play_and_pack(run.request, scene.interest);
       runs.push_back({{"label", run.label},
-                      {"trace", packs.keep(gathered.trace)},
-                      {"raw", packs.keep(gathered.raw)},
-                      {"breakage", shortened(gathered.breakage, kLongestText)}});
+                      {"trace", packs.keep(packed.trace)},
+                      {"raw", packs.keep(packed.raw)},
+                      {"breakage", shortened(packed.breakage, kLongestText)}});
     }
     Json exact = Json::array();
     for (const Micros time : scene.interest.times) exact.push_back(time.count());
@@ -153,15 +148,15 @@ std::string Page::render(const ReportProgress& progress) const {
     notes.push_back(fmt::format("The list stops at {} entries, and leaves out {} more.",
                                 kMostEntries, entries_left_out_));
   }
-  if (scenes.size() < scenes_.size()) {
+  if (scenes.items()->size() < scenes_.size()) {
     notes.push_back(fmt::format("To keep the page small, only {} of its {} timelines are here.",
-                                scenes.size(), scenes_.size()));
+                                scenes.items()->size(), scenes_.size()));
   }
   Json report = head_;
   report["entries"] = entries_;
   report["notes"] = notes;
   report["scenes"] = std::move(scenes);
-  leave_out_own_folders(report);
+  report.change_texts(without_own_folders);
   report["packs"] = packs.all();
   std::string page(page_template());
   return page.replace(page.find(kDataMark), kDataMark.size(), script_safe(report));
@@ -175,4 +170,13 @@ std::string settings_words(const Settings& settings) {
   return words;
 }
 
-}  // namespace retap::html
+void describe_replay(Page& page, const Replay& replay) {
+  const RunSpec& spec = replay.spec;
+  page.fact("take", replay.playback.path);
+  page.fact("game", game_name(spec.game));
+  page.fact("settings", settings_words(spec.setup.settings));
+  if (spec.bindings) page.fact("bindings", spec.bindings->file);
+  page.fact("sampler", sampler_name(spec.sampler));
+}
+
+}  // namespace retap

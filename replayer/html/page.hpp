@@ -4,10 +4,11 @@
 #include <string_view>
 #include <vector>
 
+#include "base/json.hpp"
 #include "base/progress.hpp"
 #include "html/gather.hpp"
 
-namespace retap::html {
+namespace retap {
 
 inline constexpr std::size_t kMostRunsInScene = 8;
 
@@ -15,6 +16,12 @@ inline constexpr std::size_t kMostRunsInScene = 8;
 inline constexpr Micros kRunEnd = kNever;
 
 enum class Tone : std::uint8_t { plain, good, doubtful, bad };
+
+/// A run that the page shows, and how to play it again.
+struct ShownRun {
+  std::string label;
+  Request request;
+};
 
 /// A moment in one run of a scene.
 struct Spot {
@@ -93,4 +100,7 @@ std::string settings_words(const Settings& settings);
 /// page/page.html with its style and scripts, as the build embeds it.
 std::string_view page_template();
 
-}  // namespace retap::html
+/// Says which take was played, into what.
+void describe_replay(Page& page, const Replay& replay);
+
+}  // namespace retap

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <set>
 
+#include "base/json.hpp"
 #include "support/names.hpp"
 
-namespace retap::html {
+namespace retap {
 namespace {
 
 /// The values that the first axis action bound to `control` gives; none if there is no such action.
@@ -78,4 +79,4 @@ Json RawAxes::pairs(const Bindings& bindings, const Curves& filtered) const {
   return list;
 }
 
-}  // namespace retap::html
+}  // namespace retap

@@ -4,11 +4,12 @@
 #include <string>
 #include <utility>
 
+#include "base/json.hpp"
 #include "html/curves.hpp"
 #include "retap/bindings.hpp"
 #include "retap/sample.hpp"
 
-namespace retap::html {
+namespace retap {
 
 /// The devices' axes as they came, before any sampler or filter.
 class RawAxes {
@@ -33,4 +34,4 @@ class RawAxes {
   std::map<std::pair<DeviceId, Control>, Axis> axes_;
 };
 
-}  // namespace retap::html
+}  // namespace retap

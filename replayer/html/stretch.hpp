@@ -6,7 +6,7 @@
 
 #include "retap/time.hpp"
 
-namespace retap::html {
+namespace retap {
 
 /// Of a stream of items that have a `time`, keeps an unbroken stretch around one moment.
 template <typename Item>
@@ -40,4 +40,4 @@ class Stretch {
   std::deque<Item> items_;
 };
 
-}  // namespace retap::html
+}  // namespace retap

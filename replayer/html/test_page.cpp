@@ -6,11 +6,12 @@
 #include <ranges>
 
 #include "expect/wording.hpp"
+#include "games/kinds.hpp"
 #include "html/page.hpp"
 #include "report/sharing.hpp"
 #include "suite/test_player.hpp"
 
-namespace retap::html {
+namespace retap {
 namespace {
 
 constexpr std::size_t kMostTestScenes = 30;
@@ -56,16 +57,8 @@ ShownRun test_run(const TestResult& result, std::size_t run, const TestOptions& 
   const bool failed = std::ranges::any_of(result.verdict.findings, [&](const Finding& finding) {
     return std::ranges::count(finding.fails, run) > 0;
   });
-  const auto play = [&test, &given, run](const Watchers& watch) {
-    TestOptions options{.game = given.game};
-    options.game.artifacts.clear();
-    options.game.watch_samples = watch.sample;
-    TestPlayer(test, options)
-        .play(
-            run, [&](const RunView& view) { watch.bindings(*view.bindings); }, watch.frame);
-  };
   return {format_case(cases_of(test.settings)[run]) + (failed ? " (fails)" : ""),
-          test.settings.game.kind, given.game.timeout, play};
+          {PlayTest{borrow(test), run}, given.game}};
 }
 
 Card finding_card(const ScriptTest& test, const Finding& finding, const Rerun& rerun) {
@@ -149,29 +142,25 @@ Page headed_page(std::span<const TestResult> results) {
 }
 
 }  // namespace
-}  // namespace retap::html
-
-namespace retap {
 
 std::string format_test_page(std::span<const TestResult> results, const TestOptions& options,
                              const Rerun& rerun, const ReportProgress& progress) {
-  html::Page page = html::headed_page(results);
+  Page page = headed_page(results);
   std::vector<const TestResult*> worst_first;
   for (const TestResult& result : results) worst_first.push_back(&result);
   std::ranges::stable_sort(worst_first, std::greater{}, [](const TestResult* result) {
-    return html::tone_of(result->verdict.status);
+    return tone_of(result->verdict.status);
   });
   std::size_t playable = 0;
   for (const TestResult* result : worst_first) {
     const bool has_scene =
-        result->verdict.status != TestStatus::invalid && ++playable <= html::kMostTestScenes;
-    const auto shown =
-        has_scene ? html::runs_to_show(*result, options.only) : std::vector<std::size_t>{};
-    page.add(html::test_entry(page, *result, shown, options, rerun));
+        result->verdict.status != TestStatus::invalid && ++playable <= kMostTestScenes;
+    const auto shown = has_scene ? runs_to_show(*result, options.only) : std::vector<std::size_t>{};
+    page.add(test_entry(page, *result, shown, options, rerun));
   }
-  if (playable > html::kMostTestScenes) {
-    page.note(fmt::format("Only the first {} of these {} tests have a timeline.",
-                          html::kMostTestScenes, playable));
+  if (playable > kMostTestScenes) {
+    page.note(fmt::format("Only the first {} of these {} tests have a timeline.", kMostTestScenes,
+                          playable));
   }
   return page.render(progress);
 }

@@ -1,8 +1,9 @@
 #include "html/timeline.hpp"
 
+#include "base/json.hpp"
 #include "html/packing.hpp"
 
-namespace retap::html {
+namespace retap {
 namespace {
 
 constexpr std::size_t kMostFrames = 300'000;
@@ -94,4 +95,4 @@ std::string Timeline::finish_trace() {
 
 std::string Timeline::finish_raw() { return pack(raw_.finish()); }
 
-}  // namespace retap::html
+}  // namespace retap

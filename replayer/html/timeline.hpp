@@ -2,10 +2,11 @@
 
 #include <string>
 
+#include "base/json.hpp"
 #include "html/raw_axes.hpp"
 #include "html/stretch.hpp"
 
-namespace retap::html {
+namespace retap {
 
 /// Gathers what the page draws of one run, as it streams by, in bounded memory.
 class Timeline {
@@ -18,7 +19,6 @@ class Timeline {
   /// Tells which values are the sticks' filtered forms.
   void use(const Bindings& bindings) { bindings_ = bindings; }
 
-  /// Both are packed. They are apart because most runs of a page share their raw input.
   [[nodiscard]] std::string finish_trace();
   [[nodiscard]] std::string finish_raw();
 
@@ -46,4 +46,4 @@ class Timeline {
   Micros end_{};
 };
 
-}  // namespace retap::html
+}  // namespace retap

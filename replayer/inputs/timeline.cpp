@@ -34,7 +34,7 @@ std::vector<Moment*> moments_of(Claim& claim) {
 InputStep* input_of(TimedLine& line) { return std::get_if<InputStep>(&line.step); }
 const InputStep* input_of(const TimedLine& line) { return std::get_if<InputStep>(&line.step); }
 
-bool is_press(const TimedLine& line) {
+bool is_press_line(const TimedLine& line) {
   const InputStep* step = input_of(line);
   return step != nullptr && (step->verb == InputVerb::press || step->verb == InputVerb::tap);
 }

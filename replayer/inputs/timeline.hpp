@@ -12,7 +12,7 @@ namespace retap {
 InputStep* input_of(TimedLine& line);
 const InputStep* input_of(const TimedLine& line);
 
-bool is_press(const TimedLine& line);
+bool is_press_line(const TimedLine& line);
 bool is_wait(const TimedLine& line);
 bool is_play(const TimedLine& line);
 

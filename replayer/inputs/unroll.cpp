@@ -129,7 +129,7 @@ bool unroll(const ScriptTest& test, const TestCheck& accept, const UnrollOptions
   const SyncClock clock =
       options.syncs.empty() ? SyncClock() : SyncClock(sync_times(test), options.syncs);
   const TakeSetup setup = setup_of(test);
-  const bool has_game = test.settings.game.kind != GameKind::none;
+  const bool has_game = test.settings.game.exists();
   ScriptTest unrolled = test;
   leave_out_recorded(unrolled);
   if (unrolled.settings.rates.empty()) return false;

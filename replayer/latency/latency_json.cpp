@@ -35,7 +35,7 @@ std::string format_latency_json(const std::vector<RateLatency>& rates) {
     Json controls = Json::array();
     for (const PressLatency& control : rate.controls) {
       Json stages = Json::array();
-      std::ranges::transform(control.stages, std::back_inserter(stages), stage_json);
+      for (const StageLatency& stage : control.stages) stages.push_back(stage_json(stage));
       controls.push_back({{"press", control.press},
                           {"presses", control.presses},
                           {"unanswered", control.unanswered},
@@ -48,7 +48,7 @@ std::string format_latency_json(const std::vector<RateLatency>& rates) {
                     {"phases", rate.phases},
                     {"controls", controls}});
   }
-  return json_line({{"rates", list}});
+  return Json{{"rates", list}}.line();
 }
 
 }  // namespace retap

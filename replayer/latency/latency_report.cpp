@@ -68,16 +68,6 @@ Histogram make_histogram(const std::vector<StageDelay>& delays, Micros longest) 
   return histogram;
 }
 
-RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
-                           const ReportProgress& progress) {
-  if (replay.spec.game.kind != GameKind::sdl) return run_replay(replay, observer);
-  Playback quiet = replay.playback;
-  quiet.open.warn = nullptr;
-  const ScreenChanges changes(
-      replay.spec, [&] { return FreshInput{play(quiet, replay.spec)}; }, {}, progress);
-  return run_replay(replay, [&](const TraceFrame& frame) { observer(changes.added_to(frame)); });
-}
-
 std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
                                          const ReportProgress& progress) {
   const std::int64_t runs = count_runs(rates, phases);
@@ -92,7 +82,7 @@ std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>&
     replay.spec.rate = pooled.rate;
     for (int phase = 0; phase < pooled.phases; ++phase, ++done) {
       replay.spec.phase = {phase, pooled.phases};
-      StageFollower follower(replay.spec.game.kind != GameKind::none, phase);
+      StageFollower follower(replay.spec.game.exists(), phase);
       const auto on_frame = [&](const TraceFrame& frame) {
         follower.add(frame);
         if (frame.index % kFramesBetweenReports != 0) return;

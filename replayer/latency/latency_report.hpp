@@ -54,10 +54,6 @@ struct RateLatency {
   }
 };
 
-/// `run_replay`, with the event `screen:change` where the game is an SDL program.
-RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
-                           const ReportProgress& progress);
-
 /// Replays at each rate and each of its phases.
 std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
                                          const ReportProgress& progress = ignore_progress);

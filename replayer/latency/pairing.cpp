@@ -36,7 +36,7 @@ void Pairing::add(const TraceEvent& event, Micros frame_time) {
   const IndexedEvent& indexed = *causes_->find(event.id);
   if (is_to_(event)) {
     const Occurrence answer{event.id, frame_time, event.frame};
-    const IndexedEvent* cause = causes_->find(indexed.cause);
+    const IndexedEvent* cause = causes_->find(indexed.origin);
     if (Question* question = question_behind(indexed)) {
       if (!question->answer) question->answer = answer;
     } else if (cause == nullptr || !cause->from_device) {
@@ -45,7 +45,7 @@ void Pairing::add(const TraceEvent& event, Micros frame_time) {
       uncaused_kept_ += is_awaited ? 1 : 0;
       uncaused_.add(answer, is_awaited, *causes_);
     }
-  } else if (event.stage == "drop") {
+  } else if (event.type.stage == EventStage::drop) {
     if (Question* question = question_behind(indexed)) question->dropped = true;
   }
   if (is_from_(event)) {
@@ -56,14 +56,15 @@ void Pairing::add(const TraceEvent& event, Micros frame_time) {
 }
 
 Pairing::Question* Pairing::question_behind(const IndexedEvent& event) {
-  const auto id_of = [](const Question& question) { return question.asked.id; };
-  for (EventId id = event.cause; !questions_.empty() && id >= questions_.front().asked.id;) {
-    const auto found = std::ranges::lower_bound(questions_, id, {}, id_of);
-    if (found != questions_.end() && found->asked.id == id) return &*found;
-    const IndexedEvent* link = causes_->find(id);
-    id = link != nullptr ? link->cause : EventId::none;
-  }
-  return nullptr;
+  Question* found = nullptr;
+  if (questions_.empty()) return found;
+  const EventId id = causes_->find_origin(event, questions_.front().asked.id, [&](EventId origin) {
+    const auto place = std::ranges::lower_bound(
+        questions_, origin, {}, [](const Question& question) { return question.asked.id; });
+    found = place != questions_.end() && place->asked.id == origin ? &*place : nullptr;
+    return found != nullptr;
+  });
+  return id != EventId::none ? found : nullptr;
 }
 
 Pairs Pairing::result() const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 
@@ -42,7 +42,7 @@ StageFollower::Event& StageFollower::event_named(const std::string& name) {
 void StageFollower::add_effect(const IndexedEvent& event, Micros frame_time) {
   const auto [control, place] = presses_.at(event.press);
   Press& press = controls_[control].presses[place];
-  if (event.stage == "drop") {
+  if (event.type.stage == EventStage::drop) {
     ++controls_[control].drops[event.detail];
     press.dropped = true;
     return;

@@ -145,7 +145,7 @@ TestMargins margins_of(const ScriptTest& written, const MarginOptions& options, 
   std::vector<std::size_t> presses;
   for (std::size_t index = 0; index < baseline.test->lines.size(); ++index) {
     const TimedLine& line = baseline.test->lines[index];
-    if (is_press(line) && line.at.offset >= options.from && line.at.offset < options.to) {
+    if (is_press_line(line) && line.at.offset >= options.from && line.at.offset < options.to) {
       presses.push_back(index);
     }
   }

@@ -71,7 +71,7 @@ std::string format_margins_json(std::span<const TestMargins> margins) {
                      {"presses", std::move(list)},
                      {"notes", notes}});
   }
-  return json_line({{"tests", std::move(tests)}});
+  return Json{{"tests", std::move(tests)}}.line();
 }
 
 }  // namespace retap

@@ -25,7 +25,7 @@ void ValueStats::add(const Value& value) {
 }
 
 StoredRun::StoredRun(const PlayRun& play) {
-  PlayedEvents played;
+  CauseIndex played;
   try {
     summary = play([&](const TraceFrame& frame) {
       store(frame);
@@ -51,8 +51,8 @@ void StoredRun::end_block() {
   block_.clear();
 }
 
-void StoredRun::count(const TraceFrame& frame, PlayedEvents& played) {
-  for (const PlayedEvent& event : played.of(frame)) {
+void StoredRun::count(const TraceFrame& frame, CauseIndex& played) {
+  for (const IndexedEvent& event : played.add_played(frame)) {
     if (!first_press && event.press == event.id) first_press = event.at;
     const std::string name = event.full_name();
     if (events_.size() == kMostEventNames && !events_.contains(name)) continue;

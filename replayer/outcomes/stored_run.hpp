@@ -9,7 +9,7 @@
 
 #include "base/scratch_file.hpp"
 #include "outcomes/outcomes.hpp"
-#include "trace/frame_codec.hpp"
+#include "trace/codec.hpp"
 
 namespace retap {
 
@@ -63,7 +63,7 @@ class StoredRun {
     std::size_t next_block_ = 0;
     std::string block_;
     std::size_t used_ = 0;
-    FrameDecoder decoder_;
+    Codec decoder_;
     TraceFrame frame_;
   };
 
@@ -89,13 +89,13 @@ class StoredRun {
  private:
   void store(const TraceFrame& frame);
   void end_block();
-  void count(const TraceFrame& frame, PlayedEvents& played);
+  void count(const TraceFrame& frame, CauseIndex& played);
   void total_relative_axes();
 
   ScratchFile file_;
   std::vector<std::uint64_t> block_starts_{0};
   std::string block_;
-  FrameEncoder encoder_;
+  Codec encoder_;
   std::map<std::string, EventStats> events_;
 };
 

@@ -11,7 +11,7 @@ namespace retap {
 namespace {
 
 /// How much longer than in the take a game may need to reach a sync point.
-constexpr Micros kSyncPatience{120'000'000};
+constexpr Micros kSyncTimeout{120'000'000};
 
 /// How far to read ahead for a frame mark, so that input without any is not held whole.
 constexpr std::size_t kMaxCuesInFrame = 500'000;
@@ -19,7 +19,7 @@ constexpr std::size_t kMaxCuesInFrame = 500'000;
 }  // namespace
 
 PlayRules rules_for(const RunSpec& spec) {
-  const bool has_game = spec.game.kind != GameKind::none;
+  const bool has_game = spec.game.exists();
   const Micros start = spec.restore ? spec.restore->at : Micros{0};
   return {.recorded = spec.rate.kind == RateKind::recorded,
           .commands = !has_game,
@@ -200,7 +200,7 @@ void RecordFeed::on_sync(std::string_view name, Micros time) {
 }
 
 void RecordFeed::on_frame(const TraceFrame& frame) {
-  if (anchor_ && frame.time > anchor_->time + shift_ + kSyncPatience) miss_anchor();
+  if (anchor_ && frame.time > anchor_->time + shift_ + kSyncTimeout) miss_anchor();
 }
 
 void RecordFeed::on_end(Micros time) {

@@ -9,14 +9,9 @@ Replay prepare_replay(const Playback& playback, RunSpec spec) {
   return {playback, std::move(spec), source->header().play.has_value()};
 }
 
-RunSummary run_replay(const Replay& replay, const FrameObserver& observer) {
-  return run(replay.spec, *play(replay.playback, replay.spec), observer);
-}
-
 bool reproduces_play(const Replay& replay) {
   const RunSpec& spec = replay.spec;
-  return replay.holds_play && spec.game.kind != GameKind::none &&
-         spec.rate.kind == RateKind::recorded &&
+  return replay.holds_play && spec.game.exists() && spec.rate.kind == RateKind::recorded &&
          spec.rate.sampler.value_or(spec.sampler) == Sampler::timed;
 }
 

@@ -17,8 +17,6 @@ struct Replay {
 /// Reads the header, and gives the run the take's seed, settings and bindings. Throws `Error`.
 Replay prepare_replay(const Playback& playback, RunSpec spec);
 
-RunSummary run_replay(const Replay& replay, const FrameObserver& observer);
-
 /// Whether the run should give the very values that the take holds.
 bool reproduces_play(const Replay& replay);
 

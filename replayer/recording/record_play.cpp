@@ -9,7 +9,7 @@
 #include "retap/input.hpp"
 #include "run/device_pins.hpp"
 #include "run/live_feed.hpp"
-#include "run/next_frame.hpp"
+#include "run/run.hpp"
 #include "trace/frame_digest.hpp"
 
 namespace retap {
@@ -29,9 +29,8 @@ class BookmarkButton final : private EventSink {
                        .bindings = {{{"bookmark"}, Direct{button}}}}) {}
 
   void hear(const Sample& sample) {
-    // Keyboards merge, and so do mice. The game's focus makes no difference.
-    const bool merges =
-        device_ == DeviceId{DeviceKind::key} || device_ == DeviceId{DeviceKind::mouse};
+    // The game's focus makes no difference.
+    const bool merges = devices_merge(device_.kind) && device_.number == 1;
     const bool is_focus = sample.kind == SampleKind::blur || sample.kind == SampleKind::focus;
     if (!is_focus && (merges ? sample.device.kind == device_.kind : sample.device == device_)) {
       core_.feed({&sample, 1}, *this);
@@ -53,11 +52,14 @@ class BookmarkButton final : private EventSink {
   std::vector<Micros> presses_;
 };
 
+class PlayRecorder;
+thread_local PlayRecorder* recorder_of_thread = nullptr;
+
 class PlayRecorder final : public LiveFeed {
  public:
   PlayRecorder(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
                const OpenSink& open_sink)
-      : game_(spec.game),
+      : game_(spec.game.kind),
         options_(options),
         source_(&source),
         open_sink_(&open_sink),
@@ -68,7 +70,11 @@ class PlayRecorder final : public LiveFeed {
                                     .seed = spec.setup.seed,
                                     .date = spec.setup.date};
     if (options.bookmark_button) bookmark_button_.emplace(*options.bookmark_button);
+    recorder_of_thread = this;
   }
+  PlayRecorder(const PlayRecorder&) = delete;
+  PlayRecorder& operator=(const PlayRecorder&) = delete;
+  ~PlayRecorder() override { recorder_of_thread = nullptr; }
 
   void on_game(const GameInfo& game) override { input_.header().play->build = game.build; }
 
@@ -90,7 +96,7 @@ class PlayRecorder final : public LiveFeed {
     // A game that falls behind gets one long frame, as it would without retap.
     const Micros time =
         last_frame_
-            ? std::max(next_frame_time(pace_, game_, last_mark_, *last_frame_), input_.now())
+            ? std::max(next_frame_time(pace_, *game_, last_mark_, *last_frame_), input_.now())
             : Micros{0};
     last_mark_ = time;
     read_until(time);
@@ -183,7 +189,7 @@ class PlayRecorder final : public LiveFeed {
     samples_.clear();
   }
 
-  GameSpec game_;
+  const GameKind* game_;
   PlayOptions options_;
   LiveSource* source_;
   const OpenSink* open_sink_;
@@ -219,7 +225,6 @@ RunSummary record_game(const RunSpec& spec, Game& game, const PlayOptions& optio
   PlayRecorder recorder(spec, options, source, open_sink);
   RunSummary summary;
   try {
-    const GameInProcess in_process(spec.game.kind, [&] { recorder.finish(); });
     summary = run_live(spec, game, recorder, observer);
   } catch (...) {
     recorder.finish();  // the take of a crash is the one most worth having
@@ -227,6 +232,10 @@ RunSummary record_game(const RunSpec& spec, Game& game, const PlayOptions& optio
   }
   recorder.finish();
   return summary;
+}
+
+void finish_take_after_crash() {
+  if (recorder_of_thread != nullptr) recorder_of_thread->finish();
 }
 
 }  // namespace retap

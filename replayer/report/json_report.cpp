@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/json.hpp"
 #include "report/runs_json.hpp"
 #include "report/test_report.hpp"
 
@@ -68,11 +69,11 @@ std::string format_results_json(std::span<const TestResult> results, const Rerun
     return std::ranges::count_if(results, is_counted,
                                  [](const TestResult& result) { return result.verdict.status; });
   };
-  return json_line(
-      {{"passed", count([](TestStatus status) { return status == TestStatus::passed; })},
-       {"xfail", count([](TestStatus status) { return status == TestStatus::known_bug; })},
-       {"failed", count([](TestStatus status) { return !is_fine(status); })},
-       {"tests", std::move(tests)}});
+  return Json{{"passed", count([](TestStatus status) { return status == TestStatus::passed; })},
+              {"xfail", count([](TestStatus status) { return status == TestStatus::known_bug; })},
+              {"failed", count([](TestStatus status) { return !is_fine(status); })},
+              {"tests", std::move(tests)}}
+      .line();
 }
 
 }  // namespace retap

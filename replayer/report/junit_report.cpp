@@ -12,7 +12,7 @@ namespace {
 
 /// XML 1.0 cannot hold control characters, U+FFFE, U+FFFF or bytes that are not UTF-8.
 std::string xml_text(const std::string& text, std::string_view to_escape = "&<>\"\t\n") {
-  const std::string valid = Json::parse(json_line(text)).get<std::string>();
+  const std::string valid = *Json::parse(Json(text).line()).text();
   std::string escaped;
   for (std::string_view rest = valid; !rest.empty(); rest.remove_prefix(1)) {
     const char next = rest.front();

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "games/game_spec.hpp"
+#include "games/kinds.hpp"
 
 namespace retap {
 namespace {

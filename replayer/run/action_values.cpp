@@ -1,5 +1,6 @@
 #include "run/action_values.hpp"
 
+#include "expect/bindings_in_trace.hpp"
 #include "retap/bindings.hpp"
 
 namespace retap {
@@ -7,12 +8,9 @@ namespace retap {
 ActionValues::ActionValues(const Bindings& bindings) {
   for (std::size_t index = 0; index < bindings.actions.size(); ++index) {
     const Action& action = bindings.actions[index];
-    NamedAction named{static_cast<ActionId>(index), {action.name}};
-    if (action.type == ActionType::axis2 || action.type == ActionType::axis3) {
-      named.names = {action.name + ".x", action.name + ".y"};
-    }
-    if (action.type == ActionType::axis3) named.names.push_back(action.name + ".z");
-    (action.type == ActionType::button ? buttons_ : axes_).push_back(std::move(named));
+    const auto id = static_cast<ActionId>(index);
+    action.type == ActionType::button ? buttons_.push_back({id, {action.name}})
+                                      : axes_.push_back({id, axis_names(action)});
   }
 }
 

@@ -6,13 +6,15 @@
 
 namespace retap {
 
-/// Whether the sample is of one of the control's parts. Keyboards merge, and so do mice, so an
-/// event of theirs names no one device.
+/// Keyboards merge, and so do mice, so an event of theirs names no one device.
+inline bool devices_merge(DeviceKind kind) {
+  return kind == DeviceKind::key || kind == DeviceKind::mouse;
+}
+
+/// Whether the sample is of one of the control's parts.
 inline bool is_sample_of(const ControlRef& control, const Sample& sample) {
-  const DeviceKind kind = sample.device.kind;
-  const bool merges = kind == DeviceKind::key || kind == DeviceKind::mouse;
   return sample.control != Control::none && std::ranges::count(control.parts, sample.control) > 0 &&
-         (merges || sample.device == control.device);
+         (devices_merge(sample.device.kind) || sample.device == control.device);
 }
 
 }  // namespace retap

@@ -5,58 +5,64 @@
 
 #include "retap/bindings.hpp"
 #include "support/names.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
 
-std::pair<std::string, std::string> stage_and_name(const InputEvent& event,
-                                                   const Bindings& bindings) {
-  const auto action = [&](const char* suffix) {
-    return with_player(bindings.actions[static_cast<std::size_t>(event.action)].name + suffix,
-                       event.player);
+TraceEvent traced(const InputEvent& event, const Bindings& bindings) {
+  const auto make = [&](EventType type, std::string name, std::string detail = {}) {
+    return TraceEvent{
+        event.id,        event.cause,       event.time, 0, {}, std::string(stage_name(type.stage)),
+        std::move(name), std::move(detail), type};
+  };
+  const auto of_action = [&](EventStage stage, std::string detail = {},
+                             EventEdge edge = EventEdge::begins, const char* suffix = "") {
+    const std::string& action = bindings.actions[static_cast<std::size_t>(event.action)].name;
+    return make({stage, edge, static_cast<std::uint8_t>(event.player)},
+                with_player(action + suffix, event.player), std::move(detail));
+  };
+  const auto of_device = [&](const char* change) {
+    return make({EventStage::device}, device_name(event.control.device) + change);
   };
   switch (event.kind) {
     case EventKind::press:
-      return {"input", control_name(event.control)};
+      return make({EventStage::input, EventEdge::begins, 1, event.control},
+                  control_name(event.control));
     case EventKind::release:
-      return {"input", control_name(event.control) + ".up"};
+      return make({EventStage::input, EventEdge::ends, 1, event.control},
+                  control_name(event.control) + ".up");
     case EventKind::start:
-      return {"action", action("")};
+      return of_action(EventStage::action);
     case EventKind::end:
-      return {"action", action(".end")};
+      return of_action(EventStage::action, {}, EventEdge::ends, ".end");
     case EventKind::cancel:
-      return {"action", action(".cancel")};
+      return of_action(EventStage::action, {}, EventEdge::is_cancelled, ".cancel");
     case EventKind::drop:
-      return {"drop", event.action == ActionId::none ? control_name(event.control) : action("")};
+      if (event.action != ActionId::none)
+        return of_action(EventStage::drop, std::string(reason_name(event.reason)));
+      return make({EventStage::drop}, control_name(event.control),
+                  std::string(reason_name(event.reason)));
     case EventKind::plug:
-      return {"device", device_name(event.control.device) + ".plug"};
+      return of_device(".plug");
     case EventKind::unplug:
-      return {"device", device_name(event.control.device) + ".unplug"};
+      return of_device(".unplug");
     case EventKind::battery_low:
-      return {"device", device_name(event.control.device) + ".battery_low"};
+      return of_device(".battery_low");
     case EventKind::rebind:
-      return {"rebind", action("")};
+      return of_action(EventStage::rebind, control_name(event.control));
     case EventKind::conflict:
-      return {"conflict", action("")};
+      return of_action(EventStage::conflict, control_name(event.control));
     case EventKind::gap:
       break;
   }
-  return {"device", "gap"};
+  return make({EventStage::device}, "gap", device_name(event.control.device));
 }
 
 }  // namespace
 
 void FrameBuilder::add_core_event(const InputEvent& event) {
-  TraceEvent& traced = frame_.events.emplace_back();
-  traced.id = event.id;
-  traced.cause = event.cause;
-  traced.time = event.time;
-  std::tie(traced.stage, traced.name) = stage_and_name(event, *bindings_);
-  if (event.kind == EventKind::drop) traced.detail = reason_name(event.reason);
-  if (event.kind == EventKind::gap) traced.detail = device_name(event.control.device);
-  if (event.kind == EventKind::rebind || event.kind == EventKind::conflict) {
-    traced.detail = control_name(event.control);
-  }
+  frame_.events.push_back(traced(event, *bindings_));
 }
 
 void FrameBuilder::add_game_event(TraceEvent event) {

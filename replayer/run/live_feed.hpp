@@ -3,8 +3,10 @@
 #include <optional>
 #include <string_view>
 
+#include "retap/game.hpp"
+#include "retap/output.hpp"
 #include "run/checkpoint.hpp"
-#include "run/run.hpp"
+#include "run/feed.hpp"
 
 namespace retap {
 
@@ -28,7 +30,15 @@ class LiveFeed : public Feed {
   virtual void on_checkpoint(const std::optional<Checkpoint>& checkpoint, Micros time) = 0;
 };
 
-/// `run`, live, of a game that is made already.
-RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserver& observer);
+/// All that it takes to start a run from a take's checkpoint.
+struct RestorePoint {
+  std::string take;
+  Micros time{};
+  Checkpoint checkpoint;
+  std::int64_t frames_lost = 0;   ///< before the history's first
+  std::vector<Micros> syncs;      ///< before the checkpoint
+  std::unique_ptr<Feed> history;  ///< the take up to the checkpoint, to rebuild the core from
+  std::unique_ptr<Feed> future;   ///< the take from there, and then the run's own input
+};
 
 }  // namespace retap

@@ -2,9 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "playback/restore_point.hpp"
 #include "retap/bindings_file.hpp"
-#include "run/run_game.hpp"
 #include "run/run_loop.hpp"
 
 namespace retap {
@@ -50,7 +48,7 @@ std::string format_quit(const RunSummary& summary) {
                      press ? ", before the press at " + format_time(*press) : "");
 }
 
-RunSummary run_game(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* point,
+RunSummary run_loop(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* point,
                     const FrameObserver& observer) {
   return run_with(spec, game, feed, nullptr, point, observer);
 }
@@ -58,6 +56,11 @@ RunSummary run_game(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* p
 RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserver& observer) {
   spec.rate = {.kind = RateKind::recorded};
   return run_with(spec, game, feed, &feed, nullptr, observer);
+}
+
+Micros next_frame_time(Schedule& schedule, const GameKind& game, Micros begin, Micros end) {
+  return game.paces_itself ? std::max(schedule.next_after(begin), end + Micros{1})
+                           : schedule.next_after(end);
 }
 
 }  // namespace retap

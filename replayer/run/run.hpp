@@ -4,17 +4,28 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
-#include "games/game_spec.hpp"
+#include "retap/session.hpp"
 #include "retap/trace.hpp"
 #include "run/feed.hpp"
+#include "run/game_spec.hpp"
 #include "run/pace.hpp"
-#include "run/run_failure.hpp"
 #include "schedule/rate.hpp"
+#include "schedule/schedule.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
+
+// The one run loop. The game pulls it along through a `Session`, a frame at a time:
+//
+//   schedule ─▶ frame times ─┐                  ┌─▶ inbox ─▶ game ─┐
+//   feed ─▶ cues ─▶ sampler ─┴─▶ core ─▶ events ┴──────────────────┴─▶ frame builder ─▶ observer
+//
+// Nothing here starts a game or opens a file, so a shipping game can link it. games/run_game.hpp
+// does.
 
 inline constexpr std::int64_t kMaxFramesInRun = 100'000'000;
 
@@ -37,6 +48,8 @@ struct RunSpec {
   Sampler sampler = Sampler::timed;  ///< unless the rate has its own
   std::optional<Micros> length;      ///< else the feed's `default_end`
   std::optional<Restore> restore;
+  /// If set, and true after a frame, the run ends there and its game is given no time to stop.
+  const bool* abandoned = nullptr;
 };
 
 struct RunSummary {
@@ -53,9 +66,33 @@ struct RunSummary {
 /// `the game quit at 2s, before the press at 3s`
 std::string format_quit(const RunSummary& summary);
 
-using FrameObserver = std::function<void(const TraceFrame&)>;
+/// The game crashed, hung, or did not do what the run waited for. The input is not at fault, so
+/// this fails a test or gives exit status 1.
+class RunFailure : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
-/// The one run loop. Throws `Error` for bad input, and `RunFailure` for what the game did wrong.
-RunSummary run(const RunSpec& spec, Feed& feed, const FrameObserver& observer);
+/// What the loop offers retap's own adapters, beyond what any game gets.
+class RunSession : public Session {
+ public:
+  /// Whether a frame that ends at this time is the last.
+  virtual bool ends_by(Micros time) = 0;
+  [[nodiscard]] virtual bool is_abandoned() const = 0;
+  virtual void count_picture() = 0;
+};
+
+/// When the frame begins that follows the one from `begin` to `end`. A game that paces itself and
+/// has slept past the schedule's next frame goes on at once: waiting for another would slow it
+/// down.
+Micros next_frame_time(Schedule& schedule, const GameKind& game, Micros begin, Micros end);
+
+/// Runs a game that is made already. `point` is null for a run from time 0. Throws `Error` for bad
+/// input, and `RunFailure` for what the game did wrong.
+RunSummary run_loop(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* point,
+                    const FrameObserver& observer);
+
+/// The same, for a person at play.
+RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserver& observer);
 
 }  // namespace retap

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "base/quoting.hpp"
-#include "playback/restore_point.hpp"
 #include "retap/bindings.hpp"
-#include "run/next_frame.hpp"
+#include "run/run.hpp"
 #include "support/names.hpp"
 
 namespace retap {
@@ -21,7 +21,7 @@ RunLoop::RunLoop(const Parts& parts)
                 [&feed = parts.feed] { return feed.next_frame_mark(); }),
       inbox_(parts.bindings),
       driver_(parts.bindings, parts.spec.rate.sampler.value_or(parts.spec.sampler),
-              parts.spec.length, parts.spec.game.kind == GameKind::none ? nullptr : &inbox_),
+              parts.spec.length, !parts.spec.game.exists() ? nullptr : &inbox_),
       builder_(parts.bindings) {
   driver_.watch_samples(parts.spec.options.watch_samples);
 }
@@ -56,7 +56,7 @@ void RunLoop::restore(RestorePoint& point) {
   last_end_ = start_ = point.time;
   pulled_ = point.checkpoint.pulled;
   if (!point.syncs.empty()) schedule_.restart(point.syncs.back());
-  if (parts_.spec.game.kind != GameKind::none && !parts_.game.load(point.checkpoint.bytes)) {
+  if (parts_.spec.game.exists() && !parts_.game.load(point.checkpoint.bytes)) {
     throw RunFailure(fmt::format("the game could not load the checkpoint at {} of {}",
                                  format_time(point.time), point.take));
   }
@@ -66,9 +66,9 @@ std::optional<Frame> RunLoop::begin_frame() {
   if (frame_) end_frame(frame_->time);
   if (over_) return std::nullopt;
   refuse_endless_run();
-  const Micros time = last_end_
-                          ? next_frame_time(schedule_, parts_.spec.game, last_begin_, *last_end_)
-                          : schedule_.next();
+  const Micros time =
+      last_end_ ? next_frame_time(schedule_, *parts_.spec.game.kind, last_begin_, *last_end_)
+                : schedule_.next();
   // A restored run's schedule has just caught up with the checkpoint.
   if (summary_.frames == 0) frames_skipped_ = schedule_.frames_taken() - 1;
   last_begin_ = time;
@@ -99,9 +99,10 @@ void RunLoop::reach(Micros time) {
 }
 
 void RunLoop::play(Micros time, Stop stop) {
+  assert(time >= reached_ && "the input is never played backwards");
   driver_.play_until(parts_.feed, time, stop);
   reached_ = time;
-  const bool has_game = parts_.spec.game.kind != GameKind::none;
+  const bool has_game = parts_.spec.game.exists();
   // Without bindings the game has input code of its own, and no press is refused.
   const bool own_input = has_game && parts_.bindings.bindings.empty();
   driver_.drain_events([&](const InputEvent& event) {
@@ -142,7 +143,7 @@ void RunLoop::end_frame(Micros time) {
   parts_.feed.on_frame(traced);
   builder_.clear();
   if (std::exchange(synced_in_frame_, false)) builder_.forget_values();
-  over_ = time >= driver_.end(parts_.feed).value_or(kNever);
+  over_ = is_abandoned() || ends_by(time);
 }
 
 void RunLoop::offer_checkpoint(Micros time) {
@@ -244,7 +245,7 @@ RunSummary RunLoop::finish() {
   Pace& pace = summary_.pace;
   pace.asked = parts_.spec.rate;
   pace.asked.sampler = pace.asked.sampler.value_or(parts_.spec.sampler);
-  pace.frames = summary_.frames;
+  pace.frames = parts_.spec.game.kind->has_pictures ? pictures_ : summary_.frames;
   pace.asked_frames = schedule_.frames_taken() - frames_skipped_;
   pace.span = *last_end_ - start_;
   return summary_;

@@ -9,10 +9,8 @@
 
 namespace retap {
 
-struct RestorePoint;
-
 /// One run, as the game pulls it along.
-class RunLoop final : public Session {
+class RunLoop final : public RunSession {
  public:
   struct Parts {
     const RunSpec& spec;
@@ -46,6 +44,12 @@ class RunLoop final : public Session {
   void capture(const Sample& sample) override;
   void bookmark(std::string_view note) override;
 
+  bool ends_by(Micros time) override { return time >= driver_.end(parts_.feed).value_or(kNever); }
+  [[nodiscard]] bool is_abandoned() const override {
+    return parts_.spec.abandoned != nullptr && *parts_.spec.abandoned;
+  }
+  void count_picture() override { ++pictures_; }
+
  private:
   [[nodiscard]] const Frame& open_frame(std::string_view call) const;
   void refuse_endless_run();
@@ -69,6 +73,7 @@ class RunLoop final : public Session {
   std::optional<Micros> last_end_;  ///< of the frame before
   Micros reached_{-1};              ///< how far the input has been played
   Micros pulled_{};                 ///< how far the game has taken it
+  std::int64_t pictures_ = 0;
   bool loading_ = false;
   bool synced_in_frame_ = false;
   bool over_ = false;

@@ -9,12 +9,10 @@
 namespace retap {
 namespace {
 
-constexpr std::string_view kReleaseSuffix = ".up";
-
 std::string canonical_input(std::string_view name) {
-  const std::optional<ControlRef> control = control_of_input(name);
-  if (!control) return std::string(name);
-  return control_name(*control) + std::string(parse_control(name) ? "" : kReleaseSuffix);
+  const EventType type = event_type("input", name);
+  if (type.control.count == 0) return std::string(name);
+  return control_name(type.control) + (type.edge == EventEdge::ends ? ".up" : "");
 }
 
 /// The player goes last, also where it was written `jump@2.end`.
@@ -44,12 +42,22 @@ EventPattern parse_event_pattern(std::string_view text) {
   }
   const std::string stage = lower_case(text.substr(0, colon));
   const std::string_view name = text.substr(colon + 1);
-  if (stage == "input") return {stage, canonical_input(name)};
-  if (stage == "device") return {stage, canonical_device(name)};
-  if (stage == "action") return {stage, canonical_action(name)};
-  if (stage == "drop" && parse_control(name)) return {stage, canonical_input(name)};
-  if (stage == "drop" || stage == "output") return {stage, canonical_value_name(name)};
-  return {stage == kPrintStage ? stage : std::string(text.substr(0, colon)), std::string(name)};
+  switch (event_type(stage, "").stage) {
+    case EventStage::input:
+      return {stage, canonical_input(name)};
+    case EventStage::device:
+      return {stage, canonical_device(name)};
+    case EventStage::action:
+      return {stage, canonical_action(name)};
+    case EventStage::drop:
+      return {stage, parse_control(name) ? canonical_input(name) : canonical_value_name(name)};
+    case EventStage::output:
+      return {stage, canonical_value_name(name)};
+    case EventStage::print:
+      return {stage, std::string(name)};
+    default:
+      return {std::string(text.substr(0, colon)), std::string(name)};
+  }
 }
 
 std::string format_event_pattern(const EventPattern& pattern) {
@@ -58,20 +66,6 @@ std::string format_event_pattern(const EventPattern& pattern) {
 
 std::string canonical_value_name(std::string_view name) {
   return std::string(name.ends_with("@1") ? without_player(name) : name);
-}
-
-std::string_view without_player(std::string_view name) {
-  static_assert(kMaxPlayers < 10, "a player is one digit");
-  const bool has_player = name.size() > 2 && name[name.size() - 2] == '@' && name.back() >= '1' &&
-                          name.back() <= '0' + kMaxPlayers;
-  return has_player ? name.substr(0, name.size() - 2) : name;
-}
-
-std::optional<ControlRef> control_of_input(std::string_view name) {
-  // `key.up` is a key, and `key.up.up` its release.
-  if (const std::optional<ControlRef> pressed = parse_control(name)) return pressed;
-  if (!lower_case(name).ends_with(kReleaseSuffix)) return std::nullopt;
-  return parse_control(name.substr(0, name.size() - kReleaseSuffix.size()));
 }
 
 }  // namespace retap

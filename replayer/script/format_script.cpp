@@ -15,7 +15,7 @@ class ScriptWriter {
   /// What a script usually shares among its tests.
   [[nodiscard]] std::vector<std::string> shared_lines(const TestSettings& settings) const {
     std::vector<std::string> lines;
-    if (settings.game.kind != GameKind::none) lines.push_back("game" + game_words(settings.game));
+    if (settings.game.exists()) lines.push_back("game" + game_words(settings.game));
     if (!settings.bindings.empty()) lines.push_back("bindings " + path_word(settings.bindings));
     for (const auto& [key, value] : settings.game_settings) {
       lines.push_back(fmt::format("set {} {}", quote_if_needed(key), quote_if_needed(value)));
@@ -85,11 +85,11 @@ class ScriptWriter {
 
   [[nodiscard]] std::string game_words(const GameSpec& game) const {
     const std::string& first = game.words.at(0);
-    if (game.kind == GameKind::registered) return ' ' + quote_if_needed(first);
-    if (game.kind == GameKind::lib) {
-      return " lib " + path_word((std::filesystem::path(game.directory) / first).string());
+    if (!game.has_files()) return ' ' + quote_if_needed(first);
+    std::string text = ' ' + std::string(game.kind->keyword);
+    if (game.kind->named_by == GameNaming::file) {
+      return text + ' ' + path_word((std::filesystem::path(game.directory) / first).string());
     }
-    std::string text = game.kind == GameKind::run ? " run" : " sdl";
     for (const std::string& word : game.words)
       text += ' ' + command_word(game, word, &word == &first);
     return text;

@@ -98,7 +98,7 @@ class ClaimReader {
       claim.count = words_.integer("a count", 0, kLargestCount);
     }
     while (!words_.done()) read_condition(claim);
-    if (!claim.reason.empty() && claim.event.stage != "drop") {
+    if (!claim.reason.empty() && claim.event.type.stage != EventStage::drop) {
       throw Error("only a drop has a reason, as in \"drop:jump because expired\"");
     }
     return claim;

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "games/kinds.hpp"
 #include "script/phrases.hpp"
 #include "support/numbers.hpp"
 
@@ -16,10 +17,12 @@ std::vector<std::string> read_all_words(WordCursor& words, std::string_view what
 }
 
 GameSpec read_game(WordCursor& words, const std::string& folder) {
-  if (words.accept("lib")) return {GameKind::lib, {words.word("a shared library")}, folder};
-  if (words.accept("run")) return {GameKind::run, read_all_words(words, "a command"), folder};
-  if (words.accept("sdl")) return {GameKind::sdl, read_all_words(words, "a command"), folder};
-  return {GameKind::registered, {words.word("a game's name, lib, run or sdl")}};
+  for (const GameKind* kind : game_kinds()) {
+    if (!words.accept(kind->keyword)) continue;
+    if (kind->named_by == GameNaming::file) return {kind, {words.word("a shared library")}, folder};
+    return {kind, read_all_words(words, "a command"), folder};
+  }
+  return {&kClassGame, {words.word("a game's name, " + list_game_keywords("or"))}};
 }
 
 int read_phases(WordCursor& words) {

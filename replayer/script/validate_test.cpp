@@ -108,7 +108,7 @@ struct WhyAlwaysTrue {
     if (claim.relation == Relation::at_least && claim.count == 0)
       return "every count is at least 0";
     const bool spans_lines = claim.event.name.find('\n') != std::string::npos;
-    return claim.event.stage == kPrintStage && spans_lines &&
+    return claim.event.type.stage == EventStage::print && spans_lines &&
                    satisfies(claim.relation, -claim.count)
                ? "a printed line never holds a line end"
                : "";
@@ -131,7 +131,7 @@ struct WhyAlwaysTrue {
   std::string operator()(const ValueClaim& claim) const {
     const auto* text = std::get_if<std::string>(&claim.value);
     const std::string& name = claim.measure.name;
-    const bool is_of_picture = name.starts_with("screen.") && name.ends_with(".hash");
+    const bool is_of_picture = is_picture_value(name) && name.ends_with(".hash");
     if (!is_of_picture || text == nullptr || claim.relation != Relation::unequal) return {};
     const bool is_hash =
         text->size() == 16 && text->find_first_not_of("0123456789abcdef") == std::string::npos;
@@ -141,8 +141,8 @@ struct WhyAlwaysTrue {
   std::string operator()(const SameEventsClaim& claim) const {
     // An analog control's presses come through filters, and a line after a wait follows the game.
     const auto is_given = [](const EventPattern& event) {
-      const auto control = event.stage == "input" ? control_of_input(event.name) : std::nullopt;
-      return event.stage == "device" ||
+      const auto control = event.input();
+      return event.type.stage == EventStage::device ||
              (control && control_type(control->parts[0]) == ControlType::button);
     };
     const auto is_wait = [](const TimedLine& line) {

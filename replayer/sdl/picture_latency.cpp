@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "games/run_game.hpp"
 #include "run/edited_feed.hpp"
 #include "sdl/screen_settings.hpp"
 
@@ -17,19 +18,19 @@ constexpr Micros kLongestLatency = std::chrono::seconds{2};
 
 struct HeldControl {
   TraceEvent press;
-  ControlRef control;
   Micros release = kNever;
 };
 
 std::vector<HeldControl> find_presses(const std::vector<TraceEvent>& inputs) {
   std::vector<HeldControl> presses;
-  std::map<std::string, std::size_t> by_release;
+  std::map<std::string, std::size_t> held;
   for (const TraceEvent& event : inputs) {
-    if (const auto held = by_release.extract(event.name)) {
-      presses[held.mapped()].release = event.time;
-    } else if (const std::optional<ControlRef> control = parse_control(event.name)) {
-      by_release[event.name + ".up"] = presses.size();
-      presses.push_back({event, *control});
+    const std::string control = control_name(event.type.control);
+    if (is_press(event)) {
+      held[control] = presses.size();
+      presses.push_back({event});
+    } else if (const auto press = held.extract(control)) {
+      presses[press.mapped()].release = event.time;
     }
   }
   return presses;
@@ -39,9 +40,6 @@ std::optional<Value> new_hash(const TraceFrame& frame) {
   const auto found = std::ranges::find(frame.values, kScreenHash, &TraceValue::name);
   return found != frame.values.end() ? std::optional(found->value) : std::nullopt;
 }
-
-/// Ends a run that has shown all that is wanted of it.
-struct SeenEnough {};
 
 [[noreturn]] void fail_as_unsteady(std::int64_t frame) {
   throw RunFailure(
@@ -61,13 +59,13 @@ ScreenChanges::ScreenChanges(RunSpec spec, const MakeInput& make_input, const Pr
   std::vector<TraceEvent> inputs;
   std::int64_t last_id = 0;
   const FreshInput whole = make_input();
-  run(spec, *whole.feed, [&](const TraceFrame& frame) {
+  run_game(spec, *whole.feed, [&](const TraceFrame& frame) {
     if (whole.follow) whole.follow(frame);
     hashes_.resize(frame.index);
     hashes_.push_back(new_hash(frame));
     for (const TraceEvent& event : frame.events) {
       last_id = std::max(last_id, static_cast<std::int64_t>(event.id));
-      if (event.stage == "input") inputs.push_back(event);
+      if (event.type.stage == EventStage::input) inputs.push_back(event);
     }
   });
 
@@ -78,16 +76,15 @@ ScreenChanges::ScreenChanges(RunSpec spec, const MakeInput& make_input, const Pr
     if (wanted && !wanted(held.press)) continue;
     FreshInput input = make_input();
     input.feed = std::make_shared<EditedFeed>(
-        input.feed, without_press(held.control, held.press.time, held.release));
-    const std::optional<std::int64_t> frame =
-        first_other_picture(spec, input, held.press.time + kLongestLatency);
+        input.feed, without_press(held.press.type.control, held.press.time, held.release));
+    const std::optional<std::int64_t> frame = first_other_picture(spec, input, held.press.time);
     if (!frame) continue;
     if (*frame < held.press.frame) fail_as_unsteady(*frame);
     changes_.emplace(*frame, TraceEvent{.id = EventId{++last_id},
                                         .cause = held.press.id,
                                         .frame = *frame,
-                                        .stage = std::string(kScreenStage),
-                                        .name = std::string(kScreenChange)});
+                                        .stage = "screen",
+                                        .name = "change"});
   }
 }
 
@@ -97,18 +94,16 @@ bool ScreenChanges::differs(const TraceFrame& frame) const {
 
 std::optional<std::int64_t> ScreenChanges::first_other_picture(const RunSpec& spec,
                                                                const FreshInput& input,
-                                                               Micros until) const {
+                                                               Micros press) const {
+  const Micros until = press + kLongestLatency;
   std::optional<std::int64_t> found;
-  try {
-    run(spec, *input.feed, [&](const TraceFrame& frame) {
-      if (input.follow) input.follow(frame);
-      if (frame.time <= until && differs(frame)) found = frame.index;
-      if (found || frame.time > until) throw SeenEnough{};
-    });
-  } catch (const SeenEnough&) {
-    return found;
-  }
-  return std::nullopt;
+  Run run(spec, *input.feed, [&](const TraceFrame& frame) {
+    if (input.follow) input.follow(frame);
+    if (!found && frame.time <= until && differs(frame)) found = frame.index;
+  });
+  for (Micros next = press; !found && next <= until && run.advance_to(next);)
+    next = run.time() + Micros{1};
+  return found;
 }
 
 TraceFrame ScreenChanges::added_to(TraceFrame frame) const {

@@ -9,11 +9,9 @@
 
 #include "base/progress.hpp"
 #include "run/run.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
-
-inline constexpr std::string_view kScreenChange = "change";
 
 /// A run's input, from its start.
 struct FreshInput {
@@ -28,8 +26,8 @@ class ScreenChanges {
   using MakeInput = std::function<FreshInput()>;
   using PressChoice = std::function<bool(const TraceEvent& press)>;
 
-  /// Does those runs, for the presses that `wanted` chooses, or all if it is empty. Throws as `run`
-  /// does, and `RunFailure` if the game differs before a press.
+  /// Does those runs, for the presses that `wanted` chooses, or all if it is empty. Throws as
+  /// `run_game` does, and `RunFailure` if the game differs before a press.
   ScreenChanges(RunSpec spec, const MakeInput& make_input, const PressChoice& wanted = {},
                 const ReportProgress& progress = ignore_progress);
 
@@ -41,7 +39,7 @@ class ScreenChanges {
   [[nodiscard]] bool differs(const TraceFrame& frame) const;
   [[nodiscard]] std::optional<std::int64_t> first_other_picture(const RunSpec& spec,
                                                                 const FreshInput& input,
-                                                                Micros until) const;
+                                                                Micros press) const;
 
   /// By frame. Empty where the picture is that of the frame before.
   std::vector<std::optional<Value>> hashes_;

@@ -2,14 +2,14 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
-#include <sys/mman.h>
 
 #include <cstdlib>
 #include <span>
 #include <vector>
 
+#include "base/process/descriptor.hpp"
 #include "base/quoting.hpp"
-#include "games/descriptor.hpp"
+#include "base/system.hpp"
 #include "integrations/home/user_database.hpp"
 #include "retap/error.hpp"
 
@@ -39,14 +39,6 @@ std::string prepended(const char* variable, const std::string& first) {
   return rest != nullptr && *rest != '\0' ? first + ':' + rest : first;
 }
 
-Descriptor home_library_in_memory() {
-  const std::string what = "make the library that gives a game its home folder";
-  const std::string_view bytes = home_library_bytes();
-  Descriptor file(or_cannot(memfd_create("retap-home", MFD_CLOEXEC), what));
-  or_cannot(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes) ? 0 : -1, what);
-  return file;
-}
-
 }  // namespace
 
 std::filesystem::path find_preload_library() {
@@ -55,7 +47,7 @@ std::filesystem::path find_preload_library() {
     if (!fs::exists(named)) throw Error({named}, "RETAP_PRELOAD names no file");
     return fs::absolute(named);
   }
-  const fs::path own = fs::read_symlink("/proc/self/exe").parent_path();
+  const fs::path own = this_program().parent_path();
   std::vector<fs::path> folders = loader_folders();
   folders.insert(folders.begin(),
                  {own / "lib/retap", own / RETAP_PRELOAD_FOLDER, own / "../lib/retap"});
@@ -70,8 +62,9 @@ std::filesystem::path find_preload_library() {
 }
 
 std::filesystem::path home_library() {
-  static const Descriptor file = home_library_in_memory();
-  return fmt::format("/proc/{}/fd/{}", getpid(), file.get());
+  static const Descriptor file =
+      memory_file(home_library_bytes(), "make the library that gives a game its home folder");
+  return file.path();
 }
 
 std::map<std::string, std::string> preloading(const std::filesystem::path& library) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "games/game_spec.hpp"
+#include "games/kinds.hpp"
 
 namespace retap {
 

@@ -8,6 +8,7 @@
 
 #include "base/quoting.hpp"
 #include "retap/error.hpp"
+#include "run/run.hpp"
 
 namespace retap {
 namespace {
@@ -37,7 +38,14 @@ std::vector<std::string> Screen::value_names() const {
 }
 
 void Screen::show(PixelSize size, const Frame& frame, Session& session) {
-  const Picture picture = file_.picture(size);
+  if (std::min(size.width, size.height) < 1 ||
+      std::max(size.width, size.height) > kMaxPictureSide) {
+    throw RunFailure(
+        fmt::format("the game presented a picture of {} by {} pixels", size.width, size.height));
+  }
+  const Picture picture{size,
+                        {static_cast<const std::uint32_t*>(file_.data()),
+                         static_cast<std::size_t>(size.width) * size.height}};
   largest_ = {std::max(largest_.width, size.width), std::max(largest_.height, size.height)};
   for (const auto& [name, area] : settings_.areas) session.value(name, hash_picture(picture, area));
   if (!all_folder_.empty()) save_frame(picture, frame.index, all_folder_);

@@ -5,8 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "games/game_spec.hpp"
-#include "sdl/picture_file.hpp"
+#include "base/process/descriptor.hpp"
+#include "games/kinds.hpp"
+#include "sdl/picture.hpp"
 #include "sdl/screen_settings.hpp"
 
 namespace retap {
@@ -49,7 +50,8 @@ class Screen {
   std::string all_folder_;
   std::string failure_folder_;
   std::function<std::size_t()> count_failures_;
-  PictureFile file_;
+  /// In which the game leaves each picture.
+  SharedMemory file_{preload::kPictureFileSize, "make room for pictures"};
   PixelSize largest_;
   std::deque<Kept> recent_;  ///< only if there is a `failure_folder_`
   std::size_t failures_ = 0;

@@ -6,11 +6,11 @@
 #include "integrations/preload/link/environment.hpp"
 #include "retap/game.hpp"
 #include "sdl/picture.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 
 using preload::kMaxPictureSide;
-inline constexpr const char* kScreenHash = "screen.hash";
 
 struct ScreenSettings {
   PixelSize display{1280, 800};

@@ -2,16 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
+#include <cmath>
 
+#include "base/json.hpp"
 #include "base/quoting.hpp"
 #include "games/process_game.hpp"
 #include "retap/error.hpp"
-#include "run/run_failure.hpp"
+#include "run/run.hpp"
 #include "sdl/environment.hpp"
-#include "sdl/picture_latency.hpp"
 #include "sdl/program_check.hpp"
 #include "sdl/screen.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -51,28 +52,30 @@ class SdlHooks final : public ProcessHooks {
 
   void on_hang() override { require_picture("before it timed out"); }
 
-  void on_hello(const nlohmann::json& hello) override { home_ = hello.value("home", ""); }
+  void on_hello(const GameMessage& hello) override { home_ = hello.text("home", ""); }
 
-  void on_send(nlohmann::json& message) override {
-    if (message["kind"] == "setup") {
-      message["display"] = {screen_->display().width, screen_->display().height};
+  void on_send(Json& message) override {
+    if (message.at("kind").is("setup")) {
+      message["display"] = Json::array({screen_->display().width, screen_->display().height});
       message["frozen_after_us"] = at_least(kDefaultTimeout).count();
-    } else if (message["kind"] == "frame") {
-      frame_ = {message["frame"], Micros{message["t_us"].get<std::int64_t>()}};
+    } else if (message.at("kind").is("frame")) {
+      frame_ = {std::llround(*message.at("frame").number()),
+                Micros{std::llround(*message.at("t_us").number())}};
       const Micros limit = at_least(kTimeToStart);
       if (frame_.time > limit) require_picture("in " + format_time(limit));
-    } else if (message["kind"] == "stop") {
+    } else if (message.at("kind").is("stop")) {
       require_picture("in the whole run");
     }
   }
 
-  bool on_message(const nlohmann::json& message, Session& session) override {
-    if (message["kind"] == "picture") {
-      screen_->show({message.value("width", 0), message.value("height", 0)}, frame_, session);
-      if (options_.on_picture) options_.on_picture();
+  bool on_message(const GameMessage& message, RunSession& session) override {
+    if (message.kind() == "picture") {
+      const auto side = [&](const char* key) { return static_cast<int>(message.integer(key, 0)); };
+      screen_->show({side("width"), side("height")}, frame_, session);
+      session.count_picture();
       return true;
     }
-    closed_ = message["kind"] == "closed";
+    closed_ = message.kind() == "closed";
     return closed_;
   }
 
@@ -88,7 +91,7 @@ class SdlHooks final : public ProcessHooks {
   bool on_exit(ProcessEnd status, Session& session) override {
     if (status.is_clean()) require_picture("before it exited");
     if (status.is_by_signal() || !screen_->has_picture()) return false;
-    if (!closed_) session.value("exit.status", status.code);
+    if (!closed_) session.value(kExitStatus, status.code);
     return true;
   }
 
@@ -126,8 +129,8 @@ class SdlGame final : public Game {
 
   [[nodiscard]] GameInfo describe() const override {
     GameInfo info{.names = screen_.value_names()};
-    info.names.emplace_back("exit.status");
-    info.names.push_back(fmt::format("{}:{}", kScreenStage, kScreenChange));
+    info.names.emplace_back(kExitStatus);
+    info.names.emplace_back("screen:change");
     return info;
   }
 

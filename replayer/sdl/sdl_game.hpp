@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "games/game_spec.hpp"
+#include "games/kinds.hpp"
 
 namespace retap {
 

@@ -10,6 +10,9 @@
 namespace retap {
 namespace {
 
+/// The game starts itself.
+constexpr GameKind kOwnGame{.named_by = GameNaming::name, .shares_process = true};
+
 /// Gives the time and reads no device, since the game does that.
 class ClockSource final : public LiveSource {
  public:
@@ -63,10 +66,8 @@ void SelfRecorder::run(Game& game) {
   state_->stopped = false;
   ClockSource clock(state_->stopped);
   record_game(
-      {.game = {GameKind::registered, {options.game}},
-       .setup = options.setup,
-       .rate = state_->rate},
-      game, {.checkpoint_every = options.checkpoint_every, .game_name = options.game}, clock,
+      {.game = {&kOwnGame, {options.game}}, .setup = options.setup, .rate = state_->rate}, game,
+      {.checkpoint_every = options.checkpoint_every, .game_name = options.game}, clock,
       [this](const TakeHeader& header) { return state_->recent.open(header); },
       [](const TraceFrame& /*frame*/) {});
 }

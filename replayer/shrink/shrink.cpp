@@ -47,7 +47,7 @@ bool as_lines(Smallest& smallest, Trials& trials, const TestCheck& accept, bool 
   const ScriptTest played = without_restore(smallest.test());
   if (std::ranges::none_of(played.lines, is_play)) return accept(played);
   UnrollOptions options{keeps_axes};
-  if (played.settings.game.kind != GameKind::none && !sync_times(played).empty()) {
+  if (played.settings.game.exists() && !sync_times(played).empty()) {
     options.syncs = trials.sync_times(played, smallest.failure().failing_run());
   }
   return unroll(played, accept, options);
@@ -86,7 +86,7 @@ void look_for_a_pass(Smallest& smallest, Trials& trials) {
     return;
   }
   // Before the cut, past which a workaround could merely put the failure off.
-  if (smallest.test().settings.game.kind != GameKind::none && find_workaround()) return;
+  if (smallest.test().settings.game.exists() && find_workaround()) return;
   const bool invariant = is_invariant(smallest, trials);
   // Without the input that follows, a value may rightly leave its bounds.
   if (!invariant || std::holds_alternative<ValueClaim>(smallest.claim())) {

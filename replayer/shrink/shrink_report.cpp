@@ -20,17 +20,18 @@ std::string format_shrunk(const Shrunk& shrunk, const std::string& output) {
 }
 
 std::string format_shrunk_json(const Shrunk& shrunk, const std::string& output) {
-  return json_line({{"test", shrunk.test.name},
-                    {"output", output},
-                    {"script", shrunk.script},
-                    {"inputs", shrunk.inputs},
-                    {"expected", shrunk.finding.miss.expected},
-                    {"actual", shrunk.finding.miss.actual},
-                    {"samples_before", shrunk.samples_before},
-                    {"samples_after", shrunk.samples_after},
-                    {"samples_played", shrunk.samples_played},
-                    {"runs", shrunk.runs},
-                    {"notes", shrunk.notes}});
+  return Json{{"test", shrunk.test.name},
+              {"output", output},
+              {"script", shrunk.script},
+              {"inputs", shrunk.inputs},
+              {"expected", shrunk.finding.miss.expected},
+              {"actual", shrunk.finding.miss.actual},
+              {"samples_before", shrunk.samples_before},
+              {"samples_after", shrunk.samples_after},
+              {"samples_played", shrunk.samples_played},
+              {"runs", shrunk.runs},
+              {"notes", shrunk.notes}}
+      .line();
 }
 
 }  // namespace retap

@@ -17,7 +17,7 @@ constexpr Micros kRecent = std::chrono::milliseconds(250);
 /// What the test forbids is an input, which comes whatever the game does.
 bool forbids_input(const Claim& claim) {
   const auto* count = std::get_if<CountClaim>(&claim);
-  return count != nullptr && count->event.stage == "input" && forbids(claim);
+  return count != nullptr && count->event.type.stage == EventStage::input && forbids(claim);
 }
 
 /// The presses and moves that a value could still be following when it missed.
@@ -117,7 +117,7 @@ bool Smallest::is_same_miss(const ScriptTest& candidate, const Miss& miss) {
   const Micros shift = miss.focus.time - miss_.focus.time;
   const Micros cut = before && after ? *after - *before : shift;
   return std::min(abs(shift), abs(shift - cut)) <= kSameMoment &&
-         (!state_ || candidate.settings.game.kind == GameKind::none ||
+         (!state_ || !candidate.settings.game.exists() ||
           trials_.state_before(candidate, failure_.failing_run(), miss.focus.time) == state_);
 }
 
@@ -134,7 +134,7 @@ bool Smallest::holds_in_all_runs(ScriptTest candidate) {
 
 void Smallest::assume_invariant() {
   allowed_ = Edits::drop_inputs;
-  const bool has_game = test_.settings.game.kind != GameKind::none;
+  const bool has_game = test_.settings.game.exists();
   state_ = has_game ? trials_.state_before(test_, failure_.failing_run(), miss_.focus.time) : 0;
 }
 

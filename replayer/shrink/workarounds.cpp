@@ -72,7 +72,7 @@ bool try_without_lead_up(Smallest& smallest, ScriptTest test, Trials& trials) {
   sort_lines(test.lines);
   std::vector<TimedLine>& lines = test.lines;
   const auto press = std::find_if(lines.rbegin(), lines.rend(), [&](const TimedLine& line) {
-    return is_press(line) && line.at.offset <= smallest.miss().focus.time;
+    return is_press_line(line) && line.at.offset <= smallest.miss().focus.time;
   });
   if (press == lines.rend()) return false;
   press->source.text = kLeftIn;

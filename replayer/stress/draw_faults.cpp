@@ -110,7 +110,7 @@ class FaultDrawer {
   void bounce(std::size_t index) {
     const TimedLine& line = test_.lines[index];
     const InputStep& step = *input_of(line);
-    if (!is_press(line) || control_type(step.control.parts[0]) != ControlType::button) return;
+    if (!is_press_line(line) || control_type(step.control.parts[0]) != ControlType::button) return;
     const Micros first = time(500us, 2ms, 500us);
     const Micros second = first + time(500us, 3ms, 500us);
     const Micros start = line.at.offset;

@@ -114,7 +114,7 @@ std::string format_stress_json(std::span<const StressedTest> tests, const Rerun&
                     {"faults", std::move(faults)},
                     {"notes", notes}});
   }
-  return json_line({{"tests", std::move(list)}});
+  return Json{{"tests", std::move(list)}}.line();
 }
 
 }  // namespace retap

@@ -106,12 +106,10 @@ void Evidence::trace_causes(const TraceEvent& event, const CauseIndex& causes) {
     return TraceRow{link.frame, link.time, format_event(link), link.id == focus_.event};
   };
   if (event.id == focus_.event) {
-    for (const TraceEvent* link = &event; link != nullptr && causes_.size() < kLinksEachWay;
-         link = causes.find(link->cause)) {
-      causes_.push_front(row_of(*link));
-    }
+    for (const TraceEvent& link : causes.causes_of(event, kLinksEachWay))
+      causes_.push_back(row_of(link));
     effects_.insert(event.id);
-  } else if (event.stage != "input" && effects_.contains(event.cause) &&
+  } else if (event.type.stage != EventStage::input && effects_.contains(event.cause) &&
              effects_.size() <= kLinksEachWay) {
     // A release names its press as its cause, but it is the player's doing.
     causes_.push_back(row_of(event));
@@ -127,7 +125,7 @@ std::vector<TraceRow> Evidence::frames() const {
 }
 
 std::vector<TraceRow> Evidence::causes() const {
-  return causes_.size() < 2 ? std::vector<TraceRow>{} : std::vector(causes_.begin(), causes_.end());
+  return causes_.size() < 2 ? std::vector<TraceRow>{} : causes_;
 }
 
 void Fingerprint::add(const TraceFrame& frame) {

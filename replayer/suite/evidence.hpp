@@ -36,7 +36,7 @@ class Evidence {
   std::optional<int> frames_after_;  ///< set at the centre
   Micros centre_{};
 
-  std::deque<TraceRow> causes_;
+  std::vector<TraceRow> causes_;
   std::set<EventId> effects_;  ///< the focus, and what it has led to
 };
 

@@ -86,7 +86,7 @@ void Judge::begin(const RunView& run) {
 void Judge::add(const TraceFrame& frame) {
   if (!run_.first_frame) run_.first_frame = frame.time;
   for (const TraceEvent& event : frame.events) {
-    if (!run_.gap && event.name == "gap" && event.stage == "device") run_.gap = event;
+    if (!run_.gap && is_gap(event)) run_.gap = event;
   }
   watch_wait(frame);
   router_->add(frame);

@@ -9,12 +9,13 @@ namespace {
 
 /// For each expectation that names `screen:change`, the presses that it names too.
 std::vector<std::vector<EventPattern>> presses_asked_about(const ScriptTest& test) {
-  const EventPattern change{std::string(kScreenStage), std::string(kScreenChange)};
+  const EventPattern change{"screen", "change"};
   std::vector<std::vector<EventPattern>> asked;
   for (const Expectation& expectation : test.expectations) {
     std::vector<EventPattern> events = mentions_of(expectation.claim).events;
     if (std::ranges::count(events, change) == 0) continue;
-    std::erase_if(events, [](const EventPattern& event) { return event.stage != "input"; });
+    std::erase_if(events,
+                  [](const EventPattern& event) { return event.type.stage != EventStage::input; });
     asked.push_back(std::move(events));
   }
   return asked;
@@ -23,7 +24,7 @@ std::vector<std::vector<EventPattern>> presses_asked_about(const ScriptTest& tes
 }  // namespace
 
 std::optional<ScreenChanges> find_screen_changes(const ScriptTest& test, const RunSpec& spec) {
-  if (spec.game.kind != GameKind::sdl) return std::nullopt;
+  if (!spec.game.kind->has_pictures) return std::nullopt;
   const std::vector<std::vector<EventPattern>> asked = presses_asked_about(test);
   if (asked.empty()) return std::nullopt;
 
@@ -39,6 +40,16 @@ std::optional<ScreenChanges> find_screen_changes(const ScriptTest& test, const R
     });
   };
   return ScreenChanges(spec, make_input, wanted);
+}
+
+RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
+                           const ReportProgress& progress) {
+  if (!replay.spec.game.kind->has_pictures) return run_replay(replay, observer);
+  Playback quiet = replay.playback;
+  quiet.open.warn = nullptr;
+  const ScreenChanges changes(
+      replay.spec, [&] { return FreshInput{play(quiet, replay.spec)}; }, {}, progress);
+  return run_replay(replay, [&](const TraceFrame& frame) { observer(changes.added_to(frame)); });
 }
 
 }  // namespace retap

@@ -87,7 +87,7 @@ std::set<const ScriptTest*> tests_at_lines(const Script& script, const WantedScr
   return tests;
 }
 
-bool has_game(const ScriptTest& test) { return test.settings.game.kind != GameKind::none; }
+bool has_game(const ScriptTest& test) { return test.settings.game.exists(); }
 
 /// A `set` above the first test may be meant for only some of the tests.
 void refuse_idle_settings(const Script& script) {

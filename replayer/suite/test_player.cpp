@@ -30,7 +30,7 @@ Error at_its_line(const Error& error, const ScriptTest& test, bool has_started) 
 bool judges_exit_status(const ScriptTest& test, const Rate& rate) {
   return std::ranges::any_of(test.expectations, [&](const Expectation& expectation) {
     const auto* claim = std::get_if<ValueClaim>(&expectation.claim);
-    return claim != nullptr && claim->measure.name == "exit.status" &&
+    return claim != nullptr && claim->measure.name == kExitStatus &&
            among_rates(test.settings, expectation.on, rate);
   });
 }
@@ -41,13 +41,13 @@ void refuse_early_quit(const ScriptTest& test, const RunSummary& summary) {
   const auto is_after_end = [&](const TimedLine& line) { return line.at.offset > summary.length; };
   if (std::ranges::any_of(test.lines, is_after_end)) return;
 
-  const bool is_sdl = test.settings.game.kind == GameKind::sdl;
+  const bool may_quit = test.settings.game.kind->may_quit;
   if (summary.unplayed_press) {
     throw RunFailure(format_quit(summary) +
-                     (is_sdl ? "; if it should, expect a value of exit.status" : ""));
+                     (may_quit ? "; if it should, expect a value of exit.status" : ""));
   }
-  // An SDL game's exit is part of its trace, and its author may have no other way to end it.
-  if (const std::optional<Micros> length = test.settings.length; length && !is_sdl) {
+  // Whoever cannot change the game may have no other way to end it.
+  if (const std::optional<Micros> length = test.settings.length; length && !may_quit) {
     throw RunFailure(
         fmt::format("{}, before the run's end at {}", format_quit(summary), format_time(*length)));
   }
@@ -138,7 +138,7 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
   try {
     const std::optional<ScreenChanges> changes = find_screen_changes(test_, spec_);
     started = Clock::now();
-    RunSummary summary = run(spec_, feed, [&](const TraceFrame& frame) {
+    RunSummary summary = run_game(spec_, feed, [&](const TraceFrame& frame) {
       changes ? on_frame(changes->added_to(frame)) : on_frame(frame);
     });
     if (summary.quit && !spec_.options.judges_exit_status) {

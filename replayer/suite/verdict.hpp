@@ -16,7 +16,7 @@ enum class TestStatus : std::uint8_t {
   failed,
   inconclusive,  ///< a `require` was not met, or the take has a gap
   broken,        ///< the game crashed, hung or gave up
-  invalid,       ///< bad input; only from `run_isolated`, where `run_test` would throw
+  invalid,       ///< bad input; only from a worker, where `run_test` would throw
 };
 
 std::string_view status_name(TestStatus status);
@@ -73,9 +73,5 @@ void apply_xfail(const ScriptTest& test, Verdict& verdict);
 
 /// On one line: `FILE:LINE: expected …; got …`.
 std::string finding_words(const Finding& finding);
-
-/// For the way between processes of one program.
-std::string encode_verdict(const Verdict& verdict);
-Verdict decode_verdict(std::string_view bytes);
 
 }  // namespace retap

@@ -1,83 +1,27 @@
 #pragma once
 
-#include <sys/types.h>
+#include <span>
 
-#include <atomic>
-#include <csignal>
-#include <cstdint>
-#include <functional>
-#include <memory>
-#include <optional>
-#include <string>
+#include "suite/request.hpp"
 
-#include "games/game_output.hpp"
-#include "games/process_end.hpp"
-#include "retap/time.hpp"
+// Work in other processes, where a game may crash, hang or flood its output at no cost to the rest.
+// A signal that would end this process takes effect once every worker is gone; if it is handled,
+// these throw `Error`.
 
 namespace retap {
 
-/// How far a job has come. -1 stands for none yet.
-struct JobProgress {
-  std::int64_t run = -1;
-  std::int64_t frame = -1;
-  Micros time{};
-};
+/// Where the game took the worker with it, that is the reply's `failure`.
+Reply run_in_worker(const Request& request, const Watchers& watch);
 
-/// A job's signs of life, in memory that outlives a crash of its process.
-class Pulse {
- public:
-  void begin_run(std::size_t run) { beat({static_cast<std::int64_t>(run)}); }
-  void end_frame(std::int64_t frame, Micros time) { beat({progress_.run, frame, time}); }
+/// `run_test` for each test, in up to `workers` processes. Verdicts come in the tests' order; bad
+/// input gives the status `invalid`. The options' functions are not called.
+void run_tests_in_workers(std::span<const ScriptTest> tests, const TestOptions& options,
+                          int workers, const std::function<void(std::size_t, Verdict)>& on_verdict);
 
- private:
-  friend class Worker;
+Verdict run_test_in_worker(const ScriptTest& test, const TestOptions& options);
 
-  void beat(const JobProgress& progress) {
-    progress_ = progress;
-    beats_.fetch_add(1, std::memory_order_release);
-  }
-
-  JobProgress progress_;
-  std::atomic<std::uint64_t> beats_{0};
-};
-
-/// Runs in a worker's process, and returns the bytes of its reply.
-using Job = std::function<std::string(std::size_t index, Pulse& pulse)>;
-
-/// A forked process that does one job after another. It leads a process group, which ends with it.
-class Worker {
- public:
-  /// The process runs with `signal_mask`. Throws `Error`.
-  Worker(const Job& job, const sigset_t& signal_mask);
-  Worker(const Worker&) = delete;
-  Worker& operator=(const Worker&) = delete;
-  ~Worker() { stop(); }
-
-  void begin(std::size_t index);
-
-  /// Reads what has come. Gives the reply once it is whole.
-  std::optional<std::string> read_reply();
-  [[nodiscard]] bool has_ended() const;
-
-  /// Kills the process and all that it started, and says how it ended.
-  ProcessEnd stop();
-
-  [[nodiscard]] int channel() const { return channel_.get(); }
-  GameOutput& output() { return output_; }
-  [[nodiscard]] std::uint64_t beats() const { return pulse_->beats_; }
-  /// Only once it has stopped.
-  [[nodiscard]] JobProgress progress() const { return pulse_->progress_; }
-
- private:
-  struct Unmap {
-    void operator()(Pulse* pulse) const;
-  };
-
-  std::unique_ptr<Pulse, Unmap> pulse_;
-  Descriptor channel_;
-  GameOutput output_{Descriptor()};
-  pid_t process_ = -1;
-  std::string received_;
-};
+/// The only argument of a worker that is started afresh, whose `main` must call `serve_as_worker`.
+inline constexpr const char* kWorkerArgument = "worker";
+void serve_as_worker(const Games& games);
 
 }  // namespace retap

@@ -39,26 +39,20 @@ std::optional<std::string> FrameDigest::add(const TraceFrame& frame, bool whole)
     for (const auto& [name, value] : values_) changed[name] = value_json(value);
   }
   hash_ = hash();
-  return json_line(
-      {{"hash", hash_}, {std::exchange(fresh_, false) || whole ? "all" : "changed", changed}});
+  return Json{{"hash", hash_}, {std::exchange(fresh_, false) || whole ? "all" : "changed", changed}}
+      .line();
 }
 
 bool FrameDigest::follow(std::string_view digest) {
-  // Digests are flat, and the parser's own recursion is no place for a stranger's nesting.
-  const auto is_flat = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
-    return depth <= 2;
-  };
-  const Json json = Json::parse(digest, is_flat, false);
-  const auto hash = json.find("hash");
-  const auto values = json.find(json.contains("all") ? "all" : "changed");
-  if (hash == json.end() || !hash->is_string() || values == json.end() || !values->is_object()) {
-    return false;
-  }
-  hash_ = hash->get<std::string>();
-  if (json.contains("all")) values_.clear();
-  for (const auto& [name, value] : values->items()) {
-    if (!value.is_number() && !value.is_string()) return false;
-    values_[name] = value.is_number() ? Value{value.get<double>()} : value.get<std::string>();
+  const Json json = Json::parse(digest);
+  const bool is_whole = !json.at("all").is_null();
+  const Json::Object* values = json.at(is_whole ? "all" : "changed").members();
+  if (json.at("hash").text() == nullptr || values == nullptr) return false;
+  hash_ = *json.at("hash").text();
+  if (is_whole) values_.clear();
+  for (const auto& [name, value] : *values) {
+    if (!value.number() && value.text() == nullptr) return false;
+    values_[name] = value.number() ? Value{*value.number()} : *value.text();
   }
   return true;
 }

@@ -3,10 +3,6 @@
 
 namespace retap {
 
-std::string json_line(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
 Json value_json(const Value& value) {
   return std::visit([](const auto& held) { return Json(held); }, value);
 }
@@ -21,7 +17,8 @@ Json event_json(const TraceEvent& event) {
             {"cause", nullptr}};
   if (event.cause != EventId::none) json["cause"] = static_cast<std::int64_t>(event.cause);
   if (event.step) json["step"] = *event.step;
-  if (!event.detail.empty()) json[event.stage == "drop" ? "reason" : "detail"] = event.detail;
+  if (!event.detail.empty())
+    json[event.type.stage == EventStage::drop ? "reason" : "detail"] = event.detail;
   return json;
 }
 
@@ -33,7 +30,7 @@ Json events_json(const std::vector<TraceEvent>& events) {
 
 std::string format_frame_json(const TraceFrame& frame) {
   std::string lines;
-  for (const TraceEvent& event : frame.events) lines += json_line(event_json(event));
+  for (const TraceEvent& event : frame.events) lines += event_json(event).line();
   for (const TraceValue& value : frame.values) {
     Json json{{"kind", "value"},
               {"t_us", frame.time.count()},
@@ -41,7 +38,7 @@ std::string format_frame_json(const TraceFrame& frame) {
               {"name", value.name},
               {"value", value_json(value.value)}};
     if (value.step) json["step"] = *value.step;
-    lines += json_line(json);
+    lines += json.line();
   }
   return lines;
 }

@@ -30,7 +30,8 @@ std::string format_millis(Micros time) {
 std::string format_event(const TraceEvent& event) {
   std::string text = quote_if_needed(event.stage) + ":" + quote_if_needed(event.name);
   if (event.detail.empty()) return text;
-  return text + (event.stage == "drop" ? " because " : " ") + printable(event.detail);
+  return text + (event.type.stage == EventStage::drop ? " because " : " ") +
+         printable(event.detail);
 }
 
 std::string trace_heading() { return trace_row("frame", "time", "id", "event or value"); }
@@ -53,6 +54,14 @@ std::string format_frame(const TraceFrame& frame) {
                                    format_value(value.value), step_note(value.step)));
   }
   return lines;
+}
+
+std::string format_clock(Micros time) {
+  using namespace std::chrono_literals;
+  if (time < 1min) return format_time(time);
+  std::string fraction = fmt::format(".{:06}", (time % 1s).count());
+  fraction.erase(fraction.find_last_not_of("0.") + 1);
+  return fmt::format("{}:{:02}{}", time / 1min, time % 1min / 1s, fraction);
 }
 
 }  // namespace retap

@@ -24,4 +24,7 @@ std::string format_frame(const TraceFrame& frame);
 /// The same as JSON Lines.
 std::string format_frame_json(const TraceFrame& frame);
 
+/// `105ms`, `12.5s` or `7:12.5`, as `--at` reads them.
+std::string format_clock(Micros time);
+
 }  // namespace retap

@@ -2,16 +2,13 @@
 
 #include <algorithm>
 
-#include "suite/run_isolated.hpp"
-#include "suite/test_player.hpp"
-#include "suite/worker_pool.hpp"
-#include "trace/json.hpp"
+#include "suite/worker.hpp"
 #include "trials/written_test.hpp"
 
 namespace retap {
 
 Verdict Trials::run(const ScriptTest& test, const RunChoice& only) {
-  Verdict verdict = run_isolated(test, {.game = game_, .only = only});
+  Verdict verdict = run_test_in_worker(test, {.game = game_, .only = only});
   add_cost(test, verdict.runs);
   return verdict;
 }
@@ -30,38 +27,27 @@ Verdict Trials::run_edited(ScriptTest test, const RunChoice& only) {
 std::vector<bool> Trials::pass(std::vector<ScriptTest> tests, const RunChoice& only) {
   std::ranges::for_each(tests, declare_names);
   std::vector<bool> passed;
-  run_isolated(tests, {.game = game_, .only = only}, 1,
-               [&](std::size_t index, const Verdict& verdict) {
-                 add_cost(tests[index], verdict.runs);
-                 passed.push_back(verdict.status == TestStatus::passed);
-               });
+  run_tests_in_workers(tests, {.game = game_, .only = only}, 1,
+                       [&](std::size_t index, const Verdict& verdict) {
+                         add_cost(tests[index], verdict.runs);
+                         passed.push_back(verdict.status == TestStatus::passed);
+                       });
   return passed;
 }
 
 std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCase& run,
                                              const Gather& gather) {
-  const TestOptions options{.game = game_};
   const std::vector<std::size_t> chosen = chosen_runs(test.settings, only_run(run));
-  JobPlan plan{std::min<std::size_t>(chosen.size(), 1)};
-  plan.patience = [&](std::size_t) { return patience_for(test, game_); };
-  plan.job = [&](std::size_t, Pulse& pulse) -> std::string {
-    Numbers numbers;
-    try {
-      TestPlayer player(test, options);
-      player.play(chosen.front(), {}, [&](const TraceFrame& frame) {
-        pulse.end_frame(frame.index, frame.time);
-        gather(frame, player.waits(), numbers);
-      });
-    } catch (const std::runtime_error&) {
-      return {};
-    }
-    return Json(numbers).dump();
+  if (chosen.empty()) return std::nullopt;
+  Numbers numbers;
+  Waits waits(test);
+  const FrameObserver observer = [&](const TraceFrame& frame) {
+    waits.add(frame);
+    gather(frame, waits, numbers);
   };
-  std::optional<Numbers> numbers;
-  run_jobs(plan, [&](std::size_t, const JobResult& result) {
-    if (result.reply && !result.reply->empty()) numbers = Json::parse(*result.reply).get<Numbers>();
-  });
-  if (numbers) add_cost(test, 1);
+  const Reply reply = run_in_worker({PlayTest{borrow(test), chosen.front()}, game_}, {observer});
+  if (!reply.failure.empty()) return std::nullopt;
+  add_cost(test, 1);
   return numbers;
 }
 
@@ -120,7 +106,7 @@ std::optional<Micros> Trials::time_of(const ScriptTest& test, const RunCase& run
 std::int64_t Trials::state_before(const ScriptTest& test, const RunCase& run, Micros time) {
   const auto state = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& last) {
     for (const TraceEvent& event : frame.events) {
-      if (event.stage != "state" || event.time >= time) continue;
+      if (event.type.stage != EventStage::state || event.time >= time) continue;
       last = {static_cast<std::int64_t>(std::hash<std::string>{}(event.name))};
     }
   });

@@ -55,7 +55,7 @@ class Trials {
   using Numbers = std::vector<std::int64_t>;
   using Gather = std::function<void(const TraceFrame&, const Waits&, Numbers&)>;
 
-  /// Plays one run in another process, and brings back what `gather` made of its frames.
+  /// Plays one run in another process, and gives what `gather` made of its frames.
   std::optional<Numbers> watch(const ScriptTest& test, const RunCase& run, const Gather& gather);
   void add_cost(const ScriptTest& test, std::size_t runs);
 

@@ -20,8 +20,7 @@ void declare_names(ScriptTest& test) {
   for (const Expectation& expectation : test.expectations) {
     const Mentions mentions = mentions_of(expectation.claim);
     for (const EventPattern& event : mentions.events) {
-      if (event.stage != "input" && event.stage != "device")
-        declare(event.stage + ':' + event.name);
+      if (!is_device_stage(event.type.stage)) declare(event.stage + ':' + event.name);
     }
     declare(mentions.value);
     declare(mentions.reason);

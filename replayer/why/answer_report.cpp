@@ -65,7 +65,7 @@ std::string format_answer_json(const Question& question, const Answer& answer) {
                       {"press", event_json(miss->press)},
                       {"text", miss_words(*miss)}};
   }
-  return json_line(report);
+  return report.line();
 }
 
 }  // namespace retap

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 #include "why/nudged_feed.hpp"
 #include "why/question_run.hpp"
 
@@ -17,24 +17,21 @@ constexpr Micros kPrecision{100};
 constexpr Micros kAftermath{1'500'000};
 
 struct Attempt {
-  const PlayedEvent* press;
+  const IndexedEvent* press;
   MissKind kind;
   Nudge nudge;    ///< by nothing yet
   Micros room{};  ///< before it would meet another edge of its control
 };
 
-std::vector<Attempt> attempts_for(const Outcomes& run, const PlayedEvent& press) {
-  const PlayedEvent* release = release_of(run, press);
-  const Nudge nudge{*parse_control(press.name), press.at,
-                    release != nullptr ? release->at : kNever};
+std::vector<Attempt> attempts_for(const Outcomes& run, const IndexedEvent& press) {
+  const IndexedEvent* release = run.events.release_of(press);
+  const Nudge nudge{press.type.control, press.at, release != nullptr ? release->at : kNever};
   Micros before = press.time;
   Micros after = kNever;
-  for (const PlayedEvent& event : run.events) {
-    if (event.stage != "input") continue;
-    if (event.id < press.id && event.name == press.name + ".up") before = press.at - event.at;
-    if (event.id > press.id && event.name == press.name) {
-      after = std::min(after, event.at - nudge.release);
-    }
+  for (const IndexedEvent& event : run.events) {
+    if (event.type.stage != EventStage::input || event.type.control != press.type.control) continue;
+    if (event.id < press.id && !is_press(event)) before = press.at - event.at;
+    if (event.id > press.id && is_press(event)) after = std::min(after, event.at - nudge.release);
   }
   std::vector<Attempt> attempts{{&press, MissKind::too_early, nudge, after},
                                 {&press, MissKind::too_late, nudge, before}};
@@ -77,14 +74,14 @@ class Search {
       return std::make_shared<NudgedFeed>(std::move(take), nudge);
     });
 
-    const auto is_wanted = [&](const PlayedEvent& event) {
+    const auto is_wanted = [&](const IndexedEvent& event) {
       return question_.event.matches(event) && event.at >= nudge.press - kFurthestNudge &&
              event.at <= nudge.press + kAftermath;
     };
     // It may also have taken the place of a later press's event.
-    const auto is_its_own = [&](const PlayedEvent& event) {
-      const PlayedEvent* press =
-          question_.event.matches(event) ? nudged.find(event.press) : nullptr;
+    const auto is_its_own = [&](const IndexedEvent& event) {
+      const IndexedEvent* press =
+          question_.event.matches(event) ? nudged.events.find(event.press) : nullptr;
       return press != nullptr && press->name == attempt.press->name &&
              press->at == nudge.press + nudge.press_by;
     };
@@ -102,10 +99,10 @@ class Search {
 }  // namespace
 
 std::optional<NearMiss> find_near_miss(const Question& question, const Outcomes& run,
-                                       std::span<const PlayedEvent* const> presses,
+                                       std::span<const IndexedEvent* const> presses,
                                        const ReportProgress& progress) {
   std::vector<Attempt> attempts;
-  for (const PlayedEvent* press : presses) {
+  for (const IndexedEvent* press : presses) {
     std::ranges::copy(attempts_for(run, *press), std::back_inserter(attempts));
   }
   Search search(question, run, progress);

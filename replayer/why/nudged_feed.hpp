@@ -3,8 +3,8 @@
 #include <deque>
 #include <memory>
 
-#include "outcomes/play_clock.hpp"
 #include "run/feed.hpp"
+#include "trace/cause_index.hpp"
 
 namespace retap {
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "outcomes/story.hpp"
-#include "trace/event_kinds.hpp"
+#include "outcomes/outcomes.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 
@@ -61,18 +61,19 @@ std::vector<Obstacle> Interruptions::within(Micros from, Micros to) const {
 }
 
 std::optional<Obstacle> stray_presses(const Outcomes& run,
-                                      std::span<const PlayedEvent* const> steps) {
-  const auto [first, last] = std::ranges::minmax(steps, {}, &PlayedEvent::id);
+                                      std::span<const IndexedEvent* const> steps) {
+  const auto [first, last] = std::ranges::minmax(steps, {}, &IndexedEvent::id);
   std::string words;
   std::vector<SampleEdit> edits;
-  for (const PlayedEvent& event : run.events) {
+  for (const IndexedEvent& event : run.events) {
     if (event.id < first->id || event.id > last->id) continue;
-    if (!is_press(event) || std::ranges::count(steps, event.name, &PlayedEvent::name) > 0) continue;
-    const ControlRef control = *parse_control(event.name);
+    if (!is_press(event) || std::ranges::count(steps, event.name, &IndexedEvent::name) > 0)
+      continue;
+    const ControlRef& control = event.type.control;
     if (control.sector || control_type(control.parts[0]) != ControlType::button) continue;
     words += fmt::format("{}{} at {}", words.empty() ? "" : " and ", event.name,
                          format_clock(event.time));
-    const PlayedEvent* release = release_of(run, event);
+    const IndexedEvent* release = run.events.release_of(event);
     edits.push_back(
         without_press(control, event.time, release != nullptr ? release->time : kNever));
   }

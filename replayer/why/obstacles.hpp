@@ -31,7 +31,7 @@ class Interruptions {
 
 /// The other buttons that were pressed between these steps of a sequence, if there are any.
 std::optional<Obstacle> stray_presses(const Outcomes& run,
-                                      std::span<const PlayedEvent* const> steps);
+                                      std::span<const IndexedEvent* const> steps);
 
 /// Does each of the edits.
 SampleEdit all_edits(std::vector<SampleEdit> edits);

@@ -1,7 +1,7 @@
 #include "why/question_run.hpp"
 
 #include "sdl/picture_latency.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 
 namespace retap {
 namespace {
@@ -22,7 +22,7 @@ Outcomes play_question(const Question& question, const ChangeInput& change,
   };
 
   std::optional<ScreenChanges> changes;
-  if (spec.game.kind == GameKind::sdl && question.event.stage == kScreenStage) {
+  if (spec.game.kind->has_pictures && question.event.type.stage == EventStage::screen) {
     Playback quiet = question.replay.playback;
     quiet.open.warn = nullptr;
     changes.emplace(
@@ -30,12 +30,12 @@ Outcomes play_question(const Question& question, const ChangeInput& change,
   }
   return gather_outcomes(
       [&](const FrameObserver& gather) {
-        return run(spec, *make_input(question.replay.playback), [&](const TraceFrame& frame) {
+        return run_game(spec, *make_input(question.replay.playback), [&](const TraceFrame& frame) {
           if (observer) observer(frame);
           changes ? gather(changes->added_to(frame)) : gather(frame);
         });
       },
-      [&](const PlayedEvent& event) {
+      [&](const IndexedEvent& event) {
         return event.from_device || is_near(event) || question.event.matches(event);
       });
 }

@@ -32,25 +32,20 @@ struct RuleOf {
   std::string operator()(const Sequence& /*sequence*/) const { return "the sequence"; }
 };
 
-/// `jump` of `jump.end@2`.
-std::string action_in(std::string_view name) {
-  name = without_player(name);
-  return std::string(name.substr(0, name.find('.')));
-}
-
 }  // namespace
 
 Rules::Rules(const Outcomes& run, const EventPattern& event) : run_(run) {
-  if (event.stage == "input") input_ = control_of_input(event.name);
+  input_ = event.input();
   std::set<std::string> actions;
-  if (event.stage == "action" || event.stage == "drop") actions.insert(action_in(event.name));
-  for (const PlayedEvent& occurrence : run.events) {
+  if (event.type.stage == EventStage::action || event.type.stage == EventStage::drop)
+    actions.emplace(action_named_in(event.name));
+  for (const IndexedEvent& occurrence : run.events) {
     if (!event.matches(occurrence)) continue;
-    for (const TraceEvent& cause : causes_of(run, occurrence)) {
-      if (cause.stage == "action") actions.insert(action_in(cause.name));
+    for (const TraceEvent& cause : run.events.causes_of(occurrence)) {
+      if (cause.type.stage == EventStage::action) actions.emplace(action_named_in(cause.name));
     }
-    if (const PlayedEvent* press = run.find(occurrence.press)) {
-      controls_.insert(parse_control(press->name)->parts[0]);
+    if (const IndexedEvent* press = run.events.find(occurrence.press)) {
+      controls_.insert(press->type.control.parts[0]);
     }
   }
   for (const Binding& binding : run.summary.bindings->bindings) {
@@ -67,7 +62,7 @@ Rules::Rules(const Outcomes& run, const EventPattern& event) : run_(run) {
 }
 
 bool Rules::concerns(const TraceEvent& press) const {
-  return controls_.empty() || controls_.contains(parse_control(press.name)->parts[0]);
+  return controls_.empty() || controls_.contains(press.type.control.parts[0]);
 }
 
 bool Rules::takes_several_presses() const {
@@ -109,14 +104,15 @@ const Action* Rules::action_named(std::string_view name) const {
 }
 
 std::string Rules::missed_rule(const NearMiss& miss) const {
-  for (const TraceEvent& effect : effects_of(run_, miss.press)) {
-    const Action* action = effect.stage == "drop" ? action_named(effect.name) : nullptr;
+  for (const TraceEvent& effect : run_.events.effects_of(miss.press)) {
+    const Action* action =
+        effect.type.stage == EventStage::drop ? action_named(effect.name) : nullptr;
     if (action == nullptr || (effect.detail != "expired" && effect.detail != "blocked")) continue;
     if (miss.kind == MissKind::too_early && action->buffer > Micros{0}) return "the buffer";
     if (miss.kind == MissKind::too_late && action->aftertouch > Micros{0}) return "the aftertouch";
     if (miss.kind <= MissKind::too_late) return "its tags";
   }
-  const Control pressed = parse_control(miss.press.name)->parts[0];
+  const Control pressed = miss.press.type.control.parts[0];
   for (const Binding* binding : bindings_) {
     const auto is_pressed = [&](const ControlRef& control) { return control.parts[0] == pressed; };
     if (std::ranges::none_of(buttons_of(*run_.summary.bindings, *binding), is_pressed)) continue;

@@ -8,7 +8,7 @@
 #include <numbers>
 
 #include "expect/bindings_in_trace.hpp"
-#include "outcomes/story.hpp"
+#include "outcomes/outcomes.hpp"
 
 namespace retap {
 namespace {
@@ -68,9 +68,9 @@ std::optional<Obstacle> Travel::short_press(const AnalogButton& button, const Ou
   const Peak peak = peak_of(button.control);
   const double press = button.press.to_double();
   const std::string name = control_name(peak.control);
-  const auto is_down_in_span = [&](const PlayedEvent& event) {
+  const auto is_down_in_span = [&](const IndexedEvent& event) {
     if (event.press != event.id || event.name != name || event.time > to_) return false;
-    const PlayedEvent* release = release_of(run, event);
+    const IndexedEvent* release = run.events.release_of(event);
     return release == nullptr || release->time >= from_;
   };
   const bool pressed =

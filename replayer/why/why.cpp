@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "expect/known_names.hpp"
-#include "trace/event_kinds.hpp"
+#include "trace/event.hpp"
 #include "why/near_miss.hpp"
 #include "why/obstacles.hpp"
 #include "why/question_run.hpp"
@@ -56,20 +56,20 @@ class Inquiry {
         interruptions_(interruptions),
         travel_(travel),
         rules_(run, question.event) {
-    for (const PlayedEvent& event : run.events) {
+    for (const IndexedEvent& event : run.events) {
       if (question.event.matches(event)) occurrences_.push_back(&event);
       if (could_bring_it(event)) presses_.push_back(&event);
     }
   }
 
   void answer(Answer& answer, const ReportProgress& progress) const {
-    const PlayedEvent* came = nearest(occurrences_);
-    std::vector<const PlayedEvent*> missed;
-    for (const PlayedEvent* press : presses_) {
+    const IndexedEvent* came = nearest(occurrences_);
+    std::vector<const IndexedEvent*> missed;
+    for (const IndexedEvent* press : presses_) {
       if (is_near(*press) && !is_answered(*press)) missed.push_back(press);
     }
     std::ranges::stable_sort(missed, {},
-                             [&](const PlayedEvent* press) { return distance(*press); });
+                             [&](const IndexedEvent* press) { return distance(*press); });
 
     if (came != nullptr && distance(*came) <= question_.within &&
         (missed.empty() || distance(*came) <= distance(*missed.front()))) {
@@ -81,7 +81,7 @@ class Inquiry {
     if (missed.empty()) {
       if (!has_cause) tell_of_no_press(answer);
     } else if (has_cause) {
-      answer.story = effects_of(run_, *missed.front());
+      answer.story = run_.events.effects_of(*missed.front());
     } else {
       tell_of_miss(missed, answer, progress);
     }
@@ -92,27 +92,27 @@ class Inquiry {
 
  private:
   /// An event spans the time from its press to itself, since people give either.
-  [[nodiscard]] Micros distance(const PlayedEvent& event) const {
-    const PlayedEvent* press = run_.find(event.press);
+  [[nodiscard]] Micros distance(const IndexedEvent& event) const {
+    const IndexedEvent* press = run_.events.find(event.press);
     const Micros from = press != nullptr ? press->time : event.time;
     return std::max({from - question_.at, question_.at - event.time, Micros{0}});
   }
 
   /// A press that was never let go lasts as far as the question looks.
-  [[nodiscard]] Micros end_of_press(const PlayedEvent& press) const {
-    const PlayedEvent* release = release_of(run_, press);
+  [[nodiscard]] Micros end_of_press(const IndexedEvent& press) const {
+    const IndexedEvent* release = run_.events.release_of(press);
     return release != nullptr ? release->time : question_.at + question_.within;
   }
 
-  [[nodiscard]] bool is_near(const PlayedEvent& press) const {
+  [[nodiscard]] bool is_near(const IndexedEvent& press) const {
     return press.time <= question_.at + question_.within &&
            end_of_press(press) >= question_.at - question_.within;
   }
 
   [[nodiscard]] std::vector<Obstacle> obstacles_to(
-      const std::vector<const PlayedEvent*>& missed) const {
+      const std::vector<const IndexedEvent*>& missed) const {
     Micros from = question_.at - question_.within;
-    for (const PlayedEvent* press : missed) from = std::min(from, press->time);
+    for (const IndexedEvent* press : missed) from = std::min(from, press->time);
     std::vector<Obstacle> obstacles = interruptions_.within(from, question_.at + question_.within);
     for (const AnalogButton& button : rules_.analog_buttons()) {
       if (auto obstacle = travel_.short_press(button, run_)) obstacles.push_back(*obstacle);
@@ -127,7 +127,7 @@ class Inquiry {
     const Outcomes edited = try_input(question_, [&](std::unique_ptr<Feed> take) {
       return std::make_shared<EditedFeed>(std::move(take), edit);
     });
-    const auto is_wanted = [&](const PlayedEvent& event) {
+    const auto is_wanted = [&](const IndexedEvent& event) {
       return question_.event.matches(event) && event.time >= from && event.time <= to;
     };
     return std::ranges::count_if(edited.events, is_wanted) -
@@ -157,16 +157,17 @@ class Inquiry {
     return true;
   }
 
-  [[nodiscard]] bool needs_press(const PlayedEvent& event, const PlayedEvent& press) const {
-    const PlayedEvent* release = release_of(run_, press);
-    return gained_by(without_press(*parse_control(press.name), press.time,
+  [[nodiscard]] bool needs_press(const IndexedEvent& event, const IndexedEvent& press) const {
+    const IndexedEvent* release = run_.events.release_of(press);
+    return gained_by(without_press(press.type.control, press.time,
                                    release != nullptr ? release->time : kNever),
                      event.time, event.time) < 0;
   }
 
-  [[nodiscard]] const PlayedEvent* nearest(const std::vector<const PlayedEvent*>& events) const {
+  [[nodiscard]] const IndexedEvent* nearest(const std::vector<const IndexedEvent*>& events) const {
     if (events.empty()) return nullptr;
-    return std::ranges::min(events, {}, [&](const PlayedEvent* event) { return distance(*event); });
+    return std::ranges::min(events, {},
+                            [&](const IndexedEvent* event) { return distance(*event); });
   }
 
   [[nodiscard]] bool could_bring_it(const TraceEvent& event) const {
@@ -174,15 +175,17 @@ class Inquiry {
   }
 
   /// For an event of the run that has no cause.
-  [[nodiscard]] const PlayedEvent* guessed_press(const PlayedEvent& event) const {
-    return latest_press({run_.events.data(), &event}, event.at, question_.within,
-                        [this](const TraceEvent& earlier) { return could_bring_it(earlier); });
+  [[nodiscard]] const IndexedEvent* guessed_press(const IndexedEvent& event) const {
+    return run_.events.latest(event.at, question_.within, [&](const TraceEvent& earlier) {
+      return earlier.id < event.id && could_bring_it(earlier);
+    });
   }
 
-  [[nodiscard]] bool is_answered(const PlayedEvent& press) const {
-    const bool dropped =
-        std::ranges::count(effects_of(run_, press), "drop", &TraceEvent::stage) > 0;
-    return std::ranges::any_of(occurrences_, [&](const PlayedEvent* event) {
+  [[nodiscard]] bool is_answered(const IndexedEvent& press) const {
+    const bool dropped = std::ranges::any_of(
+        run_.events.effects_of(press),
+        [](const TraceEvent& effect) { return effect.type.stage == EventStage::drop; });
+    return std::ranges::any_of(occurrences_, [&](const IndexedEvent* event) {
       if (event->press == press.id) return true;
       if (event->press == EventId::none) return !dropped && guessed_press(*event) == &press;
       // Only the last press of a gesture is its cause.
@@ -191,20 +194,20 @@ class Inquiry {
     });
   }
 
-  void tell_causes(const PlayedEvent& event, Answer& answer) const {
+  void tell_causes(const IndexedEvent& event, Answer& answer) const {
     answer.event = event;
-    answer.story = causes_of(run_, event);
-    if (const PlayedEvent* press = guessed_press(event);
+    answer.story = run_.events.causes_of(event);
+    if (const IndexedEvent* press = guessed_press(event);
         press != nullptr && !is_from_device(answer.story.front()) &&
         press->id < answer.story.front().id && needs_press(event, *press)) {
       answer.story.insert(answer.story.begin(), *press);
       answer.guessed = true;
     }
-    if (event.stage == "drop") remark(rules_.drop_words(event), answer);
+    if (event.type.stage == EventStage::drop) remark(rules_.drop_words(event), answer);
   }
 
   void tell_of_no_press(Answer& answer) const {
-    const PlayedEvent* press = nearest(presses_);
+    const IndexedEvent* press = nearest(presses_);
     remark(press == nullptr
                ? "nothing that could bring it was pressed up to then"
                : fmt::format(
@@ -213,15 +216,16 @@ class Inquiry {
            answer);
   }
 
-  void tell_of_miss(const std::vector<const PlayedEvent*>& missed, Answer& answer,
+  void tell_of_miss(const std::vector<const IndexedEvent*>& missed, Answer& answer,
                     const ReportProgress& progress) const {
     answer.miss = find_near_miss(question_, run_, missed, progress);
     if (answer.miss) answer.miss->rule = rules_.missed_rule(*answer.miss);
-    const PlayedEvent& press = answer.miss ? *run_.find(answer.miss->press.id) : *missed.front();
-    answer.story = effects_of(run_, press);
+    const IndexedEvent& press =
+        answer.miss ? *run_.events.find(answer.miss->press.id) : *missed.front();
+    answer.story = run_.events.effects_of(press);
     bool dropped_by_rule = false;
     for (const TraceEvent& effect : answer.story) {
-      if (effect.stage != "drop" || effect.detail == "lost") continue;
+      if (effect.type.stage != EventStage::drop || effect.detail == "lost") continue;
       remark(rules_.drop_words(effect), answer);
       dropped_by_rule = true;
     }
@@ -243,8 +247,8 @@ class Inquiry {
   const Interruptions& interruptions_;
   const Travel& travel_;
   Rules rules_;
-  std::vector<const PlayedEvent*> occurrences_;
-  std::vector<const PlayedEvent*> presses_;  ///< that could bring the event
+  std::vector<const IndexedEvent*> occurrences_;
+  std::vector<const IndexedEvent*> presses_;  ///< that could bring the event
 };
 
 void refuse_time_after_end(const Question& question) {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/progress.hpp"
-#include "outcomes/story.hpp"
+#include "outcomes/outcomes.hpp"
 #include "playback/replay.hpp"
 #include "script/event_pattern.hpp"
 

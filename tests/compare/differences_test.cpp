@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "compare/comparison_report.hpp"
+#include "games/kinds.hpp"
 #include "support/scratch.hpp"
 
 namespace retap::test {
@@ -37,7 +38,7 @@ std::vector<std::string> differences_of(const std::string& input, const Update& 
   const Scratch scratch;
   const Games games{
       {"game", [&](const GameSetup&) { return std::make_unique<UpdatingGame>(update); }}};
-  const RunSpec spec{.game = {GameKind::registered, {"game"}}, .options = {&games}};
+  const RunSpec spec{.game = {&kClassGame, {"game"}}, .options = {&games}};
   const Replay replay = prepare_replay({scratch.write("input.txt", input)}, spec);
   const Comparison comparison =
       compare({{{"", replay}}, {parse_rate("30hz"), parse_rate("240hz")}, 4}, ignore_progress);

@@ -6,8 +6,8 @@
 
 #include <deque>
 
+#include "base/process/descriptor.hpp"
 #include "compat/frozen.hpp"
-#include "games/descriptor.hpp"
 #include "support/process.hpp"
 
 namespace retap::test {

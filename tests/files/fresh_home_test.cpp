@@ -4,6 +4,8 @@
 #include <map>
 #include <sstream>
 
+#include "games/kinds.hpp"
+#include "games/run_game.hpp"
 #include "playback/replay.hpp"
 #include "project.hpp"
 
@@ -68,7 +70,7 @@ TEST_F(Project, AClassHasAFreshHomeForAsLongAsItRuns) {
                      }}};
   const std::string real_home = getpwuid(getuid())->pw_dir;
   const Replay replay = prepare_replay(
-      {scratch.path("p.txt")}, {.game = {GameKind::registered, {"idle"}},
+      {scratch.path("p.txt")}, {.game = {&kClassGame, {"idle"}},
                                 .options = {.registered = &games, .home = scratch.path("home")}});
   for (int run = 0; run < 2; ++run) run_replay(replay, [](const TraceFrame& /*frame*/) {});
   EXPECT_THAT(saves, testing::ElementsAre("A", "A"));

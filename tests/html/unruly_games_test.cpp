@@ -5,8 +5,8 @@
 #include "base/quoting.hpp"
 #include "browser.hpp"
 #include "html/test_page.hpp"
-#include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
+#include "suite/worker.hpp"
 
 namespace retap::test {
 namespace {
@@ -32,7 +32,7 @@ std::string page_of(const Scratch& scratch, const std::string& script, const OnF
       load_suite({{scratch.write("a<b>.retap", "game unruly\n" + script)}});
   const TestOptions options{.game = {&games}};
   std::vector<TestResult> results;
-  run_isolated(tests, options, 1, [&](std::size_t index, Verdict verdict) {
+  run_tests_in_workers(tests, options, 1, [&](std::size_t index, Verdict verdict) {
     results.push_back({&tests[index], std::move(verdict)});
   });
   return scratch.write("page.html", format_test_page(results, options, {}, ignore_progress));

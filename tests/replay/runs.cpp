@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "games/kinds.hpp"
+#include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
 #include "take/take_writer.hpp"
 
@@ -63,7 +65,7 @@ RunSpec with_bindings(const std::string& toml, const std::string& rate) {
 }
 
 RunSpec with_game(const Games& games, const std::string& rate) {
-  return {.game = {GameKind::registered, {games.begin()->first}},
+  return {.game = {&kClassGame, {games.begin()->first}},
           .options = {.registered = &games},
           .rate = parse_rate(rate)};
 }

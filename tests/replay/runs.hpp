@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "games/run_game.hpp"
 #include "playback/replay.hpp"
 #include "recording/record_play.hpp"
 #include "support/scratch.hpp"

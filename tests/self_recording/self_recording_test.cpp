@@ -3,6 +3,8 @@
 #include <filesystem>
 
 #include "determinism/checked_replay.hpp"
+#include "games/kinds.hpp"
+#include "games/run_game.hpp"
 #include "recording/record_play.hpp"
 #include "roamer.hpp"
 #include "script/parse_script.hpp"
@@ -24,7 +26,7 @@ const Games& roamers() {
 }
 
 ReplayChecks replay_take(const std::string& take, const std::string& rate = "recorded") {
-  return run_checked_replay(prepare_replay({take}, {.game = {GameKind::registered, {"roamer"}},
+  return run_checked_replay(prepare_replay({take}, {.game = {&kClassGame, {"roamer"}},
                                                     .options = {.registered = &roamers()},
                                                     .rate = parse_rate(rate)}),
                             false, [](const TraceFrame& /*frame*/) {});
@@ -59,8 +61,8 @@ class LongPlay : public testing::Test {
     SimulatedClock clock;
     RecentPlay recent(limits);
     record_game(
-        {.game = {GameKind::registered, {"roamer"}}, .setup = setup, .rate = parse_rate("60hz")},
-        game, {.duration = length, .checkpoint_every = limits.checkpoint_every}, clock,
+        {.game = {&kClassGame, {"roamer"}}, .setup = setup, .rate = parse_rate("60hz")}, game,
+        {.duration = length, .checkpoint_every = limits.checkpoint_every}, clock,
         [&](const TakeHeader& header) { return recent.open(header); },
         [](const TraceFrame& /*frame*/) {});
     std::filesystem::remove(take);

@@ -7,6 +7,7 @@
 #include <deque>
 
 #include "compare/comparison.hpp"
+#include "games/kinds.hpp"
 #include "script/parse_script.hpp"
 #include "suite/run_test.hpp"
 #include "support/property.hpp"
@@ -116,8 +117,8 @@ TEST(PlantedFault, IsNeverPassed) {
       return run_test(script.tests.front(), {.game = {&games}}).status == TestStatus::passed;
     };
     const auto side = [&](const char* game) {
-      return Side{game, prepare_replay({input}, {.game = {GameKind::registered, {game}},
-                                                 .options = {&games}})};
+      return Side{game,
+                  prepare_replay({input}, {.game = {&kClassGame, {game}}, .options = {&games}})};
     };
     const auto is_same = [&](std::vector<Side> sides) {
       return compare({std::move(sides), {parse_rate("30hz"), parse_rate("144hz")}, 2},

@@ -20,6 +20,7 @@
 #include <random>
 #include <utility>
 
+#include "base/signals.hpp"
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 
@@ -155,10 +156,7 @@ void start_cleaner() {
   }
 
   // What is aimed at the owner, by its name, its group or its terminal, must miss the cleaner.
-  sigset_t all;
-  sigset_t usual;
-  sigfillset(&all);
-  pthread_sigmask(SIG_BLOCK, &all, &usual);
+  const BlockedSignals signals;
   const pid_t owner = getpid();
   cleaner.process = fork_unseen();
   if (cleaner.process == 0) {
@@ -166,7 +164,6 @@ void start_cleaner() {
     close(tag[1]);
     become_cleaner(cleaner.folder, owner, line[1], tag[0]);
   }
-  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
   if (cleaner.process < 0) cannot("start the process that cleans up");
   setpgid(cleaner.process, cleaner.process);
   close(line[1]);
@@ -205,7 +202,7 @@ std::string folder_of_this_process() {
   return path;
 }
 
-void remove_folder_of_process(pid_t process) {
+void remove_folder_of_process(int process) {
   if (the_cleaner().tag >= 0) remove_tree(folder_of_process(process));
 }
 

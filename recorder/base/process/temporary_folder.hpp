@@ -1,7 +1,5 @@
 #pragma once
 
-#include <sys/types.h>
-
 #include <string>
 
 // Nothing temporary depends on a destructor or a signal handler. All temporary folders of a process
@@ -42,7 +40,7 @@ class TemporaryFolder {
 /// A folder that lasts as long as this process, and is made if it is missing. Throws `Error`.
 std::string folder_of_this_process();
 /// For a worker that has ended, so that a long command does not pile them up.
-void remove_folder_of_process(pid_t process);
+void remove_folder_of_process(int process);
 
 /// Also what a game has made read-only. Links are not followed.
 void remove_tree(const std::string& path);

@@ -4,7 +4,7 @@
 #include <map>
 #include <thread>
 
-#include "base/process/signals.hpp"
+#include "base/signals.hpp"
 #include "base/system.hpp"
 #include "live/evdev/seating.hpp"
 #include "live/sdl/game_window.hpp"

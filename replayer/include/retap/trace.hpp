@@ -3,13 +3,47 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <variant>
 #include <vector>
 
+#include "retap/control.hpp"
 #include "retap/event.hpp"
 #include "retap/time.hpp"
 
 namespace retap {
+
+/// The stages that retap knows. A game may make up others.
+enum class EventStage : std::uint8_t {
+  input,
+  device,
+  action,
+  drop,
+  rebind,
+  conflict,
+  screen,
+  // From here on, the game reports them.
+  output,
+  print,
+  present,
+  state,
+  other
+};
+
+/// `begins` is a press or an action's start, and any event that has no end.
+enum class EventEdge : std::uint8_t { begins, ends, is_cancelled };
+
+/// What an event's stage and name spell.
+struct EventType {
+  EventStage stage = EventStage::other;
+  EventEdge edge = EventEdge::begins;
+  std::uint8_t player = 1;
+  ControlRef control{};  ///< of a press or a release
+
+  friend bool operator==(const EventType&, const EventType&) = default;
+};
+
+EventType event_type(std::string_view stage, std::string_view name);
 
 struct TraceEvent {
   EventId id = EventId::none;
@@ -20,6 +54,7 @@ struct TraceEvent {
   std::string stage;     ///< `input`, `action`, `drop`, `state`…
   std::string name;      ///< `pad.a.up`, `jump@2`, `jump.end@2`
   std::string detail{};  ///< a drop's reason; an output's levels
+  EventType type = event_type(stage, name);
 
   [[nodiscard]] std::string full_name() const { return stage + ":" + name; }
 

@@ -3,6 +3,7 @@
 
 #include "program.hpp"
 #include "script/parse_script.hpp"
+#include "suite/worker.hpp"
 #include "trace_run.hpp"
 
 namespace retap::gtest {
@@ -39,12 +40,21 @@ Trace Scenario::run(std::string_view rate) const {
     test.settings.rates = {parse_rate(rate)};
     test.settings.phases = 1;
 
-    PlayedRun played = play_isolated(test);
-    KnownNames names(test);
-    for (const TraceFrame& frame : played.frames) names.add(frame);
-    names.add(played.summary);
-    return Trace(
-        std::make_shared<Trace::Run>(Trace::Run{std::move(played.frames), std::move(names)}));
+    const auto played = std::make_shared<Trace::Run>(Trace::Run{{}, KnownNames(test)});
+    RunSummary summary;
+    const Watchers watch{
+        .frame =
+            [&](const TraceFrame& frame) { played->names.add(played->frames.emplace_back(frame)); },
+        .bindings =
+            [&](const Bindings& used) {
+              summary.bindings = std::make_shared<const Bindings>(used);
+            }};
+    const Reply reply =
+        run_in_worker({PlayTest{borrow(test)}, {.registered = &program().games}}, watch);
+    reply.throw_failure();
+    summary.game.names = reply.names;
+    played->names.add(summary);
+    return Trace(played);
   } catch (const Error& error) {
     const Place& place = error.place();
     if (place.file.empty()) throw Error(place_, error.cause());

@@ -6,8 +6,8 @@
 #include "program.hpp"
 #include "report/stale_results.hpp"
 #include "report/test_report.hpp"
-#include "suite/run_isolated.hpp"
 #include "suite/suite.hpp"
+#include "suite/worker.hpp"
 #include "support/names.hpp"
 
 namespace retap::gtest {
@@ -41,9 +41,9 @@ void fail_at(const Place& place, const std::string& message) {
 
 void run_script_test(const ScriptTest& test) {
   clear_test_results({&test, 1}, {}, {});
-  Verdict verdict = run_isolated(test, {.game = {.registered = &program().games},
-                                        .snapshots = SnapshotMode::candidate,
-                                        .explain = true});
+  Verdict verdict = run_test_in_worker(test, {.game = {.registered = &program().games},
+                                              .snapshots = SnapshotMode::candidate,
+                                              .explain = true});
   apply_xfail(test, verdict);
   for (const std::string& note : verdict.notes) std::cout << "note: " << printable(note) << '\n';
   if (verdict.status == TestStatus::known_bug) {

@@ -1,11 +1,12 @@
 #include <sstream>
 
 #include "fuzz/targets/targets.hpp"
+#include "games/kinds.hpp"
 #include "games/protocol_message.hpp"
 #include "games/protocol_reports.hpp"
+#include "games/run_game.hpp"
 #include "retap/error.hpp"
 #include "run/run.hpp"
-#include "run/run_failure.hpp"
 
 namespace retap::fuzz {
 namespace {
@@ -59,11 +60,11 @@ bool read_protocol(std::string_view bytes) {
                        return std::make_unique<Transcript>(bytes);
                      }}};
   RunSpec spec;
-  spec.game = {GameKind::registered, {"transcript"}};
+  spec.game = {&kClassGame, {"transcript"}};
   spec.options.registered = &games;
   NoInput feed;
   try {
-    run(spec, feed, [](const TraceFrame&) {});
+    run_game(spec, feed, [](const TraceFrame&) {});
     return true;
   } catch (const Error&) {
     return false;

@@ -1,7 +1,7 @@
 #include "portable/hash_play.hpp"
 
 #include "retap/bindings_file.hpp"
-#include "run/run_game.hpp"
+#include "run/run.hpp"
 
 namespace retap::test {
 namespace {
@@ -38,7 +38,7 @@ void run_play(const Play& play, const FrameObserver& observer) {
     spec.phase = run.phase;
     Game absent;
     PlayFeed feed(play);
-    run_game(spec, absent, feed, nullptr, observer);
+    run_loop(spec, absent, feed, nullptr, observer);
   }
 }
 

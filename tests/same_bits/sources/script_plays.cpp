@@ -24,7 +24,7 @@ Play script_play(std::string name, const ScriptTest& test) {
   feed.on_start(bindings);
   ByteWriter cues;
   for (; const Cue* cue = feed.peek(); feed.pop()) write_cue(cues, *cue);
-  if (feed.waiting() || settings.game.kind != GameKind::none) {
+  if (feed.waiting() || settings.game.exists()) {
     throw Error(test.source.place, "a test with a game or a wait cannot be written as a play");
   }
   play.cues = cues.bytes();

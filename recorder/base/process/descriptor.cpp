@@ -1,0 +1,52 @@
+#include "base/process/descriptor.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "retap/error.hpp"
+
+namespace retap {
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+std::string Descriptor::path() const { return fmt::format("/proc/{}/fd/{}", getpid(), number_); }
+
+int or_cannot(int result, const std::string& what) {
+  if (result < 0) throw Error("cannot " + what + ": " + std::strerror(errno));
+  return result;
+}
+
+Descriptor memory_file(std::string_view bytes, const std::string& what) {
+  Descriptor file(or_cannot(memfd_create("retap", MFD_CLOEXEC | MFD_ALLOW_SEALING), what));
+  or_cannot(write(file.get(), bytes.data(), bytes.size()) == std::ssize(bytes) ? 0 : -1, what);
+  return file;
+}
+
+SharedMemory::SharedMemory(std::size_t size, const std::string& what)
+    : file_(memory_file("", what)), size_(size) {
+  or_cannot(ftruncate(file_.get(), static_cast<off_t>(size)), what);
+  // A child that shrank it would crash us.
+  or_cannot(fcntl(file_.get(), F_ADD_SEALS, F_SEAL_SHRINK), what);
+  map(what);
+}
+
+SharedMemory::SharedMemory(const std::string& path, std::size_t size, const std::string& what)
+    : file_(or_cannot(open(path.c_str(), O_RDWR | O_CLOEXEC), what)), size_(size) {
+  map(what);
+}
+
+SharedMemory::~SharedMemory() { munmap(data_, size_); }
+
+void SharedMemory::map(const std::string& what) {
+  data_ = mmap(nullptr, size_, PROT_READ | PROT_WRITE, MAP_SHARED, file_.get(), 0);
+  or_cannot(data_ == MAP_FAILED ? -1 : 0, what);
+}
+
+}  // namespace retap

@@ -1,0 +1,131 @@
+#include "games/kinds.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/command_files.hpp"
+#include "base/quoting.hpp"
+#include "base/system.hpp"
+#include "games/library_game.hpp"
+#include "games/process_game.hpp"
+#include "retap/error.hpp"
+#include "sdl/program_check.hpp"
+#include "sdl/sdl_game.hpp"
+#include "support/names.hpp"
+
+namespace retap {
+namespace {
+
+std::unique_ptr<Game> make_class_game(const GameSpec& spec, const GameSetup& setup,
+                                      const GameOptions& options) {
+  const std::string& name = spec.words.at(0);
+  std::vector<std::string> known;
+  if (const Games* games = options.registered) {
+    if (const auto found = games->find(name); found != games->end()) return found->second(setup);
+    for (const auto& game : *games) known.push_back(game.first);
+  }
+  if (name.find('/') != std::string::npos) {
+    throw Error(fmt::format("unknown game {}; a file needs its kind before it: {}", quote(name),
+                            list_game_keywords("or")));
+  }
+  throw Error(fmt::format("unknown game {}{}", quote(name), did_you_mean(name, known)));
+}
+
+constexpr GameKind kLibraryGame{.keyword = "lib",
+                                .named_by = GameNaming::file,
+                                .shares_process = true,
+                                .has_all_outputs = true,
+                                .start = load_library_game};
+
+constexpr GameKind kProcessGame{.keyword = "run",
+                                .named_by = GameNaming::command,
+                                .has_all_outputs = true,
+                                .start = start_protocol_game};
+
+constexpr GameKind kSdlGame{.keyword = "sdl",
+                            .named_by = GameNaming::command,
+                            .paces_itself = true,
+                            .has_pictures = true,
+                            .prints = true,
+                            .may_quit = true,
+                            .start = start_sdl_game};
+
+constexpr std::array kGameKinds{&kLibraryGame, &kProcessGame, &kSdlGame};
+
+}  // namespace
+
+constinit const GameKind kClassGame{.named_by = GameNaming::name,
+                                    .shares_process = true,
+                                    .has_all_outputs = true,
+                                    .start = make_class_game};
+
+std::span<const GameKind* const> game_kinds() { return kGameKinds; }
+
+std::string list_game_keywords(std::string_view last_link) {
+  std::string list;
+  for (const GameKind* kind : kGameKinds) {
+    if (!list.empty()) list += kind == kGameKinds.back() ? fmt::format(" {} ", last_link) : ", ";
+    list += kind->keyword;
+  }
+  return list;
+}
+
+GameSpec unchanged_game(std::vector<std::string> command) {
+  return {&kSdlGame, std::move(command)};
+}
+
+GameSpec parse_game_flag(std::string_view text) {
+  if (text.empty()) throw Error("--game needs NAME, lib:PATH, run:COMMAND or sdl:COMMAND");
+  const std::size_t colon = text.find(':');
+  if (colon == std::string_view::npos) return {&kClassGame, {std::string(text)}};
+
+  const std::string_view keyword = text.substr(0, colon);
+  const std::string_view rest = text.substr(colon + 1);
+  const auto* kind = std::ranges::find(kGameKinds, keyword, &GameKind::keyword);
+  if (kind == kGameKinds.end()) {
+    throw Error(fmt::format("unknown kind of game {}; the kinds are {}", quote(keyword),
+                            list_game_keywords("and")));
+  }
+  GameSpec game{*kind};
+  if (game.kind->named_by == GameNaming::file) {
+    if (rest.empty())
+      throw Error(fmt::format("--game {}: needs the path of a shared library", keyword));
+    game.words.emplace_back(rest);
+    return game;
+  }
+  for (Word& word : split_words(rest)) game.words.push_back(std::move(word.text));
+  if (game.words.empty()) throw Error(fmt::format("--game {}: needs a command", keyword));
+  return game;
+}
+
+std::string format_game_flag(const GameSpec& spec) {
+  std::vector<std::string> words = spec.words;
+  if (spec.kind->named_by == GameNaming::command)
+    std::ranges::transform(words, words.begin(), quote_if_needed);
+  return fmt::format("{}{}{}", spec.kind->keyword, spec.has_files() ? ":" : "",
+                     fmt::join(words, " "));
+}
+
+std::string game_name(const GameSpec& spec) {
+  if (!spec.exists()) return {};
+  const std::filesystem::path first = spec.words.at(0);
+  return spec.has_files() ? first.filename() : first;
+}
+
+void note_inputs_of(const GameSpec& game) {
+  if (!game.exists()) return;
+  if (!game.has_files()) return note_input(this_program());
+  note_input(find_program(game));
+  for (const std::string& word : game.words) {
+    for (const std::string& name : {word, word.substr(word.find('=') + 1)}) {
+      const std::filesystem::path path = std::filesystem::path(game.directory) / name;
+      std::error_code no_file;
+      if (is_regular_file(path, no_file)) note_input(path);
+    }
+  }
+}
+
+}  // namespace retap

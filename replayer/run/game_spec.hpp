@@ -1,0 +1,69 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "retap/game.hpp"
+
+namespace retap {
+
+struct GameOptions;
+struct GameSpec;
+
+/// What the words of a `GameSpec` are.
+enum class GameNaming : std::uint8_t { none, name, file, command };
+
+/// A way to reach a game, and what a game can do that way. Only games/kinds.cpp knows which there
+/// are.
+struct GameKind {
+  std::string_view keyword{};  ///< after `game`, and before the colon of `--game`
+  GameNaming named_by = GameNaming::none;
+
+  bool shares_process = false;   ///< with retap, so that its crash is ours
+  bool paces_itself = false;     ///< it sleeps between frames, and so may outlast one
+  bool has_pictures = false;     ///< and its frames are those in which it presents one
+  bool prints = false;           ///< its lines are `print:` events
+  bool may_quit = false;         ///< its exit is part of its trace
+  bool has_all_outputs = false;  ///< `force` and `speaker`, beside `rumble` and `led`
+
+  /// Throws `Error` if there is no such game, and `RunFailure` if it breaks as it starts.
+  std::unique_ptr<Game> (*start)(const GameSpec&, const GameSetup&, const GameOptions&) = nullptr;
+
+  [[nodiscard]] bool exists() const { return named_by != GameNaming::none; }
+};
+
+/// The trace then ends at the actions.
+inline constexpr GameKind kNoGame{};
+
+/// Which game to run.
+struct GameSpec {
+  const GameKind* kind = &kNoGame;
+  std::vector<std::string> words{};  ///< a name, a path, or a command and its arguments
+  std::string directory{};           ///< what relative paths start from; empty for the current one
+
+  [[nodiscard]] bool exists() const { return kind->exists(); }
+  [[nodiscard]] bool has_files() const { return kind->named_by >= GameNaming::file; }
+
+  friend bool operator==(const GameSpec&, const GameSpec&) = default;
+};
+
+/// How long a game may take over a frame, by the wall clock, unless the user says otherwise.
+inline constexpr Micros kDefaultTimeout = std::chrono::seconds{60};
+
+/// How games are found and kept in check. It changes no result.
+struct GameOptions {
+  const Games* registered = nullptr;
+  std::string home{};       ///< copied to make a process's fresh home folder
+  std::string artifacts{};  ///< this run's own folder for what a failure leaves, made on demand
+  std::optional<Micros> timeout{};  ///< of the wall clock, for one frame
+  std::string pictures{};           ///< a folder for every picture of an SDL game
+  /// How many failures the run has come to. The pictures around each go among the artifacts.
+  std::function<std::size_t()> count_failures{};
+  std::function<void(const Sample&)> watch_samples{};  ///< sees the raw input, before the sampler
+  bool judges_exit_status = false;  ///< the caller does, so that no status fails the run
+};
+
+}  // namespace retap

@@ -1,0 +1,161 @@
+#include "suite/request.hpp"
+
+#include <algorithm>
+
+#include "games/kinds.hpp"
+#include "retap/bindings_file.hpp"
+#include "suite/run_test.hpp"
+#include "suite/screen_changes.hpp"
+#include "suite/test_player.hpp"
+
+namespace retap {
+
+RETAP_FIELDS(Place, file, line)
+RETAP_FIELDS(SourceLine, place, text)
+RETAP_FIELDS(Command, kind, name, player, from, to)
+RETAP_FIELDS(EventPattern, stage, name, type)
+RETAP_FIELDS(Moment, offset, anchor)
+RETAP_FIELDS(Period, from, to)
+RETAP_FIELDS(Measure, name, slope, scope, time, step, period, tolerance)
+RETAP_FIELDS(CountClaim, event, relation, count, at, period, frame, reason)
+RETAP_FIELDS(OrderClaim, events, each_frame)
+RETAP_FIELDS(EachClaim, from, to, within)
+RETAP_FIELDS(LatencyClaim, from, to, percentile, relation, limit, if_answered)
+RETAP_FIELDS(ValueClaim, measure, relation, value)
+RETAP_FIELDS(SameEventsClaim, events)
+RETAP_FIELDS(SameValueClaim, measure)
+RETAP_FIELDS(Expectation, claim, required, on, source)
+RETAP_FIELDS(PlayStep, path, from, to, map)
+RETAP_FIELDS(WaitStep, event, within, name)
+RETAP_FIELDS(TimedLine, at, step, source)
+RETAP_FIELDS(Restore, take, at)
+RETAP_FIELDS(SettingSources, game, bindings, length, restore, xfail, sweep, game_settings)
+RETAP_FIELDS(TestSettings, game, bindings, game_settings, seed, rates, phases, sampler, declared,
+             length, restore, allow_gaps, xfail, sources)
+RETAP_FIELDS(ScriptTest, name, settings, lines, expectations, source)
+RETAP_FIELDS(GameSetup, settings, seed, date, live)
+RETAP_FIELDS(RunChoice, rates, phases)
+RETAP_FIELDS(JudgeTest, test, only, snapshots, explain)
+RETAP_FIELDS(PlayTest, test, run)
+RETAP_FIELDS(Focus, frame, time, event, step, value)
+RETAP_FIELDS(Miss, expected, actual, focus)
+RETAP_FIELDS(TraceRow, frame, time, what, marked)
+RETAP_FIELDS(Finding, kind, index, source, miss, fails, passes, reference, hints, frames, causes)
+RETAP_FIELDS(Verdict, status, runs, findings, notes, paces, output, artifacts, seconds)
+
+void fields(Codec& codec, std::shared_ptr<const ScriptTest>& test) {
+  if (codec.is_decoding()) test = std::make_shared<ScriptTest>();
+  codec(const_cast<ScriptTest&>(*test));
+}
+
+void fields(Codec& codec, GameSpec& game) {
+  std::string keyword(game.kind->keyword);
+  codec(keyword, game.words, game.directory);
+  if (!codec.is_decoding() || game.words.empty()) return;
+  game.kind =
+      keyword.empty() ? &kClassGame : *std::ranges::find(game_kinds(), keyword, &GameKind::keyword);
+}
+
+void fields(Codec& codec, PlayTake& work) {
+  Playback& take = work.replay.playback;
+  RunSpec& spec = work.replay.spec;
+  std::optional<std::string> bindings;
+  if (spec.bindings) bindings = format_bindings(*spec.bindings);
+  codec(take.path, take.open.map, take.at, take.from, take.to, spec.game, spec.setup, bindings,
+        spec.rate, spec.phase, spec.sampler, spec.length, spec.restore, work.finds_screen_changes);
+  if (codec.is_decoding() && bindings) {
+    spec.bindings = std::make_shared<const Bindings>(parse_bindings(*bindings, take.path));
+  }
+}
+
+void fields(Codec& codec, Request& request) {
+  GameOptions& game = request.game;
+  codec(request.work, game.home, game.artifacts, game.timeout, game.pictures, request.is_for_page);
+}
+
+void fields(Codec& codec, Reply& reply) {
+  auto& [verdict, names, failure, bad_input] = reply;
+  codec(verdict, names, failure, bad_input);
+}
+
+namespace {
+
+SourceLine line_at(const ScriptTest& test, const Place& place) {
+  const SettingSources& settings = test.settings.sources;
+  std::vector lines{&test.source, &settings.game, &settings.bindings, &settings.restore};
+  for (const TimedLine& line : test.lines) lines.push_back(&line.source);
+  for (const Expectation& expectation : test.expectations) lines.push_back(&expectation.source);
+  for (const SourceLine* line : lines) {
+    if (line->place.line == place.line && line->place.file == place.file) return *line;
+  }
+  return {place};
+}
+
+Verdict invalid_verdict(SourceLine line, std::string cause) {
+  return {.status = TestStatus::invalid,
+          .findings = {{.kind = FindingKind::bad_input,
+                        .source = std::move(line),
+                        .miss = {.actual = std::move(cause)}}}};
+}
+
+struct Answerer {
+  Reply operator()(const JudgeTest& work) {
+    options.only = work.only;
+    options.snapshots = work.snapshots;
+    options.explain = work.explain;
+    options.watch = watch.frame;
+    try {
+      return {run_test(*work.test, options)};
+    } catch (const Error& error) {
+      return {invalid_verdict(line_at(*work.test, error.place()), error.cause())};
+    } catch (const std::bad_alloc&) {
+      return {invalid_verdict(work.test->source, "retap ran out of memory")};
+    }
+  }
+
+  Reply operator()(const PlayTest& work) const {
+    const auto begin = [this](const RunView& view) { watch.bindings(*view.bindings); };
+    return {.names = TestPlayer(*work.test, options).play(work.run, begin, watch.frame).game.names};
+  }
+
+  Reply operator()(PlayTake work) const {
+    work.replay.playback.open.warn = nullptr;
+    work.replay.spec.options = options.game;
+    const RunSummary summary = work.finds_screen_changes
+                                   ? run_for_latency(work.replay, watch.frame, ignore_progress)
+                                   : run_replay(work.replay, watch.frame);
+    watch.bindings(*summary.bindings);
+    return {.names = summary.game.names};
+  }
+
+  TestOptions options;
+  const Watchers& watch;
+};
+
+}  // namespace
+
+const GameKind& Request::game_kind() const {
+  if (const auto* take = std::get_if<PlayTake>(&work)) return *take->replay.spec.game.kind;
+  const auto* judged = std::get_if<JudgeTest>(&work);
+  return *(judged != nullptr ? judged->test : std::get<PlayTest>(work).test)->settings.game.kind;
+}
+
+void Reply::throw_failure() const {
+  if (bad_input) throw Error(*bad_input, failure);
+  if (!failure.empty()) throw RunFailure(failure);
+}
+
+Reply answer(const Request& request, const Watchers& watch,
+             const std::function<void(std::size_t)>& on_run) {
+  Answerer answerer{{.game = request.game, .on_run = on_run}, watch};
+  answerer.options.game.watch_samples = watch.sample;
+  try {
+    return std::visit(answerer, request.work);
+  } catch (const Error& error) {
+    return {.failure = error.cause(), .bad_input = error.place()};
+  } catch (const std::exception& failure) {
+    return {.failure = failure.what()};
+  }
+}
+
+}  // namespace retap
