@@ -1,12 +1,12 @@
-#include "bisect/bisect.hpp"
+#include "analyses/bisect/bisect.hpp"
 
 #include <fmt/core.h>
 
 #include <memory>
 
 #include "commands/subcommands.hpp"
-#include "support/progress_bar.hpp"
-#include "support/script_flags.hpp"
+#include "support/progress.hpp"
+#include "support/run_flags.hpp"
 
 namespace retap {
 namespace {

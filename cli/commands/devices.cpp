@@ -5,8 +5,8 @@
 #include "commands/subcommands.hpp"
 #include "live/evdev_source.hpp"
 #include "summary/device_report.hpp"
-#include "support/live_line.hpp"
-#include "support/source_flags.hpp"
+#include "support/progress.hpp"
+#include "support/take_flags.hpp"
 
 namespace retap {
 namespace {

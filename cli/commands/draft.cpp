@@ -1,4 +1,4 @@
-#include "draft/draft.hpp"
+#include "analyses/draft/draft.hpp"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "expect/wording.hpp"
-#include "support/progress_bar.hpp"
-#include "support/script_flags.hpp"
+#include "support/progress.hpp"
+#include "support/run_flags.hpp"
+#include "trace/format.hpp"
 
 namespace retap {
 namespace {

@@ -2,10 +2,10 @@
 
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "html/latency_page.hpp"
 #include "script/script.hpp"
-#include "support/progress_bar.hpp"
+#include "support/progress.hpp"
 #include "support/run_flags.hpp"
+#include "viewer/pages.hpp"
 
 namespace retap {
 namespace {

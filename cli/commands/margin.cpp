@@ -1,4 +1,4 @@
-#include "margin/margin.hpp"
+#include "analyses/margin/margin.hpp"
 
 #include <fmt/core.h>
 
@@ -6,8 +6,8 @@
 #include <memory>
 
 #include "commands/subcommands.hpp"
-#include "support/progress_bar.hpp"
-#include "support/script_flags.hpp"
+#include "support/progress.hpp"
+#include "support/run_flags.hpp"
 
 namespace retap {
 namespace {

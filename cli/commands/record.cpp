@@ -6,15 +6,15 @@
 
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
+#include "feeds/live/record_game.hpp"
 #include "games/run_game.hpp"
 #include "live/capture.hpp"
-#include "recording/record_play.hpp"
-#include "support/live_line.hpp"
 #include "support/names.hpp"
+#include "support/progress.hpp"
 #include "support/run_flags.hpp"
-#include "support/source_flags.hpp"
+#include "support/take_flags.hpp"
 #include "take/take_writer.hpp"
-#include "trace/trace_text.hpp"
+#include "trace/format.hpp"
 
 namespace retap {
 namespace {

@@ -1,14 +1,28 @@
 #include <fmt/core.h>
 
+#include <chrono>
+#include <thread>
+
+#include "analyses/determinism/determinism.hpp"
 #include "commands/subcommands.hpp"
-#include "determinism/checks_report.hpp"
-#include "playback/wall_pace.hpp"
-#include "report/stale_results.hpp"
+#include "suite/report/artifacts.hpp"
 #include "support/run_flags.hpp"
-#include "trace/trace_text.hpp"
+#include "trace/format.hpp"
 
 namespace retap {
 namespace {
+
+/// Slows a replay to the wall clock, for someone to watch.
+class WallPace {
+ public:
+  void wait_until(Micros time) {
+    if (!origin_) origin_ = std::chrono::steady_clock::now() - time;
+    std::this_thread::sleep_until(*origin_ + time);
+  }
+
+ private:
+  std::optional<std::chrono::steady_clock::time_point> origin_;
+};
 
 struct ReplayOptions {
   ReplayFlags run;

@@ -1,4 +1,4 @@
-#include "shrink/shrink.hpp"
+#include "analyses/shrink/shrink.hpp"
 
 #include <fmt/core.h>
 
@@ -6,9 +6,9 @@
 
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "report/input_files.hpp"
-#include "support/progress_bar.hpp"
-#include "support/script_flags.hpp"
+#include "suite/suite.hpp"
+#include "support/progress.hpp"
+#include "support/run_flags.hpp"
 
 namespace retap {
 namespace {

@@ -1,4 +1,4 @@
-#include "stress/stress.hpp"
+#include "analyses/stress/stress.hpp"
 
 #include <fmt/core.h>
 
@@ -8,8 +8,8 @@
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
 #include "support/names.hpp"
-#include "support/progress_bar.hpp"
-#include "support/script_flags.hpp"
+#include "support/progress.hpp"
+#include "support/run_flags.hpp"
 
 namespace retap {
 namespace {

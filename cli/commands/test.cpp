@@ -7,13 +7,12 @@
 
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "html/test_page.hpp"
-#include "report/failure_artifacts.hpp"
-#include "report/stale_results.hpp"
+#include "suite/report/artifacts.hpp"
 #include "suite/suite.hpp"
 #include "suite/worker.hpp"
-#include "support/progress_bar.hpp"
-#include "support/script_flags.hpp"
+#include "support/progress.hpp"
+#include "support/run_flags.hpp"
+#include "viewer/pages.hpp"
 
 namespace retap {
 namespace {

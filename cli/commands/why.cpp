@@ -1,9 +1,10 @@
+#include "analyses/why/why.hpp"
+
 #include <fmt/core.h>
 
 #include "commands/subcommands.hpp"
-#include "support/progress_bar.hpp"
+#include "support/progress.hpp"
 #include "support/run_flags.hpp"
-#include "why/answer_report.hpp"
 
 namespace retap {
 namespace {

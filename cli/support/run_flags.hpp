@@ -4,8 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "feeds/take_feed.hpp"
 #include "games/kinds.hpp"
-#include "playback/replay.hpp"
+#include "suite/report/report.hpp"
+#include "suite/suite.hpp"
 #include "support/flags.hpp"
 
 namespace retap {
@@ -54,5 +56,24 @@ GameSpec chosen_game(const std::string& flag, const Invocation& invocation);
 
 /// Says something on standard error that does not end the command.
 void tell_user(const std::string& message);
+
+/// The flags of an analysis that works on a script's tests.
+struct ScriptFlags {
+  std::string script;
+  std::vector<std::string> filters;
+  GameFlags game;
+  bool json = false;
+  bool checks_bindings = true;
+
+  void declare(Flags& flags);
+
+  /// Never empty. Throws `Error`.
+  [[nodiscard]] std::vector<ScriptTest> tests(const Invocation& invocation) const;
+  [[nodiscard]] GameOptions game_options(const Invocation& invocation) const;
+};
+
+Overrides overrides_of(const GameFlags& game, const Invocation& invocation);
+/// How to start `retap COMMAND` again with the same game.
+Rerun rerun_with(const GameFlags& game, const Invocation& invocation, const char* command);
 
 }  // namespace retap

@@ -5,6 +5,10 @@
 #include "base/command_files.hpp"
 #include "base/output_file.hpp"
 #include "base/quoting.hpp"
+#include "live/evdev_source.hpp"
+#include "live/key_choice.hpp"
+#include "retap/bindings_file.hpp"
+#include "retap/error.hpp"
 #include "support/run_flags.hpp"
 #include "take/take_writer.hpp"
 
@@ -42,6 +46,47 @@ void NewTakeFlags::report(const TakeSummary& written) const {
   fmt::print(report_stream(), "{}",
              json ? format_summary_json(written)
                   : fmt::format("wrote {}: {}\n", printable(path), summary_line(written)));
+}
+
+bool is_evdev(const std::string& source) {
+  if (source != "sdl" && source != "evdev") {
+    throw Error("unknown source " + quote(source) + "; --source is sdl or evdev");
+  }
+  return source == "evdev";
+}
+
+void SourceFlags::declare(Flags& flags) {
+  flags.option("--source", "SOURCE", source_, kSourceHelp);
+  flags.flag("--grab-mouse", grab_mouse_,
+             "Keep the pointer in retap's window, so that its motion never ends at an edge");
+  flags.repeated("--device", "NAME|PATH", devices_,
+                 "Record only this device, by evdev; a keyboard must be named. May be repeated");
+  flags.repeated("--keys", "LIST", keys_,
+                 "Keep only these keys of a named keyboard: w,a,s,d,space");
+  flags.option("--keys-from", "BINDINGS", keys_from_, "Keep only the keys that this file binds");
+}
+
+void SourceFlags::note_inputs() const { note_input(keys_from_); }
+
+std::unique_ptr<LiveSource> SourceFlags::open(bool with_game, const Tell& tell) const {
+  const bool limits_keys = !keys_.empty() || !keys_from_.empty();
+  if (limits_keys && devices_.empty()) {
+    throw Error("--keys and --keys-from limit a keyboard that --device names, and none is named");
+  }
+  if (source_.empty() ? devices_.empty() : !is_evdev(source_)) {
+    if (!devices_.empty()) throw Error("--device needs --source evdev: SDL2 records every device");
+    return open_sdl_source({.own_window = !with_game, .grab_mouse = grab_mouse_, .tell = tell});
+  }
+  if (grab_mouse_)
+    throw Error("--grab-mouse needs --source sdl: evdev has all of a mouse's motion");
+
+  EvdevSourceOptions options{.devices = devices_, .game_window = with_game, .tell = tell};
+  if (limits_keys) {
+    std::set<Control>& keys = options.keys.emplace();
+    for (const std::string& list : keys_) keys.merge(keys_in_list(list));
+    if (!keys_from_.empty()) keys.merge(keys_in_bindings(load_bindings(keys_from_)));
+  }
+  return open_evdev_source(options);
 }
 
 }  // namespace retap

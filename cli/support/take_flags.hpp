@@ -2,8 +2,10 @@
 
 #include <cstdio>
 #include <functional>
+#include <memory>
 #include <string>
 
+#include "live/live_source.hpp"
 #include "open/open_input.hpp"
 #include "summary/take_summary.hpp"
 #include "support/flags.hpp"
@@ -33,6 +35,29 @@ struct NewTakeFlags {
   /// Standard output, unless the take goes there.
   [[nodiscard]] std::FILE* report_stream() const;
   void report(const TakeSummary& written) const;
+};
+
+inline constexpr const char* kSourceHelp =
+    "sdl (the default), or evdev for the kernel's time stamps";
+
+/// Whether `--source` names evdev. Throws `Error` if it names no source.
+bool is_evdev(const std::string& source);
+
+/// The flags that choose the devices to record, and how they are read.
+class SourceFlags {
+ public:
+  void declare(Flags& flags);
+  void note_inputs() const;
+
+  /// `with_game`: a game has the window, so none of our own is opened. Throws `Error`.
+  [[nodiscard]] std::unique_ptr<LiveSource> open(bool with_game, const Tell& tell) const;
+
+ private:
+  std::string source_;
+  std::vector<std::string> devices_;
+  std::vector<std::string> keys_;
+  std::string keys_from_;
+  bool grab_mouse_ = false;
 };
 
 }  // namespace retap

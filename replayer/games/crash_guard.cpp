@@ -18,7 +18,7 @@
 
 #include "base/process/process.hpp"
 #include "base/signals.hpp"
-#include "recording/record_play.hpp"
+#include "feeds/live/record_game.hpp"
 
 namespace retap {
 namespace {

@@ -11,9 +11,9 @@
 #include "base/system.hpp"
 #include "games/library_game.hpp"
 #include "games/process_game.hpp"
+#include "games/program_check.hpp"
+#include "games/sdl_game.hpp"
 #include "retap/error.hpp"
-#include "sdl/program_check.hpp"
-#include "sdl/sdl_game.hpp"
 #include "support/names.hpp"
 
 namespace retap {

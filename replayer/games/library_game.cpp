@@ -1,22 +1,162 @@
 #include "games/library_game.hpp"
 
+#include <dlfcn.h>
+#include <elf.h>
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <link.h>
 
 #include <cstdlib>
+#include <cstring>
+#include <deque>
 #include <exception>
 #include <filesystem>
+#include <string>
 #include <tuple>
+#include <vector>
 
+#include "base/handle.hpp"
+#include "base/input_file.hpp"
+#include "base/process/descriptor.hpp"
 #include "base/quoting.hpp"
-#include "games/c_views.hpp"
-#include "games/fresh_library.hpp"
 #include "games/game_requests.hpp"
+#include "games/program_check.hpp"
+#include "retap/session.hpp"
 #include "run/run.hpp"
 #include "support/names.hpp"
 
+// Only the header's types are wanted here: this is the other side of its calls.
+#define RETAP_DISABLE
+#include "integrations/c/include/retap/retap.h"
+
 namespace retap {
 namespace {
+
+/// Owns what the C interface's structs point to. Each is valid until the next of its kind.
+class CViews {
+ public:
+  const retap_input* of(const FrameInput& input);
+  const retap_result* of(CommandResult result);
+
+ private:
+  const char* keep(std::string name) { return names_.emplace_back(std::move(name)).c_str(); }
+
+  std::deque<std::string> names_;
+  std::vector<retap_sample> samples_;
+  std::vector<retap_action> actions_;
+  std::vector<retap_action_value> values_;
+  retap_input input_{};
+
+  CommandResult outcome_;
+  std::vector<const char*> conflicts_;
+  retap_result result_{};
+};
+
+const retap_input* CViews::of(const FrameInput& input) {
+  names_.clear();
+  samples_.clear();
+  actions_.clear();
+  values_.clear();
+  for (std::size_t i = 0; i < input.samples.size(); ++i) {
+    const Sample& sample = input.samples[i];
+    samples_.push_back(
+        {sample_kind_name(sample.kind).data(),
+         names_device(sample.kind) ? keep(device_name(sample.device)) : "",
+         names_control(sample.kind) ? keep(control_name(sample.device, sample.control)) : "",
+         sample.value.to_double(), sample.raw, sample.time.count(),
+         static_cast<retap_id>(input.sample_events[i])});
+  }
+  for (const ActionEvent& action : input.actions) {
+    actions_.push_back({action_kind_name(action.kind).data(),
+                        keep(with_player(action.action, action.player)), action.time.count(),
+                        static_cast<retap_id>(action.id)});
+  }
+  for (const ActionValue& value : input.values) {
+    if (value.value != 0) {
+      values_.push_back({keep(with_player(value.name, value.player)), value.value});
+    }
+  }
+  input_ = {samples_.data(), samples_.size(), actions_.data(),
+            actions_.size(), values_.data(),  values_.size()};
+  return &input_;
+}
+
+const retap_result* CViews::of(CommandResult result) {
+  outcome_ = std::move(result);
+  conflicts_.clear();
+  for (const std::string& action : outcome_.conflicts) conflicts_.push_back(action.c_str());
+  result_ = {outcome_.obeyed() ? nullptr : outcome_.refusal.c_str(), conflicts_.data(),
+             conflicts_.size()};
+  return &result_;
+}
+
+/// A shared library whose globals are as new, however often it has been loaded before.
+class FreshLibrary {
+ public:
+  /// Throws `Error`.
+  explicit FreshLibrary(const std::string& path);
+
+  /// Null if the library has no such symbol.
+  [[nodiscard]] void* find(const char* symbol) const;
+
+ private:
+  Descriptor copy_;
+  Handle<void, dlclose> library_;
+};
+
+/// GCC marks the statics of inline functions and templates as unique in the process, so that a
+/// copy would share them with the original. As weak symbols they are the copy's own.
+void weaken_unique_symbols(std::string& image) {
+  using Symbol = ElfW(Sym);
+  const auto file = elf_struct_at<ElfW(Ehdr)>(image, 0);
+  for (std::size_t index = 0; index < file.e_shnum; ++index) {
+    const auto section = elf_struct_at<ElfW(Shdr)>(image, file.e_shoff + index * file.e_shentsize);
+    if (section.sh_type != SHT_DYNSYM) continue;
+    const std::size_t end =
+        std::min<std::size_t>(section.sh_offset + section.sh_size, image.size());
+    for (std::size_t at = section.sh_offset + offsetof(Symbol, st_info); at < end;
+         at += sizeof(Symbol)) {
+      if (ELF64_ST_BIND(image[at]) != STB_GNU_UNIQUE) continue;
+      image[at] = static_cast<char>(ELF64_ST_INFO(STB_WEAK, ELF64_ST_TYPE(image[at])));
+    }
+  }
+}
+
+bool is_loaded(const std::string& path) {
+  void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  if (library != nullptr) dlclose(library);
+  return library != nullptr;
+}
+
+Descriptor copy_in_memory(const std::string& path) {
+  InputFile file(path);
+  std::string image = file.read(0, file.size());
+  weaken_unique_symbols(image);
+  const std::string what = "copy the library " + quote(path);
+  Descriptor copy = memory_file(image, what);
+  // The loader goes by names, and an earlier copy that would not unload still has its own.
+  while (is_loaded(copy.path())) {
+    copy = Descriptor(or_cannot(fcntl(copy.get(), F_DUPFD_CLOEXEC, copy.get() + 1), what));
+  }
+  return copy;
+}
+
+FreshLibrary::FreshLibrary(const std::string& path) {
+  // A name with no slash would be looked for among the system's libraries.
+  std::string name = std::filesystem::absolute(path);
+  if (is_loaded(name)) {
+    // It is in use, or would not unload. The libraries that it needs are then loaded too.
+    copy_ = copy_in_memory(path);
+    name = copy_.path();
+  }
+  library_.reset(dlopen(name.c_str(), RTLD_NOW | RTLD_LOCAL));
+  if (library_) return;
+  std::string cause = dlerror();
+  if (cause.starts_with(name + ": ")) cause.erase(0, name.size() + 2);
+  throw Error({path}, "cannot load the game: " + printable(cause));
+}
+
+void* FreshLibrary::find(const char* symbol) const { return dlsym(library_.get(), symbol); }
 
 using LibraryEntry = int (*)(const retap_host*, const retap_game**);
 

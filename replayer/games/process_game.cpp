@@ -11,9 +11,9 @@
 #include "games/crash_guard.hpp"
 #include "games/game_channel.hpp"
 #include "games/game_requests.hpp"
-#include "games/protocol_reports.hpp"
+#include "games/preload_library.hpp"
+#include "games/protocol.hpp"
 #include "run/run.hpp"
-#include "sdl/preload_library.hpp"
 
 namespace retap {
 namespace {

@@ -9,7 +9,7 @@
 #include "base/json.hpp"
 #include "base/process/process.hpp"
 #include "games/kinds.hpp"
-#include "games/protocol_message.hpp"
+#include "games/protocol.hpp"
 #include "run/run.hpp"
 
 namespace retap {

@@ -2,10 +2,10 @@
 
 #include <utility>
 
+#include "feeds/restore_point.hpp"
 #include "games/crash_guard.hpp"
 #include "games/fresh_home.hpp"
 #include "games/kinds.hpp"
-#include "playback/restore_point.hpp"
 
 namespace retap {
 namespace {

@@ -5,8 +5,8 @@
 #include <mutex>
 #include <thread>
 
-#include "playback/take_feed.hpp"
-#include "recording/record_play.hpp"
+#include "feeds/live/record_game.hpp"
+#include "feeds/take_feed.hpp"
 #include "run/run.hpp"
 
 // Starts the game that a spec names, and runs it. All of these throw `Error` for bad input, and

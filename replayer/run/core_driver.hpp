@@ -1,15 +1,45 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "retap/input.hpp"
+#include "retap/sample.hpp"
 #include "run/feed.hpp"
 #include "run/game_inbox.hpp"
-#include "schedule/latch.hpp"
+#include "run/rate.hpp"
 
 namespace retap {
+
+/// Holds samples back until a frame, as the samplers `latched` and `polled` do.
+class Latch {
+ public:
+  explicit Latch(Sampler sampler) : polled_(sampler == Sampler::polled) {}
+
+  void hold(std::span<const Sample> samples) {
+    held_.insert(held_.end(), samples.begin(), samples.end());
+  }
+
+  /// Appends the held samples, moved to `time`.
+  void release(Micros time, std::vector<Sample>& samples);
+
+  /// Whether a game that reads raw samples gets this one. Ask once for each released sample, in
+  /// order: a poll shows only the controls that differ from the poll before.
+  bool shows(const Sample& sample);
+
+ private:
+  using Key = std::pair<DeviceId, Control>;
+
+  void release_polled(std::vector<Sample>& samples);
+
+  bool polled_;
+  std::vector<Sample> held_;
+  std::map<Key, Fixed> last_poll_;
+};
 
 /// Moves a feed's cues through the sampler into the core, and stops the core at the run's end.
 class CoreDriver final : private EventSink {

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "retap/command.hpp"
 #include "retap/error.hpp"
+#include "retap/game.hpp"
+#include "retap/output.hpp"
 #include "retap/sample.hpp"
+#include "retap/time.hpp"
 #include "retap/trace.hpp"
 
 namespace retap {
@@ -65,5 +70,58 @@ class Feed {
 };
 
 inline constexpr Micros kRunTail{1'000'000};
+
+/// Keyboards merge, and so do mice, so an event of theirs names no one device.
+inline bool devices_merge(DeviceKind kind) {
+  return kind == DeviceKind::key || kind == DeviceKind::mouse;
+}
+
+/// Whether the sample is of one of the control's parts.
+inline bool is_sample_of(const ControlRef& control, const Sample& sample) {
+  return sample.control != Control::none && std::ranges::count(control.parts, sample.control) > 0 &&
+         (devices_merge(sample.device.kind) || sample.device == control.device);
+}
+
+/// What a game saved, and how far it had pulled its input by then.
+struct Checkpoint {
+  Micros pulled{};
+  std::string bytes;
+};
+
+/// As a take keeps one that was made at `time`: how long before that `pulled` was, in decimal
+/// microseconds, then a line feed and the bytes.
+std::string format_checkpoint(const Checkpoint& checkpoint, Micros time);
+std::optional<Checkpoint> parse_checkpoint(std::string_view text, Micros time);
+
+/// The feed of a person at play. It gives the frames their times, as the rate `recorded` does, and
+/// is told all that a take needs.
+class LiveFeed : public Feed {
+ public:
+  virtual void on_game(const GameInfo& game) = 0;
+
+  /// The game wants the input up to `time`: returns once the wall clock has reached it.
+  virtual void wait_until(Micros time) = 0;
+
+  virtual void capture(const Sample& sample) = 0;
+  virtual void on_bookmark(std::string_view note, Micros time) = 0;
+  virtual void on_command(const Command& command, Micros time) = 0;
+
+  /// `device` is the player's, if they have one. False if it cannot do this.
+  virtual bool on_output(const Output& output, std::optional<DeviceId> device, Micros time) = 0;
+
+  [[nodiscard]] virtual bool wants_checkpoint(Micros time) const = 0;
+  virtual void on_checkpoint(const std::optional<Checkpoint>& checkpoint, Micros time) = 0;
+};
+
+/// All that it takes to start a run from a take's checkpoint.
+struct RestorePoint {
+  std::string take;
+  Micros time{};
+  Checkpoint checkpoint;
+  std::int64_t frames_lost = 0;   ///< before the history's first
+  std::vector<Micros> syncs;      ///< before the checkpoint
+  std::unique_ptr<Feed> history;  ///< the take up to the checkpoint, to rebuild the core from
+  std::unique_ptr<Feed> future;   ///< the take from there, and then the run's own input
+};
 
 }  // namespace retap

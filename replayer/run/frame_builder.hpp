@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "retap/trace.hpp"
-#include "run/action_values.hpp"
+#include "run/game_inbox.hpp"
 
 namespace retap {
 

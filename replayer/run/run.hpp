@@ -12,9 +12,8 @@
 #include "retap/trace.hpp"
 #include "run/feed.hpp"
 #include "run/game_spec.hpp"
-#include "run/pace.hpp"
-#include "schedule/rate.hpp"
-#include "schedule/schedule.hpp"
+#include "run/rate.hpp"
+#include "run/schedule.hpp"
 #include "trace/event.hpp"
 
 namespace retap {

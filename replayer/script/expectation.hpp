@@ -8,12 +8,30 @@
 #include <variant>
 #include <vector>
 
-#include "schedule/rate.hpp"
+#include "retap/error.hpp"
+#include "run/rate.hpp"
 #include "script/event_pattern.hpp"
-#include "script/source_line.hpp"
 
 // What may follow `expect` or `require`, as plain data. docs/scripts.md gives the meanings.
+
 namespace retap {
+
+/// Where something was written, and how. Empty for what was made in code.
+struct SourceLine {
+  Place place{};
+  std::string text{};  ///< without its indentation
+};
+
+/// Calls `work`, and puts an `Error` that has no line of its own at `place`.
+template <typename Work>
+auto blame(const Place& place, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (error.place().line != 0) throw;
+    throw Error(place, error.what());
+  }
+}
 
 /// A time from the start of the run, or from the event of the `wait` that `anchor` names.
 struct Moment {

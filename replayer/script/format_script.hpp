@@ -22,4 +22,7 @@ std::string format_period(const Period& period);
 std::string format_conditions(const CountClaim& claim);
 std::string format_scope(const Measure& measure);
 
+/// What stands before a number: nothing for `==`, `at most ` for `<=`.
+std::string_view relation_words(Relation relation);
+
 }  // namespace retap

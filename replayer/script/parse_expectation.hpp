@@ -1,8 +1,36 @@
 #pragma once
 
-#include "script/phrases.hpp"
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "script/expectation.hpp"
+#include "text/word_cursor.hpp"
+
+// What several kinds of line have in common. Each throws `Error`, with no place.
 
 namespace retap {
+
+/// The names that the test's `wait` lines have given so far.
+using WaitNames = std::set<std::string>;
+
+/// Whether the next word is this keyword. It stays where it is.
+bool comes_next(WordCursor words, std::string_view keyword);
+
+/// Takes a keyword that must come next.
+void read_keyword(WordCursor& words, std::string_view keyword);
+
+EventPattern read_event(WordCursor& words);
+
+/// `105ms`, `landed` or `landed+105ms`.
+Moment read_moment(WordCursor& words, const WaitNames& waits);
+
+/// At least one rate, up to the end of the line or to `expect` or `require`.
+std::vector<Rate> read_rates(WordCursor& words);
+
+/// A path that is written in a file of `folder`, as it is reached from the current one.
+std::string read_path(WordCursor& words, const std::string& folder, std::string_view what);
 
 /// Reads a whole line that starts with `expect`, `require` or `on`. Throws `Error`, with no place.
 Expectation read_expectation(WordCursor& words, const WaitNames& waits);

@@ -3,18 +3,190 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <filesystem>
+#include <limits>
 #include <map>
 
 #include "base/input_file.hpp"
+#include "games/kinds.hpp"
 #include "logs/scanner.hpp"
 #include "script/parse_expectation.hpp"
-#include "script/parse_setting.hpp"
-#include "script/parse_timed_line.hpp"
+#include "script/script.hpp"
 #include "support/names.hpp"
+#include "support/numbers.hpp"
+#include "text/word_cursor.hpp"
 
 namespace retap {
 namespace {
+
+/// One or more.
+std::vector<std::string> read_all_words(WordCursor& words, std::string_view what) {
+  std::vector<std::string> texts{words.word(what)};
+  while (!words.done()) texts.push_back(words.word(what));
+  return texts;
+}
+
+GameSpec read_game(WordCursor& words, const std::string& folder) {
+  for (const GameKind* kind : game_kinds()) {
+    if (!words.accept(kind->keyword)) continue;
+    if (kind->named_by == GameNaming::file) return {kind, {words.word("a shared library")}, folder};
+    return {kind, read_all_words(words, "a command"), folder};
+  }
+  return {&kClassGame, {words.word("a game's name, " + list_game_keywords("or"))}};
+}
+
+int read_phases(WordCursor& words) {
+  if (!words.done() && parse_integer(words.rest().front().text) > kMaxRunsInTest) {
+    throw Error("so many phases are past the limit of 100,000 runs a test");
+  }
+  return static_cast<int>(words.integer("a number of phases", 1, kMaxRunsInTest));
+}
+
+bool read_game_setting(WordCursor& words, const SourceLine& line, const std::string& folder,
+                       TestSettings& settings) {
+  if (words.accept("game")) {
+    settings.game = read_game(words, folder);
+    settings.sources.game = line;
+  } else if (words.accept("bindings")) {
+    settings.bindings = read_path(words, folder, "a bindings file");
+    settings.sources.bindings = line;
+  } else if (words.accept("set")) {
+    const std::string& key = words.word("a setting's name");
+    settings.game_settings[key] = words.word("the setting's value");
+    settings.sources.game_settings.push_back(line.place);
+  } else if (words.accept("seed")) {
+    settings.seed = words.integer("a seed", 0, std::numeric_limits<std::int64_t>::max());
+  } else if (words.accept("declare")) {
+    for (std::string& name : read_all_words(words, "the name of an event or a value")) {
+      settings.declared.push_back(std::move(name));
+    }
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool read_run_setting(WordCursor& words, const SourceLine& line, const std::string& folder,
+                      TestSettings& settings) {
+  if (words.accept("rates")) {
+    settings.rates = read_rates(words);
+    settings.sources.sweep = line;
+  } else if (words.accept("phases")) {
+    settings.phases = read_phases(words);
+    settings.sources.sweep = line;
+  } else if (words.accept("sampler")) {
+    settings.sampler = parse_sampler(words.word("timed, latched or polled"));
+  } else if (words.accept("run")) {
+    settings.length = words.time();
+    settings.sources.length = line;
+  } else if (words.accept("restore")) {
+    std::string take = read_path(words, folder, "a take");
+    read_keyword(words, "at");
+    settings.restore = Restore{std::move(take), words.time()};
+    settings.sources.restore = line;
+  } else if (words.accept("allow")) {
+    read_keyword(words, "gaps");
+    settings.allow_gaps = true;
+  } else if (words.accept("xfail")) {
+    settings.xfail = words.word("a reason, in quotes,");
+    settings.sources.xfail = line;
+  } else {
+    return false;
+  }
+  return true;
+}
+
+/// Reads a whole line into `settings`, or returns false if it is no setting. `folder` is that of
+/// the line's file. Throws `Error`, with no place.
+bool read_setting(WordCursor& words, const SourceLine& line, const std::string& folder,
+                  TestSettings& settings) {
+  if (!read_game_setting(words, line, folder, settings) &&
+      !read_run_setting(words, line, folder, settings)) {
+    return false;
+  }
+  words.finish();
+  return true;
+}
+
+/// What a test's earlier lines mean for its next.
+struct LinesAbove {
+  Moment last{};  ///< what `at +D` and a `wait` count from
+  WaitNames waits{};
+};
+
+constexpr std::array<std::string_view, 19> kStepVerbs{
+    "press", "release", "tap", "repeat", "move",  "plug",    "unplug", "battery", "blur",  "focus",
+    "play",  "push",    "pop", "tag",    "untag", "disable", "enable", "rebind",  "assign"};
+
+Moment read_line_time(WordCursor& words, const LinesAbove& above) {
+  if (words.done() || !words.rest().front().text.starts_with('+')) {
+    return read_moment(words, above.waits);
+  }
+  const std::optional<Micros> gap = parse_time(words.rest().front().text.substr(1));
+  if (!gap) words.expected("a time such as +20ms");
+  words.word("a time");
+  if (above.last.offset + *gap >= kNever) throw Error("this is later than any run can last");
+  return {above.last.offset + *gap, above.last.anchor};
+}
+
+PlayStep read_play(WordCursor& words, const std::string& folder) {
+  PlayStep play{read_path(words, folder, "a take or a log")};
+  while (!words.done()) {
+    if (words.accept("from")) {
+      play.from = words.time();
+    } else if (words.accept("to")) {
+      play.to = words.time();
+    } else if (words.accept("map")) {
+      play.map = read_path(words, folder, "a map's file");
+    } else {
+      words.expected("from, to, map or the end of the line");
+    }
+  }
+  if (play.to && *play.to <= play.from) throw Error("nothing plays: \"to\" is not after \"from\"");
+  return play;
+}
+
+Command read_command(WordCursor& words) {
+  std::string text = words.word("what happens, such as \"tap pad.a\",");
+  choice_index("verb", text, kStepVerbs);
+  for (const Word& word : words.rest()) text += ' ' + word.text;
+  return parse_command(text);
+}
+
+std::string read_wait_name(WordCursor& words, const WaitNames& taken) {
+  const std::string& name = words.word("a name for the event's time");
+  if (name.empty() || std::isalpha(static_cast<unsigned char>(name.front())) == 0 ||
+      name.find('+') != std::string::npos || lower_case(name) == "end" ||
+      lower_case(name) == "step") {
+    throw Error(fmt::format(
+        "{} cannot name a wait; a name starts with a letter, has no +, and is not end or step",
+        quote(name)));
+  }
+  if (taken.contains(name)) {
+    throw Error(fmt::format("a wait above already has the name {}", quote(name)));
+  }
+  return name;
+}
+
+/// These read what follows `at` and `wait`. They throw `Error`, with no place.
+TimedLine read_at_line(WordCursor& words, const LinesAbove& above, const std::string& folder) {
+  const Moment at = read_line_time(words, above);
+  if (const std::optional<InputStep> step = parse_input_step(words.rest())) return {at, *step};
+  if (words.accept("play")) return {at, read_play(words, folder)};
+  return {at, read_command(words)};
+}
+
+TimedLine read_wait_line(WordCursor& words, const LinesAbove& above) {
+  WaitStep wait{read_event(words)};
+  const Moment from = words.accept("after") ? read_moment(words, above.waits) : above.last;
+  read_keyword(words, "within");
+  wait.within = words.time();
+  read_keyword(words, "as");
+  wait.name = read_wait_name(words, above.waits);
+  words.finish();
+  return {from, std::move(wait)};
+}
 
 constexpr std::uint64_t kMaxScriptBytes = std::uint64_t{64} << 20;
 /// What an include counts for at least, so that small files that include each other twice end too.

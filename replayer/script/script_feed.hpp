@@ -5,7 +5,7 @@
 #include <tuple>
 #include <vector>
 
-#include "playback/take_feed.hpp"
+#include "feeds/take_feed.hpp"
 #include "script/waits.hpp"
 
 namespace retap {

@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <set>
 
-#include "schedule/schedule.hpp"
+#include "run/schedule.hpp"
 #include "script/format_script.hpp"
 #include "support/names.hpp"
 

@@ -2,10 +2,22 @@
 
 #include <map>
 
-#include "suite/evidence.hpp"
 #include "suite/test_player.hpp"
 
 namespace retap {
+
+/// Tells whether two runs were the same, without keeping either.
+class Fingerprint {
+ public:
+  void add(const TraceFrame& frame);
+
+  friend bool operator==(Fingerprint, Fingerprint) = default;
+
+ private:
+  void mix(std::uint64_t part) { hash_ = (hash_ ^ part) * 0x100000001b3 + (hash_ >> 32); }
+
+  std::uint64_t hash_ = 0;
+};
 
 /// Of a test's findings. Each costs a look at every frame, and nobody reads on past so many.
 inline constexpr std::size_t kFindingsExplained = 50;

@@ -6,8 +6,8 @@
 #include <iterator>
 #include <utility>
 
-#include "expect/wording.hpp"
 #include "script/format_script.hpp"
+#include "trace/format.hpp"
 
 namespace retap {
 namespace {

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
-#include "expect/check_router.hpp"
-#include "expect/clue.hpp"
+#include "script/checks/check_router.hpp"
+#include "script/checks/run_history.hpp"
 #include "suite/verdict.hpp"
 
 namespace retap {

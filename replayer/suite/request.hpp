@@ -3,8 +3,8 @@
 #include <memory>
 #include <variant>
 
-#include "playback/take_feed.hpp"
-#include "suite/test_options.hpp"
+#include "feeds/take_feed.hpp"
+#include "suite/test_player.hpp"
 #include "suite/verdict.hpp"
 #include "trace/codec.hpp"
 

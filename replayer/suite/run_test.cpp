@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "expect/known_names.hpp"
+#include "script/checks/known_names.hpp"
 #include "script/validate_test.hpp"
 #include "suite/explain.hpp"
 #include "suite/judge.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "suite/test_options.hpp"
+#include "suite/test_player.hpp"
 #include "suite/verdict.hpp"
 
 namespace retap {

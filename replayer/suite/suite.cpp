@@ -8,8 +8,10 @@
 #include <ranges>
 #include <set>
 
-#include "report/input_files.hpp"
+#include "base/command_files.hpp"
+#include "games/kinds.hpp"
 #include "retap/bindings_file.hpp"
+#include "script/checks/snapshot.hpp"
 #include "script/parse_script.hpp"
 #include "script/validate_test.hpp"
 #include "support/names.hpp"
@@ -228,6 +230,20 @@ void Overrides::apply(ScriptTest& test) const {
 
 std::vector<ScriptTest> load_suite(const SuiteRequest& request) {
   return SuiteLoader(request).load();
+}
+
+void note_inputs_of(const ScriptTest& test) {
+  const TestSettings& settings = test.settings;
+  note_inputs_of(settings.game);
+  note_input(settings.bindings);
+  if (settings.restore) note_input(settings.restore->take);
+  for (const TimedLine& line : test.lines) {
+    if (const auto* play = std::get_if<PlayStep>(&line.step)) {
+      note_input(play->path);
+      note_input(play->map);
+    }
+  }
+  if (has_snapshot(test)) note_input(snapshot_path(test));
 }
 
 }  // namespace retap

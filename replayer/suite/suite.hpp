@@ -5,7 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "suite/test_options.hpp"
+#include "script/script.hpp"
+#include "suite/test_player.hpp"
 
 namespace retap {
 
@@ -40,5 +41,8 @@ struct SuiteRequest {
 /// Reads and validates every script, and picks the tests, by path and then by line. Throws
 /// `Error`, also where nothing is picked; only a shard may be empty.
 std::vector<ScriptTest> load_suite(const SuiteRequest& request);
+
+/// For `note_input`, before any output is opened: the game, bindings, takes, maps and snapshot.
+void note_inputs_of(const ScriptTest& test);
 
 }  // namespace retap

@@ -6,8 +6,8 @@
 #include <filesystem>
 #include <ranges>
 
-#include "expect/snapshot_file.hpp"
 #include "retap/bindings_file.hpp"
+#include "script/checks/snapshot.hpp"
 #include "script/script_feed.hpp"
 #include "suite/screen_changes.hpp"
 
@@ -54,6 +54,18 @@ void refuse_early_quit(const ScriptTest& test, const RunSummary& summary) {
 }
 
 }  // namespace
+
+std::vector<std::size_t> chosen_runs(const TestSettings& settings, const RunChoice& choice) {
+  const std::vector<RunCase> cases = cases_of(settings);
+  std::vector<std::size_t> chosen;
+  for (std::size_t index = 0; index < cases.size(); ++index) {
+    if (among_rates(settings, choice.rates, cases[index].rate) &&
+        (choice.phases.empty() || std::ranges::count(choice.phases, cases[index].phase) != 0)) {
+      chosen.push_back(index);
+    }
+  }
+  return chosen;
+}
 
 TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
     : test_(test),

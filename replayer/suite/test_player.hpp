@@ -5,9 +5,30 @@
 #include <vector>
 
 #include "model/take_header.hpp"
-#include "suite/test_options.hpp"
+#include "script/checks/check.hpp"
 
 namespace retap {
+
+/// Narrows a test to some of its own runs. An empty list narrows nothing.
+struct RunChoice {
+  std::vector<Rate> rates{};
+  std::vector<Phase> phases{};
+};
+
+/// Indices into the test's cases.
+std::vector<std::size_t> chosen_runs(const TestSettings& settings, const RunChoice& choice);
+
+struct TestOptions {
+  /// `artifacts` is the folder for all tests, and `timeout` is for one run.
+  GameOptions game{};
+  RunChoice only{};
+  SnapshotMode snapshots = SnapshotMode::compare;
+  /// Runs a failing case again, to give its findings their frames and causes.
+  bool explain = false;
+  /// Told an index into the test's cases before each run, and then each frame of that run.
+  std::function<void(std::size_t)> on_run{};
+  FrameObserver watch{};
+};
 
 /// Plays a test's input into its game, a run at a time, and judges nothing.
 class TestPlayer {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "expect/wording.hpp"
+#include "trace/format.hpp"
 
 namespace retap {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "expect/check.hpp"
+#include "script/checks/check.hpp"
 
 namespace retap {
 

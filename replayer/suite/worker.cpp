@@ -13,9 +13,9 @@
 #include "base/system.hpp"
 #include "games/crash_guard.hpp"
 #include "games/game_channel.hpp"
-#include "report/input_files.hpp"
 #include "retap/bindings_file.hpp"
 #include "suite/run_test.hpp"
+#include "suite/suite.hpp"
 #include "suite/test_player.hpp"
 
 // A worker answers one request after another, and is replaced when it breaks.

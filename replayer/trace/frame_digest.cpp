@@ -6,9 +6,7 @@
 #include <utility>
 
 #include "base/quoting.hpp"
-#include "trace/fnv1a.hpp"
-#include "trace/json.hpp"
-#include "trace/trace_text.hpp"
+#include "trace/format.hpp"
 
 namespace retap {
 

@@ -10,6 +10,14 @@
 
 namespace retap {
 
+inline constexpr std::uint64_t kFnv1aStart = 0xcbf29ce484222325;
+
+/// 64-bit FNV-1a, which goes on from `hash`. Takes store it, so it must never change.
+constexpr std::uint64_t fnv1a(std::string_view bytes, std::uint64_t hash = kFnv1aStart) {
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
+}
+
 /// A run's values, frame by frame, in the form that a take keeps them: the hash of them all, and
 /// those that changed, so that a difference can be named.
 class FrameDigest {

@@ -1,4 +1,4 @@
-#include "inputs/take_inputs.hpp"
+#include "analyses/trials/take_inputs.hpp"
 
 #include <cmath>
 #include <random>

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "compare/comparison_report.hpp"
+#include "analyses/compare/comparison_report.hpp"
 #include "games/kinds.hpp"
 #include "support/scratch.hpp"
 

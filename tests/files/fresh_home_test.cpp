@@ -4,9 +4,9 @@
 #include <map>
 #include <sstream>
 
+#include "feeds/take_feed.hpp"
 #include "games/kinds.hpp"
 #include "games/run_game.hpp"
-#include "playback/replay.hpp"
 #include "project.hpp"
 
 namespace retap::test {

@@ -4,9 +4,9 @@
 
 #include "base/quoting.hpp"
 #include "browser.hpp"
-#include "html/test_page.hpp"
 #include "suite/suite.hpp"
 #include "suite/worker.hpp"
+#include "viewer/pages.hpp"
 
 namespace retap::test {
 namespace {

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "edit/trim.hpp"
-#include "playback/record_feed.hpp"
+#include "feeds/live/lost_past.hpp"
+#include "feeds/record_feed.hpp"
 #include "retap/bindings_file.hpp"
 #include "retap/input.hpp"
-#include "self_recording/lost_past.hpp"
 #include "support/numbers.hpp"
 #include "support/scratch.hpp"
 #include "take/take_writer.hpp"

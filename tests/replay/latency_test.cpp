@@ -1,13 +1,14 @@
+#include "analyses/latency/latency.hpp"
+
 #include <gmock/gmock.h>
 
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "latency/latency_report.hpp"
-#include "latency/pairing.hpp"
 #include "runs.hpp"
 #include "script/parse_script.hpp"
 #include "suite/run_test.hpp"
+#include "trace/pairing.hpp"
 
 namespace retap::test {
 namespace {

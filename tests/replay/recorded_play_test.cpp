@@ -3,7 +3,7 @@
 
 #include <sstream>
 
-#include "determinism/checked_replay.hpp"
+#include "analyses/determinism/determinism.hpp"
 #include "runs.hpp"
 #include "support/numbers.hpp"
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "feeds/live/record_game.hpp"
+#include "feeds/take_feed.hpp"
 #include "games/run_game.hpp"
-#include "playback/replay.hpp"
-#include "recording/record_play.hpp"
 #include "support/scratch.hpp"
 
 namespace retap::test {

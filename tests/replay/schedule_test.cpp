@@ -1,4 +1,4 @@
-#include "schedule/schedule.hpp"
+#include "run/schedule.hpp"
 
 #include <gmock/gmock.h>
 

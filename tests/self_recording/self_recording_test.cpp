@@ -2,13 +2,13 @@
 
 #include <filesystem>
 
-#include "determinism/checked_replay.hpp"
+#include "analyses/determinism/determinism.hpp"
+#include "feeds/live/recent_play.hpp"
+#include "feeds/live/record_game.hpp"
 #include "games/kinds.hpp"
 #include "games/run_game.hpp"
-#include "recording/record_play.hpp"
 #include "roamer.hpp"
 #include "script/parse_script.hpp"
-#include "self_recording/recent_play.hpp"
 #include "suite/run_test.hpp"
 #include "support/scratch.hpp"
 #include "take/take_reader.hpp"

@@ -6,7 +6,7 @@
 
 #include <deque>
 
-#include "compare/comparison.hpp"
+#include "analyses/compare/comparison.hpp"
 #include "games/kinds.hpp"
 #include "script/parse_script.hpp"
 #include "suite/run_test.hpp"

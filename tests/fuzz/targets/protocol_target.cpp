@@ -2,8 +2,7 @@
 
 #include "fuzz/targets/targets.hpp"
 #include "games/kinds.hpp"
-#include "games/protocol_message.hpp"
-#include "games/protocol_reports.hpp"
+#include "games/protocol.hpp"
 #include "games/run_game.hpp"
 #include "retap/error.hpp"
 #include "run/run.hpp"

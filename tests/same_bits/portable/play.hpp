@@ -5,7 +5,7 @@
 
 #include "portable/bytes.hpp"
 #include "run/feed.hpp"
-#include "schedule/rate.hpp"
+#include "run/rate.hpp"
 
 namespace retap::test {
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "retap/trace.hpp"
-#include "trace/fnv1a.hpp"
+#include "trace/frame_digest.hpp"
 
 namespace retap::test {
 

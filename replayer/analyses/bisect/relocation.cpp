@@ -1,0 +1,138 @@
+#include "analyses/bisect/relocation.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+namespace retap {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kLargestFileCopied = 1 << 20;
+constexpr std::uintmax_t kMostBytesCopied = 64 << 20;
+/// What any entry counts as, which bounds their number.
+constexpr std::uintmax_t kLeastEntrySize = 64 << 10;
+
+/// What cannot be listed is as good as empty.
+std::vector<fs::directory_entry> entries_of(const fs::path& folder) {
+  std::error_code unreadable;
+  std::vector<fs::directory_entry> entries(fs::directory_iterator(folder, unreadable), {});
+  std::ranges::sort(entries);
+  return entries;
+}
+
+void make_absolute(std::string& path) {
+  if (!path.empty()) path = fs::absolute(path);
+}
+
+}  // namespace
+
+fs::path directory_of(const GameSpec& game) {
+  return fs::weakly_canonical(fs::current_path() / game.directory);
+}
+
+std::optional<fs::path> Relocation::moved(const fs::path& path) const {
+  // Links count only on the way to the checkout. Those within it are the commit's affair.
+  const fs::path whole = fs::absolute(path).lexically_normal();
+  fs::path head;
+  for (const fs::path& part : whole) {
+    head /= part;
+    std::error_code unreadable;
+    const fs::path within = fs::weakly_canonical(head, unreadable).lexically_relative(checkout_);
+    if (!within.empty() && *within.begin() != "..") {
+      return (tree_ / within / whole.lexically_relative(head)).lexically_normal();
+    }
+  }
+  return std::nullopt;
+}
+
+std::string Relocation::moved_word(const std::string& word, const fs::path& directory) const {
+  if (word.starts_with('/')) return moved(word).value_or(word);
+  if (const std::size_t start = word.find(checkout_.string() + '/'); start != std::string::npos) {
+    return std::string(word).replace(start, checkout_.string().size(), tree_);
+  }
+  if (word.starts_with('-') || word.find('/') == std::string::npos) return word;
+  // A relative path holds unless it crosses the checkout's edge.
+  const fs::path path = directory / word;
+  std::error_code unreadable;
+  if (moved(directory)) return !moved(path) && fs::exists(path, unreadable) ? path.string() : word;
+  return moved(path).value_or(word);
+}
+
+ScriptTest Relocation::moved(ScriptTest test) const {
+  std::string& bindings = test.settings.bindings;
+  if (!bindings.empty()) bindings = moved(bindings).value_or(fs::absolute(bindings));
+  make_absolute(test.source.place.file);
+  if (test.settings.restore) make_absolute(test.settings.restore->take);
+  for (TimedLine& line : test.lines) {
+    if (auto* take = std::get_if<PlayStep>(&line.step)) {
+      make_absolute(take->path);
+      make_absolute(take->map);
+    }
+  }
+  GameSpec& game = test.settings.game;
+  if (!game.has_files()) return test;
+  const fs::path directory = directory_of(game);
+  for (std::string& word : game.words) word = moved_word(word, directory);
+  game.directory = working_folder(directory);
+  return test;
+}
+
+fs::path Relocation::working_folder(const fs::path& folder) const {
+  return moved(folder).value_or(outside_ / folder.relative_path());
+}
+
+/// A script's folder may be newer than the commit, or lie outside the checkout. The stand-in for
+/// one outside has copies of what could be a saved game, and links to all else in and above it.
+void Relocation::make_working_folders(const std::vector<fs::path>& folders) const {
+  std::set<fs::path> outside;
+  for (const fs::path& folder : folders) {
+    fs::create_directories(working_folder(folder));
+    if (!moved(folder)) outside.insert(folder);
+  }
+  for (const fs::path& folder : outside) copy_small_files(folder);
+  if (!outside.empty()) link_the_rest("/");
+}
+
+/// The nearest first, since the folder may be a whole home.
+void Relocation::copy_small_files(const fs::path& folder) const {
+  std::uintmax_t bytes = 0;
+  for (std::deque waiting{folder}; !waiting.empty(); waiting.pop_front()) {
+    for (const fs::directory_entry& entry : entries_of(waiting.front())) {
+      if (bytes > kMostBytesCopied) return;
+      std::error_code left_to_a_link;
+      const fs::path copy = outside_ / entry.path().relative_path();
+      const fs::file_status status = entry.symlink_status(left_to_a_link);
+      const std::uintmax_t size = is_regular_file(status) ? entry.file_size(left_to_a_link) : 0;
+      const bool holds_us = tree_.string().starts_with(entry.path().string() + '/');
+      if (size > kLargestFileCopied || entry.path() == checkout_ || holds_us) continue;
+      bytes += std::max(size, kLeastEntrySize);
+      if (is_regular_file(status)) {
+        fs::copy_file(entry, copy, left_to_a_link);
+      } else if (is_directory(status) && !entry.path().filename().string().starts_with('.')) {
+        fs::create_directory(copy);
+        waiting.push_back(entry);
+      }
+    }
+  }
+}
+
+void Relocation::link_the_rest(const fs::path& folder) const {
+  for (const fs::directory_entry& entry : entries_of(folder)) {
+    const fs::path link = outside_ / entry.path().relative_path();
+    const fs::file_status status = fs::symlink_status(link);
+    if (is_directory(status)) link_the_rest(entry);
+    if (!exists(status)) fs::create_symlink(entry.path() == checkout_ ? tree_ : entry.path(), link);
+  }
+}
+
+std::optional<fs::path> file_of(const GameSpec& game) {
+  if (!game.has_files()) return std::nullopt;
+  const std::string& word = game.words.front();
+  if (game.kind->named_by == GameNaming::command && word.find('/') == std::string::npos)
+    return std::nullopt;
+  return (directory_of(game) / word).lexically_normal();
+}
+
+}  // namespace retap

@@ -1,0 +1,324 @@
+#include "analyses/compare/comparison.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analyses/compare/event_differences.hpp"
+#include "analyses/compare/value_differences.hpp"
+#include "games/run_game.hpp"
+#include "retap/bindings_file.hpp"
+#include "script/script.hpp"
+#include "trace/event.hpp"
+
+namespace retap {
+namespace {
+
+/// How long before a difference that has no causes a press is still worth showing.
+constexpr Micros kRecent{1'000'000};
+
+/// All that came of the press in this run, and the event itself if the press is not its cause.
+Story story_in(const Outcomes& run, const IndexedEvent* press, EventId event_id) {
+  const IndexedEvent* own_press = press != nullptr ? same_press(run, *press) : nullptr;
+  Story story = own_press != nullptr ? run.events.effects_of(*own_press) : Story{};
+  if (const IndexedEvent* event = run.events.find(event_id)) {
+    for (const TraceEvent& link : run.events.causes_of(*event)) {
+      if (std::ranges::count(story, link.id, &TraceEvent::id) == 0) story.push_back(link);
+    }
+  }
+  std::ranges::sort(story, {}, &TraceEvent::id);
+  return story;
+}
+
+Outcomes outcomes_around(const StoredRun& run, Micros at) {
+  return gather_outcomes(
+      [&](const FrameObserver& observer) { return run.play_again(observer); },
+      [&](const IndexedEvent& event) { return std::chrono::abs(event.at - at) <= kLongestShift; });
+}
+
+/// Fills in the stories and the remark.
+void explain_difference(const RunPair& pair, FirstDifference& first) {
+  const Difference& difference = first.difference;
+  const Outcomes reference = outcomes_around(pair.reference, difference.at);
+  const Outcomes run = outcomes_around(pair.run, difference.at);
+  const bool in_reference = difference.in_run == EventId::none;
+  const Outcomes& holder = in_reference ? reference : run;
+  const IndexedEvent* event =
+      holder.events.find(in_reference ? difference.in_reference : difference.in_run);
+  const IndexedEvent* press = event != nullptr ? holder.events.find(event->press) : nullptr;
+  if (event == nullptr || event->press == EventId::none) {
+    press = holder.events.latest(difference.at, kRecent, is_press);
+    if (press != nullptr) first.remark = "No press is known to cause it; this is the latest one.";
+  }
+  first.in_reference = story_in(reference, press, difference.in_reference);
+  first.in_run = story_in(run, press, difference.in_run);
+
+  if (press == nullptr ||
+      (difference.in_run != EventId::none) == (difference.in_reference != EventId::none))
+    return;
+  const bool lacks_in_run = in_reference || event->type.stage == EventStage::drop;
+  const Outcomes& lacking = lacks_in_run ? run : reference;
+  if (const IndexedEvent* own_press = same_press(lacking, *press)) {
+    const std::string unseen = unseen_press_words(lacking, *own_press);
+    if (!unseen.empty()) first.remark = "Where it is lost, " + unseen + ".";
+  }
+}
+
+/// The phases that show how much of a value's difference is only where the frames fall.
+constexpr int kNoisePhases = 5;
+
+Sampler sampler_of(const RunSpec& spec) { return spec.rate.sampler.value_or(spec.sampler); }
+
+/// The rate that is likeliest to show what the game means to do.
+Rate choose_reference(const std::vector<Rate>& rates) {
+  return std::ranges::max(rates, {}, [](const Rate& rate) {
+    return std::tuple(rate.sampler.value_or(Sampler::timed) == Sampler::timed,
+                      rate.kind == RateKind::steady, rate.kind != RateKind::recorded, rate.hertz);
+  });
+}
+
+std::optional<Difference> ending_difference(const RunPair& pair, bool same_length) {
+  const Micros horizon = pair.horizon();
+  const PlayedFrame& last = pair.run.last_frame;
+  Difference difference{
+      .kind = DifferenceKind::ending, .at = horizon, .time = last.time - (last.at - horizon)};
+  if (difference.time < Micros{0}) difference.time = last.time;  // past another sync point
+  const Micros shift = last.at - pair.reference.last_frame.at;
+  const auto slack = [&] {
+    PairWindow window = window_on(pair.reference, pair.run);
+    window.move_to(horizon);
+    return window.span_of_frames(horizon, kFramesOfSlack);
+  };
+  if (!pair.run.failure.empty()) {
+    difference.words = pair.run.failure;
+  } else if (!pair.reference.failure.empty()) {
+    difference.words = "in the reference, " + pair.reference.failure;
+  } else if (same_length && std::chrono::abs(shift) > slack()) {
+    difference.words = shift < Micros{0} ? "the game stopped early" : "the reference stopped early";
+  } else if (pair.run.summary.unplayed_press) {
+    difference.words = format_quit(pair.run.summary) + ", so the rest was not compared";
+  } else {
+    return std::nullopt;
+  }
+  return difference;
+}
+
+/// Events come before values, since they have causes to show. A drop is only the reason why another
+/// event is missing, which comes a little later.
+auto rank_of(const Difference& difference) {
+  const bool is_drop = difference.name.starts_with("drop:");
+  return std::pair(difference.kind == DifferenceKind::value,
+                   difference.at + (is_drop ? Micros{250'000} : Micros{0}));
+}
+
+class Comparer {
+ public:
+  Comparer(const CompareRequest& request, const ReportProgress& progress)
+      : request_(request), progress_(progress) {}
+
+  Comparison compare_all() {
+    const bool two_sides = request_.sides.size() == 2;
+    std::vector<ComparedRun> runs;
+    runs.reserve(count_runs(request_.rates, request_.phases));
+    if (!two_sides) result_.reference = choose_reference(request_.rates);
+    for (const RunCase& run : cases_of({.rates = request_.rates, .phases = request_.phases})) {
+      if (run.rate == result_.reference && run.phase.index == 0) continue;
+      runs.push_back({request_.sides.size() - 1, run.rate, run.phase});
+    }
+    if (runs.empty()) {
+      throw Error(
+          "there is nothing to compare: name two --rates, or more --phases, or two sides "
+          "by giving --game, --bindings, --sampler or one --set twice");
+    }
+    total_ = std::ssize(runs) + (two_sides ? std::ssize(runs) : 1);
+
+    std::optional<StoredRun> shared;
+    for (const ComparedRun& run : runs) {
+      const ComparedRun reference = two_sides
+                                        ? ComparedRun{0, run.rate, run.phase}
+                                        : ComparedRun{0, *result_.reference, {0, request_.phases}};
+      forget_noise_but(reference.rate, run.rate);
+      if (two_sides || !shared) shared = play(reference);
+      compare_pair(reference, *shared, run, play(run));
+    }
+    for (RateComparison& rate : result_.rates) {
+      std::ranges::stable_sort(rate.differences, {},
+                               [](const auto& entry) { return rank_of(entry.difference); });
+    }
+    if (!result_.first) result_.why_undecided = why_undecided();
+    return std::move(result_);
+  }
+
+ private:
+  struct RateNoise {
+    PhaseNoise noise;
+    std::optional<StoredRun> at_phase_0;
+    std::set<int> own_phases{0};  ///< of the compared runs, that have been measured
+  };
+
+  [[nodiscard]] std::string why_undecided() const {
+    // With several rates, the other phases of the reference's own say nothing about them.
+    const auto shows_something = [&](const RateComparison& rate) {
+      return rate.phases_at_one_rate < rate.phases &&
+             (request_.rates.size() == 1 || rate.rate != result_.reference);
+    };
+    const Pace& pace = result_.reference_pace;
+    if (std::ranges::none_of(result_.rates, shows_something)) {
+      return pace.is_own() ? fmt::format(
+                                 "the game paces itself, and ran at {:.1f} Hz each time. "
+                                 "Compare with a lower rate",
+                                 pace.hertz())
+                           : "the runs had the very same frames";
+    }
+    if (result_.coverage.saw_outcome) return {};
+    return has_game() ? "once the input began, the game reported nothing that could be compared. "
+                        "Have it print or report what happens, or test its pictures with "
+                        "`expect each input:… -> screen:change`"
+                      : "the input led to no action. Name a game, or --bindings";
+  }
+
+  [[nodiscard]] bool has_game() const { return request_.sides.back().replay.spec.game.exists(); }
+
+  StoredRun play(const ComparedRun& run) {
+    Replay replay = replay_of(request_, run);
+    if (done_ > 0) replay.playback.open.warn = nullptr;
+    progress_(format_compared_run(request_, run), done_++, total_);
+    return StoredRun([&](const FrameObserver& observer) { return run_replay(replay, observer); });
+  }
+
+  /// A run's own phase counts too, since a few others may all miss what is rare.
+  const PhaseNoise& noise_of(const ComparedRun& run, const StoredRun& outcomes) {
+    const auto [known, is_new] = noises_.try_emplace({run.side, format_rate(run.rate)});
+    RateNoise& rate = known->second;
+    if (is_new) measure_noise(run, outcomes, rate);
+    if (rate.own_phases.insert(run.phase.index).second)
+      rate.noise.measure(*rate.at_phase_0, outcomes);
+    return rate.noise;
+  }
+
+  void measure_noise(const ComparedRun& run, const StoredRun& outcomes, RateNoise& measured) {
+    Rate rate = run.rate;
+    if (rate.kind == RateKind::recorded) {
+      const double seconds = std::chrono::duration<double>(outcomes.last_frame.time).count();
+      const auto frames = static_cast<double>(outcomes.last_frame.index);
+      rate.kind = RateKind::steady;
+      rate.hertz = Fixed::from_double(std::clamp(frames / std::max(seconds, 1e-6), 1.0, 10'000.0));
+    }
+    total_ += kNoisePhases;
+    measured.at_phase_0 = play({run.side, rate, {0, kNoisePhases}});
+    for (int phase = 1; phase < kNoisePhases; ++phase) {
+      measured.noise.measure(*measured.at_phase_0, play({run.side, rate, {phase, kNoisePhases}}));
+    }
+  }
+
+  /// Rates are compared one after another, and each one's noise keeps a whole run on disk.
+  void forget_noise_but(const Rate& reference, const Rate& rate) {
+    std::erase_if(noises_, [&](const auto& entry) {
+      return entry.first.second != format_rate(reference) &&
+             entry.first.second != format_rate(rate);
+    });
+  }
+
+  [[nodiscard]] Likeness likeness_of(const ComparedRun& reference, const StoredRun& ours,
+                                     const ComparedRun& run, const StoredRun& theirs) const {
+    const RunSpec one = replay_of(request_, reference).spec;
+    const RunSpec other = replay_of(request_, run).spec;
+    const auto schedule_of = [](const RunSpec& spec) {
+      Rate rate = spec.rate;
+      rate.sampler.reset();
+      return std::pair(rate, spec.phase.index);
+    };
+    const auto is_timed = [](const RunSpec& spec) {
+      return sampler_of(spec) == Sampler::timed && spec.rate.kind != RateKind::recorded;
+    };
+    const auto text_of = [](const StoredRun& outcomes) {
+      return outcomes.summary.bindings ? format_bindings(*outcomes.summary.bindings) : "";
+    };
+    const bool frames = schedule_of(one) == schedule_of(other);
+    return {frames,
+            frames ? sampler_of(one) == sampler_of(other) : is_timed(one) && is_timed(other),
+            text_of(ours) == text_of(theirs),
+            request_.ignored,
+            request_.tolerance,
+            has_game()};
+  }
+
+  void compare_pair(const ComparedRun& reference, const StoredRun& ours, const ComparedRun& run,
+                    const StoredRun& theirs) {
+    const Likeness likeness = likeness_of(reference, ours, run, theirs);
+    const RunPair pair{ours, theirs, likeness};
+    std::vector<Difference> differences = event_differences(pair, result_.coverage);
+    const auto noise = [&](std::string_view name, Micros at) {
+      return noise_of(reference, ours).until(name, at) + noise_of(run, theirs).until(name, at);
+    };
+    std::ranges::move(value_differences(pair, noise, result_.coverage),
+                      std::back_inserter(differences));
+    const bool same_length =
+        (reference.rate.kind == RateKind::recorded) == (run.rate.kind == RateKind::recorded);
+    if (auto ending = ending_difference(pair, same_length)) differences.push_back(*ending);
+
+    pool(run, differences);
+    result_.reference_pace = ours.summary.pace;
+    result_.rates.back().pace = theirs.summary.pace;
+    if (result_.reference && had_one_rate(ours.summary.pace, theirs.summary.pace)) {
+      ++result_.rates.back().phases_at_one_rate;
+    }
+    if (differences.empty()) return;
+    const Difference& first = *std::ranges::min_element(differences, {}, rank_of);
+    if (result_.first && rank_of(result_.first->difference) <= rank_of(first)) return;
+    explain_difference(pair, result_.first.emplace(FirstDifference{first, reference, run}));
+  }
+
+  void pool(const ComparedRun& run, const std::vector<Difference>& differences) {
+    if (result_.rates.empty() || result_.rates.back().rate != run.rate) {
+      result_.rates.push_back({run.rate});
+    }
+    RateComparison& rate = result_.rates.back();
+    ++rate.phases;
+    rate.differing_phases += differences.empty() ? 0 : 1;
+    std::map<std::tuple<DifferenceKind, std::string, std::string>, std::size_t> known;
+    for (const auto& [difference, phases] : rate.differences) {
+      known.try_emplace({difference.kind, difference.name, difference.other}, known.size());
+    }
+    for (const Difference& difference : differences) {
+      const auto found = known.find({difference.kind, difference.name, difference.other});
+      if (found == known.end()) {
+        rate.differences.push_back({difference, {run.phase.index}});
+      } else {
+        rate.differences[found->second].phases.push_back(run.phase.index);
+      }
+    }
+  }
+
+  const CompareRequest& request_;
+  const ReportProgress& progress_;
+  std::int64_t done_ = 0;
+  std::int64_t total_ = 0;
+  std::map<std::pair<std::size_t, std::string>, RateNoise> noises_;  ///< by side and rate
+  Comparison result_;
+};
+
+}  // namespace
+
+Comparison compare(const CompareRequest& request, const ReportProgress& progress) {
+  for (const Rate& rate : request.rates) {
+    if (std::ranges::count(request.rates, rate) > 1) {
+      throw Error(fmt::format("--rates names {} twice", format_rate(rate)));
+    }
+  }
+  return Comparer(request, progress).compare_all();
+}
+
+Replay replay_of(const CompareRequest& request, const ComparedRun& run) {
+  Replay replay = request.sides[run.side].replay;
+  replay.spec.rate = run.rate;
+  replay.spec.phase = run.phase;
+  return replay;
+}
+
+std::string format_compared_run(const CompareRequest& request, const ComparedRun& run) {
+  const std::string& label = request.sides[run.side].label;
+  return (label.empty() ? "" : label + " at ") + format_case({run.rate, run.phase});
+}
+
+}  // namespace retap

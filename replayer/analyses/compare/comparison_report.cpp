@@ -1,0 +1,245 @@
+#include "analyses/compare/comparison_report.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/quoting.hpp"
+#include "base/wording.hpp"
+#include "script/script.hpp"
+#include "trace/format.hpp"
+
+namespace retap {
+namespace {
+
+constexpr std::size_t kDifferencesShown = 10;
+constexpr std::size_t kNamesShown = 12;
+
+std::string share_words(std::size_t some, int all) {
+  return fmt::format("{} of {} ({}%)", some, counted(all, "phase"), some * 100 / all);
+}
+
+template <typename Names>
+std::string some_of(const Names& names) {
+  std::string text;
+  std::size_t shown = 0;
+  for (const std::string& name : names) {
+    if (shown++ == kNamesShown)
+      return fmt::format("{} and {} more", text, names.size() - kNamesShown);
+    text += (text.empty() ? "" : ", ") + name;
+  }
+  return text;
+}
+
+std::string format_rate_comparison(const RateComparison& rate, const Comparison& comparison) {
+  std::string text = rate_label(rate);
+  if (rate.differences.empty()) return text + ": " + sameness_words(rate, comparison) + '\n';
+  text += rate.phases > 1 ? ": differs in " + share_words(rate.differing_phases, rate.phases) + "\n"
+                          : ": differs\n";
+  std::vector<TableRow> rows;
+  for (const auto& [difference, phases] : rate.differences) {
+    if (rows.size() == kDifferencesShown) break;
+    std::string what = difference_words(difference);
+    if (difference.count > 1) what += fmt::format(", {} times", difference.count);
+    if (!difference.effects.empty()) {
+      what += fmt::format("; so too {}", fmt::join(difference.effects, ", "));
+    }
+    TableRow& row = rows.emplace_back(TableRow{format_clock(difference.time)});
+    if (rate.phases > 1) row.push_back(fmt::format("{}/{} phases", phases.size(), rate.phases));
+    row.push_back(printable(first_line(what)));
+  }
+  text += format_table(rows, "  ");
+  if (rate.differences.size() > rows.size()) {
+    text +=
+        fmt::format("  and {} more, which --json lists\n", rate.differences.size() - rows.size());
+  }
+  return text;
+}
+
+std::string format_first(const CompareRequest& request, const FirstDifference& first,
+                         const std::string& program) {
+  std::string text =
+      fmt::format("\nThe first difference is at {}: ", format_clock(first.difference.time));
+  const std::string words = difference_words(first.difference);
+  for (std::size_t start = 0, end = 0; start <= words.size(); start = end + 1) {
+    end = std::min(words.find('\n', start), words.size());
+    text += printable(words.substr(start, end - start)) + '\n';
+  }
+  const auto tell = [&](const ComparedRun& run, const Story& story) {
+    text += fmt::format("  {}:\n", printable(format_compared_run(request, run)));
+    text += story.empty() ? "    nothing\n" : format_story(story, "    ");
+  };
+  if (!first.in_reference.empty() || !first.in_run.empty()) {
+    tell(first.reference, first.in_reference);
+    tell(first.run, first.in_run);
+  }
+  if (!first.remark.empty()) text += "  " + printable(first.remark) + '\n';
+  return text + "\nNext: " + next_command(request, first, program) + '\n';
+}
+
+Json difference_json(const Difference& difference) {
+  return {{"kind", difference_kind_name(difference.kind)},
+          {"name", difference.name},
+          {"t_us", difference.time.count()},
+          {"count", difference.count},
+          {"effects", difference.effects},
+          {"text", difference_words(difference)}};
+}
+
+Json run_json(const CompareRequest& request, const ComparedRun& run, const Story& story) {
+  return {{"side", request.sides[run.side].label},
+          {"rate", format_rate(run.rate)},
+          {"phase", format_phase(run.phase)},
+          {"events", events_json(story)}};
+}
+
+Json compared_json(const Coverage& coverage) {
+  Json values = Json::array();
+  for (const auto& [name, apart] : coverage.values)
+    values.push_back({{"name", name}, {"apart", apart}});
+  return {{"events", coverage.events}, {"values", values}};
+}
+
+Json left_out_json(const Coverage& coverage) {
+  Json list = Json::array();
+  for (const auto& [reason, names] : coverage.left_out) {
+    for (const std::string& name : names) list.push_back({{"name", name}, {"why", reason}});
+  }
+  return list;
+}
+
+Json rate_json(const RateComparison& rate) {
+  Json differences = Json::array();
+  for (const auto& [difference, phases] : rate.differences) {
+    Json& in_phases = differences.push_back(difference_json(difference))["in_phases"] =
+        Json::array();
+    for (const int phase : phases) in_phases.push_back(format_phase({phase, rate.phases}));
+  }
+  return {{"rate", format_rate(rate.rate)},
+          {"real_hz", rate.pace.hertz()},
+          {"phases", rate.phases},
+          {"differing_phases", rate.differing_phases},
+          {"differences", differences}};
+}
+
+}  // namespace
+
+std::string_view difference_kind_name(DifferenceKind kind) {
+  constexpr std::array kNames{"missing", "extra", "moved", "order", "value", "ending"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+std::string difference_words(const Difference& difference) {
+  const std::string& name = difference.name;
+  const std::string more = difference.words.empty() ? "" : " " + difference.words;
+  switch (difference.kind) {
+    case DifferenceKind::missing:
+      return name + more + " is missing";
+    case DifferenceKind::extra:
+      return name + more + " is extra";
+    case DifferenceKind::moved:
+    case DifferenceKind::order:
+      return name + " comes" + more;
+    case DifferenceKind::value:
+      return name + " is" + more;
+    case DifferenceKind::ending:
+      break;
+  }
+  return difference.words;
+}
+
+std::string compared_words(const Coverage& coverage) {
+  std::vector<std::string> values;
+  values.reserve(coverage.values.size());
+  for (const auto& [name, apart] : coverage.values) {
+    values.push_back(apart > kDefaultTolerance ? fmt::format("{} (up to {:.3g} apart)", name, apart)
+                                               : name);
+  }
+  return fmt::format(
+      "{}; {}", coverage.events.empty() ? "no event" : "the events " + some_of(coverage.events),
+      values.empty() ? "no value" : "the values " + some_of(values));
+}
+
+std::string left_out_words(const Coverage& coverage) {
+  std::string text;
+  for (const auto& [reason, names] : coverage.left_out) {
+    text += fmt::format("{}{} ({})", text.empty() ? "" : "; ", some_of(names), reason);
+  }
+  return text;
+}
+
+std::string rate_label(const RateComparison& rate) {
+  return rate.pace.is_own() ? format_real_rate(rate.pace) : format_rate(rate.rate);
+}
+
+std::string sameness_words(const RateComparison& rate, const Comparison& comparison) {
+  if (rate.phases_at_one_rate == rate.phases)
+    return "no comparison, since it had the reference's rate";
+  if (!comparison.coverage.saw_outcome) return "nothing to compare";
+  return rate.phases > 1 ? fmt::format("the same in {} phases", rate.phases) : "the same";
+}
+
+std::string next_command(const CompareRequest& request, const FirstDifference& first,
+                         const std::string& program) {
+  const Difference& difference = first.difference;
+  const Side& side = request.sides[first.run.side];
+  const bool is_event = difference.kind < DifferenceKind::value;
+  std::vector<std::string> words{program, is_event ? "why" : "replay", side.replay.playback.path};
+  if (is_event) {
+    words.insert(words.end(), {split_words(difference.name).front().text, "--at",
+                               format_clock(difference.time)});
+  }
+  words.insert(words.end(), {"--rate", format_rate(first.run.rate)});
+  if (first.run.phase.index != 0)
+    words.insert(words.end(), {"--phase", format_phase(first.run.phase)});
+  words.insert(words.end(), side.flags.begin(), side.flags.end());
+  return shell_line(words);
+}
+
+std::string format_comparison(const CompareRequest& request, const Comparison& comparison,
+                              const std::string& program) {
+  const Pace& pace = comparison.reference_pace;
+  std::string text =
+      comparison.reference
+          ? fmt::format("Compared with {}{}:\n",
+                        format_case({*comparison.reference, {0, request.phases}}),
+                        pace.is_own() ? fmt::format(" (ran at {:.1f} Hz)", pace.hertz()) : "")
+          : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),
+                        printable(request.sides[0].label));
+  for (const RateComparison& rate : comparison.rates)
+    text += format_rate_comparison(rate, comparison);
+
+  const std::string left_out = left_out_words(comparison.coverage);
+  text +=
+      fmt::format("\nCompared: {}\nLeft out: {}\n", printable(compared_words(comparison.coverage)),
+                  left_out.empty() ? "nothing" : printable(left_out));
+  if (comparison.first) return text + format_first(request, *comparison.first, program);
+  return text + (comparison.is_same() ? "\nNo outcome differs.\n"
+                                      : "\nCannot tell: " + comparison.why_undecided + ".\n");
+}
+
+std::string format_comparison_json(const CompareRequest& request, const Comparison& comparison,
+                                   const std::string& program) {
+  Json report{
+      {"same", comparison.is_same()},
+      {"undecided", comparison.why_undecided.empty() ? Json() : Json(comparison.why_undecided)},
+      {"compared", compared_json(comparison.coverage)},
+      {"left_out", left_out_json(comparison.coverage)},
+      {"reference_hz", comparison.reference_pace.hertz()},
+      {"reference",
+       comparison.reference ? format_rate(*comparison.reference) : request.sides[0].label},
+      {"rates", Json::array()},
+      {"first", nullptr}};
+  for (const RateComparison& rate : comparison.rates) report["rates"].push_back(rate_json(rate));
+  if (const auto& first = comparison.first) {
+    report["first"] = difference_json(first->difference);
+    report["first"].update(
+        {{"reference", run_json(request, first->reference, first->in_reference)},
+         {"run", run_json(request, first->run, first->in_run)},
+         {"notes", first->remark.empty() ? Json::array() : Json::array({first->remark})},
+         {"next", next_command(request, *first, program)}});
+  }
+  return report.line();
+}
+
+}  // namespace retap

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "analyses/compare/run_pair.hpp"
+
+namespace retap {
+
+/// Events that lie further apart than this are no partners.
+inline constexpr Micros kLongestShift = std::chrono::seconds{30};
+
+/// One for each kind and name, with its first occurrence and its count.
+std::vector<Difference> event_differences(const RunPair& pair, Coverage& coverage);
+
+}  // namespace retap

@@ -1,0 +1,340 @@
+#include "analyses/compare/value_differences.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <list>
+#include <utility>
+
+#include "base/quoting.hpp"
+#include "retap/bindings.hpp"
+#include "trace/bindings_in_trace.hpp"
+#include "trace/event.hpp"
+#include "trace/format.hpp"
+
+namespace retap {
+namespace {
+
+/// A value may lag by this many frames, and must differ in one more than that, running.
+constexpr std::size_t kFramesOfLag = 2;
+
+/// A few phases do not show the worst that a phase can do.
+constexpr double kNoiseMargin = 2;
+/// More than this share of a value's range is another outcome, even if a phase brings it about.
+constexpr double kMostNoise = 0.25;
+
+/// How far a value may drift, as a share of its range, unless the user says otherwise.
+constexpr double kUsualTolerance = 0.02;
+
+/// Calls `step(at, inputs)` for each of the run's frames up to a play time, with the number of
+/// presses and releases in it.
+template <typename Step>
+void each_played_frame(const StoredRun& run, Micros until, const Step& step) {
+  PlayClock clock;
+  run.play_again([&](const TraceFrame& frame) {
+    clock.add(frame);
+    const Micros at = clock.play_time(frame.time);
+    if (!frame.loading && at <= until)
+      step(at, std::ranges::count_if(frame.events, is_from_device));
+  });
+}
+
+/// How far the series lie apart at a play time, once either may lag.
+double gap_at(const Series& one, const Series& other, Micros at, Micros reach) {
+  const Value* first = one.at(at);
+  const Value* second = other.at(at);
+  if (first != nullptr && second != nullptr && *first == *second) return 0;
+  return std::max(first != nullptr ? other.distance(*first, at, reach) : 0,
+                  second != nullptr ? one.distance(*second, at, reach) : 0);
+}
+
+bool filters_once_a_frame(const Bindings& bindings) {
+  return std::ranges::any_of(bindings.bindings, [](const Binding& binding) {
+    return std::ranges::any_of(binding.filters, [](const Filter& filter) {
+      const auto* lowpass = std::get_if<Lowpass>(&filter);
+      const auto* average = std::get_if<Average>(&filter);
+      return (lowpass != nullptr && lowpass->per_frame) || (average != nullptr && average->frames);
+    });
+  });
+}
+
+/// Where two runs should be equal, any gap counts; the first that is plain to see is shown.
+class WidestGap {
+ public:
+  explicit WidestGap(double plain) : plain_(plain) {}
+
+  bool widens(const Value* one, const Value* other) {
+    if (one == nullptr && other == nullptr) return false;
+    const double gap =
+        one != nullptr && other != nullptr ? distance_between(*one, *other) : HUGE_VAL;
+    return gap > std::exchange(widest_, std::max(widest_, gap));
+  }
+  [[nodiscard]] bool is_plain() const { return widest_ > plain_; }
+
+ private:
+  double plain_;
+  double widest_ = kDefaultTolerance;
+};
+
+/// A value that has come to rest in both runs shows what each made of the input since its last
+/// rest. A movement may start or stop a frame sooner at each press or release, but a step that only
+/// one run took, such as a coin, is another outcome.
+class RestCheck {
+ public:
+  /// `sparse` is the reading of the slower run, in each of its frames.
+  void add(double sparse, std::int64_t inputs) {
+    const double step = std::abs(sparse - last_.value_or(sparse));
+    if (step > 0 && last_step_ > 0) largest_step_ = std::max({largest_step_, step, last_step_});
+    last_ = sparse;
+    last_step_ = step;
+    inputs_ += inputs;
+  }
+
+  /// At a rest: by how much more `offset` has changed than the frames explain.
+  double unexplained(double offset) {
+    const double explained =
+        largest_step_ * static_cast<double>(std::max<std::int64_t>(inputs_, 2));
+    largest_step_ = 0;
+    inputs_ = 0;
+    return std::abs(offset - std::exchange(offset_, offset)) - explained;
+  }
+
+ private:
+  std::optional<double> last_;
+  double last_step_ = 0;
+  double largest_step_ = 0;  ///< of a movement over several frames
+  std::int64_t inputs_ = 0;
+  double offset_ = 0;
+};
+
+ValueStats stats_in(const StoredRun& run, const std::string& name) {
+  const auto found = run.values.find(name);
+  return found != run.values.end() ? found->second : ValueStats{.has_steps = false};
+}
+
+bool is_slower(const StoredRun& run, const RunPair& pair) {
+  return (pair.run.frames <= pair.reference.frames) == (&run == &pair.run);
+}
+
+/// Follows one value through both runs, at the frames of the slower.
+class ValueComparer {
+ public:
+  ValueComparer(const RunPair& pair, PairWindow& window, const std::string& name, bool is_axis)
+      : pair_(pair),
+        window_(window),
+        name_(name),
+        ours_(window.reference.follow(name)),
+        theirs_(window.run.follow(name)),
+        exact_(is_axis && pair.likeness.samples &&
+               (!pair.likeness.bindings || filters_once_a_frame(*pair.run.summary.bindings))) {
+    const ValueStats ours = stats_in(pair.reference, name);
+    const ValueStats theirs = stats_in(pair.run, name);
+    const Likeness& likeness = pair.likeness;
+    range_ = std::max(ours.range(), theirs.range());
+    tolerance_ = std::max(kDefaultTolerance, range_ * likeness.tolerance.value_or(kUsualTolerance));
+    const bool is_count = ours.is_whole && theirs.is_whole && !likeness.tolerance;
+    tolerance_at_rest_ = is_count ? kDefaultTolerance : tolerance_;
+    widest_.emplace(tolerance_);
+    if (likeness.frames && likeness.samples) {
+      way_ = Way::frames;
+    } else if (likeness.samples && ours.has_steps && theirs.has_steps &&
+               (ours.changes_within_frames || theirs.changes_within_frames)) {
+      way_ = Way::steps;
+    }
+  }
+
+  void step(Micros at, std::int64_t inputs, const NoiseOfValue& noise) {
+    if (way_ == Way::course ? found_.has_value() : widest_->is_plain()) return;
+    if (way_ == Way::frames) return by_frames(at);
+    if (way_ == Way::steps) return by_steps(at);
+    by_course(at, noise);
+    if (!found_) by_rests(at, inputs);
+  }
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] const std::optional<Difference>& difference() const { return found_; }
+  [[nodiscard]] double widest_allowed() const { return widest_allowed_; }
+
+ private:
+  enum class Way : std::uint8_t { frames, steps, course };
+
+  void differ(Micros at, const Value* ours, const Value* theirs, const std::string& more = {}) {
+    const auto words = [](const Value* value) {
+      return value != nullptr ? value_words(*value) : "not reported";
+    };
+    found_ = {.kind = DifferenceKind::value,
+              .name = quote_if_needed(name_),
+              .at = at,
+              .time = window_.run.frame_at(at).time,
+              .words = fmt::format("{} against {}{}", words(theirs), words(ours), more)};
+  }
+
+  void by_frames(Micros at) {
+    if (widest_->widens(ours_.at(at), theirs_.at(at))) differ(at, ours_.at(at), theirs_.at(at));
+  }
+
+  void by_steps(Micros at) {
+    const Micros last = std::min(at, pair_.horizon() - window_.span_of_frames(at, 1));
+    while (!widest_->is_plain() && (ours_.peek() != nullptr || theirs_.peek() != nullptr)) {
+      const bool ours_next = theirs_.peek() == nullptr ||
+                             (ours_.peek() != nullptr && ours_.peek()->step < theirs_.peek()->step);
+      const PlayedValue& next = *(ours_next ? ours_ : theirs_).peek();
+      if (next.at > last) break;
+      const auto reach_step = [&](Series& series, std::optional<Value>& value) {
+        for (; series.peek() != nullptr && series.peek()->step == next.step; series.pop()) {
+          value = series.peek()->value;
+        }
+        return value ? &*value : nullptr;
+      };
+      const Value* ours = reach_step(ours_, our_step_);
+      const Value* theirs = reach_step(theirs_, their_step_);
+      if (widest_->widens(ours, theirs)) {
+        differ(next.at, ours, theirs, fmt::format(", in step {}", *next.step));
+      }
+    }
+  }
+
+  [[nodiscard]] const Series& sparse() const {
+    return is_slower(pair_.run, pair_) ? theirs_ : ours_;
+  }
+
+  void by_course(Micros at, const NoiseOfValue& noise) {
+    const bool ours_dense = &sparse() == &theirs_;
+    const RunWindow& faster = ours_dense ? window_.reference : window_.run;
+    const Micros reach = window_.span_of_frames(at, kFramesOfLag);
+    const Value* value = sparse().at(at);
+    const double gap =
+        exact_ && value != nullptr
+            ? (ours_dense ? ours_ : theirs_).distance(*value, at, faster.span_of_frames(at, 1))
+            : gap_at(ours_, theirs_, at, reach);
+    const bool apart =
+        gap > tolerance_ && (gap > tolerance_ + kMostNoise * range_ ||
+                             gap > tolerance_ + kNoiseMargin * noise(name_, at + reach));
+    if (!apart) widest_allowed_ = std::max(widest_allowed_, gap);
+    running_ = apart ? running_ + 1 : 0;
+    if (running_ > (exact_ ? 1 : kFramesOfLag)) differ(at, ours_.at(at), theirs_.at(at));
+  }
+
+  void by_rests(Micros at, std::int64_t inputs) {
+    const double* ours = std::get_if<double>(ours_.at(at));
+    const double* theirs = std::get_if<double>(theirs_.at(at));
+    if (ours == nullptr || theirs == nullptr) return;
+    rests_.add(&sparse() == &theirs_ ? *theirs : *ours, inputs);
+    const Micros reach = window_.span_of_frames(at, kFramesOfSlack);
+    // Near the end, one run may just not have got there yet.
+    if (at + reach > pair_.horizon() || !ours_.rests(at, reach) || !theirs_.rests(at, reach))
+      return;
+    if (rests_.unexplained(*theirs - *ours) > tolerance_at_rest_)
+      differ(at, ours_.at(at), theirs_.at(at));
+  }
+
+  const RunPair& pair_;
+  const PairWindow& window_;
+  std::string name_;
+  Series& ours_;
+  Series& theirs_;
+  bool exact_;  ///< an axis that may really differ: it is due at its frame's own time, and cannot
+                ///< lag
+  Way way_ = Way::course;
+  double range_ = 0;
+  double tolerance_ = 0;
+  double tolerance_at_rest_ = 0;
+
+  std::optional<WidestGap> widest_;
+  std::optional<Value> our_step_;
+  std::optional<Value> their_step_;
+  std::size_t running_ = 0;
+  RestCheck rests_;
+  double widest_allowed_ = 0;
+  std::optional<Difference> found_;
+};
+
+/// Empty if the value can be compared.
+std::string why_left_out(const RunPair& pair, const std::string& name, bool is_axis) {
+  const Likeness& likeness = pair.likeness;
+  if (likeness.ignored.contains(name)) return "by --ignore";
+  if (likeness.frames && likeness.samples) return {};
+  if (is_picture_value(name)) return "no two rates or samplers draw the same pictures";
+  const bool follows_frames = is_axis && filters_once_a_frame(*pair.run.summary.bindings);
+  return is_axis && likeness.has_game && likeness.bindings && !follows_frames
+             ? "the bindings' own axes, which frames only read at other times"
+             : "";
+}
+
+}  // namespace
+
+void PhaseNoise::measure(const StoredRun& run, const StoredRun& shifted) {
+  struct Followed {
+    const Series& ours;
+    const Series& theirs;
+    std::map<Micros, double>& records;
+    double furthest = 0;
+  };
+  PairWindow window = window_on(run, shifted);
+  std::vector<Followed> values;
+  values.reserve(run.values.size());
+  for (const auto& [name, stats] : run.values) {
+    values.push_back({window.reference.follow(name), window.run.follow(name),
+                      records_.emplace(name, std::map<Micros, double>{})->second});
+  }
+  each_played_frame(run, run.last_frame.at, [&](Micros at, std::int64_t /*inputs*/) {
+    window.move_to(at);
+    const Micros reach = window.reference.span_of_frames(at, kFramesOfLag);
+    for (Followed& value : values) {
+      // A slow drift would otherwise set a record in every frame.
+      const double gap = gap_at(value.ours, value.theirs, at, reach);
+      if (gap > value.furthest * 1.01 && std::isfinite(gap))
+        value.records[at] = value.furthest = gap;
+    }
+  });
+}
+
+double PhaseNoise::until(std::string_view name, Micros at) const {
+  double furthest = 0;
+  for (auto [entry, end] = records_.equal_range(name); entry != end; ++entry) {
+    const auto later = entry->second.upper_bound(at);
+    if (later != entry->second.begin()) furthest = std::max(furthest, std::prev(later)->second);
+  }
+  return furthest;
+}
+
+std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValue& noise,
+                                          Coverage& coverage) {
+  std::map<std::string, Micros> last_changes;
+  for (const StoredRun* run : {&pair.reference, &pair.run}) {
+    for (const auto& [name, stats] : run->values) last_changes.emplace(name, stats.last_change.at);
+  }
+  PairWindow window = window_on(pair.reference, pair.run);
+  std::list<ValueComparer> comparers;
+  const auto& bindings = pair.run.summary.bindings;
+  for (const auto& [name, last_change] : last_changes) {
+    const bool is_axis = bindings && is_axis_of(*bindings, name);
+    if (const std::string why = why_left_out(pair, name, is_axis); !why.empty()) {
+      coverage.leave_out(name, why);
+      continue;
+    }
+    comparers.emplace_back(pair, window, name, is_axis);
+    coverage.saw_outcome |= is_axis != pair.likeness.has_game && name != kExitStatus &&
+                            last_change >= (is_axis ? Micros{1} : pair.first_response());
+  }
+  if (comparers.empty()) return {};
+
+  const StoredRun& slower = is_slower(pair.run, pair) ? pair.run : pair.reference;
+  each_played_frame(slower, pair.horizon(), [&](Micros at, std::int64_t inputs) {
+    window.move_to(at);
+    for (ValueComparer& comparer : comparers) comparer.step(at, inputs, noise);
+  });
+  std::vector<Difference> differences;
+  for (const ValueComparer& comparer : comparers) {
+    double& widest = coverage.values[comparer.name()];
+    if (comparer.difference()) {
+      differences.push_back(*comparer.difference());
+    } else {
+      widest = std::max(widest, comparer.widest_allowed());
+    }
+  }
+  return differences;
+}
+
+}  // namespace retap

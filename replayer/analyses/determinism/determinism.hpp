@@ -1,0 +1,33 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "feeds/take_feed.hpp"
+
+namespace retap {
+
+/// Where a run first left the course of another.
+struct Divergence {
+  std::int64_t frame = 0;
+  Micros time{};
+  std::string what;
+};
+
+struct ReplayChecks {
+  RunSummary summary;
+  /// Set if the run should reproduce the take's play: how many frames were compared.
+  std::optional<std::int64_t> frames_compared;
+  std::optional<Divergence> from_play;
+  std::optional<Divergence> from_first_run;
+};
+
+/// Replays, and compares the run with the take's play where that applies. With `twice`, it also
+/// runs again, unobserved, and compares the two.
+ReplayChecks run_checked_replay(const Replay& replay, bool twice, const FrameObserver& observer);
+
+/// What the checks found, a sentence for each. `twice` is as for `run_checked_replay`.
+std::vector<std::string> describe_checks(const ReplayChecks& checks, bool twice);
+
+}  // namespace retap

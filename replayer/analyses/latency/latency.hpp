@@ -1,0 +1,149 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/progress.hpp"
+#include "feeds/take_feed.hpp"
+#include "retap/trace.hpp"
+#include "trace/pairing.hpp"
+
+namespace retap {
+
+/// Where to find a press among the runs of one rate.
+struct PressPlace {
+  int phase = 0;
+  Micros time{};
+  EventId id = EventId::none;
+};
+
+/// How long one press took to reach one event.
+struct StageDelay {
+  Micros time{};
+  std::int64_t frames = 0;
+  std::int64_t frames_added = 0;  ///< since the event's own cause
+  PressPlace press{};
+};
+
+struct StageLatency {
+  std::string event;
+  std::vector<StageDelay> delays;  ///< one for each press that reached it
+  bool guessed = false;            ///< the game gave it no cause, at least once
+};
+
+/// All that the presses of one control led to.
+struct PressLatency {
+  std::string press;  ///< `input:pad.a`
+  std::int64_t presses = 0;
+  std::int64_t unanswered = 0;
+  std::optional<PressPlace> first_unanswered;
+  std::map<std::string, std::int64_t> drops;  ///< by reason
+  std::vector<StageLatency> stages;           ///< in the order that they first came
+};
+
+/// Follows each press through the stages, as the frames stream by.
+class StageFollower {
+ public:
+  /// In a run with a game, only the game answers a press: an action that it ignores is no answer.
+  StageFollower(bool has_game, int phase) : has_game_(has_game), phase_(phase) {}
+
+  void add(const TraceFrame& frame);
+
+  /// In the order of each control's first press.
+  [[nodiscard]] std::vector<PressLatency> result() const;
+
+ private:
+  struct Press {
+    Occurrence at;
+    bool dropped = false;
+  };
+
+  /// An event, as far as it bears on one control.
+  struct Stage {
+    std::map<EventId, StageDelay> caused;  ///< by press
+    std::size_t uncaused_kept = 0;
+    bool followed_press =
+        false;  ///< it came with no cause when this control's was the latest press
+  };
+
+  struct Control {
+    std::string name;
+    std::vector<Press> presses{};
+    std::map<std::string, std::int64_t> drops{};
+  };
+
+  struct Event {
+    std::string name;
+    std::map<std::size_t, Stage> by_control{};
+    UncausedAnswers uncaused{};
+    std::size_t uncaused_count = 0;
+  };
+
+  void add_press(const TraceEvent& event);
+  void add_effect(const IndexedEvent& event, Micros frame_time);
+  void add_uncaused(const TraceEvent& event, Micros frame_time);
+  Event& event_named(const std::string& name);
+  [[nodiscard]] StageLatency stage_of(std::size_t control, const Event& event) const;
+  [[nodiscard]] PressLatency result_of(std::size_t control) const;
+
+  bool has_game_;
+  int phase_;
+  CauseIndex causes_;
+  std::vector<Control> controls_;
+  std::map<EventId, std::pair<std::size_t, std::size_t>> presses_;  ///< its control, and its place
+  std::vector<Event> events_;                                       ///< as they first came
+  std::map<std::string, std::size_t> event_places_;
+};
+
+/// The median, the 95th percentile (both by nearest rank) and the worst.
+template <typename Amount>
+struct Spread {
+  Amount median{};
+  Amount p95{};
+  Amount worst{};
+};
+
+struct DelaySummary {
+  Spread<Micros> time;
+  Spread<std::int64_t> frames;
+  std::int64_t frames_added = 0;  ///< the median, since the stage's own cause
+};
+
+/// `delays` is not empty.
+DelaySummary summarise(const std::vector<StageDelay>& delays);
+
+struct Histogram {
+  Micros width{};  ///< of each bar; the first starts at 0
+  std::vector<std::int64_t> counts;
+
+  [[nodiscard]] std::int64_t bar_of(Micros delay) const {
+    return std::max(delay, Micros{0}) / width;
+  }
+};
+
+/// At most a dozen bars, which reach `longest`.
+Histogram make_histogram(const std::vector<StageDelay>& delays, Micros longest);
+
+/// The presses of every phase of one rate, pooled.
+struct RateLatency {
+  Rate rate;
+  int phases = 1;
+  std::vector<PressLatency> controls;
+  Pace pace{};         ///< of the last phase
+  std::string quit{};  ///< if the game did so with presses still to come
+
+  /// The rate, and the one that the game really ran at if that is another.
+  [[nodiscard]] std::string label() const {
+    return pace.is_own() ? format_real_rate(pace) : format_rate(rate);
+  }
+};
+
+/// Replays at each rate and each of its phases.
+std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
+                                         const ReportProgress& progress = ignore_progress);
+
+}  // namespace retap

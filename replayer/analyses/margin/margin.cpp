@@ -1,0 +1,242 @@
+#include "analyses/margin/margin.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "analyses/trials/test_edits.hpp"
+#include "analyses/trials/trials.hpp"
+#include "base/wording.hpp"
+#include "script/format_script.hpp"
+#include "trace/format.hpp"
+
+namespace retap {
+namespace {
+
+constexpr Micros kResolution{100};
+constexpr Micros kFirstStride{1'000};
+/// For the game's own windows of time. What depends on the frames is found by their edges.
+constexpr Micros kLongestStride{8'000};
+
+/// Moves that are tried together, which share the cost of starting a worker.
+constexpr std::ptrdiff_t kBatch = 16;
+
+/// When one run's frames come, counted from the press.
+struct Frames {
+  Phase phase;
+  std::vector<Micros> times;
+};
+
+/// Moves one press one way, at one rate.
+class EdgeSearch {
+ public:
+  EdgeSearch(const ScriptTest& test, std::size_t press, int direction, RunChoice runs,
+             Trials& trials)
+      : test_(test),
+        press_(press),
+        direction_(direction),
+        runs_(std::move(runs)),
+        trials_(trials) {}
+
+  /// Finds the nearest move that fails, of the strides and of those that take the press or its
+  /// release into another frame. Then halves the way there from the stride before it.
+  Leeway within(Micros reach, const std::vector<Frames>& runs) {
+    std::vector<Micros> strides;
+    for (Micros amount{}; amount < reach; strides.push_back(amount)) {
+      amount = std::min(amount + std::clamp(amount, kFirstStride, kLongestStride), reach);
+    }
+    Micros bad = first_failing(strides, runs_);
+    for (const auto& [phase, times] : runs) {
+      RunChoice own = runs_;
+      if (std::ranges::none_of(test_.expectations, compares_runs)) own.phases = {phase};
+      bad = std::min(bad, first_failing(frame_edges(times, std::min(bad, reach)), own));
+    }
+    if (bad == kNever) return {std::max(reach, Micros{0}), false};
+
+    const auto beyond = std::ranges::lower_bound(strides, bad);
+    Micros good = beyond == strides.begin() ? Micros{0} : beyond[-1];
+    while (bad - good > kResolution) {
+      const Micros middle =
+          good + std::max<Micros::rep>((bad - good) / kResolution / 2, 1) * kResolution;
+      (first_failing({middle}, runs_) == kNever ? good : bad) = middle;
+    }
+    return {good, true};
+  }
+
+ private:
+  [[nodiscard]] std::vector<Micros> frame_edges(const std::vector<Micros>& frames,
+                                                Micros below) const {
+    std::set<Micros> amounts;
+    for (const Micros frame : frames) {
+      for (const Micros edge : {frame, frame - input_of(test_.lines[press_])->duration}) {
+        // A frame sees the input of its own instant.
+        const Micros least = direction_ > 0 ? edge + Micros{1} : -edge;
+        const Micros amount = (least + kResolution - Micros{1}) / kResolution * kResolution;
+        if (least > Micros{0} && amount < below) amounts.insert(amount);
+      }
+    }
+    return {amounts.begin(), amounts.end()};
+  }
+
+  /// `kNever` if the test passes with each of these moves.
+  Micros first_failing(const std::vector<Micros>& amounts, const RunChoice& runs) {
+    for (std::ptrdiff_t start = 0; start < std::ssize(amounts); start += kBatch) {
+      std::vector<ScriptTest> moved(std::min(kBatch, std::ssize(amounts) - start), test_);
+      for (std::size_t index = 0; index < moved.size(); ++index) {
+        shift_line(moved[index].lines, press_, direction_ * amounts[start + index]);
+        cover_watched_times(moved[index], trials_);
+      }
+      const std::vector<bool> passed = trials_.pass(std::move(moved), runs);
+      const auto failed = std::ranges::find(passed, false);
+      if (failed != passed.end()) return amounts[start + (failed - passed.begin())];
+    }
+    return kNever;
+  }
+
+  const ScriptTest& test_;
+  std::size_t press_;
+  int direction_;
+  RunChoice runs_;
+  Trials& trials_;
+};
+
+/// The runs that judge this rate. Empty if no expectation is about it.
+std::optional<RunChoice> runs_judging(const ScriptTest& test, const Rate& rate) {
+  const TestSettings& settings = test.settings;
+  std::optional<RunChoice> choice;
+  for (const Expectation& expectation : test.expectations) {
+    if (!among_rates(settings, expectation.on, rate)) continue;
+    if (!choice) choice = RunChoice{{rate}};
+    if (!compares_runs(expectation)) continue;
+    const auto other = std::ranges::find_if(settings.rates, [&](const Rate& listed) {
+      return listed != rate && among_rates(settings, expectation.on, listed);
+    });
+    if (other != settings.rates.end()) choice->rates.push_back(*other);
+  }
+  return choice;
+}
+
+PressMargin margin_of(const ScriptTest& test, std::size_t index, Micros limit, Trials& trials) {
+  const TimedLine& press = test.lines[index];
+  const Micros start = press.at.anchor.empty() ? first_moment(test.settings).offset : Micros{0};
+  const Micros room_before = press.at.offset - start;
+  const Micros room_after = test.settings.length.value_or(kNever) - press.at.offset;
+
+  PressMargin margin{press};
+  for (const Rate& rate : test.settings.rates) {
+    const std::optional<RunChoice> runs = runs_judging(test, rate);
+    if (!runs) continue;
+    std::vector<Frames> frames;
+    for (const RunCase& run : cases_of(test.settings)) {
+      if (run.rate == rate) frames.push_back({run.phase, trials.frame_times(test, run, press.at)});
+    }
+    const auto leeway = [&](int direction, Micros room) {
+      return EdgeSearch(test, index, direction, *runs, trials)
+          .within(std::min(limit, room), frames);
+    };
+    margin.rates.push_back({rate, leeway(-1, room_before), leeway(1, room_after)});
+  }
+  return margin;
+}
+
+TestMargins margins_of(const ScriptTest& written, const MarginOptions& options, Trials& trials) {
+  const std::string task = "moving the presses of " + quote(written.name);
+  options.progress(task, 0, 0);
+  Baseline baseline = baseline_of(written, trials);
+  TestMargins margins{&written, baseline.fails, {}, std::move(baseline.notes)};
+  if (!baseline.test) return margins;
+
+  std::vector<std::size_t> presses;
+  for (std::size_t index = 0; index < baseline.test->lines.size(); ++index) {
+    const TimedLine& line = baseline.test->lines[index];
+    if (is_press_line(line) && line.at.offset >= options.from && line.at.offset < options.to) {
+      presses.push_back(index);
+    }
+  }
+  if (presses.empty()) margins.notes.emplace_back("it has no press to move");
+  for (const std::size_t index : presses) {
+    options.progress(task, std::ssize(margins.presses), std::ssize(presses));
+    margins.presses.push_back(margin_of(*baseline.test, index, options.limit, trials));
+  }
+  return margins;
+}
+
+std::string press_words(const TimedLine& press) {
+  return fmt::format("at {} {}", format_moment(press.at), format_input_step(*input_of(press)));
+}
+
+std::string leeway_words(Leeway leeway, Moment edge, int direction) {
+  if (!leeway.is_edge) return format_time(leeway.amount) + " or more";
+  edge.offset += direction * leeway.amount;
+  return fmt::format("{} ({} {})", format_time(leeway.amount), direction < 0 ? "from" : "to",
+                     printable(format_moment(edge)));
+}
+
+Json press_json(const PressMargin& margin) {
+  Json rates = Json::array();
+  for (const auto& [rate, early, late] : margin.rates) {
+    rates.push_back({{"rate", format_rate(rate)},
+                     {"early_us", early.amount.count()},
+                     {"late_us", late.amount.count()},
+                     {"fails_earlier", early.is_edge},
+                     {"fails_later", late.is_edge}});
+  }
+  const TimedLine& press = margin.press;
+  return {{"line", press.source.place.line},
+          {"control", control_name(input_of(press)->control)},
+          {"t_us", press.at.offset.count()},
+          {"after", press.at.anchor.empty() ? Json() : Json(press.at.anchor)},
+          {"rates", std::move(rates)}};
+}
+
+}  // namespace
+
+std::vector<TestMargins> find_margins(std::span<const ScriptTest> tests,
+                                      const MarginOptions& options) {
+  if (options.limit < kResolution) throw Error("--limit must be at least 100us");
+  Trials trials(options.game);
+  std::vector<TestMargins> margins;
+  for (const ScriptTest& test : tests) margins.push_back(margins_of(test, options, trials));
+  if (std::ranges::all_of(
+          margins, [](const TestMargins& one) { return !one.fails && one.presses.empty(); })) {
+    throw Error(tests.front().source.place, "nothing to measure: " + margins.front().notes.back());
+  }
+  return margins;
+}
+
+std::string format_margins(std::span<const TestMargins> margins) {
+  std::string text;
+  for (const auto& [test, fails, presses, notes] : margins) {
+    text += fmt::format("{}{}: {}\n", text.empty() ? "" : "\n", place_words(test->source.place),
+                        quote(test->name));
+    std::vector<TableRow> rows{{"press", "rate", "may come early by", "may come late by"}};
+    for (const auto& [press, rates] : presses) {
+      for (const RateMargin& margin : rates) {
+        rows.push_back({&margin == rates.data() ? printable(press_words(press)) : "",
+                        format_rate(margin.rate), leeway_words(margin.early, press.at, -1),
+                        leeway_words(margin.late, press.at, 1)});
+      }
+    }
+    if (!presses.empty()) text += format_table(rows, "  ");
+    for (const std::string& note : notes) text += fmt::format("  {}\n", printable(note));
+  }
+  return text;
+}
+
+std::string format_margins_json(std::span<const TestMargins> margins) {
+  Json tests = Json::array();
+  for (const auto& [test, fails, presses, notes] : margins) {
+    Json list = Json::array();
+    for (const PressMargin& press : presses) list.push_back(press_json(press));
+    tests.push_back({{"name", test->name},
+                     {"file", test->source.place.file},
+                     {"line", test->source.place.line},
+                     {"fails", fails},
+                     {"presses", std::move(list)},
+                     {"notes", notes}});
+  }
+  return Json{{"tests", std::move(tests)}}.line();
+}
+
+}  // namespace retap

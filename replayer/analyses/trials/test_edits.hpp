@@ -1,0 +1,70 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "script/script.hpp"
+
+// A test's lines and times, as analyses edit them. Times that hang on a `wait` stay as they are.
+
+// An edited test on its way into a script.
+
+namespace retap {
+
+/// Null for a line of another kind.
+InputStep* input_of(TimedLine& line);
+const InputStep* input_of(const TimedLine& line);
+
+bool is_press_line(const TimedLine& line);
+bool is_wait(const TimedLine& line);
+bool is_play(const TimedLine& line);
+
+/// When a tap lets go or a move arrives. For other lines, their time.
+Micros end_of(const TimedLine& line);
+
+/// Turns each `press` and the `release` that follows it into one `tap`.
+void fold_taps(std::vector<TimedLine>& lines);
+
+/// Moves a line, and with it a `wait` that counts from it.
+void shift_line(std::vector<TimedLine>& lines, std::size_t index, Micros by);
+
+/// Puts the lines in time order, unless there is a `wait` among them.
+void sort_lines(std::vector<TimedLine>& lines);
+
+/// The times at which the test looks at the run, in order: those of its expectations and waits.
+std::vector<Micros> watched_times(const ScriptTest& test);
+
+/// Whether a line or an expectation counts from this wait.
+bool uses_anchor(const ScriptTest& test, const std::string& name);
+
+/// Whether an expectation names a frame or a step, which would not move with the times.
+bool counts_frames(const ScriptTest& test);
+
+/// The longest time between two frames at any of the rates; a guess for `recorded`.
+Micros longest_frame(const TestSettings& settings);
+
+/// The first half of an `each` or a `latency`, and how long it may wait for the second.
+struct AwaitedAnswer {
+  EventPattern event;
+  Delay limit;
+};
+
+/// Empty unless each such event is judged by itself, against an upper limit.
+std::optional<AwaitedAnswer> question_of(const Claim& claim);
+
+/// Takes a span out of the test's time. What follows it comes that much sooner, and what lay in it
+/// comes at `from`.
+void cut_time(ScriptTest& test, Micros from, Micros to);
+
+/// These leave out the input before a time, and from a time on. The rest keeps its times.
+void drop_before(ScriptTest& test, Micros time);
+void drop_from(ScriptTest& test, Micros time);
+
+/// Adds a `declare` for each name that the test looks for.
+void declare_names(ScriptTest& test);
+
+/// The test as `format_script` writes it, for a file at `path`, and as that reads.
+ScriptTest read_back(const ScriptTest& test, const std::string& path);
+
+}  // namespace retap

@@ -1,0 +1,203 @@
+#include "analyses/trials/trials.hpp"
+
+#include <algorithm>
+
+#include "analyses/trials/test_edits.hpp"
+#include "analyses/trials/unroll.hpp"
+#include "feeds/record_feed.hpp"
+#include "suite/worker.hpp"
+
+namespace retap {
+namespace {
+
+std::int64_t samples_of(const InputStep& step) {
+  const std::int64_t parts = std::max<int>(step.control.count, 1);
+  if (step.verb == InputVerb::tap) return 2 * parts;
+  return parts * std::max<std::int64_t>(
+                     std::chrono::ceil<std::chrono::milliseconds>(step.duration).count(), 1);
+}
+
+}  // namespace
+
+InputSize InputMeter::measure(const ScriptTest& test) {
+  if (test.settings.restore) return measure(without_restore(test));
+  InputSize size;
+  for (const TimedLine& line : test.lines) {
+    InputSize own{is_wait(line) ? 0 : 1};
+    if (const InputStep* step = input_of(line)) own = {samples_of(*step), step->duration};
+    if (const auto* take = std::get_if<PlayStep>(&line.step)) {
+      own = blame(line.source.place, [&] { return measure(*take); });
+    }
+    size = {size.samples + own.samples, std::max(size.end, line.at.offset + own.end)};
+  }
+  return size;
+}
+
+InputSize InputMeter::measure(const PlayStep& take) {
+  const std::tuple key(take.path, take.from, take.to.value_or(kNever));
+  if (const auto known = takes_.find(key); known != takes_.end()) return known->second;
+  RecordFeed feed({take.path, {take.map}, {}, take.from, take.to}, {.commands = true});
+  InputSize size;
+  for (; feed.peek() != nullptr; feed.pop()) ++size.samples;
+  size.end = feed.default_end() - kRunTail;
+  return takes_[key] = size;
+}
+
+Verdict Trials::run(const ScriptTest& test, const RunChoice& only) {
+  Verdict verdict = run_test_in_worker(test, {.game = game_, .only = only});
+  add_cost(test, verdict.runs);
+  return verdict;
+}
+
+Verdict Trials::run_written(const ScriptTest& test, const RunChoice& only) {
+  Verdict verdict = run(test, only);
+  if (verdict.status != TestStatus::invalid) return verdict;
+  throw Error(verdict.findings.front().source.place, verdict.findings.front().miss.actual);
+}
+
+Verdict Trials::run_edited(ScriptTest test, const RunChoice& only) {
+  declare_names(test);
+  return run(test, only);
+}
+
+std::vector<bool> Trials::pass(std::vector<ScriptTest> tests, const RunChoice& only) {
+  std::ranges::for_each(tests, declare_names);
+  std::vector<bool> passed;
+  run_tests_in_workers(tests, {.game = game_, .only = only}, 1,
+                       [&](std::size_t index, const Verdict& verdict) {
+                         add_cost(tests[index], verdict.runs);
+                         passed.push_back(verdict.status == TestStatus::passed);
+                       });
+  return passed;
+}
+
+std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCase& run,
+                                             const Gather& gather) {
+  const std::vector<std::size_t> chosen = chosen_runs(test.settings, only_run(run));
+  if (chosen.empty()) return std::nullopt;
+  Numbers numbers;
+  Waits waits(test);
+  const FrameObserver observer = [&](const TraceFrame& frame) {
+    waits.add(frame);
+    gather(frame, waits, numbers);
+  };
+  const Reply reply = run_in_worker({PlayTest{borrow(test), chosen.front()}, game_}, {observer});
+  if (!reply.failure.empty()) return std::nullopt;
+  add_cost(test, 1);
+  return numbers;
+}
+
+std::optional<std::int64_t> Trials::count(const ScriptTest& test, const RunCase& run,
+                                          const CountClaim& claim) {
+  const auto counts =
+      watch(test, run, [&](const TraceFrame& frame, const Waits& waits, Numbers& count) {
+        count.resize(1);
+        count[0] += std::ranges::count_if(frame.events, [&](const TraceEvent& event) {
+          return claim.event.matches(event) && waits.holds(claim.period, event.time) &&
+                 (claim.reason.empty() || event.detail == claim.reason);
+        });
+      });
+  return counts && !counts->empty() ? std::optional(counts->front()) : std::nullopt;
+}
+
+std::vector<Micros> Trials::sync_times(const ScriptTest& test, const RunCase& run) {
+  bool was_loading = false;
+  const Numbers times = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& ends) {
+                          if (frame.loading && was_loading) ends.pop_back();
+                          if (frame.loading) ends.push_back(frame.time.count());
+                          was_loading = frame.loading;
+                        }).value_or(Numbers{});
+  return {times.begin(), times.end()};
+}
+
+std::vector<Micros> Trials::times_of(const ScriptTest& test, const RunCase& run,
+                                     const EventPattern& event) {
+  const Numbers times = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& seen) {
+                          for (const TraceEvent& traced : frame.events) {
+                            if (event.matches(traced)) seen.push_back(traced.time.count());
+                          }
+                        }).value_or(Numbers{});
+  return {times.begin(), times.end()};
+}
+
+std::vector<Micros> Trials::frame_times(const ScriptTest& test, const RunCase& run,
+                                        const Moment& origin) {
+  const std::optional<Micros> start = time_of(test, run, origin);
+  if (!start) return {};
+  const Numbers times = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& all) {
+                          all.push_back((frame.time - *start).count());
+                        }).value_or(Numbers{});
+  return {times.begin(), times.end()};
+}
+
+std::optional<Micros> Trials::time_of(const ScriptTest& test, const RunCase& run,
+                                      const Moment& moment) {
+  if (moment.anchor.empty()) return moment.offset;
+  const auto time = watch(test, run, [&](const TraceFrame&, const Waits& waits, Numbers& latest) {
+    if (waits.time_of(moment) != kNever) latest = {waits.time_of(moment).count()};
+  });
+  return time && !time->empty() ? std::optional(Micros{time->front()}) : std::nullopt;
+}
+
+std::int64_t Trials::state_before(const ScriptTest& test, const RunCase& run, Micros time) {
+  const auto state = watch(test, run, [&](const TraceFrame& frame, const Waits&, Numbers& last) {
+    for (const TraceEvent& event : frame.events) {
+      if (event.type.stage != EventStage::state || event.time >= time) continue;
+      last = {static_cast<std::int64_t>(std::hash<std::string>{}(event.name))};
+    }
+  });
+  return state && !state->empty() ? state->front() : 0;
+}
+
+void Trials::add_cost(const ScriptTest& test, std::size_t runs) {
+  if (runs == 0) return;
+  runs_ += static_cast<std::int64_t>(runs);
+  samples_played_ += static_cast<std::int64_t>(runs) * measure(test).samples;
+}
+
+RunChoice only_run(const RunCase& run) { return {{run.rate}, {run.phase}}; }
+
+Baseline baseline_of(const ScriptTest& test, Trials& trials) {
+  if (test.settings.xfail) return {.notes = {"left out: it is a known bug"}};
+  const Verdict verdict = trials.run_written(test);
+  if (verdict.status != TestStatus::passed) {
+    return {.fails = true,
+            .notes = {"it does not pass as it stands: " + finding_words(verdict.findings.front())}};
+  }
+  if (test.settings.restore && test.lines.empty()) {
+    return {.notes = {"left out: all of its input is the restored take's; play that with \"at T "
+                      "play TAKE from T\""},
+            .needs_its_take = true};
+  }
+  ScriptTest plain = test;
+  Baseline baseline{.notes = verdict.paces};
+  if (std::erase_if(plain.expectations, is_snapshot) != 0) {
+    baseline.notes.emplace_back("its snapshot is left out, since any other input changes it");
+  }
+  if (std::ranges::all_of(plain.expectations, &Expectation::required)) return baseline;
+
+  const auto adopt = [&](ScriptTest version) {
+    fold_taps(version.lines);
+    if (trials.run_edited(version).status != TestStatus::passed) return false;
+    baseline.test = std::move(version);
+    return true;
+  };
+  if (std::ranges::none_of(plain.lines, is_play)) {
+    if (!adopt(plain)) baseline.test = plain;
+  } else if (!unroll(plain, adopt, {.keeps_axes = true})) {
+    baseline.needs_its_take = true;
+    baseline.notes.emplace_back(
+        "left out: it needs more of its take than lines can hold, such as the rate \"recorded\"");
+  } else if (baseline.test->settings.rates != plain.settings.rates) {
+    baseline.notes.emplace_back("the rate \"recorded\" is left out");
+  }
+  return baseline;
+}
+
+void cover_watched_times(ScriptTest& test, Trials& trials) {
+  const std::vector<Micros> times = watched_times(test);
+  if (test.settings.length || times.empty() || std::ranges::any_of(test.lines, is_wait)) return;
+  if (times.back() > trials.measure(test).end + kRunTail) test.settings.length = times.back();
+}
+
+}  // namespace retap

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "analyses/outcomes/outcomes.hpp"
+#include "base/progress.hpp"
+#include "feeds/take_feed.hpp"
+#include "script/event_pattern.hpp"
+
+namespace retap {
+
+struct Question {
+  Replay replay;
+  EventPattern event;
+  Micros at{};
+  Micros within{500'000};  ///< how far from `at` to look
+};
+
+enum class MissKind : std::uint8_t { too_early, too_late, too_short, too_long };
+
+/// The least change to one press that brings the event.
+struct NearMiss {
+  MissKind kind = MissKind::too_early;
+  Micros by{};
+  TraceEvent press;
+  std::string rule{};  ///< what it missed: `the buffer`; empty if that is the game's own affair
+};
+
+struct Answer {
+  std::optional<TraceEvent> event{};  ///< if it came
+  /// The event's causes; or else the nearest press, and what came of it.
+  Story story{};
+  bool guessed =
+      false;  ///< the game gave no cause, but it does not come then without the story's press
+  std::optional<NearMiss> miss{};
+  std::vector<std::string> remarks{};
+};
+
+/// Throws `Error` for an unknown event or a time after the run, and `RunFailure`.
+Answer ask_why(Question question, const ReportProgress& progress);
+
+/// Gives the input that is played in place of the take's.
+using ChangeInput = std::function<std::shared_ptr<Feed>(std::unique_ptr<Feed>)>;
+
+/// Plays the question's replay, and keeps the events that could bear on it. `change` and `observer`
+/// may be empty. Throws as `run` does.
+Outcomes play_question(const Question& question, const ChangeInput& change,
+                       const FrameObserver& observer = {});
+
+/// The same for an input that the player did not give. If the game breaks, nothing came of it.
+Outcomes try_input(Question question, const ChangeInput& change);
+
+/// Safe for a terminal.
+std::string format_answer(const Question& question, const Answer& answer);
+std::string format_answer_json(const Question& question, const Answer& answer);
+
+}  // namespace retap

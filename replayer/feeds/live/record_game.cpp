@@ -1,0 +1,358 @@
+#include "feeds/live/record_game.hpp"
+
+#include <algorithm>
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "edit/header_join.hpp"
+#include "live/live_source.hpp"
+#include "model/record.hpp"
+#include "model/sample_codec.hpp"
+#include "retap/bindings_file.hpp"
+#include "retap/input.hpp"
+#include "run/device_pins.hpp"
+#include "run/feed.hpp"
+#include "run/run.hpp"
+#include "trace/frame_digest.hpp"
+
+namespace retap {
+namespace {
+
+/// The devices that retap reads and the samples that a game hands over, as one stream of records
+/// under one header. Its clock starts with the game's first frame.
+class LiveInput {
+ public:
+  explicit LiveInput(LiveSource& source);
+
+  [[nodiscard]] TakeHeader& header() { return header_; }
+  [[nodiscard]] Micros now() const { return origin_ ? source_->now() - *origin_ : Micros{0}; }
+  void start_clock() { origin_ = source_->now(); }
+
+  /// Each appends records that apply later than `delivered`, in order. `read_until` waits.
+  void read_until(Micros time, Micros delivered, std::vector<Record>& records);
+  void capture(const Sample& sample, Micros delivered, std::vector<Record>& records);
+
+ private:
+  void adopt_new_devices();
+  void append(Record record, Micros delivered, std::vector<Record>& records);
+
+  LiveSource* source_;
+  TakeHeader header_;
+  SampleEncoder encoder_;
+  HeaderJoin join_;
+  std::vector<Record> read_;
+  std::optional<Micros> origin_;
+  Micros last_{};
+};
+
+LiveInput::LiveInput(LiveSource& source) : source_(&source) {
+  header_.source = source.header().source;
+  header_.clock_resolution = source.header().clock_resolution;
+  adopt_new_devices();
+  // Declared now, these are there at time 0 in the play and in its replays alike.
+  for (const DeviceKind kind : {DeviceKind::key, DeviceKind::mouse}) {
+    encoder_.encode(header_, {.device = {kind, 1}, .kind = SampleKind::present});
+  }
+}
+
+void LiveInput::adopt_new_devices() { join_.update(source_->header(), header_, std::identity{}); }
+
+void LiveInput::read_until(Micros time, Micros delivered, std::vector<Record>& records) {
+  read_.clear();
+  source_->read_until(*origin_ + time, read_);
+  adopt_new_devices();
+  for (Record record : read_) {
+    record.time = std::max(record.time - *origin_, Micros{0});
+    append(join_.joined(record), delivered, records);
+  }
+}
+
+void LiveInput::capture(const Sample& sample, Micros delivered, std::vector<Record>& records) {
+  const bool of_device = sample.kind != SampleKind::blur && sample.kind != SampleKind::focus;
+  // A controller needs no focus, so retap may be reading the same one, and more finely.
+  const bool is_controller =
+      sample.device.kind == DeviceKind::pad || sample.device.kind == DeviceKind::joy;
+  if (of_device && is_controller && lists_device(source_->header(), sample.device)) return;
+
+  const auto add = [&](Sample added) {
+    added.time = std::max(now() - added.late, Micros{0});
+    added.late = Micros{0};
+    if (const auto record = encoder_.encode(header_, added)) append(*record, delivered, records);
+  };
+  if (of_device && !lists_device(header_, sample.device)) {
+    add({.device = sample.device, .kind = SampleKind::plug});
+    if (sample.kind == SampleKind::plug) return;
+  }
+  add(sample);
+}
+
+void LiveInput::append(Record record, Micros delivered, std::vector<Record>& records) {
+  last_ = std::max({last_, record.time, delivered + Micros{1}});
+  record.late = last_ - record.time;
+  record.time = last_;
+  records.push_back(record);
+}
+
+/// Puts a play's records in time order before they are written. Within a frame they come out of
+/// order: the devices are read ahead of the fixed steps that send commands.
+class PlayJournal {
+ public:
+  void add(const Record& record) { entries_.push_back({record, {}}); }
+  void add(RecordKind kind, Micros time, std::string text = {});
+
+  void write_until(Micros time, const TakeHeader& header, RecordSink& sink);
+
+ private:
+  struct Entry {
+    Record record;
+    std::string text;
+  };
+
+  std::vector<Entry> entries_;
+};
+
+void PlayJournal::add(RecordKind kind, Micros time, std::string text) {
+  entries_.push_back({{.time = time, .kind = kind}, std::move(text)});
+}
+
+void PlayJournal::write_until(Micros time, const TakeHeader& header, RecordSink& sink) {
+  std::ranges::stable_sort(entries_, {}, [](const Entry& entry) { return entry.record.time; });
+  std::vector<Record> due;
+  for (Entry& entry : entries_) {
+    if (entry.record.time > time) break;
+    entry.record.text = entry.text;
+    due.push_back(entry.record);
+  }
+  sink.write(header, due);
+  entries_.erase(entries_.begin(), entries_.begin() + std::ssize(due));
+}
+
+/// How soon to ask again when a game cannot save.
+constexpr Micros kCheckpointRetry{250'000};
+
+/// Finds the presses of the bookmark's button. A core does, so that a trigger or a sector presses
+/// where it would in a binding.
+class BookmarkButton final : private EventSink {
+ public:
+  explicit BookmarkButton(const ControlRef& button)
+      : device_(button.device),
+        core_(Bindings{.contexts = {{"default"}},
+                       .actions = {{"bookmark"}},
+                       .bindings = {{{"bookmark"}, Direct{button}}}}) {}
+
+  void hear(const Sample& sample) {
+    // The game's focus makes no difference.
+    const bool merges = devices_merge(device_.kind) && device_.number == 1;
+    const bool is_focus = sample.kind == SampleKind::blur || sample.kind == SampleKind::focus;
+    if (!is_focus && (merges ? sample.device.kind == device_.kind : sample.device == device_)) {
+      core_.feed({&sample, 1}, *this);
+    }
+  }
+
+  std::vector<Micros> take_presses() {
+    core_.run_to(core_.now(), *this);
+    return std::exchange(presses_, {});
+  }
+
+ private:
+  void on_event(const InputEvent& event) override {
+    if (event.kind == EventKind::start) presses_.push_back(event.time);
+  }
+
+  DeviceId device_;
+  Input core_;
+  std::vector<Micros> presses_;
+};
+
+class PlayRecorder;
+thread_local PlayRecorder* recorder_of_thread = nullptr;
+
+class PlayRecorder final : public LiveFeed {
+ public:
+  PlayRecorder(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
+               const OpenSink& open_sink)
+      : game_(spec.game.kind),
+        options_(options),
+        source_(&source),
+        open_sink_(&open_sink),
+        input_(source),
+        pace_(spec.rate, spec.phase, nullptr) {
+    input_.header().play = PlayInfo{.game = options.game_name,
+                                    .settings = spec.setup.settings,
+                                    .seed = spec.setup.seed,
+                                    .date = spec.setup.date};
+    if (options.bookmark_button) bookmark_button_.emplace(*options.bookmark_button);
+    recorder_of_thread = this;
+  }
+  PlayRecorder(const PlayRecorder&) = delete;
+  PlayRecorder& operator=(const PlayRecorder&) = delete;
+  ~PlayRecorder() override { recorder_of_thread = nullptr; }
+
+  void on_game(const GameInfo& game) override { input_.header().play->build = game.build; }
+
+  void on_start(const Bindings& bindings) override {
+    if (!bindings.bindings.empty()) input_.header().play->bindings = format_bindings(bindings);
+    pins_ = DevicePins(bindings.pins);
+    sink_ = (*open_sink_)(input_.header());
+    decoder_.start(input_.header(), samples_);
+    queue_samples();
+  }
+
+  const Cue* peek() override { return cues_.empty() ? nullptr : &cues_.front(); }
+  void pop() override { cues_.pop_front(); }
+  bool waiting() override { return !stopped_; }
+  Micros default_end() override { return last_frame_.value_or(Micros{0}); }
+
+  std::optional<Micros> next_frame_mark() override {
+    if (!last_frame_) input_.start_clock();
+    // A game that falls behind gets one long frame, as it would without retap.
+    const Micros time =
+        last_frame_
+            ? std::max(next_frame_time(pace_, *game_, last_mark_, *last_frame_), input_.now())
+            : Micros{0};
+    last_mark_ = time;
+    read_until(time);
+    journal_.add(RecordKind::frame, time);
+    return time;
+  }
+
+  void wait_until(Micros time) override {
+    if (time > read_) read_until(time);
+    delivered_ = time;
+  }
+
+  void capture(const Sample& sample) override {
+    input_.capture(sample, delivered_, records_);
+    queue_records();
+  }
+
+  void on_bookmark(std::string_view note, Micros time) override {
+    journal_.add(RecordKind::bookmark, time, std::string(note));
+  }
+
+  void on_command(const Command& command, Micros time) override {
+    journal_.add(RecordKind::command, time, format_command(command));
+  }
+
+  bool on_output(const Output& output, std::optional<DeviceId> device, Micros time) override {
+    journal_.add(RecordKind::output, time, format_output(output));
+    return device && source_->send(pins_.recorded(*device), output);
+  }
+
+  void on_sync(std::string_view name, Micros time) override {
+    journal_.add(RecordKind::sync, time, std::string(name));
+  }
+
+  [[nodiscard]] bool wants_checkpoint(Micros time) const override {
+    return time >= next_checkpoint_;
+  }
+
+  void on_checkpoint(const std::optional<Checkpoint>& checkpoint, Micros time) override {
+    next_checkpoint_ = time + (checkpoint ? options_.checkpoint_every : kCheckpointRetry);
+    checkpoint_ = checkpoint;
+  }
+
+  void on_frame(const TraceFrame& frame) override {
+    // A take may come to begin at any checkpoint, and must know every value there.
+    if (std::optional<std::string> digest = digest_.add(frame, checkpoint_.has_value())) {
+      journal_.add(RecordKind::frame_values, frame.time, std::move(*digest));
+    }
+    if (const auto saved = std::exchange(checkpoint_, std::nullopt)) {
+      journal_.add(RecordKind::checkpoint, frame.time, format_checkpoint(*saved, frame.time));
+    }
+    journal_.write_until(frame.time, input_.header(), *sink_);
+    last_frame_ = frame.time;
+    stopped_ = source_->stopped() || frame.time >= options_.duration.value_or(kNever);
+    if (stopped_) cues_.clear();
+  }
+
+  /// Keeps all that the game was given, in a frame that it did not live to end too.
+  void finish() {
+    if (!sink_) return;
+    const Micros end = std::max({delivered_, read_, Micros{0}});
+    journal_.write_until(end, input_.header(), *sink_);
+    sink_->finish(input_.header(), end);
+  }
+
+ private:
+  void read_until(Micros time) {
+    input_.read_until(time, delivered_, records_);
+    read_ = time;
+    queue_records();
+  }
+
+  void queue_records() {
+    for (const Record& record : records_) {
+      journal_.add(record);
+      decoder_.decode(input_.header(), record, samples_);
+      queue_samples();
+    }
+    records_.clear();
+    if (!bookmark_button_) return;
+    for (const Micros time : bookmark_button_->take_presses()) on_bookmark("", time);
+  }
+
+  void queue_samples() {
+    for (Sample& sample : samples_) {
+      sample.device = pins_.pinned(input_.header(), sample.device);
+      if (bookmark_button_) bookmark_button_->hear(sample);
+      cues_.push_back({sample});
+    }
+    samples_.clear();
+  }
+
+  const GameKind* game_;
+  PlayOptions options_;
+  LiveSource* source_;
+  const OpenSink* open_sink_;
+  std::unique_ptr<RecordSink> sink_;
+  LiveInput input_;
+  Schedule pace_;
+  SampleDecoder decoder_;
+  DevicePins pins_;
+  std::optional<BookmarkButton> bookmark_button_;
+  PlayJournal journal_;
+  FrameDigest digest_;
+
+  std::vector<Record> records_;
+  std::vector<Sample> samples_;
+  std::deque<Cue> cues_;
+  std::optional<Checkpoint> checkpoint_;
+  std::optional<Micros> last_frame_;
+  Micros last_mark_{};
+  Micros read_{-1};
+  Micros delivered_{-1};
+  Micros next_checkpoint_{};
+  bool stopped_ = false;
+};
+
+}  // namespace
+
+RunSummary record_game(const RunSpec& spec, Game& game, const PlayOptions& options,
+                       LiveSource& source, const OpenSink& open_sink,
+                       const FrameObserver& observer) {
+  if (spec.rate.kind == RateKind::recorded || spec.rate.sampler) {
+    throw Error("a live game needs a plain rate to aim at, such as 60hz");
+  }
+  PlayRecorder recorder(spec, options, source, open_sink);
+  RunSummary summary;
+  try {
+    summary = run_live(spec, game, recorder, observer);
+  } catch (...) {
+    recorder.finish();  // the take of a crash is the one most worth having
+    throw;
+  }
+  recorder.finish();
+  return summary;
+}
+
+void finish_take_after_crash() {
+  if (recorder_of_thread != nullptr) recorder_of_thread->finish();
+}
+
+}  // namespace retap

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "games/kinds.hpp"
+
+namespace retap {
+
+/// One of an ELF file's structs. What lies past the end of `image` reads as zeros.
+template <typename Struct>
+Struct elf_struct_at(std::string_view image, std::size_t offset) {
+  Struct found{};
+  if (offset < image.size()) image.copy(reinterpret_cast<char*>(&found), sizeof found, offset);
+  return found;
+}
+
+/// The file that the game's command starts. Empty if there is no such program.
+std::string find_program(const GameSpec& spec);
+
+/// Throws `Error` if the game's file shows that retap's library cannot be loaded into it. Returns
+/// whether the file mentions SDL2; a launcher or an interpreter may still load it without.
+bool check_program(const GameSpec& spec);
+
+}  // namespace retap

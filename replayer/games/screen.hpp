@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "base/process/descriptor.hpp"
+#include "games/kinds.hpp"
+#include "integrations/preload/link/environment.hpp"
+#include "retap/game.hpp"
+#include "trace/event.hpp"
+
+namespace retap {
+
+struct PixelSize {
+  int width = 0;
+  int height = 0;
+};
+
+/// From the top left corner.
+struct PixelRectangle {
+  int x = 0;
+  int y = 0;
+  PixelSize size;
+};
+
+struct Picture {
+  PixelSize size;
+  std::span<const std::uint32_t> pixels;  ///< opaque ARGB, in rows from the top
+};
+
+/// Sixteen hexadecimal digits, of the part of `area` that lies within the picture.
+std::string hash_picture(const Picture& picture, PixelRectangle area);
+
+/// Throws `Error`.
+void save_png(const Picture& picture, const std::string& path);
+
+using preload::kMaxPictureSide;
+
+struct ScreenSettings {
+  PixelSize display{1280, 800};
+  /// By the name of the value that holds its hash.
+  std::map<std::string, PixelRectangle> areas{
+      {kScreenHash, {0, 0, {kMaxPictureSide, kMaxPictureSide}}}};
+};
+
+/// Reads `screen.size WIDTHxHEIGHT` and `screen.NAME X,Y,WIDTH,HEIGHT`, and leaves the other
+/// settings to the game. Throws `Error`.
+ScreenSettings read_screen_settings(const Settings& settings);
+
+/// Receives an SDL game's pictures, reports their hashes, and saves those that are wanted.
+class Screen {
+ public:
+  /// Throws `Error` for a bad setting.
+  Screen(const Settings& settings, const GameOptions& options);
+
+  /// Where the game leaves each picture.
+  [[nodiscard]] std::string picture_path() const { return file_.path(); }
+  [[nodiscard]] PixelSize display() const { return settings_.display; }
+  [[nodiscard]] std::vector<std::string> value_names() const;
+  [[nodiscard]] bool has_picture() const { return largest_.width > 0; }
+
+  /// The game has left a picture of this size.
+  void show(PixelSize size, const Frame& frame, Session& session);
+
+  /// Throws `Error` for a named rectangle that lay outside every picture, so that its hash says
+  /// nothing.
+  void refuse_empty_areas() const;
+
+  /// Saves the pictures up to here, if the run has come to a failure since the last one.
+  void save_if_failed();
+
+  /// Returns their folder among the artifacts, if there is one and there are pictures.
+  std::optional<std::string> save_last_pictures();
+
+ private:
+  struct Kept {
+    std::int64_t frame = 0;
+    PixelSize size;
+    std::vector<std::uint32_t> pixels;
+  };
+
+  void keep(const Picture& picture, std::int64_t frame);
+
+  ScreenSettings settings_;
+  std::string all_folder_;
+  std::string failure_folder_;
+  std::function<std::size_t()> count_failures_;
+  /// In which the game leaves each picture.
+  SharedMemory file_{preload::kPictureFileSize, "make room for pictures"};
+  PixelSize largest_;
+  std::deque<Kept> recent_;  ///< only if there is a `failure_folder_`
+  std::size_t failures_ = 0;
+  int still_to_save_ = 0;  ///< after a failure
+};
+
+}  // namespace retap

@@ -1,0 +1,223 @@
+#include "games/sdl_game.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <filesystem>
+#include <map>
+#include <string>
+
+#include "base/json.hpp"
+#include "base/quoting.hpp"
+#include "games/preload_library.hpp"
+#include "games/process_game.hpp"
+#include "games/program_check.hpp"
+#include "games/screen.hpp"
+#include "integrations/preload/link/environment.hpp"
+#include "retap/error.hpp"
+#include "retap/game.hpp"
+#include "run/run.hpp"
+#include "trace/event.hpp"
+
+namespace retap {
+namespace {
+
+bool has_sound() {
+  return std::filesystem::exists("/dev/snd") || std::getenv("PULSE_SERVER") != nullptr;
+}
+
+/// The variables that load retap's library into a game, and make SDL the same on every machine.
+/// Throws `Error` if the library is missing.
+std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
+                                                   const std::string& picture_path) {
+  const std::filesystem::path library = find_preload_library();
+  std::map<std::string, std::string> variables{
+      {"SDL_DYNAMIC_API", library},
+      {preload::kSeedVariable, std::to_string(setup.seed)},
+      {preload::kDateVariable, std::to_string(setup.date)},
+      {preload::kPictureVariable, picture_path},
+      // The same pixels, with a display or without.
+      {"SDL_RENDER_DRIVER", "software"},
+      {"SDL_RENDER_VSYNC", "0"},
+      {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
+      {"LIBGL_ALWAYS_SOFTWARE", "1"},
+      {"MESA_SHADER_CACHE_DISABLE", "true"},
+      // A replay draws through EGL, and a play through GLX can give other pixels.
+      {"SDL_VIDEO_X11_FORCE_EGL", "1"},
+      // The game's pads are virtual, and so is its focus.
+      {"SDL_JOYSTICK_HIDAPI", "0"},
+      {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1"},
+      {"SDL_NO_SIGNAL_HANDLERS", "1"},
+      // The same text.
+      {"TZ", "UTC"},
+      {"LC_ALL", "C.UTF-8"},
+      {"LANG", "C.UTF-8"},
+      {"LANGUAGE", ""},
+      {"PYTHONUNBUFFERED", "1"}};
+  variables.merge(preloading(library));
+  if (!setup.live)
+    variables.insert({{"SDL_VIDEODRIVER", "offscreen"}, {"SDL_AUDIODRIVER", "dummy"}});
+  // A game whose OpenAL fails to open takes another course than in a replay, where it opens.
+  if (!setup.live || !has_sound()) variables["ALSOFT_DRIVERS"] = "null";
+  return variables;
+}
+
+/// Whether the user's environment names a display, or a video driver of SDL's.
+bool has_display() {
+  return std::getenv("DISPLAY") != nullptr || std::getenv("WAYLAND_DISPLAY") != nullptr ||
+         std::getenv("SDL_VIDEODRIVER") != nullptr;
+}
+
+/// For the first call to SDL, and then for the first picture: by the wall clock and by the game's.
+/// A time-out that the user gives replaces the one, and can extend the other.
+constexpr Micros kTimeToStart = std::chrono::seconds{8};
+
+class SdlHooks final : public ProcessHooks {
+ public:
+  SdlHooks(const GameSpec& spec, const GameSetup& setup, const GameOptions& options, Screen& screen)
+      : program_(spec.words.at(0)),
+        environment_(sdl_environment(setup, screen.picture_path())),
+        screen_(&screen),
+        options_(options) {
+    if (!options.timeout) time_to_start_ = kTimeToStart;
+  }
+
+  [[nodiscard]] std::map<std::string, std::string> environment() const override {
+    return environment_;
+  }
+
+  [[nodiscard]] std::optional<Micros> hello_limit() const override { return time_to_start_; }
+
+  [[nodiscard]] std::string no_hello_advice() const override {
+    return "it never called SDL2. It may not be an SDL2 program, or be started by a script that "
+           "clears the environment or runs a setgid file. If it is only slow, raise --timeout; "
+           "any other program can use `game run`";
+  }
+
+  [[nodiscard]] std::optional<Micros> frame_limit() const override {
+    return screen_->has_picture() ? std::nullopt : time_to_start_;
+  }
+
+  /// A game that was asleep at the end goes on until it shows that it is not frozen.
+  [[nodiscard]] bool may_linger() const override { return false; }
+
+  void on_hang() override { require_picture("before it timed out"); }
+
+  void on_hello(const GameMessage& hello) override { home_ = hello.text("home", ""); }
+
+  void on_send(Json& message) override {
+    if (message.at("kind").is("setup")) {
+      message["display"] = Json::array({screen_->display().width, screen_->display().height});
+      message["frozen_after_us"] = at_least(kDefaultTimeout).count();
+    } else if (message.at("kind").is("frame")) {
+      frame_ = {std::llround(*message.at("frame").number()),
+                Micros{std::llround(*message.at("t_us").number())}};
+      const Micros limit = at_least(kTimeToStart);
+      if (frame_.time > limit) require_picture("in " + format_time(limit));
+    } else if (message.at("kind").is("stop")) {
+      require_picture("in the whole run");
+    }
+  }
+
+  bool on_message(const GameMessage& message, RunSession& session) override {
+    if (message.kind() == "picture") {
+      const auto side = [&](const char* key) { return static_cast<int>(message.integer(key, 0)); };
+      screen_->show({side("width"), side("height")}, frame_, session);
+      session.count_picture();
+      return true;
+    }
+    closed_ = message.kind() == "closed";
+    return closed_;
+  }
+
+  void on_printed(std::string_view line, Session& session) override {
+    // The home folder has another name on each run.
+    std::string text(line);
+    for (std::size_t at = 0; !home_.empty() && (at = text.find(home_, at)) != std::string::npos;) {
+      text.replace(at++, home_.size(), "~");
+    }
+    if (!text.empty()) session.event("print:" + text);
+  }
+
+  bool on_exit(ProcessEnd status, Session& session) override {
+    if (status.is_clean()) require_picture("before it exited");
+    if (status.is_by_signal() || !screen_->has_picture()) return false;
+    if (!closed_) session.value(kExitStatus, status.code);
+    return true;
+  }
+
+ private:
+  [[nodiscard]] Micros at_least(Micros limit) const {
+    return std::max(limit, options_.timeout.value_or(limit));
+  }
+
+  void require_picture(const std::string& when) const {
+    if (screen_->has_picture()) return;
+    throw Error({program_},
+                fmt::format("it never presented a frame {}. A frame ends at SDL_RenderPresent, "
+                            "SDL_UpdateWindowSurface or SDL_GL_SwapWindow. If it is only slow to "
+                            "start, raise --timeout; a game that draws in another way, or not at "
+                            "all, can use `game run`",
+                            when));
+  }
+
+  std::string program_;
+  std::map<std::string, std::string> environment_;
+  Screen* screen_;
+  GameOptions options_;
+  std::optional<Micros> time_to_start_;
+  std::string home_;
+  Frame frame_;
+  bool closed_ = false;  ///< by the player, so that the game had no say in its exit
+};
+
+class SdlGame final : public Game {
+ public:
+  SdlGame(const GameSpec& spec, const GameSetup& setup, const GameOptions& options)
+      : screen_(setup.settings, options),
+        process_(start_process_game(spec, setup, options,
+                                    std::make_unique<SdlHooks>(spec, setup, options, screen_))) {}
+
+  [[nodiscard]] GameInfo describe() const override {
+    GameInfo info{.names = screen_.value_names()};
+    info.names.emplace_back(kExitStatus);
+    info.names.emplace_back("screen:change");
+    return info;
+  }
+
+  void run(Session& session) override {
+    try {
+      process_->run(session);
+      screen_.save_if_failed();
+      screen_.refuse_empty_areas();
+    } catch (const RunFailure& failure) {
+      const std::optional<std::string> folder = screen_.save_last_pictures();
+      if (!folder) throw;
+      throw RunFailure(
+          fmt::format("{}\n  its last pictures: {}", failure.what(), printable(*folder)));
+    }
+  }
+
+ private:
+  Screen screen_;
+  std::unique_ptr<Game> process_;
+};
+
+}  // namespace
+
+std::unique_ptr<Game> start_sdl_game(const GameSpec& spec, const GameSetup& setup,
+                                     const GameOptions& options) {
+  const bool mentions_sdl = check_program(spec);
+  if (setup.live && !has_display()) {
+    fmt::print(stderr, "retap: DISPLAY is not set, so the game may get no window, keys or mouse\n");
+  }
+  try {
+    return std::make_unique<SdlGame>(spec, setup, options);
+  } catch (const RunFailure& failure) {
+    if (mentions_sdl) throw;
+    throw Error({spec.words.at(0)}, failure.what());  // the wrong program, not a broken game
+  }
+}
+
+}  // namespace retap

@@ -1,0 +1,386 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "script/checks/check.hpp"
+#include "script/checks/run_history.hpp"
+#include "script/format_script.hpp"
+#include "trace/bindings_in_trace.hpp"
+#include "trace/format.hpp"
+
+namespace retap {
+namespace {
+
+struct Reading {
+  std::optional<Value> value{};  ///< empty if it has not been reported
+  std::int64_t frame = 0;
+  Micros time{};
+  std::optional<std::int64_t> step{};
+
+  [[nodiscard]] Focus focus() const { return {.frame = frame, .time = time, .step = step}; }
+};
+
+/// Follows one value, or its slope, through a run.
+class Gauge {
+ public:
+  Gauge(const Measure& measure, const RunView& run);
+
+  /// The frames from the first that it reads.
+  [[nodiscard]] Needs needs() const;
+
+  /// Returns whether its reading is still to come.
+  bool add(const TraceFrame& frame);
+
+  /// At the end of the latest frame.
+  [[nodiscard]] const Reading& now() const { return now_; }
+
+  /// After the run, for a measure of one reading: at a time, a step or the end, or the total.
+  const Reading& finish();
+  /// Why `finish` gave no reading; empty if it gave one.
+  [[nodiscard]] std::string why_no_result() const;
+
+ private:
+  [[nodiscard]] const Reading& result() const { return taken_ ? *taken_ : now_; }
+  void catch_up();
+  void follow(const TraceFrame& frame);
+  void take_reading(const TraceFrame& frame);
+
+  const Measure& measure_;
+  const Waits& waits_;
+  const RunHistory& history_;
+  const std::optional<Value>* earlier_ = nullptr;  ///< in `history_`, until it has caught up
+  std::optional<Value> value_;
+  std::optional<Micros> last_time_;
+  Reading now_;
+  std::optional<Reading> taken_;
+};
+
+/// Text, such as a game's `nan`, spoils a sum or a slope rather than being passed over.
+template <typename Operation>
+Value calculate(const Value& earlier, const Value& later, const Operation& operation) {
+  if (!std::holds_alternative<double>(later)) return later;
+  if (!std::holds_alternative<double>(earlier)) return earlier;
+  return operation(std::get<double>(earlier), std::get<double>(later));
+}
+
+Gauge::Gauge(const Measure& measure, const RunView& run)
+    : measure_(measure), waits_(*run.waits), history_(*run.history) {
+  if (is_axis_of(*run.bindings, measure.name)) value_ = 0.0;
+  if (needs().frames_from != Moment{}) earlier_ = &run.history->value(measure.name);
+}
+
+Needs Gauge::needs() const {
+  if (measure_.scope == Scope::at_step) return {.frames_from_step = measure_.step};
+  if (measure_.scope == Scope::at_time) return {.frames_from = measure_.time};
+  return {.frames_from = measure_.period.from.value_or(Moment{})};
+}
+
+void Gauge::catch_up() {
+  const std::optional<Value>* earlier = std::exchange(earlier_, nullptr);
+  if (earlier == nullptr || !history_.last_frame()) return;
+  if (*earlier) value_ = *earlier;
+  const auto [index, time, step] = *history_.last_frame();
+  now_ = {measure_.slope ? std::nullopt : value_, index, time, step};
+  last_time_ = time;
+}
+
+bool Gauge::add(const TraceFrame& frame) {
+  catch_up();
+  follow(frame);
+  take_reading(frame);
+  return !taken_ || measure_.scope == Scope::total;
+}
+
+const Reading& Gauge::finish() {
+  catch_up();
+  return result();
+}
+
+void Gauge::follow(const TraceFrame& frame) {
+  const bool reads_step = measure_.scope == Scope::at_step && !measure_.slope;
+  const std::optional<Value> before = measure_.slope ? value_ : std::nullopt;
+  for (const TraceValue& change : frame.values) {
+    if (reads_step && !taken_ && change.step > measure_.step) {
+      taken_ = Reading{value_, frame.index, frame.time, measure_.step};
+    }
+    if (change.name == measure_.name) value_ = change.value;
+  }
+  if (!measure_.slope) {
+    now_.value = value_;
+  } else if (before && last_time_ && frame.time > *last_time_) {
+    const double seconds = std::chrono::duration<double>(frame.time - *last_time_).count();
+    now_.value =
+        calculate(*before, *value_, [&](double from, double to) { return (to - from) / seconds; });
+  }
+  now_.frame = frame.index;
+  now_.step = frame.last_step;
+  last_time_ = now_.time = frame.time;
+}
+
+void Gauge::take_reading(const TraceFrame& frame) {
+  if (measure_.scope == Scope::total) {
+    if (!now_.value) return;
+    const Value sum = calculate(taken_ ? *taken_->value : Value{0.0}, *now_.value, std::plus{});
+    taken_ = Reading{sum, frame.index, frame.time};
+  } else if (!taken_ && measure_.scope == Scope::at_step && frame.last_step >= measure_.step) {
+    taken_ = Reading{now_.value, frame.index, frame.time, measure_.step};
+  } else if (!taken_ && measure_.scope == Scope::at_time &&
+             frame.time >= waits_.time_of(measure_.time) && (now_.value || !measure_.slope)) {
+    taken_ = now_;
+  }
+}
+
+std::string Gauge::why_no_result() const {
+  if (measure_.scope == Scope::at_step && !taken_) {
+    return now_.step ? fmt::format("the run ended after step {}", *now_.step)
+                     : "the game ran no fixed step";
+  }
+  if (result().value) return {};
+  return (value_ && measure_.slope ? "no two frames to take a slope from, " : "not yet reported ") +
+         when_words(result().time, result().frame);
+}
+
+/// Below, at or above 0. Empty where one is text and the other a number.
+std::optional<int> compare_values(const Value& one, const Value& other, double tolerance) {
+  if (one.index() != other.index()) return std::nullopt;
+  if (const auto* text = std::get_if<std::string>(&one)) {
+    return text->compare(std::get<std::string>(other));
+  }
+  const double left = std::get<double>(one);
+  const double right = std::get<double>(other);
+  // In binary, 0.51 is a hair more than 0.01 away from 0.5.
+  const double rounding = tolerance > 0 ? std::max(std::abs(left), std::abs(right)) * 1e-15 : 0;
+  if (std::abs(left - right) <= tolerance + rounding) return 0;
+  return left < right ? -1 : 1;
+}
+
+/// `move.x`, or `the slope of move.x`.
+std::string measure_words(const Measure& measure) {
+  return (measure.slope ? "the slope of " : "") + quote_if_needed(measure.name);
+}
+
+/// `0.5 at 133.333ms (frame 4)`
+std::string reading_words(const Reading& reading, Scope scope) {
+  const std::string value = value_words(*reading.value);
+  if (scope == Scope::total) return value + " in total";
+  return fmt::format("{} {}{}", value, when_words(reading.time, reading.frame),
+                     reading.step ? fmt::format(", step {}", *reading.step) : "");
+}
+
+bool value_meets(const ValueClaim& claim, const Value& value) {
+  const std::optional<int> order = compare_values(value, claim.value, claim.measure.tolerance);
+  return order && satisfies(claim.relation, *order);
+}
+
+std::string expected_value(const ValueClaim& claim) {
+  const bool shows_tolerance =
+      std::holds_alternative<double>(claim.value) &&
+      (claim.relation <= Relation::unequal || claim.measure.tolerance != kDefaultTolerance);
+  return fmt::format("{} to be {}{}{}{}", measure_words(claim.measure),
+                     relation_words(claim.relation), value_words(claim.value),
+                     shows_tolerance ? fmt::format(" +- {}", claim.measure.tolerance) : "",
+                     format_scope(claim.measure));
+}
+
+Miss value_miss(const ValueClaim& claim, const Reading& reading, const char* preface = "") {
+  std::string actual = preface + reading_words(reading, claim.measure.scope);
+  if (reading.value->index() != claim.value.index()) {
+    actual += std::holds_alternative<double>(claim.value) ? ", which is text, not a number"
+                                                          : ", which is a number, not text";
+  }
+  const bool is_strict = claim.relation == Relation::less || claim.relation == Relation::greater;
+  if (is_strict && *reading.value != claim.value &&
+      compare_values(*reading.value, claim.value, claim.measure.tolerance) == 0) {
+    actual += fmt::format(", which is equal to it within {}", claim.measure.tolerance);
+  }
+  return {expected_value(claim), actual, reading.focus()};
+}
+
+/// At a time, a step or the end, or in total.
+class OneReadingCheck final : public Check {
+ public:
+  explicit OneReadingCheck(const ValueClaim& claim) : claim_(claim) {}
+
+  Needs begin(const RunView& run) override { return gauge_.emplace(claim_.measure, run).needs(); }
+  bool add_frame(const TraceFrame& frame) override { return gauge_->add(frame); }
+
+  std::optional<Miss> end() override {
+    const Reading& reading = gauge_->finish();
+    if (const std::string why = gauge_->why_no_result(); !why.empty()) {
+      return Miss{expected_value(claim_), why, reading.focus()};
+    }
+    if (value_meets(claim_, *reading.value)) return std::nullopt;
+    return value_miss(claim_, reading);
+  }
+
+ private:
+  const ValueClaim& claim_;
+  std::optional<Gauge> gauge_;
+};
+
+/// `always` and `eventually`, which see each frame and each fixed step within it.
+class EveryReadingCheck final : public Check {
+ public:
+  explicit EveryReadingCheck(const ValueClaim& claim) : claim_(claim) {}
+
+  Needs begin(const RunView& run) override {
+    run_ = {run.waits};
+    return gauge_.emplace(claim_.measure, run).needs();
+  }
+
+  bool add_frame(const TraceFrame& frame) override {
+    gauge_->add(frame);
+    const Period& period = claim_.measure.period;
+    if (!run_.waits->holds(period, frame.time)) return false;
+    // The steps of a period's first frame may lie before its start.
+    const bool sees_steps = !claim_.measure.slope && (run_.had_frame || !period.from);
+    run_.had_frame = true;
+    for (const TraceValue& change : frame.values) {
+      if (sees_steps && change.step && change.name == claim_.measure.name) {
+        judge({change.value, frame.index, frame.time, change.step});
+      }
+    }
+    if (gauge_->now().value) judge(gauge_->now());
+    return always() ? !run_.telling : !run_.ever_met;
+  }
+
+  std::optional<Miss> end() override {
+    if (!run_.ever_met && !run_.telling) {
+      const Micros from = run_.waits->time_of(claim_.measure.period.from.value_or(Moment{}));
+      return Miss{expected_value(claim_),
+                  run_.had_frame ? "not reported" : "no frame falls in that period",
+                  {.time = from}};
+    }
+    if (always()) {
+      return run_.telling ? std::optional(value_miss(claim_, *run_.telling)) : std::nullopt;
+    }
+    if (run_.ever_met) return std::nullopt;
+    return value_miss(claim_, *run_.telling, "never; the nearest is ");
+  }
+
+ private:
+  struct Run {
+    const Waits* waits = nullptr;
+    bool had_frame = false;
+    bool ever_met = false;
+    std::optional<Reading> telling{};  ///< `always`: the first miss. `eventually`: the nearest.
+  };
+
+  [[nodiscard]] bool always() const { return claim_.measure.scope == Scope::always; }
+
+  [[nodiscard]] double distance(const Reading& reading) const {
+    const double* actual = std::get_if<double>(&*reading.value);
+    const double* wanted = std::get_if<double>(&claim_.value);
+    return actual != nullptr && wanted != nullptr ? std::abs(*actual - *wanted) : HUGE_VAL;
+  }
+
+  void judge(const Reading& reading) {
+    if (value_meets(claim_, *reading.value)) {
+      run_.ever_met = true;
+    } else if (!run_.telling || (!always() && distance(reading) < distance(*run_.telling))) {
+      run_.telling = reading;
+    }
+  }
+
+  const ValueClaim& claim_;
+  std::optional<Gauge> gauge_;
+  Run run_;
+};
+
+/// It holds if no two runs are further apart than the tolerance. Those that stray from the median
+/// are blamed.
+class SameValueCheck final : public Check {
+ public:
+  explicit SameValueCheck(const SameValueClaim& claim) : measure_(claim.measure) {}
+
+  Needs begin(const RunView& run) override {
+    gauge_.emplace(measure_, run);
+    current_ = {run.index, run.run};
+    return gauge_->needs();
+  }
+
+  bool add_frame(const TraceFrame& frame) override { return gauge_->add(frame); }
+
+  std::optional<Miss> end() override {
+    current_.reading = gauge_->finish();
+    if (const std::string why = gauge_->why_no_result(); !why.empty()) {
+      return Miss{measure_words(measure_) + format_scope(measure_) + ", to compare between runs",
+                  why, current_.reading.focus()};
+    }
+    results_.push_back(current_);
+    return std::nullopt;
+  }
+
+  std::optional<Disagreement> conclude(bool /*whole*/) override {
+    if (results_.empty()) return std::nullopt;
+    std::vector<Result> sorted = results_;
+    std::ranges::stable_sort(sorted, std::less{},
+                             [](const Result& result) { return result.value(); });
+    if (agree(sorted.front(), sorted.back())) return std::nullopt;
+    Disagreement disagreement = strays_from(sorted[sorted.size() / 2]);
+    if (disagreement.runs.empty()) disagreement = strays_from(sorted.front());
+    if (sorted.size() > 2 && std::holds_alternative<double>(sorted.back().value())) {
+      disagreement.miss.actual += fmt::format("\nlowest {}; highest {}", with_case(sorted.front()),
+                                              with_case(sorted.back()));
+    }
+    return disagreement;
+  }
+
+ private:
+  struct Result {
+    std::size_t index = 0;
+    RunCase run{};
+    Reading reading{};
+
+    [[nodiscard]] const Value& value() const { return *reading.value; }
+  };
+
+  [[nodiscard]] bool agree(const Result& one, const Result& other) const {
+    return compare_values(one.value(), other.value(), measure_.tolerance) == 0;
+  }
+
+  static std::string with_case(const Result& result) {
+    return value_words(result.value()) + " at " + format_case(result.run);
+  }
+
+  [[nodiscard]] Miss difference(const Result& norm, const Result& odd) const {
+    const bool is_number = std::holds_alternative<double>(norm.value());
+    return {fmt::format("{}{} to be as at {}: {}{}", measure_words(measure_),
+                        format_scope(measure_), format_case(norm.run), value_words(norm.value()),
+                        is_number ? fmt::format(" +- {}", measure_.tolerance) : ""),
+            reading_words(odd.reading, measure_.scope), odd.reading.focus()};
+  }
+
+  [[nodiscard]] Disagreement strays_from(const Result& norm) const {
+    Disagreement disagreement{.reference = norm.index};
+    for (const Result& result : results_) {
+      if (agree(norm, result)) continue;
+      if (disagreement.runs.empty()) disagreement.miss = difference(norm, result);
+      disagreement.runs.push_back(result.index);
+    }
+    return disagreement;
+  }
+
+  const Measure& measure_;
+  std::optional<Gauge> gauge_;
+  Result current_;
+  std::vector<Result> results_;
+};
+
+}  // namespace
+
+std::unique_ptr<Check> check_of(const ValueClaim& claim) {
+  if (claim.measure.scope >= Scope::always) return std::make_unique<EveryReadingCheck>(claim);
+  return std::make_unique<OneReadingCheck>(claim);
+}
+
+std::unique_ptr<Check> check_of(const SameValueClaim& claim) {
+  return std::make_unique<SameValueCheck>(claim);
+}
+
+}  // namespace retap

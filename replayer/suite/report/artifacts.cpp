@@ -1,0 +1,199 @@
+#include "suite/report/artifacts.hpp"
+
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <set>
+
+#include "base/command_files.hpp"
+#include "base/output_file.hpp"
+#include "script/checks/snapshot.hpp"
+#include "script/parse_script.hpp"
+#include "suite/report/sharing.hpp"
+#include "suite/test_player.hpp"
+
+namespace retap {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// None if there is no such folder.
+std::vector<fs::path> entries_of(const fs::path& folder) {
+  std::error_code missing;
+  return {fs::directory_iterator(folder.empty() ? "." : folder, missing), {}};
+}
+
+/// Whether the name is `before`, a number and `after`.
+bool is_numbered(std::string_view name, std::string_view before, std::string_view after) {
+  if (!name.starts_with(before) || !name.ends_with(after)) return false;
+  name = name.substr(before.size(), name.size() - before.size() - after.size());
+  return !name.empty() && name.find_first_not_of("0123456789") == std::string_view::npos;
+}
+
+bool is_run_folder(const fs::path& path) {
+  return is_numbered(path.extension().string(), ".phase-", "");
+}
+
+void remove_result(const fs::path& file) {
+  check_output(file, FileRole::artifact);
+  std::error_code failure;
+  if (!is_regular_file(file, failure) && !is_symlink(file, failure)) return;
+  fs::remove(file, failure);
+  if (failure) throw Error({file}, "cannot remove this earlier result: " + failure.message());
+}
+
+bool remove_if_empty(const fs::path& folder) {
+  std::error_code not_empty;
+  return is_directory(symlink_status(folder, not_empty)) && fs::remove(folder, not_empty);
+}
+
+void check_folder(const std::string& folder) {
+  std::error_code missing;
+  if (use_of(folder) == FileUse::output) {
+    throw Error({folder}, "this command would write both a file and a folder of this name");
+  }
+  if (fs::exists(folder, missing) && !fs::is_directory(folder, missing)) {
+    throw Error({folder}, "this is a file, not a folder");
+  }
+}
+
+void clear_test_artifacts(const fs::path& of_test, const fs::path& folder) {
+  remove_result(of_test / "report.txt");
+  for (const fs::path& run : entries_of(of_test)) {
+    if (!is_run_folder(run) || !is_directory(run)) continue;
+    clear_run_artifacts(run);
+    remove_if_empty(run);
+  }
+  for (fs::path empty = of_test; empty.string().size() > folder.string().size();
+       empty = empty.parent_path()) {
+    if (!remove_if_empty(empty)) break;
+  }
+}
+
+/// The script that a failure's report starts with, as in `FAIL  a.retap:3  jumps`, if it is one
+/// that leaves its results here. Empty for a file of the user's.
+std::string script_of_report(const fs::path& report, const std::string& folder) {
+  std::string line;
+  std::ifstream file(report);
+  std::getline(file >> line >> std::ws, line);
+  for (std::size_t colon = line.find(':'); colon != std::string::npos;
+       colon = line.find(':', colon + 1)) {
+    std::string script = line.substr(0, colon);
+    const fs::path of_a_test = artifacts_of({.name = "a", .source = {{script}}}, folder);
+    if (of_a_test.parent_path() == report.parent_path().parent_path()) return script;
+  }
+  return {};
+}
+
+/// Where the tests that scripts have now would leave results, in whichever shard.
+class CurrentResults {
+ public:
+  explicit CurrentResults(std::string folder) : folder_(std::move(folder)) {}
+
+  bool has(const std::string& script, const fs::path& result) {
+    if (read_.insert(script).second) read(script);
+    return unreadable_.contains(script) || places_.contains(result);
+  }
+
+ private:
+  void read(const std::string& script) {
+    std::error_code missing;
+    if (!fs::exists(script, missing)) return;
+    try {
+      for (const ScriptTest& test : load_script(script).tests) {
+        places_.insert(artifacts_of(test, folder_));
+        if (has_snapshot(test)) places_.insert(snapshot_path(test) + ".new");
+      }
+    } catch (const Error&) {
+      unreadable_.insert(script);  // which whoever runs it will hear of
+    }
+  }
+
+  std::string folder_;
+  std::set<std::string> read_;
+  std::set<std::string> unreadable_;
+  std::set<fs::path> places_;
+};
+
+void clear_artifacts_of_former_tests(const std::string& path, const std::string& folder,
+                                     CurrentResults& current) {
+  // Where the results of the script at this path go, or of the scripts in the folder there.
+  std::error_code missing;
+  const std::string script = fs::is_directory(path, missing) ? path + "/a.retap" : path;
+  fs::path top = artifacts_of({.name = "a", .source = {{script}}}, folder);
+  top = script == path ? top.parent_path() : top.parent_path().parent_path();
+
+  std::vector<fs::path> stale;
+  for (fs::recursive_directory_iterator entry(top, missing); entry != end(entry);
+       entry.increment(missing)) {
+    if (entry->path().filename() != "report.txt" || !entry->is_regular_file(missing)) continue;
+    const fs::path of_test = entry->path().parent_path();
+    const std::string source = script_of_report(entry->path(), folder);
+    if (!source.empty() && !current.has(source, of_test)) stale.push_back(of_test);
+  }
+  for (const fs::path& of_test : stale) clear_test_artifacts(of_test, folder);
+}
+
+void clear_snapshots_of_former_tests(std::span<const ScriptTest> tests, CurrentResults& current) {
+  std::map<fs::path, std::map<fs::path, std::string>> scripts;  // by folder, then by stem
+  for (const ScriptTest& test : tests) {
+    const fs::path script = test.source.place.file;
+    scripts[script.parent_path()][script.stem()] = script;
+  }
+  for (const auto& [folder, by_stem] : scripts) {
+    for (const fs::path& entry : entries_of(folder)) {
+      if (!entry.string().ends_with(".snap.new")) continue;
+      const auto script = by_stem.find(entry.stem().stem().stem());
+      const fs::path file = folder / entry.filename();
+      if (script != by_stem.end() && !current.has(script->second, file)) remove_result(file);
+    }
+  }
+}
+
+}  // namespace
+
+void save_failure_report(TestResult& result, const std::string& folder, const Rerun& rerun) {
+  if (folder.empty() || is_fine(result.verdict.status)) return;
+  result.verdict.artifacts = artifacts_of(*result.test, folder);
+  make_folder(result.verdict.artifacts);
+  write_report(result.verdict.artifacts + "/report.txt",
+               format_result(result, shareable_rerun(rerun)));
+}
+
+void clear_pictures(const std::string& folder) {
+  if (folder.empty()) return;
+  check_folder(folder);
+  std::vector<fs::path> pictures = entries_of(folder);
+  std::erase_if(pictures, [](const fs::path& file) {
+    const std::string name = file.filename();
+    return name.size() < std::size("frame-000000.png") - 1 || !is_numbered(name, "frame-", ".png");
+  });
+  for (const fs::path& picture : pictures) check_output(picture, FileRole::artifact);
+  for (const fs::path& picture : pictures) remove_result(picture);
+}
+
+void clear_run_artifacts(const std::string& folder) {
+  if (folder.empty()) return;
+  check_folder(folder);
+  remove_result(folder + "/game-output.txt");
+  if (is_run_folder(folder)) remove_result(folder + "/trace.jsonl");
+  if (entries_of(folder + "/pictures").empty()) return;
+  clear_pictures(folder + "/pictures");
+  remove_if_empty(folder + "/pictures");
+}
+
+void clear_test_results(std::span<const ScriptTest> tests, const std::vector<std::string>& paths,
+                        const std::string& folder) {
+  CurrentResults current(folder);
+  if (!folder.empty()) {
+    check_folder(folder);
+    for (const ScriptTest& test : tests) clear_test_artifacts(artifacts_of(test, folder), folder);
+    for (const std::string& path : paths) clear_artifacts_of_former_tests(path, folder, current);
+  }
+  for (const ScriptTest& test : tests) {
+    if (has_snapshot(test)) remove_result(snapshot_path(test) + ".new");
+  }
+  clear_snapshots_of_former_tests(tests, current);
+}
+
+}  // namespace retap

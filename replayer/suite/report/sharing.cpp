@@ -1,0 +1,68 @@
+#include "suite/report/sharing.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <filesystem>
+
+#include "games/kinds.hpp"
+
+namespace retap {
+namespace {
+
+GameSpec without_private_words(GameSpec game) {
+  if (game.words.empty()) return game;
+  game.words[0] = shareable_path(game.words[0]);
+  if (game.words.size() > 1) game.words = {game.words[0], "..."};
+  return game;
+}
+
+std::string current_folder() {
+  std::error_code deleted;
+  return std::filesystem::current_path(deleted);
+}
+
+void replace_folder(std::string& text, const char* folder, const char* mark) {
+  if (folder == nullptr || std::string_view(folder).size() < 2) return;
+  const std::string start = std::filesystem::path(folder) / "";
+  for (std::size_t at = text.find(start); at != std::string::npos; at = text.find(start, at + 1)) {
+    const bool is_inside_a_path =
+        at > 0 &&
+        (std::isalnum(static_cast<unsigned char>(text[at - 1])) != 0 || text[at - 1] == '.');
+    if (!is_inside_a_path) text.replace(at, start.size() - 1, mark);
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> shareable_flags(std::vector<std::string> flags) {
+  const auto dashes = std::ranges::find(flags, "--");
+  const auto game = std::ranges::find(flags.begin(), dashes, "--game");
+  if (game != dashes) game[1] = format_game_flag(without_private_words(parse_game_flag(game[1])));
+  if (dashes == flags.end()) return flags;
+  const GameSpec command = without_private_words({.words = {dashes + 1, flags.end()}});
+  flags.erase(dashes + 1, flags.end());
+  flags.insert(flags.end(), command.words.begin(), command.words.end());
+  return flags;
+}
+
+Rerun shareable_rerun(Rerun rerun) {
+  rerun.command[0] = shareable_path(rerun.command[0]);
+  rerun.flags = shareable_flags(std::move(rerun.flags));
+  return rerun;
+}
+
+std::string shareable_path(const std::string& path) {
+  if (!path.starts_with('/')) return path;
+  const std::filesystem::path whole = std::filesystem::path(path).lexically_normal();
+  const std::string folder = current_folder();
+  return whole.string().starts_with(folder + '/') ? '.' + whole.string().substr(folder.size())
+                                                  : whole.filename().string();
+}
+
+std::string without_own_folders(std::string text) {
+  replace_folder(text, current_folder().c_str(), ".");
+  replace_folder(text, std::getenv("HOME"), "~");
+  return text;
+}
+
+}  // namespace retap

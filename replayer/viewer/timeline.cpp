@@ -1,0 +1,186 @@
+#include "viewer/timeline.hpp"
+
+#include <cstddef>
+#include <deque>
+#include <string>
+#include <utility>
+
+#include "base/json.hpp"
+#include "retap/time.hpp"
+#include "suite/worker.hpp"
+#include "viewer/curves.hpp"
+
+namespace retap {
+namespace {
+
+/// Of a stream of items that have a `time`, keeps an unbroken stretch around one moment.
+template <typename Item>
+class Stretch {
+ public:
+  Stretch(std::size_t limit, Micros centre) : limit_(limit), centre_(centre) {}
+
+  void add(Item item) {
+    if (to_ != kNever) return;
+    if (items_.size() == limit_) {
+      if (items_[limit_ / 2].time >= centre_) {
+        to_ = item.time;
+        return;
+      }
+      items_.pop_front();
+      from_ = items_.front().time;
+    }
+    items_.push_back(std::move(item));
+  }
+
+  [[nodiscard]] const std::deque<Item>& items() const { return items_; }
+  /// Nothing between these was left out.
+  [[nodiscard]] Micros from() const { return from_; }
+  [[nodiscard]] Micros to() const { return to_; }
+
+ private:
+  std::size_t limit_;
+  Micros centre_;
+  Micros from_{};
+  Micros to_ = kNever;
+  std::deque<Item> items_;
+};
+
+/// Gathers what the page draws of one run, as it streams by, in bounded memory.
+class Timeline {
+ public:
+  /// `interest` must outlive this.
+  explicit Timeline(const Interest& interest);
+
+  void add(const TraceFrame& frame);
+  void add(const Sample& sample) { raw_.add(sample); }
+  /// Tells which values are the sticks' filtered forms.
+  void use(const Bindings& bindings) { bindings_ = bindings; }
+
+  [[nodiscard]] std::string finish_trace();
+  [[nodiscard]] std::string finish_raw();
+
+ private:
+  struct FrameEnd {
+    Micros time;
+    std::int64_t index;
+  };
+
+  struct Text {
+    Micros time;
+    std::string name;
+    std::string text;
+  };
+
+  [[nodiscard]] Json events_json() const;
+  [[nodiscard]] Json texts_json() const;
+
+  Stretch<FrameEnd> frames_;
+  Stretch<TraceEvent> events_;
+  Stretch<Text> texts_;
+  Curves values_;
+  RawAxes raw_;
+  Bindings bindings_;
+  Micros end_{};
+};
+
+constexpr std::size_t kMostFrames = 300'000;
+constexpr std::size_t kMostEvents = 100'000;
+constexpr std::size_t kMostTexts = 10'000;
+constexpr std::size_t kLongestName = 200;
+
+Micros centre_of(const Interest& interest) {
+  return interest.times.empty() ? Micros{0} : interest.times.front();
+}
+
+template <typename Item>
+Json stretch_json(const Stretch<Item>& stretch) {
+  return {{"from", stretch.from().count()},
+          {"to", stretch.to().count()},
+          {"times", time_differences(stretch.items())}};
+}
+
+std::int64_t number_of(EventId id) { return static_cast<std::int64_t>(id); }
+
+Timeline::Timeline(const Interest& interest)
+    : frames_(kMostFrames, centre_of(interest)),
+      events_(kMostEvents, centre_of(interest)),
+      texts_(kMostTexts, centre_of(interest)),
+      values_(interest),
+      raw_(interest) {}
+
+void Timeline::add(const TraceFrame& frame) {
+  end_ = frame.time;
+  frames_.add({frame.time, frame.index});
+  for (TraceEvent event : frame.events) {
+    for (std::string* text : {&event.stage, &event.name, &event.detail}) {
+      *text = shortened(*text, kLongestName);
+    }
+    events_.add(std::move(event));
+  }
+  for (const TraceValue& value : frame.values) {
+    if (const auto* text = std::get_if<std::string>(&value.value)) {
+      texts_.add({frame.time, shortened(value.name, kLongestName), shortened(*text, kLongestName)});
+    } else {
+      values_.add(value.name, frame.time, std::get<double>(value.value));
+    }
+  }
+}
+
+Json Timeline::events_json() const {
+  using Kind = std::array<std::string_view, 3>;
+  std::map<Kind, std::size_t> places;
+  std::vector<Kind> kinds;
+  std::vector<std::size_t> kind_of;
+  std::vector<std::int64_t> ids_since_cause;
+  for (const TraceEvent& event : events_.items()) {
+    const auto [place, is_new] =
+        places.try_emplace({event.stage, event.name, event.detail}, kinds.size());
+    if (is_new) kinds.push_back(place->first);
+    kind_of.push_back(place->second);
+    ids_since_cause.push_back(
+        event.cause == EventId::none ? 0 : number_of(event.id) - number_of(event.cause));
+  }
+  Json json = stretch_json(events_);
+  json["kinds"] = kinds;
+  json["kindOf"] = kind_of;
+  json["idsSinceCause"] = ids_since_cause;
+  json["ids"] = differences(events_.items(), [](const auto& event) { return number_of(event.id); });
+  json["frames"] = differences(events_.items(), [](const auto& event) { return event.frame; });
+  return json;
+}
+
+Json Timeline::texts_json() const {
+  Json changes = Json::array();
+  for (const Text& text : texts_.items()) changes.push_back(Json::array({text.name, text.text}));
+  Json json = stretch_json(texts_);
+  json["changes"] = std::move(changes);
+  return json;
+}
+
+std::string Timeline::finish_trace() {
+  Json frames = stretch_json(frames_);
+  frames["first"] = frames_.items().empty() ? 0 : frames_.items().front().index;
+  return pack({{"end", end_.count()},
+               {"frames", std::move(frames)},
+               {"events", events_json()},
+               {"texts", texts_json()},
+               {"values", values_.finish()},
+               {"pairs", raw_.pairs(bindings_, values_)}});
+}
+
+std::string Timeline::finish_raw() { return pack(raw_.finish()); }
+
+}  // namespace
+
+PackedRun play_and_pack(Request request, const Interest& interest) {
+  Timeline timeline(interest);
+  request.is_for_page = true;
+  request.game.artifacts.clear();
+  const Reply reply =
+      run_in_worker(request, {[&](const TraceFrame& frame) { timeline.add(frame); },
+                              [&](const Sample& sample) { timeline.add(sample); },
+                              [&](const Bindings& bindings) { timeline.use(bindings); }});
+  return {timeline.finish_trace(), timeline.finish_raw(), reply.failure};
+}
+
+}  // namespace retap
