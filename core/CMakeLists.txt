@@ -1,18 +1,7 @@
 # The core links nothing but the standard library.
+# A folder includes only from those before it.
 retap_library(core
-  bindings
-  controls
-  support
-  filters
-
-  layout
-  devices
-  engine
-  player
-  gestures
-  actions
-
-  game)
+  support filters bindings layout devices contexts gestures actions player engine game)
 target_include_directories(retap_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 retap_sees(retap_core core)
 # Some integer roots and quotients are taken in floating point, which must round as IEEE 754 says.

@@ -3,7 +3,6 @@
 #include <array>
 #include <vector>
 
-#include "devices/calm.hpp"
 #include "devices/devices.hpp"
 #include "gestures/buttons.hpp"
 

@@ -1,7 +1,12 @@
 #include "engine/engine.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
+
+#include "retap/error.hpp"
+#include "retap/input.hpp"
+#include "support/names.hpp"
 
 namespace retap {
 namespace {
@@ -18,7 +23,16 @@ std::shared_ptr<const Layout> checked_layout(const Bindings& bindings) {
   return std::make_shared<const Layout>(bindings);
 }
 
+constexpr int kLowBatteryPercent = 20;
+
+/// The player, if there is such a one and it has such an action.
+const Player* with_action(const Player* player, ActionId action) {
+  return player != nullptr && index_of(action) < player->layout().rules.size() ? player : nullptr;
+}
+
 }  // namespace
+
+// ---- Time and commands ----
 
 Input::Engine::Engine(const Bindings& bindings)
     : seats_(kMaxPlayers, Seat{Player(checked_layout(bindings))}), held_(kMostSamplesHeld) {
@@ -104,5 +118,193 @@ int Input::Engine::addressee(const Command& command) const {
   const int owner = devices_[device].player;
   return std::max(1, owner != 0 ? owner : devices_.choose_player(device, true, rig()));
 }
+
+// ---- Devices that come, go and change players; and focus ----
+
+/// Bindings that name `joy2` describe one rig, such as a wheel and its pedals, which is player 1's.
+DeviceSet Input::Engine::rig() const {
+  const DeviceSet numbered = seats_.front().player.layout().numbered_joys;
+  return numbered == 0 ? DeviceSet{} : static_cast<DeviceSet>(numbered | 1U);
+}
+
+std::optional<DeviceId> Input::Engine::device(DeviceKind kind, int player) const {
+  if (find_player(player) == nullptr || index_of(kind) >= kDeviceKinds) return std::nullopt;
+  const DeviceSet owned = seats_[player - 1].devices[index_of(kind)];
+  if (owned == 0) return std::nullopt;
+  return DeviceId{kind, static_cast<std::uint8_t>(std::countr_zero(owned) + 1)};
+}
+
+bool Input::Engine::admit(DeviceId id, EventSink& sink) {
+  if (devices_[id].presence == DeviceState::Presence::unplugged) return false;
+  connect(id, devices_[id].presence == DeviceState::Presence::unknown, sink);
+  return true;
+}
+
+/// A device that found no free slot tries again with each sample.
+void Input::Engine::connect(DeviceId id, bool from_the_start, EventSink& sink) {
+  DeviceState& device = devices_[id];
+  if (device.presence == DeviceState::Presence::present && device.player != 0) return;
+  const int player = devices_.choose_player(id, from_the_start, rig());
+  device.presence = DeviceState::Presence::present;
+  seat(id, player, sink);
+}
+
+void Input::Engine::seat(DeviceId id, int player, EventSink& sink) {
+  devices_[id].player = player;
+  if (player == 0) return;
+  use_player(player, sink);
+  set_device(seats_[player - 1].devices[index_of(id.kind)], id, true);
+  visit(player, sink, [](Player& owner, const Turn& turn) { owner.catch_up(turn); });
+}
+
+void Input::Engine::unseat(DeviceId id, EventId cause, EventSink& sink) {
+  const int player = devices_[id].player;
+  if (player == 0) return;
+  set_device(seats_[player - 1].devices[index_of(id.kind)], id, false);
+  visit(player, sink, [&](Player& owner, const Turn& turn) { owner.lose_device(id, cause, turn); });
+}
+
+EventId Input::Engine::announce(EventKind kind, DeviceId id, EventSink& sink) {
+  const Instant moment{now_, std::max(devices_[id].player, 1), last_id_, sink};
+  return moment.emit({.time = now_, .kind = kind, .control = {.device = id}});
+}
+
+void Input::Engine::apply_device_change(const Sample& sample, EventSink& sink) {
+  const DeviceId id = sample.device;
+  DeviceState& device = devices_[id];
+  if (sample.kind == SampleKind::plug || sample.kind == SampleKind::present) {
+    connect(id, sample.kind == SampleKind::present, sink);
+    if (sample.kind == SampleKind::plug) announce(EventKind::plug, id, sink);
+    return;
+  }
+  if (!is_there(id, sink)) return;
+
+  if (sample.kind == SampleKind::battery && sample.raw >= 0) {
+    const bool was_low = std::exchange(device.battery_low, sample.raw <= kLowBatteryPercent);
+    if (device.battery_low && !was_low) announce(EventKind::battery_low, id, sink);
+  } else if (sample.kind == SampleKind::unplug) {
+    devices_.rest(id);
+    device.presence = DeviceState::Presence::unplugged;
+    device.battery_low = false;
+    unseat(id, announce(EventKind::unplug, id, sink), sink);
+  } else if (sample.kind == SampleKind::gap) {
+    devices_.rest(id);
+    unseat(id, announce(EventKind::gap, id, sink), sink);
+    seat(id, device.player, sink);
+  }
+}
+
+void Input::Engine::set_focus(bool focused, EventSink& sink) {
+  if (std::exchange(focused_, focused) == focused) return;
+  devices_.let_go_of_all();
+  visit_all(sink, [](Player& player, const Turn& turn) {
+    turn.focused ? player.regain_focus(turn) : player.lose_focus(turn);
+  });
+}
+
+CommandResult Input::Engine::assign(const Command& command, EventSink& sink) {
+  const std::optional<DeviceId> id = parse_device(command.name);
+  if (!id) {
+    const std::vector<std::string> devices{"pad", "pad2", "joy", "joy2", "key", "mouse", "pointer"};
+    return {"unknown device " + in_quotes(command.name) + did_you_mean(command.name, devices)};
+  }
+  use_player(command.player, sink);
+  DeviceState& device = devices_[*id];
+  device.assigned = true;
+  if (device.presence == DeviceState::Presence::present && device.player != command.player) {
+    unseat(*id, EventId::none, sink);
+    seat(*id, command.player, sink);
+  }
+  device.player = command.player;
+  return {};
+}
+
+// ---- The public class ----
+
+Input::Input(const Bindings& bindings) : engine_(std::make_unique<Engine>(bindings)) {}
+Input::Input(const Input& other) : engine_(std::make_unique<Engine>(*other.engine_)) {}
+Input::Input(Input&& other) noexcept = default;
+Input& Input::operator=(Input&& other) noexcept = default;
+Input::~Input() = default;
+
+Input& Input::operator=(const Input& other) {
+  if (this == &other) return *this;
+  // Copying into the memory that is there lets a game roll back each frame without allocating.
+  if (engine_) {
+    *engine_ = *other.engine_;
+  } else {
+    engine_ = std::make_unique<Engine>(*other.engine_);
+  }
+  return *this;
+}
+
+void Input::feed(std::span<const Sample> samples, EventSink& sink) { engine_->feed(samples, sink); }
+
+void Input::run_to(Micros time, EventSink& sink) { engine_->run_to(time, sink); }
+
+void Input::advance(Micros time, EventSink& sink) {
+  engine_->run_to(time, sink);
+  engine_->deliver(sink);
+}
+
+CommandResult Input::command(Micros time, const Command& command, EventSink& sink) {
+  engine_->run_to(time, sink);
+  return engine_->obey(command, sink);
+}
+
+void Input::restart_filters(Micros time, EventSink& sink) {
+  engine_->run_to(time, sink);
+  engine_->restart_filters(sink);
+}
+
+Micros Input::now() const { return engine_->now(); }
+
+ActionId Input::find_action(std::string_view name) const {
+  return ActionId{find_name(engine_->find_player(1)->layout().action_ids, name)};
+}
+
+bool Input::down(ActionId action, int player) const {
+  const Player* found = with_action(engine_->find_player(player), action);
+  return found != nullptr && found->actions().down(action);
+}
+
+Axes Input::value(ActionId action, int player) const {
+  const Player* found = with_action(engine_->find_player(player), action);
+  return found != nullptr ? found->axes().value(action) : Axes{};
+}
+
+bool Input::is_relative(ActionId action, int player) const {
+  const Player* found = with_action(engine_->find_player(player), action);
+  return found != nullptr && found->axes().is_relative(action);
+}
+
+Axes Input::total(ActionId action, int player) const {
+  const Player* found = with_action(engine_->find_player(player), action);
+  return found != nullptr ? found->axes().total(action) : Axes{};
+}
+
+int Input::players() const { return engine_->players(); }
+
+std::optional<DeviceId> Input::device(DeviceKind kind, int player) const {
+  return engine_->device(kind, player);
+}
+
+std::vector<std::string> Input::contexts(int player) const {
+  std::vector<std::string> names;
+  if (const Player* found = engine_->find_player(player)) {
+    for (const ContextId context : found->reach().stack()) {
+      names.push_back(found->layout().bindings.contexts[context].name);
+    }
+  }
+  return names;
+}
+
+Bindings Input::bindings(int player) const {
+  const Player* found = engine_->find_player(player);
+  if (found == nullptr) throw Error("there is no player " + std::to_string(player));
+  return found->layout().bindings;
+}
+
+EventId Input::next_event_id() { return engine_->next_event_id(); }
 
 }  // namespace retap

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "devices/devices.hpp"
-#include "devices/open_presses.hpp"
-#include "layout/bounded_list.hpp"
+#include "devices/input_events.hpp"
 #include "player/player.hpp"
 #include "retap/input.hpp"
+#include "support/bounded_list.hpp"
 
 namespace retap {
 

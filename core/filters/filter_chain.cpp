@@ -2,9 +2,103 @@
 
 #include <algorithm>
 
-#include "filters/axes.hpp"
+#include "filters/filters.hpp"
 
 namespace retap {
+namespace {
+
+FilterClock frame_or_grid(bool per_frame) {
+  return per_frame ? FilterClock::frame : FilterClock::grid;
+}
+
+struct StageMaker {
+  Signal input;
+
+  FilterStage operator()(Deadzone zone) const {
+    const Fixed one = Fixed::from_int(1);
+    if (!zone.outer && zone.rescale && !input.physical && zone.inner < one) zone.outer = one;
+    return {zone};
+  }
+  FilterStage operator()(const Lowpass& lowpass) const {
+    return {LowpassState(lowpass), frame_or_grid(lowpass.per_frame)};
+  }
+  FilterStage operator()(const Average& average) const {
+    return {AverageState(average), frame_or_grid(average.frames.has_value())};
+  }
+  FilterStage operator()(const Settle& settle) const {
+    return {SettleState(settle), FilterClock::grid};
+  }
+  FilterStage operator()(const Snapback& snapback) const {
+    return {SnapbackState(snapback), FilterClock::grid};
+  }
+  FilterStage operator()(const Tilt& tilt) const { return {TiltState(tilt), FilterClock::grid}; }
+  FilterStage operator()(const IrPointer& /*pointer*/) const { return {Scale{}}; }
+  template <typename Shaping>
+  FilterStage operator()(const Shaping& filter) const {
+    return {filter};
+  }
+};
+
+}  // namespace
+
+Signal signal_of(const ControlRef& control, bool raw) {
+  const Control first = control.parts[0];
+  const bool relative = control_type(first) == ControlType::relative;
+  const bool physical = first >= Control::pad_accelx && first <= Control::pad_gyroz;
+  return {control.count, relative, physical, !relative && !physical && !raw};
+}
+
+Signal signal_after(const Filter& filter, Signal signal) {
+  if (std::holds_alternative<Tilt>(filter)) return {.parts = 2, .physical = true, .bounded = false};
+  if (const auto* pointer = std::get_if<IrPointer>(&filter)) {
+    if (pointer->output == PointerOutput::position) return {.parts = 2};
+    const int parts = pointer->output == PointerOutput::position_and_distance ? 3 : 1;
+    return {.parts = parts, .physical = true, .bounded = false};
+  }
+  if (std::holds_alternative<Scale>(filter) || std::holds_alternative<Curve>(filter)) {
+    signal.bounded = false;
+  }
+  return signal;
+}
+
+const ControlRef* sole_control(const Source& source) {
+  return std::visit(
+      [](const auto& kind) -> const ControlRef* {
+        if constexpr (requires { kind.control; }) return &kind.control;
+        return nullptr;
+      },
+      source);
+}
+
+Axes FilterStage::jump() {
+  return std::visit(
+      [&](auto& filter) {
+        if constexpr (requires { filter.settled(); }) {
+          const Axes output = filter.jump_to(input);
+          awake = !filter.settled();
+          return output;
+        } else {
+          return shaped(filter, input);
+        }
+      },
+      work);
+}
+
+Axes FilterStage::without_delay(const Axes& value) const {
+  return std::visit(
+      [&](const auto& filter) {
+        if constexpr (requires { filter.settled(); }) {
+          return value;
+        } else {
+          return shaped(filter, value);
+        }
+      },
+      work);
+}
+
+FilterStage make_stage(const Filter& filter, const Signal& input) {
+  return std::visit(StageMaker{input}, filter);
+}
 
 FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
     : speed_(binding.speed), relative_(type == ControlType::relative) {

@@ -1,13 +1,88 @@
 #pragma once
 
+#include <span>
+#include <variant>
 #include <vector>
 
-#include "filters/stage.hpp"
-#include "filters/trail.hpp"
+#include "filters/filters.hpp"
 #include "retap/bindings.hpp"
+#include "retap/fixed.hpp"
 #include "retap/input.hpp"
+#include "retap/time.hpp"
+#include "support/control_sets.hpp"
 
 namespace retap {
+
+/// What flows between two filters.
+struct Signal {
+  int parts = 1;
+  bool relative = false;
+  bool physical = false;  ///< in g, degrees or metres, where 1 is no full deflection
+  bool bounded = true;    ///< known to stay within -1 to 1
+};
+
+/// What a control gives to the first filter.
+Signal signal_of(const ControlRef& control, bool raw);
+
+Signal signal_after(const Filter& filter, Signal signal);
+
+/// The one control of a binding that has exactly one, or null.
+const ControlRef* sole_control(const Source& source);
+
+/// When a filter's output changes.
+enum class FilterClock : std::uint8_t { at_once, grid, frame };
+
+/// One filter in a chain.
+struct FilterStage {
+  using Work = std::variant<Deadzone, Clamp, Quantize, Scale, Invert, Curve, LowpassState,
+                            AverageState, SettleState, SnapbackState, TiltState>;
+
+  Work work;
+  FilterClock clock = FilterClock::at_once;
+  bool awake = false;  ///< its next tick may change something
+  Axes input{};        ///< what its next tick will read
+
+  /// The output for `input`, `length` after the last step.
+  Axes step(Micros length) {
+    return std::visit(
+        [&](auto& filter) {
+          if constexpr (requires { filter.settled(); }) {
+            const Axes output = filter.tick(input, length);
+            awake = !filter.settled();
+            return output;
+          } else {
+            return shaped(filter, input);
+          }
+        },
+        work);
+  }
+
+  /// The output if `input` had always been there.
+  Axes jump();
+
+  /// `value` as shaped by this filter, or as it is if this filter takes time.
+  [[nodiscard]] Axes without_delay(const Axes& value) const;
+};
+
+/// An `IrPointer` gives a stage that changes nothing: its four parts are handled before the stages.
+FilterStage make_stage(const Filter& filter, const Signal& input);
+
+/// Where a device's axes went, over several reports. Each filter chain can then follow them in one
+/// tight loop.
+struct Trail {
+  static constexpr std::size_t kMostReports = 32;
+
+  /// In millionths, by slot. Left uninitialised, as only the slots that changed are ever read.
+  struct Report {
+    Micros time;
+    AxisSet changed;
+    std::array<std::int64_t, kAxisSlots> values;
+  };
+
+  std::array<Fixed, kAxisSlots> start;  ///< before the first report
+  std::span<const Report> reports{};
+  AxisSet changed = 0;  ///< in any of them
+};
 
 /// The filters of one binding for one player, with their state. A copyable value that allocates
 /// only when it is made or copied.

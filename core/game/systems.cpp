@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "retap/error.hpp"
-#include "support/names.hpp"
+#include "support/text.hpp"
 
 namespace retap {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "actions/reach.hpp"
+#include "contexts/contexts.hpp"
 #include "layout/layout.hpp"
 
 namespace retap {

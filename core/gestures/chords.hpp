@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "gestures/buttons.hpp"
-#include "layout/bounded_list.hpp"
+#include "support/bounded_list.hpp"
 
 namespace retap {
 

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "layout/control_sets.hpp"
 #include "retap/bindings.hpp"
 #include "retap/event.hpp"
+#include "support/control_sets.hpp"
 
 namespace retap {
 

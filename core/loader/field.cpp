@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "retap/error.hpp"
-#include "support/names.hpp"
 #include "support/numbers.hpp"
+#include "support/text.hpp"
 
 namespace retap::loader {
 

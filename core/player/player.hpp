@@ -5,12 +5,11 @@
 
 #include "actions/actions.hpp"
 #include "actions/axis_actions.hpp"
-#include "actions/reach.hpp"
+#include "contexts/contexts.hpp"
 #include "devices/devices.hpp"
 #include "gestures/chords.hpp"
 #include "gestures/sequences.hpp"
 #include "gestures/singles.hpp"
-#include "gestures/sweep.hpp"
 #include "gestures/thresholds.hpp"
 #include "retap/command.hpp"
 

@@ -1,4 +1,4 @@
-#include "player/rebinding.hpp"
+#include "layout/rebinding.hpp"
 
 #include <algorithm>
 

@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "filters/axes.hpp"
 #include "filters/filter_chain.hpp"
+#include "filters/filters.hpp"
 
 namespace retap {
 namespace {

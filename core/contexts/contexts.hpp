@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "layout/bounded_list.hpp"
 #include "layout/layout.hpp"
+#include "support/bounded_list.hpp"
 
 namespace retap {
 

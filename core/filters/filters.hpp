@@ -2,16 +2,49 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "retap/filters.hpp"
 #include "retap/input.hpp"
+#include "support/fixed_math.hpp"
 
-// The filters that remember. Each has the same three members:
-//   tick(input, length)  one step, `length` after the one before; gives the output
+// What each filter computes. filter_chain.hpp decides when it runs.
+//
+// A filter without state is an overload of `shaped`. One with state is a class with three members:
+//   tick(input, length)  one step, `length` after the one before; returns the output
 //   settled()            whether more ticks with the same input would change nothing
-//   jump_to(input)       forgets the past, as if the input had always been there; gives the output
+//   jump_to(input)       forgets the past, as if the input had never changed; returns the output
 namespace retap {
+
+/// Filters that depend on time run on a grid of this step.
+inline constexpr Micros kFilterTick{1'000};
+
+/// In millionths. A stick stays well within this, where arithmetic can take short cuts.
+inline constexpr std::int64_t kSmallLevel = std::int64_t{1} << 22;
+
+/// How many ticks it takes to cover `span`.
+constexpr std::int64_t ticks_in(Micros span) {
+  return (span + kFilterTick - Micros{1}) / kFilterTick;
+}
+
+inline Fixed length(const Axes& axes) { return length(axes[0], axes[1], axes[2]); }
+
+inline Fixed distance_between(const Axes& a, const Axes& b) {
+  return length(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+}
+
+// ---- Filters without state ----
+
+/// Without an `outer`, the zone has no outer edge.
+Axes shaped(const Deadzone& zone, const Axes& input);
+Axes shaped(const Clamp& clamp, const Axes& input);
+Axes shaped(const Quantize& quantize, const Axes& input);
+Axes shaped(const Scale& scale, const Axes& input);
+Axes shaped(const Invert& invert, const Axes& input);
+Axes shaped(const Curve& curve, const Axes& input);
+
+// ---- Filters with state ----
 
 /// The input of the last few ticks.
 class InputHistory {
@@ -116,5 +149,30 @@ class SnapbackState {
   Micros guard_left_{};
   bool pushed_ = false;
 };
+
+// ---- Motion controls ----
+
+/// Has the members that smoothing.hpp describes.
+class TiltState {
+ public:
+  explicit TiltState(const Tilt& settings) : settings_(settings) {}
+
+  Axes tick(const Axes& gravity, Micros length);
+  [[nodiscard]] bool settled() const { return !calibrating_; }
+  Axes jump_to(const Axes& gravity);
+
+ private:
+  void calibrate(const Axes& gravity, const Axes& angles, Micros length);
+
+  Tilt settings_;
+  Axes output_{};
+  std::optional<Axes> neutral_;
+  Axes still_at_{};
+  Micros still_for_{};
+  bool calibrating_ = false;
+};
+
+/// Empty if the camera does not see two separate dots. `dots` is x and y of one, then the other.
+std::optional<Axes> locate_pointer(const IrPointer& settings, const std::array<Fixed, 4>& dots);
 
 }  // namespace retap

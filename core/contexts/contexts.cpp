@@ -1,4 +1,4 @@
-#include "actions/reach.hpp"
+#include "contexts/contexts.hpp"
 
 #include <algorithm>
 
