@@ -10,11 +10,11 @@ Micros buffer_length(const Layout& layout, ActionId action) {
   return layout.bindings.actions[index_of(action)].buffer;
 }
 
-Micros longest_buffer(RouteId route, const Actions::Scene& scene) {
+Micros longest_buffer(RouteId route, const Actions::Env& env) {
   Micros longest{};
-  for (const ActionId action : scene.layout.routes[route].actions) {
-    if (scene.reach.enabled(action))
-      longest = std::max(longest, buffer_length(scene.layout, action));
+  for (const ActionId action : env.layout.routes[route].actions) {
+    if (env.contexts.enabled(action))
+      longest = std::max(longest, buffer_length(env.layout, action));
   }
   return longest;
 }
@@ -43,13 +43,14 @@ void Tags::update(const Layout& layout, Micros now) {
 bool Tags::allow(const Layout& layout, ActionId action, Micros now) const {
   const std::size_t index = index_of(action);
   const auto is_on = [this](TagId tag) { return tags_[tag].on; };
-  const auto lingers = [&](TagId tag) {
+  const auto in_aftertouch = [&](TagId tag) {
     return tags_[tag].turned_on > actions_[index].started &&
            now < tags_[tag].turned_off + layout.bindings.actions[index].aftertouch;
   };
   const ActionRules& rules = layout.rules[index];
   return std::ranges::none_of(rules.blocked_by, is_on) &&
-         std::ranges::all_of(rules.required, [&](TagId tag) { return is_on(tag) || lingers(tag); });
+         std::ranges::all_of(rules.required,
+                             [&](TagId tag) { return is_on(tag) || in_aftertouch(tag); });
 }
 
 Actions::Actions(const Layout& layout)
@@ -57,100 +58,102 @@ Actions::Actions(const Layout& layout)
   extend(layout);
 }
 
-bool Actions::can_start(ActionId action, const Scene& scene) const {
-  return scene.reach.enabled(action) && tags_.allow(scene.layout, action, scene.moment.now);
+bool Actions::can_start(ActionId action, const Env& env) const {
+  return env.contexts.enabled(action) && tags_.allow(env.layout, action, env.events.now);
 }
 
-bool Actions::ask(const Request& request, const Scene& scene) {
-  const std::vector<ActionId>& actions = scene.layout.routes[request.route].actions;
+bool Actions::start_or_buffer(const Request& request, const Env& env) {
+  const std::vector<ActionId>& actions = env.layout.routes[request.route].actions;
   // Tags are checked only at a start, so a second button may join an action that they now block.
-  auto chosen = std::ranges::find_if(actions, [&](ActionId id) { return can_start(id, scene); });
+  auto chosen = std::ranges::find_if(actions, [&](ActionId id) { return can_start(id, env); });
   if (chosen == actions.end()) {
     chosen = std::ranges::find_if(actions, [this](ActionId id) { return down(id); });
   }
   if (chosen != actions.end()) {
-    take(*chosen, request, scene);
-    start_buffered(scene);
+    start_or_join(*chosen, request, env);
+    start_buffered(env);
     return true;
   }
 
-  const Micros wait = longest_buffer(request.route, scene);
+  const Micros wait = longest_buffer(request.route, env);
   if (wait == Micros{}) return false;
-  if (buffer_) drop(DropReason::replaced, buffer_->request, scene);
-  buffer_ = {request, scene.moment.now, scene.moment.now + wait};
+  if (buffer_) drop(DropReason::replaced, buffer_->request, env);
+  buffer_ = {request, env.events.now, env.events.now + wait};
   return true;
 }
 
-ActionId Actions::named_in_drop(RouteId route, const Scene& scene) const {
-  const std::vector<ActionId>& actions = scene.layout.routes[route].actions;
+ActionId Actions::action_for_drop(RouteId route, const Env& env) const {
+  const std::vector<ActionId>& actions = env.layout.routes[route].actions;
   const auto allowed = std::ranges::find_if(
-      actions, [&](ActionId id) { return tags_.allow(scene.layout, id, scene.moment.now); });
+      actions, [&](ActionId id) { return tags_.allow(env.layout, id, env.events.now); });
   return allowed == actions.end() ? actions.front() : *allowed;
 }
 
-void Actions::refuse(const Request& request, const Scene& scene) const {
-  const bool enabled = scene.reach.enabled(named_in_drop(request.route, scene));
-  drop(enabled ? DropReason::blocked : DropReason::disabled, request, scene);
+void Actions::drop_refused(const Request& request, const Env& env) const {
+  const bool enabled = env.contexts.enabled(action_for_drop(request.route, env));
+  drop(enabled ? DropReason::blocked : DropReason::disabled, request, env);
 }
 
-void Actions::drop(DropReason reason, const Request& request, const Scene& scene) const {
-  scene.moment.drop(reason, named_in_drop(request.route, scene), request.cause, request.control);
+void Actions::drop(DropReason reason, const Request& request, const Env& env) const {
+  env.events.drop(reason, action_for_drop(request.route, env), request.cause, request.control);
 }
 
-void Actions::take(ActionId action, const Request& request, const Scene& scene) {
-  const Instant& moment = scene.moment;
+void Actions::start_or_join(ActionId action, const Request& request, const Env& env) {
+  const EventWriter& events = env.events;
   // A sequence can match again while its last step is still down.
-  if (grips_[request.route] != action) loosen(request.route, EventKind::end, request.cause, moment);
+  if (held_actions_[request.route] != action)
+    stop_holding(request.route, EventKind::end, request.cause, events);
   const bool starts = !down(action);
-  if (!request.instant && grips_[request.route] == ActionId::none) {
-    grips_[request.route] = action;
+  if (!request.instant && held_actions_[request.route] == ActionId::none) {
+    held_actions_[request.route] = action;
     ++holders_[index_of(action)];
   }
   if (!starts) return;
 
-  const EventId start = moment.emit(EventKind::start, action, request.cause);
-  const ActionRules& rules = scene.layout.rules[index_of(action)];
-  for (const ActionId other : rules.interrupts) interrupt(other, start, moment);
+  const EventId start = events.emit(EventKind::start, action, request.cause);
+  const ActionRules& rules = env.layout.rules[index_of(action)];
+  for (const ActionId other : rules.interrupts) interrupt(other, start, events);
   if (request.instant) {
     const bool released = request.end_cause != EventId::none;
-    moment.emit(EventKind::end, action, released ? request.end_cause : request.cause);
+    events.emit(EventKind::end, action, released ? request.end_cause : request.cause);
   }
-  tags_.start(action, moment.now);
-  tags_.update(scene.layout, moment.now);
+  tags_.start(action, events.now);
+  tags_.update(env.layout, events.now);
   if (rules.switches_context &&
       std::ranges::find(switching_starts_, action, &Start::action) == switching_starts_.end()) {
     switching_starts_.push_back({action, start});
   }
 }
 
-void Actions::interrupt(ActionId action, EventId cause, const Instant& moment) {
+void Actions::interrupt(ActionId action, EventId cause, const EventWriter& events) {
   tags_.close_windows(action);
   if (std::exchange(holders_[index_of(action)], 0) == 0) return;
-  std::ranges::replace(grips_, action, ActionId::none);
-  moment.emit(EventKind::cancel, action, cause);
+  std::ranges::replace(held_actions_, action, ActionId::none);
+  events.emit(EventKind::cancel, action, cause);
 }
 
-void Actions::loosen(RouteId route, EventKind kind, EventId cause, const Instant& moment) {
-  const ActionId action = std::exchange(grips_[route], ActionId::none);
+void Actions::stop_holding(RouteId route, EventKind kind, EventId cause,
+                           const EventWriter& events) {
+  const ActionId action = std::exchange(held_actions_[route], ActionId::none);
   if (action != ActionId::none && --holders_[index_of(action)] == 0)
-    moment.emit(kind, action, cause);
+    events.emit(kind, action, cause);
 }
 
-void Actions::let_go(RouteId route, EventId cause, const Instant& moment) {
-  loosen(route, EventKind::end, cause, moment);
+void Actions::release(RouteId route, EventId cause, const EventWriter& events) {
+  stop_holding(route, EventKind::end, cause, events);
   if (buffer_ && buffer_->request.route == route && !buffer_->request.instant) {
     buffer_->request.instant = true;
     buffer_->request.end_cause = cause;
   }
 }
 
-void Actions::cancel(RouteId route, EventId cause, const Instant& moment) {
-  loosen(route, EventKind::cancel, cause, moment);
+void Actions::cancel(RouteId route, EventId cause, const EventWriter& events) {
+  stop_holding(route, EventKind::cancel, cause, events);
 }
 
-void Actions::hand_over(RouteId from, RouteId to) {
-  const ActionId action = std::exchange(grips_[from], ActionId::none);
-  if (std::exchange(grips_[to], action) == action) --holders_[index_of(action)];
+void Actions::transfer(RouteId from, RouteId to) {
+  const ActionId action = std::exchange(held_actions_[from], ActionId::none);
+  if (std::exchange(held_actions_[to], action) == action) --holders_[index_of(action)];
 }
 
 void Actions::move_buffered(RouteId to, bool still_held) {
@@ -158,40 +161,40 @@ void Actions::move_buffered(RouteId to, bool still_held) {
   if (!still_held) buffer_->request.instant = true;
 }
 
-bool Actions::buffered_can_start(const Scene& scene) const {
-  return scene.moment.now < buffer_->asked + longest_buffer(buffer_->request.route, scene);
+bool Actions::buffered_can_start(const Env& env) const {
+  return env.events.now < buffer_->requested + longest_buffer(buffer_->request.route, env);
 }
 
-void Actions::start_buffered(const Scene& scene) {
+void Actions::start_buffered(const Env& env) {
   if (!buffer_) return;
-  for (const ActionId action : scene.layout.routes[buffer_->request.route].actions) {
-    const bool waits = scene.moment.now < buffer_->asked + buffer_length(scene.layout, action);
-    if (!waits || !can_start(action, scene)) continue;
+  for (const ActionId action : env.layout.routes[buffer_->request.route].actions) {
+    const bool waits = env.events.now < buffer_->requested + buffer_length(env.layout, action);
+    if (!waits || !can_start(action, env)) continue;
     const Request request = buffer_->request;
     buffer_.reset();
-    return take(action, request, scene);
+    return start_or_join(action, request, env);
   }
 }
 
-void Actions::set_tag(TagId tag, bool on, const Scene& scene) {
+void Actions::set_tag(TagId tag, bool on, const Env& env) {
   if (!tags_.set(tag, on)) return;
-  tags_.update(scene.layout, scene.moment.now);
-  start_buffered(scene);
+  tags_.update(env.layout, env.events.now);
+  start_buffered(env);
 }
 
 Micros Actions::next_timer() const {
   return std::min(tags_.next_change(), buffer_ ? buffer_->expires : kNever);
 }
 
-void Actions::run_timers(const Scene& scene) {
-  const Micros now = scene.moment.now;
+void Actions::run_timers(const Env& env) {
+  const Micros now = env.events.now;
   if (buffer_ && buffer_->expires <= now) {
-    drop(DropReason::expired, buffer_->request, scene);
+    drop(DropReason::expired, buffer_->request, env);
     buffer_.reset();
   }
   if (tags_.next_change() > now) return;
-  tags_.update(scene.layout, now);
-  start_buffered(scene);
+  tags_.update(env.layout, now);
+  start_buffered(env);
 }
 
 }  // namespace retap

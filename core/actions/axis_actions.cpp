@@ -10,8 +10,8 @@ namespace {
 
 /// When each of an axis's two buttons was pressed, if it is down.
 struct Sides {
-  std::optional<Serial> negative;
-  std::optional<Serial> positive;
+  std::optional<PressSerial> negative;
+  std::optional<PressSerial> positive;
 
   [[nodiscard]] int direction(Opposite opposite) const {
     if (!negative || !positive) return (positive ? 1 : 0) - (negative ? 1 : 0);
@@ -37,7 +37,7 @@ Reading read_composite(RouteId route, const GestureView& view) {
   const std::vector<Member>& members = view.layout.routes[route].members;
   for (std::size_t i = 0; i < members.size(); ++i) {
     const ButtonState& button = view.buttons[members[i].button];
-    const bool hidden = view.reach.live(route) && !view.reach.member_live(route, i);
+    const bool hidden = view.contexts.live(route) && !view.contexts.member_live(route, i);
     if (button.holders == 0 || hidden) continue;
     Sides& sides = axes[members[i].axis];
     (members[i].sign < 0 ? sides.negative : sides.positive) = button.press.serial;
@@ -48,8 +48,8 @@ Reading read_composite(RouteId route, const GestureView& view) {
   const int x = axes[0].direction(opposite);
   const int y = axes[1].direction(opposite);
   constexpr std::int64_t kDiagonal = 707'106;
-  const std::int64_t reach = x != 0 && y != 0 ? kDiagonal : Fixed::kOne;
-  return {Fixed{x * reach}, Fixed{y * reach}};
+  const std::int64_t level = x != 0 && y != 0 ? kDiagonal : Fixed::kOne;
+  return {Fixed{x * level}, Fixed{y * level}};
 }
 
 void add_to(Axes& total, const Axes& movement) {
@@ -64,22 +64,22 @@ Fixed deflection(const Vector& vector) {
 }
 
 /// Filters such as a clamp move a control that is at rest, but never one that is not there.
-bool is_plugged(RouteId route, const AxisActions::Scene& scene) {
-  const Layout& layout = scene.view.layout;
+bool is_plugged(RouteId route, const AxisActions::Env& env) {
+  const Layout& layout = env.view.layout;
   return std::ranges::any_of(layout.routes[route].members, [&](const Member& member) {
     const DeviceId named = member.control.device;
-    return (scene.hands.of(named.kind) & layout.devices_for(named)) != 0;
+    return (env.devices.of(named.kind) & layout.devices_for(named)) != 0;
   });
 }
 
 }  // namespace
 
 AxisActions::AxisActions(const Layout& layout) : actions_(layout.action_ids.size()) {
-  for (RouteId route = 0; route < std::ssize(layout.routes); ++route) place_feed(route, layout);
-  for (const ActionId action : axis_actions_) find_rivals(actions_[index_of(action)], layout);
+  for (RouteId route = 0; route < std::ssize(layout.routes); ++route) add_binding(route, layout);
+  for (const ActionId action : axis_actions_) find_competitors(actions_[index_of(action)], layout);
 }
 
-AxisActions::Feed AxisActions::make_feed(RouteId route, const Layout& layout) {
+AxisActions::AxisBinding AxisActions::make_binding(RouteId route, const Layout& layout) {
   const Binding& binding = layout.bindings.bindings[route];
   const ActionId action = layout.routes[route].actions.front();
   if (layout.routes[route].form == Form::button_axis) {
@@ -99,173 +99,173 @@ AxisActions::Feed AxisActions::make_feed(RouteId route, const Layout& layout) {
 }
 
 void AxisActions::rebuild(RouteId route, const Layout& layout, Micros grid_start) {
-  place_feed(route, layout);
-  if (feed_of_route_[route] == kNoId) return;
-  Feed& feed = feeds_[feed_of_route_[route]];
-  if (grid_start != kFirstGridStart) feed.filters.restart(grid_start);
-  find_rivals(actions_[index_of(feed.action)], layout);
+  add_binding(route, layout);
+  if (index_of_route_[route] == kNoId) return;
+  AxisBinding& axis = bindings_[index_of_route_[route]];
+  if (grid_start != kFirstGridStart) axis.filters.restart(grid_start);
+  find_competitors(actions_[index_of(axis.action)], layout);
 }
 
-void AxisActions::place_feed(RouteId route, const Layout& layout) {
-  feed_of_route_.resize(layout.routes.size(), kNoId);
+void AxisActions::add_binding(RouteId route, const Layout& layout) {
+  index_of_route_.resize(layout.routes.size(), kNoId);
   if (!is_axis(layout.routes[route].form)) return;
   const ActionId id = layout.routes[route].actions.front();
   State& action = actions_[index_of(id)];
-  int& index = feed_of_route_[route];
+  int& index = index_of_route_[route];
   if (index != kNoId) {
-    feeds_[index] = make_feed(route, layout);
+    bindings_[index] = make_binding(route, layout);
   } else {
-    index = static_cast<int>(feeds_.size());
-    feeds_.push_back(make_feed(route, layout));
-    if (action.feeds.empty()) axis_actions_.push_back(id);
-    action.feeds.push_back(index);
+    index = static_cast<int>(bindings_.size());
+    bindings_.push_back(make_binding(route, layout));
+    if (action.bindings.empty()) axis_actions_.push_back(id);
+    action.bindings.push_back(index);
   }
-  action.relative = feeds_[index].filters.gives_movement();
+  action.relative = bindings_[index].filters.gives_movement();
 }
 
-void AxisActions::find_rivals(const State& action, const Layout& layout) {
-  const auto has_speed = [&](int feed) {
-    return layout.bindings.bindings[feeds_[feed].route].speed.has_value();
+void AxisActions::find_competitors(const State& action, const Layout& layout) {
+  const auto has_speed = [&](int axis) {
+    return layout.bindings.bindings[bindings_[axis].route].speed.has_value();
   };
-  const bool rivals = std::ranges::count_if(action.feeds, has_speed) > 1;
-  for (const int feed : action.feeds) feeds_[feed].has_rival = rivals && has_speed(feed);
-  any_rivals_ = any_rivals_ || rivals;
+  const bool compete = std::ranges::count_if(action.bindings, has_speed) > 1;
+  for (const int axis : action.bindings) bindings_[axis].competes = compete && has_speed(axis);
+  any_compete_ = any_compete_ || compete;
 }
 
-void AxisActions::apply(Feed& feed, Reading reading, Micros now) {
-  if (feed.live_members == 0 && feed.filters.gives_movement()) return;
-  if (feed.has_rival) collect_before(feed, now);
-  for (std::size_t part = 0; feed.live_members != 0 && part < feed.control.count; ++part) {
-    if (((feed.live_members >> part) & 1U) == 0) reading[part] = {};
+void AxisActions::apply(AxisBinding& axis, Reading reading, Micros now) {
+  if (axis.live_members == 0 && axis.filters.gives_movement()) return;
+  if (axis.competes) collect_before(axis, now);
+  for (std::size_t part = 0; axis.live_members != 0 && part < axis.control.count; ++part) {
+    if (((axis.live_members >> part) & 1U) == 0) reading[part] = {};
   }
-  feed.filters.apply(now, reading);
+  axis.filters.apply(now, reading);
 }
 
 /// Of several devices that one player has, the one that is pushed furthest.
-Reading AxisActions::read_devices(const Feed& feed, const Hands& hands) {
-  const DeviceKind kind = feed.control.device.kind;
+Reading AxisActions::read_devices(const AxisBinding& axis, const PlayerDevices& devices) {
+  const DeviceKind kind = axis.control.device.kind;
   std::optional<Reading> furthest;
-  for_each_device(kind, hands.of(kind) & feed.devices, [&](DeviceId device) {
-    const Reading reading = hands.devices[device].axes.read(feed.control, feed.raw);
+  for_each_device(kind, devices.of(kind) & axis.devices, [&](DeviceId device) {
+    const Reading reading = devices.all[device].axes.read(axis.control, axis.raw);
     if (!furthest || deflection(reading) > deflection(*furthest)) furthest = reading;
   });
   return furthest.value_or(Reading{});
 }
 
-void AxisActions::on_report(const AxisReport& report, const Scene& scene) {
+void AxisActions::on_report(const AxisReport& report, const Env& env) {
   const DeviceKind kind = report.device.kind;
-  const bool alone = scene.hands.of(kind) == device_bit(report.device);
-  for (Feed& feed : feeds_) {
-    if ((feed.axes & report.changed) == 0 || !feed.reads(report.device) ||
-        (feed.axes & report.axes.superseded) != 0) {
+  const bool alone = env.devices.of(kind) == device_bit(report.device);
+  for (AxisBinding& axis : bindings_) {
+    if ((axis.axes & report.changed) == 0 || !axis.reads(report.device) ||
+        (axis.axes & report.axes.superseded) != 0) {
       continue;
     }
-    apply(feed,
-          alone || feed.relative ? report.axes.read(feed.control, feed.raw)
-                                 : read_devices(feed, scene.hands),
-          scene.view.now);
+    apply(axis,
+          alone || axis.relative ? report.axes.read(axis.control, axis.raw)
+                                 : read_devices(axis, env.devices),
+          env.view.now);
   }
 }
 
-void AxisActions::limit(Calm& calm, const Hands& hands) const {
-  const DeviceId device = calm.device();
-  for (const Feed& feed : feeds_) {
-    if (!feed.reads(device)) continue;
+void AxisActions::limit(QuietRanges& quiet, const PlayerDevices& devices) const {
+  const DeviceId device = quiet.device();
+  for (const AxisBinding& axis : bindings_) {
+    if (!axis.reads(device)) continue;
     // The infrared pointer holds its last good output, so it must never see half a report.
-    const bool is_camera = feed.control.count == 4;
-    const bool is_shared = (hands.of(device.kind) & feed.devices) != device_bit(device);
-    if (feed.raw || feed.has_rival || is_camera || is_shared) {
-      calm.exclude(feed.axes);
-    } else if (feed.filters.is_usual()) {
-      calm.limit(feed.axes, -kSmallLevel, kSmallLevel);
+    const bool is_camera = axis.control.count == 4;
+    const bool is_shared = (devices.of(device.kind) & axis.devices) != device_bit(device);
+    if (axis.raw || axis.competes || is_camera || is_shared) {
+      quiet.exclude(axis.axes);
+    } else if (axis.filters.is_batchable()) {
+      quiet.limit(axis.axes, -kSmallLevel, kSmallLevel);
     }
   }
 }
 
-void AxisActions::follow(DeviceId device, const Trail& trail) {
-  for (Feed& feed : feeds_) {
-    if ((feed.axes & trail.changed) == 0 || !feed.reads(device)) continue;
-    const bool half_hidden = std::has_single_bit(feed.live_members);
-    if (half_hidden || !feed.filters.follow(trail, std::countr_zero(feed.axes))) {
-      follow_singly(feed, trail);
+void AxisActions::apply_batch(DeviceId device, const AxisBatch& batch) {
+  for (AxisBinding& axis : bindings_) {
+    if ((axis.axes & batch.changed) == 0 || !axis.reads(device)) continue;
+    const bool half_hidden = std::has_single_bit(axis.live_members);
+    if (half_hidden || !axis.filters.apply_batch(batch, std::countr_zero(axis.axes))) {
+      apply_each(axis, batch);
     }
   }
 }
 
-void AxisActions::follow_singly(Feed& feed, const Trail& trail) {
-  const int first = std::countr_zero(feed.axes);
+void AxisActions::apply_each(AxisBinding& axis, const AxisBatch& batch) {
+  const int first = std::countr_zero(axis.axes);
   Reading reading{};
-  std::copy_n(trail.start.begin() + first, feed.control.count, reading.begin());
-  for (const Trail::Report& report : trail.reports) {
-    if ((report.changed & feed.axes) == 0) continue;
-    for (int part = 0; part < feed.control.count; ++part) {
+  std::copy_n(batch.start.begin() + first, axis.control.count, reading.begin());
+  for (const AxisBatch::Report& report : batch.reports) {
+    if ((report.changed & axis.axes) == 0) continue;
+    for (int part = 0; part < axis.control.count; ++part) {
       if (((report.changed >> (first + part)) & 1U) != 0)
         reading[part] = {report.values[first + part]};
     }
-    apply(feed, reading, report.time);
+    apply(axis, reading, report.time);
   }
 }
 
-void AxisActions::reread(Feed& feed, const Scene& scene) {
-  if (feed.relative) return;
-  apply(feed,
-        feed.axes == 0 ? read_composite(feed.route, scene.view) : read_devices(feed, scene.hands),
-        scene.view.now);
+void AxisActions::reread(AxisBinding& axis, const Env& env) {
+  if (axis.relative) return;
+  apply(axis,
+        axis.axes == 0 ? read_composite(axis.route, env.view) : read_devices(axis, env.devices),
+        env.view.now);
 }
 
-void AxisActions::on_button(ButtonId button, const Scene& scene) {
-  for (const RouteId route : scene.view.layout.buttons[button].routes) {
-    if (feed_of_route_[route] != kNoId) reread(feeds_[feed_of_route_[route]], scene);
+void AxisActions::on_button(ButtonId button, const Env& env) {
+  for (const RouteId route : env.view.layout.buttons[button].routes) {
+    if (index_of_route_[route] != kNoId) reread(bindings_[index_of_route_[route]], env);
   }
 }
 
-void AxisActions::refresh(const Scene& scene) {
-  for (Feed& feed : feeds_) {
-    const bool heard = scene.focused && is_plugged(feed.route, scene);
-    const unsigned members = heard ? scene.view.reach.live_members(feed.route) : 0;
-    const bool leaves = members == 0 && feed.live_members != 0;
-    if (leaves && feed.filters.gives_movement()) rest(feed.route, scene.view.now);
-    feed.live_members = members;
-    feed.devices = scene.view.layout.devices_for(feed.control.device);
-    reread(feed, scene);
+void AxisActions::refresh(const Env& env) {
+  for (AxisBinding& axis : bindings_) {
+    const bool available = env.focused && is_plugged(axis.route, env);
+    const unsigned members = available ? env.view.contexts.live_members(axis.route) : 0;
+    const bool leaves = members == 0 && axis.live_members != 0;
+    if (leaves && axis.filters.gives_movement()) reset(axis.route, env.view.now);
+    axis.live_members = members;
+    axis.devices = env.view.layout.devices_for(axis.control.device);
+    reread(axis, env);
   }
 }
 
-void AxisActions::rest(RouteId route, Micros now) {
-  if (feed_of_route_[route] == kNoId) return;
-  Feed& feed = feeds_[feed_of_route_[route]];
-  collect_before(feed, now);
-  feed.filters.reset();
+void AxisActions::reset(RouteId route, Micros now) {
+  if (index_of_route_[route] == kNoId) return;
+  AxisBinding& axis = bindings_[index_of_route_[route]];
+  collect_before(axis, now);
+  axis.filters.reset();
 }
 
-const AxisActions::Feed* AxisActions::most_deflected(const State& action) const {
-  const Feed* most = nullptr;
-  for (const int index : action.feeds) {
-    const Feed& feed = feeds_[index];
-    if (feed.live_members == 0 || feed.relative) continue;
+const AxisActions::AxisBinding* AxisActions::most_deflected(const State& action) const {
+  const AxisBinding* most = nullptr;
+  for (const int index : action.bindings) {
+    const AxisBinding& axis = bindings_[index];
+    if (axis.live_members == 0 || axis.relative) continue;
     if (most == nullptr ||
-        deflection(feed.filters.position()) > deflection(most->filters.position())) {
-      most = &feed;
+        deflection(axis.filters.position()) > deflection(most->filters.position())) {
+      most = &axis;
     }
   }
   return most;
 }
 
 /// Once an instant is enough, since only a relative control moves between ticks.
-void AxisActions::collect_before(const Feed& feed, Micros now) {
-  State& action = actions_[index_of(feed.action)];
-  if (feed.relative || action.collected != now - Micros{1}) collect(action, now - Micros{1});
+void AxisActions::collect_before(const AxisBinding& axis, Micros now) {
+  State& action = actions_[index_of(axis.action)];
+  if (axis.relative || action.collected != now - Micros{1}) collect(action, now - Micros{1});
 }
 
 void AxisActions::collect(State& action, Micros time) {
   action.collected = time;
-  for (const int index : action.feeds) feeds_[index].filters.run_to(time);
+  for (const int index : action.bindings) bindings_[index].filters.run_to(time);
   if (!action.relative) return;
-  const Feed* winner = most_deflected(action);
-  for (const int index : action.feeds) {
-    Feed& feed = feeds_[index];
-    const Axes movement = feed.filters.take_movement();
-    if (!feed.has_rival || &feed == winner) add_to(action.total, movement);
+  const AxisBinding* winner = most_deflected(action);
+  for (const int index : action.bindings) {
+    AxisBinding& axis = bindings_[index];
+    const Axes movement = axis.filters.take_movement();
+    if (!axis.competes || &axis == winner) add_to(action.total, movement);
   }
 }
 
@@ -275,13 +275,13 @@ void AxisActions::run_to(Micros time) {
 }
 
 bool AxisActions::steady() const {
-  return !any_rivals_ || std::ranges::all_of(feeds_, [](const Feed& feed) {
-    return !feed.has_rival || feed.filters.steady();
+  return !any_compete_ || std::ranges::all_of(bindings_, [](const AxisBinding& axis) {
+    return !axis.competes || axis.filters.steady();
   });
 }
 
 void AxisActions::deliver(Micros frame_length) {
-  for (Feed& feed : feeds_) feed.filters.tick_frame(frame_length);
+  for (AxisBinding& axis : bindings_) axis.filters.tick_frame(frame_length);
   for (const ActionId id : axis_actions_) {
     State& action = actions_[index_of(id)];
     if (!action.relative) continue;
@@ -294,14 +294,14 @@ void AxisActions::deliver(Micros frame_length) {
 }
 
 void AxisActions::restart_filters(Micros time) {
-  for (Feed& feed : feeds_) feed.filters.restart(time);
+  for (AxisBinding& axis : bindings_) axis.filters.restart(time);
   run_to(time);
 }
 
 Axes AxisActions::value(ActionId action) const {
   const State& state = actions_[index_of(action)];
   if (state.relative) return state.delivered;
-  const Feed* winner = most_deflected(state);
+  const AxisBinding* winner = most_deflected(state);
   return winner != nullptr ? winner->filters.position() : Axes{};
 }
 

@@ -10,32 +10,35 @@ namespace retap {
 
 /// One player's axis actions. Filters run only when a value is asked for or an input changes.
 ///
-/// A binding that gives a position keeps following its control while out of reach, so that it
-/// applies at once when it is back. One that gives movement is at rest while out of reach.
+/// A binding that gives a position keeps following its control while it is not live, so that it
+/// applies at once when it is live again. One that gives movement is at rest meanwhile.
+///
+/// Of an action's bindings, the most deflected position wins, and movements add up. Bindings with a
+/// `speed` compete: at each tick, only the most deflected one adds its movement.
 class AxisActions {
  public:
-  struct Scene {
+  struct Env {
     GestureView view;
-    const Hands& hands;
+    const PlayerDevices& devices;
     bool focused;
   };
 
   explicit AxisActions(const Layout& layout);
-  /// The binding is new or has changed. Movement that it gave has been collected by `rest`.
+  /// The binding is new or has changed. Movement that it gave has been collected by `reset`.
   void rebuild(RouteId route, const Layout& layout, Micros grid_start);
 
-  void on_report(const AxisReport& report, const Scene& scene);
-  /// `on_report` for each report, which is within what `limit` has left.
-  void follow(DeviceId device, const Trail& trail);
-  void limit(Calm& calm, const Hands& hands) const;
-  void on_button(ButtonId button, const Scene& scene);
-  /// After a change of reach, focus or devices.
-  void refresh(const Scene& scene);
+  void on_report(const AxisReport& report, const Env& env);
+  /// `on_report` for each report, all within the ranges that `limit` has left.
+  void apply_batch(DeviceId device, const AxisBatch& batch);
+  void limit(QuietRanges& quiet, const PlayerDevices& devices) const;
+  void on_button(ButtonId button, const Env& env);
+  /// After a change of contexts, focus or devices.
+  void refresh(const Env& env);
   /// The binding's filters go to rest, and forget their past.
-  void rest(RouteId route, Micros now);
+  void reset(RouteId route, Micros now);
 
   void run_to(Micros time);
-  /// Whether the filters can skip ticks. Rivals with a `speed` are compared at each, until steady.
+  /// Whether the filters can skip ticks. Competing bindings are compared at each, until steady.
   [[nodiscard]] bool steady() const;
   void deliver(Micros frame_length);
   void restart_filters(Micros time);
@@ -47,8 +50,7 @@ class AxisActions {
   [[nodiscard]] Axes total(ActionId action) const { return actions_[index_of(action)].total; }
 
  private:
-  /// An axis binding.
-  struct Feed {
+  struct AxisBinding {
     RouteId route;
     ActionId action;
     FilterChain filters;
@@ -57,8 +59,8 @@ class AxisActions {
     DeviceSet devices = 0;
     bool raw = false;
     bool relative = false;
-    unsigned live_members = 0;  ///< none while out of reach or focus, or unplugged
-    bool has_rival = false;     ///< it has a `speed`, and so has another binding of its action
+    unsigned live_members = 0;  ///< none while not live, unfocused or unplugged
+    bool competes = false;      ///< it has a `speed`, and so has another binding of its action
 
     [[nodiscard]] bool reads(DeviceId device) const {
       return axes != 0 && control.device.kind == device.kind && has_device(devices, device);
@@ -66,7 +68,7 @@ class AxisActions {
   };
 
   struct State {
-    std::vector<int> feeds;
+    std::vector<int> bindings;
     bool relative = false;
     Micros collected = kNever;  ///< the time of the last `collect`
     Axes total{};
@@ -74,22 +76,22 @@ class AxisActions {
     Axes delivered{};
   };
 
-  [[nodiscard]] static Feed make_feed(RouteId route, const Layout& layout);
-  [[nodiscard]] static Reading read_devices(const Feed& feed, const Hands& hands);
-  [[nodiscard]] const Feed* most_deflected(const State& action) const;
-  void place_feed(RouteId route, const Layout& layout);
-  void find_rivals(const State& action, const Layout& layout);
-  void apply(Feed& feed, Reading reading, Micros now);
-  void follow_singly(Feed& feed, const Trail& trail);
-  void reread(Feed& feed, const Scene& scene);
+  [[nodiscard]] static AxisBinding make_binding(RouteId route, const Layout& layout);
+  [[nodiscard]] static Reading read_devices(const AxisBinding& axis, const PlayerDevices& devices);
+  [[nodiscard]] const AxisBinding* most_deflected(const State& action) const;
+  void add_binding(RouteId route, const Layout& layout);
+  void find_competitors(const State& action, const Layout& layout);
+  void apply(AxisBinding& axis, Reading reading, Micros now);
+  void apply_each(AxisBinding& axis, const AxisBatch& batch);
+  void reread(AxisBinding& axis, const Env& env);
   void collect(State& action, Micros time);
-  void collect_before(const Feed& feed, Micros now);
+  void collect_before(const AxisBinding& axis, Micros now);
 
-  std::vector<Feed> feeds_;
-  std::vector<int> feed_of_route_;
+  std::vector<AxisBinding> bindings_;
+  std::vector<int> index_of_route_;
   std::vector<State> actions_;
   std::vector<ActionId> axis_actions_;
-  bool any_rivals_ = false;
+  bool any_compete_ = false;
   Micros collected_{};  ///< the last `run_to`
 };
 

@@ -13,9 +13,9 @@ namespace {
 
 // ---- The source ----
 
-constexpr std::size_t kMostChordControls = 16;
-constexpr std::size_t kMostSequenceSteps = 64;
-constexpr int kMostTaps = 1000;
+constexpr std::size_t kMaxChordControls = 16;
+constexpr std::size_t kMaxSequenceSteps = 64;
+constexpr int kMaxTaps = 1000;
 
 /// Only bindings that were made in code can fail this.
 void check_exists(const ControlRef& control, const Setting& at) {
@@ -32,8 +32,8 @@ void check_pressable(const ControlRef& control, const Setting& at) {
 }
 
 void check_together(const std::vector<ControlRef>& controls, const Setting& at) {
-  if (controls.size() > kMostChordControls) {
-    at.fail("a chord has at most " + std::to_string(kMostChordControls) + " controls");
+  if (controls.size() > kMaxChordControls) {
+    at.fail("a chord has at most " + std::to_string(kMaxChordControls) + " controls");
   }
   for (auto control = controls.begin(); control != controls.end(); ++control) {
     check_pressable(*control, at);
@@ -60,7 +60,7 @@ void check_kind(const Tap& tap, const Setting& at) {
 void check_kind(const Taps& taps, const Setting& at) {
   check_pressable(taps.control, at["control"]);
   at["taps"].require_range(Fixed::from_int(taps.count), Fixed::from_int(1),
-                           Fixed::from_int(kMostTaps));
+                           Fixed::from_int(kMaxTaps));
   at["gap"].require_positive(taps.gap);
 }
 
@@ -82,9 +82,8 @@ void check_kind(const Chord& chord, const Setting& at) {
 }
 
 void check_kind(const Sequence& sequence, const Setting& at) {
-  if (sequence.steps.empty() || sequence.steps.size() > kMostSequenceSteps) {
-    at["sequence"].fail("a sequence has from 1 to " + std::to_string(kMostSequenceSteps) +
-                        " steps");
+  if (sequence.steps.empty() || sequence.steps.size() > kMaxSequenceSteps) {
+    at["sequence"].fail("a sequence has from 1 to " + std::to_string(kMaxSequenceSteps) + " steps");
   }
   for (std::size_t i = 0; i < sequence.steps.size(); ++i) {
     const SequenceStep& step = sequence.steps[i];
@@ -117,11 +116,11 @@ using std::chrono::seconds;
 
 constexpr Fixed kUnit = Fixed::from_int(1);
 constexpr Fixed kLargest = Setting::kLargest;
-constexpr std::size_t kMostFilters = 32;
+constexpr std::size_t kMaxFilters = 32;
 
 // These bound the memory of a window, and the ticks that a filter takes to settle.
 constexpr Micros kLongestWindow = seconds{10};
-constexpr int kMostFrames = 1000;
+constexpr int kMaxFrames = 1000;
 
 void check_settings(const Deadzone& zone, const Signal& input, const Setting& at) {
   const Fixed most = input.bounded ? kUnit : kLargest;
@@ -179,7 +178,7 @@ void check_settings(const Lowpass& lowpass, const Signal& /*input*/, const Setti
 void check_settings(const Average& average, const Signal& /*input*/, const Setting& at) {
   at["window"].require_range(average.window, milliseconds{1}, kLongestWindow);
   at["frames"].require_range(Fixed::from_int(average.frames.value_or(1)), kUnit,
-                             Fixed::from_int(kMostFrames));
+                             Fixed::from_int(kMaxFrames));
 }
 
 void check_settings(const Settle& settle, const Signal& /*input*/, const Setting& at) {
@@ -233,8 +232,8 @@ void check_input(const Binding& binding, const Filter& filter, const Signal& inp
 
 /// Returns what the last filter gives. `at` is the binding.
 Signal check_filters(const Binding& binding, Signal input, const Setting& at) {
-  if (binding.filters.size() > kMostFilters) {
-    at["filters"].fail("a binding has at most " + std::to_string(kMostFilters) + " filters");
+  if (binding.filters.size() > kMaxFilters) {
+    at["filters"].fail("a binding has at most " + std::to_string(kMaxFilters) + " filters");
   }
   for (std::size_t i = 0; i < binding.filters.size(); ++i) {
     const Filter& filter = binding.filters[i];

@@ -13,33 +13,33 @@ bool change_count(std::int64_t& count, int change) {
 
 }  // namespace
 
-Reach::Reach(const Layout& layout)
-    : stack_(layout.bindings.start.size() + kMostPushes),
+Contexts::Contexts(const Layout& layout)
+    : stack_(layout.bindings.start.size() + kMaxPushes),
       heights_(layout.context_ids.size()),
       disabled_actions_(layout.action_ids.size()) {
   for (const std::string& name : layout.bindings.start) push(find_name(layout.context_ids, name));
   update(layout, 1);
 }
 
-bool Reach::push(ContextId context) {
+bool Contexts::push(ContextId context) {
   if (stack_.full()) return false;
   stack_.push_back(context);
   return true;
 }
 
-bool Reach::pop(ContextId context) {
+bool Contexts::pop(ContextId context) {
   if (heights_[context] < 0) return false;
   stack_.erase(&stack_[heights_[context]]);
   return true;
 }
 
-bool Reach::count_all(int change) { return change_count(all_disabled_, change); }
+bool Contexts::change_all_disabled(int change) { return change_count(all_disabled_, change); }
 
-bool Reach::count(ActionId action, int change) {
+bool Contexts::change_disabled(ActionId action, int change) {
   return change_count(disabled_actions_[index_of(action)], change);
 }
 
-bool Reach::count(const ControlRef& control, int change) {
+bool Contexts::change_disabled(const ControlRef& control, int change) {
   auto* found = std::ranges::find(disabled_controls_, control, &DisabledControl::control);
   if (found != disabled_controls_.end()) {
     found->count += change;
@@ -51,7 +51,7 @@ bool Reach::count(const ControlRef& control, int change) {
   return true;
 }
 
-EventId Reach::follow(const Layout& layout, std::span<const Start> starts) {
+EventId Contexts::apply_switches(const Layout& layout, std::span<const Start> starts) {
   EventId cause = EventId::none;
   for (std::size_t height = lowest_visible_; height < stack_.size(); ++height) {
     for (const Start& start : starts) {
@@ -67,7 +67,7 @@ EventId Reach::follow(const Layout& layout, std::span<const Start> starts) {
   return cause;
 }
 
-void Reach::update(const Layout& layout, Serial next_press) {
+void Contexts::update(const Layout& layout, PressSerial next_press) {
   std::ranges::fill(heights_, -1);
   lowest_visible_ = 0;
   for (int height = 0; height < std::ssize(stack_); ++height) {
@@ -79,18 +79,18 @@ void Reach::update(const Layout& layout, Serial next_press) {
   routes_.resize(layout.routes.size());
   for (RouteId id = 0; id < std::ssize(routes_); ++id) {
     const Route& route = layout.routes[id];
-    RouteReach& reach = routes_[id];
-    reach.was_live = reach.live;
-    reach.members = 0;
+    RouteState& state = routes_[id];
+    state.was_live = state.live;
+    state.members = 0;
     for (std::size_t i = 0; is_axis(route.form) && i < route.members.size(); ++i) {
-      if (access(layout, id, route.members[i].control) == Access::live) reach.members |= 1U << i;
+      if (access(layout, id, route.members[i].control) == Access::live) state.members |= 1U << i;
     }
-    reach.live = is_axis(route.form) ? reach.members != 0 : access(layout, id) == Access::live;
-    if (reach.live && !reach.was_live) reach.since = next_press;
+    state.live = is_axis(route.form) ? state.members != 0 : access(layout, id) == Access::live;
+    if (state.live && !state.was_live) state.since = next_press;
   }
 }
 
-Access Reach::access(const Layout& layout, RouteId route, const ControlRef& control) const {
+Access Contexts::access(const Layout& layout, RouteId route, const ControlRef& control) const {
   const int height = heights_[layout.routes[route].context];
   if (height < 0) return Access::absent;
   if (height < lowest_visible_ || consumed_above(layout, control, height)) return Access::shadowed;
@@ -101,7 +101,7 @@ Access Reach::access(const Layout& layout, RouteId route, const ControlRef& cont
   return Access::live;
 }
 
-Access Reach::access(const Layout& layout, RouteId route) const {
+Access Contexts::access(const Layout& layout, RouteId route) const {
   Access worst = Access::live;
   for (const Member& member : layout.routes[route].members) {
     worst = std::min(worst, access(layout, route, member.control));
@@ -109,12 +109,12 @@ Access Reach::access(const Layout& layout, RouteId route) const {
   return worst;
 }
 
-bool Reach::has_enabled_action(const Route& route) const {
+bool Contexts::has_enabled_action(const Route& route) const {
   return std::ranges::any_of(
       route.actions, [this](ActionId action) { return disabled_actions_[index_of(action)] == 0; });
 }
 
-void Reach::find_consumers(const Layout& layout) {
+void Contexts::find_consumers(const Layout& layout) {
   consumed_at_.assign(layout.controls.size(), -1);
   for (std::size_t id = 0; stack_.size() > 1 && id < layout.controls.size(); ++id) {
     layout.for_each_use(layout.controls[id], [&](const Use& use) {
@@ -126,12 +126,12 @@ void Reach::find_consumers(const Layout& layout) {
   }
 }
 
-bool Reach::consumed_above(const Layout& layout, const ControlRef& control, int height) const {
+bool Contexts::consumed_above(const Layout& layout, const ControlRef& control, int height) const {
   return height + 1 != std::ssize(stack_) &&
          consumed_at_[layout.control_ids.at(key_of(control))] > height;
 }
 
-bool Reach::is_disabled(const Layout& layout, const ControlRef& control) const {
+bool Contexts::is_disabled(const Layout& layout, const ControlRef& control) const {
   return std::ranges::any_of(disabled_controls_, [&](const DisabledControl& disabled) {
     // Disabling a sector leaves the rest of its stick alone.
     return layout.overlap(disabled.control, control) &&

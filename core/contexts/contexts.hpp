@@ -8,10 +8,11 @@
 
 namespace retap {
 
-/// Presses are numbered in their order, for each player. 0 is a button that is held from before.
-using Serial = std::uint64_t;
+/// Presses are numbered in their order, for each player. 0 is a latched button: one that was
+/// already down when its device, the focus or its binding arrived.
+using PressSerial = std::uint64_t;
 
-/// Whether a control gets through to a binding. The later, the further it gets.
+/// Whether a control gets through to a binding. Ordered from worst to best.
 enum class Access : std::uint8_t { absent, shadowed, disabled, live };
 
 struct Start {
@@ -19,36 +20,41 @@ struct Start {
   EventId event = EventId::none;
 };
 
-/// One player's context stack and what is disabled, and so which bindings can be reached.
-/// Changes take effect at the next `update`.
-class Reach {
+/// One player's context stack and what is disabled, and so which bindings are live.
+///
+///   menu     binds pad.a          A binding is live if its context is on the stack, no context
+///   vehicle  opaque               above it is opaque or consumes its control, and neither its
+///   on_foot  all shadowed         control nor all of its actions are disabled.
+///
+/// Changes take effect at the next `update`, which works this out once for every binding.
+class Contexts {
  public:
   /// How many contexts can be pushed, and how many controls can be disabled at once.
-  static constexpr std::size_t kMostPushes = 64;
-  static constexpr std::size_t kMostDisabledControls = 128;
+  static constexpr std::size_t kMaxPushes = 64;
+  static constexpr std::size_t kMaxDisabledControls = 128;
 
-  explicit Reach(const Layout& layout);
+  explicit Contexts(const Layout& layout);
 
   // Each is false if it cannot be done.
   bool push(ContextId context);
   bool pop(ContextId context);
   /// `change` is 1 to disable and -1 to enable.
-  bool count_all(int change);
-  bool count(ActionId action, int change);
-  bool count(const ControlRef& control, int change);
+  bool change_all_disabled(int change);
+  bool change_disabled(ActionId action, int change);
+  bool change_disabled(const ControlRef& control, int change);
 
   /// Replaces the contexts that switch on these starts. Returns the last start that did so, if any.
-  EventId follow(const Layout& layout, std::span<const Start> starts);
+  EventId apply_switches(const Layout& layout, std::span<const Start> starts);
 
-  /// Bindings that come within reach will ignore presses before `next_press`.
-  void update(const Layout& layout, Serial next_press);
-  /// Takes a binding out of reach until the next `update`, which then finds it new.
-  void retire(RouteId route) { routes_[route] = {}; }
+  /// Bindings that become live will ignore presses before `next_press`.
+  void update(const Layout& layout, PressSerial next_press);
+  /// The binding is not live until the next `update`, which treats it as new.
+  void invalidate(RouteId route) { routes_[route] = {}; }
 
   [[nodiscard]] const BoundedList<ContextId>& stack() const { return stack_; }
   [[nodiscard]] bool live(RouteId route) const { return routes_[route].live; }
   [[nodiscard]] bool was_live(RouteId route) const { return routes_[route].was_live; }
-  /// Of an axis binding, which goes on with those of its members that are live.
+  /// An axis binding keeps working with those of its members that are live.
   [[nodiscard]] bool member_live(RouteId route, std::size_t member) const {
     return ((routes_[route].members >> member) & 1U) != 0;
   }
@@ -57,20 +63,21 @@ class Reach {
     return all_disabled_ == 0 && disabled_actions_[index_of(action)] == 0;
   }
 
-  /// Whether the binding was within reach when that press came, and has been ever since.
-  [[nodiscard]] bool hears(RouteId route, Serial press) const {
+  /// Whether the binding was live when that press came, and has been ever since.
+  [[nodiscard]] bool accepts(RouteId route, PressSerial press) const {
     return live(route) && press >= routes_[route].since;
   }
   void inherit(RouteId from, RouteId to) { routes_[to].since = routes_[from].since; }
 
   /// `control` is that of one of its members.
   [[nodiscard]] Access access(const Layout& layout, RouteId route, const ControlRef& control) const;
-  /// That of its worst member.
+  /// The access of its worst member.
   [[nodiscard]] Access access(const Layout& layout, RouteId route) const;
 
-  /// Calls `visit(RouteId)` in the order of search: by context from the top, then as in the file.
+  /// Calls `visit(RouteId)` by context from the top of the stack, then in the file's order.
   template <typename Visit>
-  void search(const Layout& layout, std::span<const RouteId> routes, Visit visit) const {
+  void for_each_by_priority(const Layout& layout, std::span<const RouteId> routes,
+                            Visit visit) const {
     for (int height = static_cast<int>(stack_.size()) - 1; height >= 0;) {
       int next = -1;
       for (const RouteId route : routes) {
@@ -83,11 +90,11 @@ class Reach {
   }
 
  private:
-  struct RouteReach {
+  struct RouteState {
     bool live = false;
     bool was_live = false;  ///< before the last update
     unsigned members = 0;
-    Serial since = 0;
+    PressSerial since = 0;
   };
 
   struct DisabledControl {
@@ -107,8 +114,8 @@ class Reach {
   int lowest_visible_ = 0;
   std::int64_t all_disabled_ = 0;
   std::vector<std::int64_t> disabled_actions_;
-  BoundedList<DisabledControl> disabled_controls_{kMostDisabledControls};
-  std::vector<RouteReach> routes_;
+  BoundedList<DisabledControl> disabled_controls_{kMaxDisabledControls};
+  std::vector<RouteState> routes_;
 };
 
 }  // namespace retap

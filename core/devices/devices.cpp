@@ -28,18 +28,18 @@ int Devices::choose_player(DeviceId id, bool from_the_start, DeviceSet rig) cons
   return 0;
 }
 
-void Devices::rest(DeviceId id) {
+void Devices::reset(DeviceId id) {
   (*this)[id].axes = {};
   for (Control control = nth(Control::none, 1); control < Control::end; control = nth(control, 1)) {
     if (device_kind(control) != id.kind) continue;
-    (*this)[control].log.doubt(device_bit(id));
+    (*this)[control].log.mark_unknown(device_bit(id));
     set_device((*this)[control].held, id, false);
   }
 }
 
-void Devices::let_go_of_all() {
+void Devices::release_all() {
   for (DigitalControl& control : controls_) {
-    control.log.doubt(kEveryDevice);
+    control.log.mark_unknown(kEveryDevice);
     control.held = 0;
   }
 }

@@ -17,7 +17,7 @@ using Reading = FilterChain::Reading;
 /// Filters tick each millisecond after their grid's start, and the first tick is at time 0.
 inline constexpr Micros kFirstGridStart = -kFilterTick;
 
-/// A device's axes, as it last reported them. A relative axis holds only the report in hand.
+/// A device's axes, as it last reported them. A relative axis holds only the current report.
 struct DeviceAxes {
   std::array<Fixed, kAxisSlots> values{};
   std::array<std::int32_t, kAxisSlots> raws{};
@@ -73,9 +73,9 @@ class Devices {
   [[nodiscard]] int choose_player(DeviceId id, bool from_the_start, DeviceSet rig) const;
 
   /// Puts its axes at rest and its buttons up, without events.
-  void rest(DeviceId id);
+  void reset(DeviceId id);
   /// Every button counts as up, without events.
-  void let_go_of_all();
+  void release_all();
 
  private:
   [[nodiscard]] bool slot_is_free(DeviceKind kind, int player) const;
@@ -93,19 +93,20 @@ void for_each_device(DeviceKind kind, DeviceSet set, Visit visit) {
 }
 
 /// The devices that one player can use now.
-struct Hands {
-  const Devices& devices;
+struct PlayerDevices {
+  const Devices& all;
   std::array<DeviceSet, kDeviceKinds> owned;
 
   [[nodiscard]] DeviceSet of(DeviceKind kind) const { return owned[index_of(kind)]; }
 };
 
-/// For each axis of one pad, joy or pointer, the values to which it can move with no effect but on
-/// filters: no threshold is crossed, and so no event is due. Values are in millionths.
-class Calm {
+/// For the fast path: the range within which each axis of a pad, joy or pointer can move without
+/// crossing a threshold, so that only filters are affected. Values are in millionths.
+class QuietRanges {
  public:
-  explicit Calm(DeviceId device) : device_(device), first_axis_(kFirstAxes[index_of(device.kind)]) {
-    least_.fill(-kSaturated);
+  explicit QuietRanges(DeviceId device)
+      : device_(device), first_axis_(kFirstAxes[index_of(device.kind)]) {
+    min_.fill(-kSaturated);
     for (int slot = 0; slot < std::ssize(counts_); ++slot) {
       const AxisSlot axis = axis_slot(nth(first_axis_, slot));
       counts_[slot] = axis.is_axis() && axis.kind == device.kind ? 2 * kSaturated + 1 : 0;
@@ -114,23 +115,23 @@ class Calm {
 
   [[nodiscard]] DeviceId device() const { return device_; }
 
-  /// `kAxisSlots` or more for most controls that are no axis of the device. The rest hold no value.
+  /// For a control that is no axis of the device: `kAxisSlots` or more, or a slot with no range.
   [[nodiscard]] std::size_t slot_of(Control control) const {
     return index_of(control) - index_of(first_axis_);
   }
 
-  [[nodiscard]] bool holds(std::size_t slot, std::int64_t value) const {
-    return static_cast<std::uint64_t>(value) - least_[slot] <
+  [[nodiscard]] bool contains(std::size_t slot, std::int64_t value) const {
+    return static_cast<std::uint64_t>(value) - min_[slot] <
            static_cast<std::uint64_t>(counts_[slot]);
   }
 
-  /// Both bounds are included.
-  void limit(AxisSet axes, std::int64_t least, std::int64_t most) {
+  /// Narrows the ranges of these axes. Both bounds are included.
+  void limit(AxisSet axes, std::int64_t min, std::int64_t max) {
     for (; axes != 0; axes &= axes - 1) {
       const int slot = std::countr_zero(axes);
-      const std::int64_t end = std::min(least_[slot] + counts_[slot], most + 1);
-      least_[slot] = std::max(least_[slot], least);
-      counts_[slot] = std::max<std::int64_t>(end - least_[slot], 0);
+      const std::int64_t end = std::min(min_[slot] + counts_[slot], max + 1);
+      min_[slot] = std::max(min_[slot], min);
+      counts_[slot] = std::max<std::int64_t>(end - min_[slot], 0);
     }
   }
 
@@ -139,7 +140,7 @@ class Calm {
  private:
   DeviceId device_;
   Control first_axis_;
-  std::array<std::int64_t, kAxisSlots> least_{};
+  std::array<std::int64_t, kAxisSlots> min_{};
   std::array<std::int64_t, kAxisSlots> counts_{};
 };
 

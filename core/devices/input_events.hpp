@@ -9,8 +9,8 @@
 // How events get their ids, and how presses and releases get their causes.
 namespace retap {
 
-/// The instant that one player is at, and where its events go.
-struct Instant {
+/// Gives one player's events their ids and sends them to the sink, at one instant.
+struct EventWriter {
   Micros now;
   int player;
   EventId& last_id;
@@ -47,47 +47,48 @@ struct Instant {
 };
 
 /// The `input:` events of one control. They tell what the devices did, which is more than a polling
-/// engine sees, so the log also knows which presses are still owed an effect.
+/// engine sees, so the log also tracks the presses that the engine has not handled yet.
 class PressLog {
  public:
-  /// Gives an event if this is a change. `control` names the very device.
-  void report(bool down, const ControlRef& control, Micros device_time, const Instant& moment) {
+  /// Emits an event if this is a change. `control` has the number of the device that was used.
+  void report(bool down, const ControlRef& control, Micros device_time, const EventWriter& events) {
     const DeviceId device = control.device;
     const bool was_down = has_device(down_, device);
-    if (down && (!was_down || has_device(doubted_, device))) {
-      press_ = moment.emit({.time = device_time, .kind = EventKind::press, .control = control});
-      set_device(owed_, device, true);
+    if (down && (!was_down || has_device(unknown_, device))) {
+      press_ = events.emit({.time = device_time, .kind = EventKind::press, .control = control});
+      set_device(unhandled_, device, true);
     } else if (!down && was_down) {
       // With the press as its cause, latency can be followed from either to what a release fires.
-      release_ = moment.emit(
+      release_ = events.emit(
           {.cause = press_, .time = device_time, .kind = EventKind::release, .control = control});
-      lose(control, moment);
+      drop_if_unhandled(control, events);
     }
     set_device(down_, device, down);
-    set_device(doubted_, device, false);
+    set_device(unknown_, device, false);
   }
 
-  /// The next report is of the device that made this press.
-  void recall(EventId press) { press_ = press; }
+  /// Makes this press the cause of the next release. See `OpenPresses`.
+  void set_last_press(EventId press) { press_ = press; }
 
   /// The device's last press took effect, or nothing is expected of it.
-  void settle(DeviceId device) { set_device(owed_, device, false); }
-  /// If the device's last press is still owed an effect, it gets a `lost` drop instead.
-  void lose(const ControlRef& control, const Instant& moment) {
-    if (owes(control.device)) moment.drop(DropReason::lost, ActionId::none, press_, control);
-    settle(control.device);
+  void mark_handled(DeviceId device) { set_device(unhandled_, device, false); }
+  /// Emits a `lost` drop if the engine never handled the device's last press.
+  void drop_if_unhandled(const ControlRef& control, const EventWriter& events) {
+    if (is_unhandled(control.device))
+      events.drop(DropReason::lost, ActionId::none, press_, control);
+    mark_handled(control.device);
   }
-  [[nodiscard]] bool owes(DeviceId device) const { return has_device(owed_, device); }
+  [[nodiscard]] bool is_unhandled(DeviceId device) const { return has_device(unhandled_, device); }
 
-  /// These devices may have let go unseen: a release is still reported, and so is another press.
-  void doubt(DeviceSet devices) {
-    doubted_ |= devices;
-    owed_ &= static_cast<DeviceSet>(~devices);
+  /// The button may have been released unseen, so either a release or another press gives an event.
+  void mark_unknown(DeviceSet devices) {
+    unknown_ |= devices;
+    unhandled_ &= static_cast<DeviceSet>(~devices);
   }
   /// The device is back at rest, without an event.
   void forget(DeviceId device) {
     set_device(down_, device, false);
-    settle(device);
+    mark_handled(device);
   }
 
   [[nodiscard]] EventId last_press() const { return press_; }
@@ -98,8 +99,8 @@ class PressLog {
   EventId press_ = EventId::none;
   EventId release_ = EventId::none;
   DeviceSet down_ = 0;
-  DeviceSet doubted_ = 0;
-  DeviceSet owed_ = 0;
+  DeviceSet unknown_ = 0;
+  DeviceSet unhandled_ = 0;
 };
 
 /// The press of each button that is down, by device. Devices share a control's `PressLog`, and a
@@ -120,14 +121,14 @@ class OpenPresses {
   }
 
  private:
-  static constexpr std::size_t kMostKept = 128;
+  static constexpr std::size_t kMaxKept = 128;
 
   struct Open {
     ControlRef control;
     EventId event = EventId::none;
   };
 
-  BoundedList<Open> presses_{kMostKept};
+  BoundedList<Open> presses_{kMaxKept};
 };
 
 }  // namespace retap

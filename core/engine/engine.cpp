@@ -12,9 +12,9 @@ namespace retap {
 namespace {
 
 /// More than all the axes and buttons that a pad, a wheel or a mouse reports at once.
-constexpr std::size_t kMostSamplesHeld = 256;
+constexpr std::size_t kMaxPendingSamples = 256;
 
-class Unheard final : public EventSink {
+class NullSink final : public EventSink {
   void on_event(const InputEvent& /*event*/) override {}
 };
 
@@ -35,13 +35,14 @@ const Player* with_action(const Player* player, ActionId action) {
 // ---- Time and commands ----
 
 Input::Engine::Engine(const Bindings& bindings)
-    : seats_(kMaxPlayers, Seat{Player(checked_layout(bindings))}), held_(kMostSamplesHeld) {
-  Unheard unheard;
-  use_player(1, unheard);
+    : slots_(kMaxPlayers, PlayerSlot{Player(checked_layout(bindings))}),
+      pending_(kMaxPendingSamples) {
+  NullSink no_events;
+  use_player(1, no_events);
 }
 
 const Player* Input::Engine::find_player(int number) const {
-  return number >= 1 && number <= kMaxPlayers ? &seats_[number - 1].player : nullptr;
+  return number >= 1 && number <= kMaxPlayers ? &slots_[number - 1].player : nullptr;
 }
 
 EventId Input::Engine::next_event_id() {
@@ -50,66 +51,69 @@ EventId Input::Engine::next_event_id() {
 
 void Input::Engine::use_player(int number, EventSink& sink) {
   while (players_in_use_ < number) {
-    visit(++players_in_use_, sink, [this](Player& player, const Turn& turn) {
-      player.run_filters(ticked_);
-      player.catch_up(turn);
+    step_player(++players_in_use_, sink, [this](Player& player, const PlayerEnv& env) {
+      player.run_filters(ticked_to_);
+      player.sync_devices(env);
     });
   }
 }
 
 Micros Input::Engine::first_tick_due() const {
-  return grid_start_ + ((ticked_ - grid_start_) / kFilterTick + 1) * kFilterTick;
+  return grid_start_ + ((ticked_to_ - grid_start_) / kFilterTick + 1) * kFilterTick;
 }
 
 void Input::Engine::run_next_due(EventSink& sink) {
   if (next_timer_ <= next_tick_) {
     now_ = std::max(now_, std::exchange(next_timer_, kNever));
-    ticked_ = std::max(ticked_, now_ - Micros{1});
-    visit_all(sink, [](Player& player, const Turn& turn) {
-      if (player.next_timer() <= turn.moment.now) player.run_timers(turn);
+    ticked_to_ = std::max(ticked_to_, now_ - Micros{1});
+    step_players(sink, [](Player& player, const PlayerEnv& env) {
+      if (player.next_timer() <= env.now()) player.run_timers(env);
     });
   } else {
-    ticked_ = now_ = std::exchange(next_tick_, kNever);
-    visit_all(sink, [](Player& player, const Turn& turn) { player.tick(turn); });
+    ticked_to_ = now_ = std::exchange(next_tick_, kNever);
+    step_players(sink, [](Player& player, const PlayerEnv& env) { player.tick(env); });
   }
 }
 
 void Input::Engine::run_to(Micros time, EventSink& sink) {
-  apply_held(sink);
+  apply_pending(sink);
   time = std::clamp(time, now_, kLatest);
-  pass_time(time, time, sink);
-  for (int index = 0; index < players_in_use_; ++index) seats_[index].player.run_filters(time);
+  advance_time(time, time, sink);
+  for (int index = 0; index < players_in_use_; ++index) slots_[index].player.run_filters(time);
 }
 
 void Input::Engine::deliver(EventSink& sink) {
   const Micros length = now_ - std::exchange(last_delivery_, now_);
-  visit_all(sink, [length](Player& player, const Turn& turn) { player.deliver(length, turn); });
+  step_players(sink,
+               [length](Player& player, const PlayerEnv& env) { player.deliver(length, env); });
 }
 
 void Input::Engine::restart_filters(EventSink& sink) {
   grid_start_ = last_delivery_ = now_;
   next_tick_ = kNever;
   for (int number = 1; number <= kMaxPlayers; ++number) {
-    visit(number, sink, [](Player& player, const Turn& turn) { player.restart_filters(turn); });
+    step_player(number, sink,
+                [](Player& player, const PlayerEnv& env) { player.restart_filters(env); });
   }
 }
 
-CommandResult Input::Engine::obey(const Command& command, EventSink& sink) {
+CommandResult Input::Engine::run_command(const Command& command, EventSink& sink) {
   if (find_player(command.player) == nullptr) {
     return {"there is no player " + std::to_string(command.player) + "; players run from 1 to " +
             std::to_string(kMaxPlayers)};
   }
   if (command.kind == CommandKind::assign) return assign(command, sink);
-  const int number = addressee(command);
+  const int number = target_player(command);
   use_player(number, sink);
   CommandResult result;
-  visit(number, sink,
-        [&](Player& player, const Turn& turn) { result = player.obey(command, turn); });
+  step_player(number, sink, [&](Player& player, const PlayerEnv& env) {
+    result = player.run_command(command, env);
+  });
   return result;
 }
 
 /// `disable pad2.a` names no player, but can only mean the one who has that pad.
-int Input::Engine::addressee(const Command& command) const {
+int Input::Engine::target_player(const Command& command) const {
   const bool counts = command.kind == CommandKind::disable || command.kind == CommandKind::enable;
   if (!counts || command.player != 1) return command.player;
   const std::optional<ControlRef> control = parse_control(command.name);
@@ -123,18 +127,18 @@ int Input::Engine::addressee(const Command& command) const {
 
 /// Bindings that name `joy2` describe one rig, such as a wheel and its pedals, which is player 1's.
 DeviceSet Input::Engine::rig() const {
-  const DeviceSet numbered = seats_.front().player.layout().numbered_joys;
+  const DeviceSet numbered = slots_.front().player.layout().numbered_joys;
   return numbered == 0 ? DeviceSet{} : static_cast<DeviceSet>(numbered | 1U);
 }
 
 std::optional<DeviceId> Input::Engine::device(DeviceKind kind, int player) const {
   if (find_player(player) == nullptr || index_of(kind) >= kDeviceKinds) return std::nullopt;
-  const DeviceSet owned = seats_[player - 1].devices[index_of(kind)];
+  const DeviceSet owned = slots_[player - 1].devices[index_of(kind)];
   if (owned == 0) return std::nullopt;
   return DeviceId{kind, static_cast<std::uint8_t>(std::countr_zero(owned) + 1)};
 }
 
-bool Input::Engine::admit(DeviceId id, EventSink& sink) {
+bool Input::Engine::try_connect(DeviceId id, EventSink& sink) {
   if (devices_[id].presence == DeviceState::Presence::unplugged) return false;
   connect(id, devices_[id].presence == DeviceState::Presence::unknown, sink);
   return true;
@@ -146,27 +150,28 @@ void Input::Engine::connect(DeviceId id, bool from_the_start, EventSink& sink) {
   if (device.presence == DeviceState::Presence::present && device.player != 0) return;
   const int player = devices_.choose_player(id, from_the_start, rig());
   device.presence = DeviceState::Presence::present;
-  seat(id, player, sink);
+  attach(id, player, sink);
 }
 
-void Input::Engine::seat(DeviceId id, int player, EventSink& sink) {
+void Input::Engine::attach(DeviceId id, int player, EventSink& sink) {
   devices_[id].player = player;
   if (player == 0) return;
   use_player(player, sink);
-  set_device(seats_[player - 1].devices[index_of(id.kind)], id, true);
-  visit(player, sink, [](Player& owner, const Turn& turn) { owner.catch_up(turn); });
+  set_device(slots_[player - 1].devices[index_of(id.kind)], id, true);
+  step_player(player, sink, [](Player& owner, const PlayerEnv& env) { owner.sync_devices(env); });
 }
 
-void Input::Engine::unseat(DeviceId id, EventId cause, EventSink& sink) {
+void Input::Engine::detach(DeviceId id, EventId cause, EventSink& sink) {
   const int player = devices_[id].player;
   if (player == 0) return;
-  set_device(seats_[player - 1].devices[index_of(id.kind)], id, false);
-  visit(player, sink, [&](Player& owner, const Turn& turn) { owner.lose_device(id, cause, turn); });
+  set_device(slots_[player - 1].devices[index_of(id.kind)], id, false);
+  step_player(player, sink,
+              [&](Player& owner, const PlayerEnv& env) { owner.lose_device(id, cause, env); });
 }
 
-EventId Input::Engine::announce(EventKind kind, DeviceId id, EventSink& sink) {
-  const Instant moment{now_, std::max(devices_[id].player, 1), last_id_, sink};
-  return moment.emit({.time = now_, .kind = kind, .control = {.device = id}});
+EventId Input::Engine::emit_device_event(EventKind kind, DeviceId id, EventSink& sink) {
+  const EventWriter events{now_, std::max(devices_[id].player, 1), last_id_, sink};
+  return events.emit({.time = now_, .kind = kind, .control = {.device = id}});
 }
 
 void Input::Engine::apply_device_change(const Sample& sample, EventSink& sink) {
@@ -174,31 +179,31 @@ void Input::Engine::apply_device_change(const Sample& sample, EventSink& sink) {
   DeviceState& device = devices_[id];
   if (sample.kind == SampleKind::plug || sample.kind == SampleKind::present) {
     connect(id, sample.kind == SampleKind::present, sink);
-    if (sample.kind == SampleKind::plug) announce(EventKind::plug, id, sink);
+    if (sample.kind == SampleKind::plug) emit_device_event(EventKind::plug, id, sink);
     return;
   }
-  if (!is_there(id, sink)) return;
+  if (!ensure_connected(id, sink)) return;
 
   if (sample.kind == SampleKind::battery && sample.raw >= 0) {
     const bool was_low = std::exchange(device.battery_low, sample.raw <= kLowBatteryPercent);
-    if (device.battery_low && !was_low) announce(EventKind::battery_low, id, sink);
+    if (device.battery_low && !was_low) emit_device_event(EventKind::battery_low, id, sink);
   } else if (sample.kind == SampleKind::unplug) {
-    devices_.rest(id);
+    devices_.reset(id);
     device.presence = DeviceState::Presence::unplugged;
     device.battery_low = false;
-    unseat(id, announce(EventKind::unplug, id, sink), sink);
+    detach(id, emit_device_event(EventKind::unplug, id, sink), sink);
   } else if (sample.kind == SampleKind::gap) {
-    devices_.rest(id);
-    unseat(id, announce(EventKind::gap, id, sink), sink);
-    seat(id, device.player, sink);
+    devices_.reset(id);
+    detach(id, emit_device_event(EventKind::gap, id, sink), sink);
+    attach(id, device.player, sink);
   }
 }
 
 void Input::Engine::set_focus(bool focused, EventSink& sink) {
   if (std::exchange(focused_, focused) == focused) return;
-  devices_.let_go_of_all();
-  visit_all(sink, [](Player& player, const Turn& turn) {
-    turn.focused ? player.regain_focus(turn) : player.lose_focus(turn);
+  devices_.release_all();
+  step_players(sink, [](Player& player, const PlayerEnv& env) {
+    env.focused ? player.regain_focus(env) : player.lose_focus(env);
   });
 }
 
@@ -212,8 +217,8 @@ CommandResult Input::Engine::assign(const Command& command, EventSink& sink) {
   DeviceState& device = devices_[*id];
   device.assigned = true;
   if (device.presence == DeviceState::Presence::present && device.player != command.player) {
-    unseat(*id, EventId::none, sink);
-    seat(*id, command.player, sink);
+    detach(*id, EventId::none, sink);
+    attach(*id, command.player, sink);
   }
   device.player = command.player;
   return {};
@@ -249,7 +254,7 @@ void Input::advance(Micros time, EventSink& sink) {
 
 CommandResult Input::command(Micros time, const Command& command, EventSink& sink) {
   engine_->run_to(time, sink);
-  return engine_->obey(command, sink);
+  return engine_->run_command(command, sink);
 }
 
 void Input::restart_filters(Micros time, EventSink& sink) {
@@ -292,7 +297,7 @@ std::optional<DeviceId> Input::device(DeviceKind kind, int player) const {
 std::vector<std::string> Input::contexts(int player) const {
   std::vector<std::string> names;
   if (const Player* found = engine_->find_player(player)) {
-    for (const ContextId context : found->reach().stack()) {
+    for (const ContextId context : found->contexts().stack()) {
       names.push_back(found->layout().bindings.contexts[context].name);
     }
   }

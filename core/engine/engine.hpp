@@ -13,6 +13,14 @@
 namespace retap {
 
 /// Keeps the time, and takes each sample to the player whose device it came from.
+///
+/// Three things happen at an instant, always in this order, however time is cut into frames:
+///
+///   timers (holds, chord windows, buffers, tags) ─▶ samples ─▶ the filters' 1 ms tick
+///
+/// Time jumps from one of these to the next. Most filters catch up on their ticks only when they
+/// are read or their input changes. The engine runs each tick only while a player `needs_ticks`, as
+/// when a filtered trigger may cross its threshold between two samples.
 class Input::Engine {
  public:
   explicit Engine(const Bindings& bindings);
@@ -21,7 +29,7 @@ class Input::Engine {
   void run_to(Micros time, EventSink& sink);
   void deliver(EventSink& sink);
   void restart_filters(EventSink& sink);
-  CommandResult obey(const Command& command, EventSink& sink);
+  CommandResult run_command(const Command& command, EventSink& sink);
 
   [[nodiscard]] Micros now() const { return now_; }
   [[nodiscard]] int players() const { return players_in_use_; }
@@ -33,85 +41,83 @@ class Input::Engine {
  private:
   static constexpr Micros kLatest = kNever - Micros{1};
 
-  struct Seat {
+  struct PlayerSlot {
     Player player;
     std::array<DeviceSet, kDeviceKinds> devices{};
   };
 
-  // engine.cpp
-  Turn turn_of(int player, EventSink& sink) {
-    return {{now_, player, last_id_, sink}, {devices_, seats_[player - 1].devices}, focused_};
+  // Time and commands, in engine.cpp.
+  PlayerEnv env_of(int player, EventSink& sink) {
+    return {{now_, player, last_id_, sink}, {devices_, slots_[player - 1].devices}, focused_};
   }
 
-  /// Calls `step(Player&, const Turn&)`, and notes when the player next needs the engine.
+  /// Calls `step(Player&, const PlayerEnv&)`, and notes when the player next needs the engine.
   template <typename Step>
-  void visit(int number, EventSink& sink, Step step) {
-    Player& player = seats_[number - 1].player;
-    step(player, turn_of(number, sink));
+  void step_player(int number, EventSink& sink, Step step) {
+    Player& player = slots_[number - 1].player;
+    step(player, env_of(number, sink));
     next_timer_ = std::min(next_timer_, player.next_timer());
     if (next_tick_ == kNever && player.needs_ticks()) next_tick_ = first_tick_due();
   }
 
   template <typename Step>
-  void visit_all(EventSink& sink, Step step) {
-    for (int number = 1; number <= players_in_use_; ++number) visit(number, sink, step);
+  void step_players(EventSink& sink, Step step) {
+    for (int number = 1; number <= players_in_use_; ++number) step_player(number, sink, step);
   }
 
   [[nodiscard]] Micros first_tick_due() const;
   /// Runs the timers up to `time` and the ticks up to `last_tick`, in their order.
-  void pass_time(Micros time, Micros last_tick, EventSink& sink) {
+  void advance_time(Micros time, Micros last_tick, EventSink& sink) {
     while (next_timer_ <= time || next_tick_ <= last_tick) run_next_due(sink);
     now_ = time;
-    ticked_ = std::max(ticked_, last_tick);
+    ticked_to_ = std::max(ticked_to_, last_tick);
   }
   void run_next_due(EventSink& sink);
   void use_player(int number, EventSink& sink);
-  [[nodiscard]] int addressee(const Command& command) const;
+  [[nodiscard]] int target_player(const Command& command) const;
 
-  // samples.cpp
-  void apply_held(EventSink& sink);
+  // Samples, in samples.cpp.
+  void apply_pending(EventSink& sink);
   void apply_axes(Sample* first, EventSink& sink);
   void apply(const Sample& sample, EventSink& sink);
   void apply_button(const Sample& sample, EventSink& sink);
-
-  // gliding.cpp
-  /// Applies the calm reports that `samples` begins with, and returns how many samples those have.
+  /// Applies the quiet reports that `samples` begins with, and returns how many samples those have.
   /// The first is an axis sample.
-  std::size_t glide(std::span<const Sample> samples, EventSink& sink);
+  std::size_t feed_fast(std::span<const Sample> samples, EventSink& sink);
 
-  // plugging.cpp
+  // Devices and focus, in engine.cpp.
   /// Whether the device's samples count. One that was never seen was there from the start.
-  bool is_there(DeviceId id, EventSink& sink) {
+  bool ensure_connected(DeviceId id, EventSink& sink) {
     const DeviceState& device = devices_[id];
     return (device.presence == DeviceState::Presence::present && device.player != 0) ||
-           admit(id, sink);
+           try_connect(id, sink);
   }
   [[nodiscard]] DeviceSet rig() const;
-  bool admit(DeviceId id, EventSink& sink);
+  bool try_connect(DeviceId id, EventSink& sink);
   void connect(DeviceId id, bool from_the_start, EventSink& sink);
-  void seat(DeviceId id, int player, EventSink& sink);
-  void unseat(DeviceId id, EventId cause, EventSink& sink);
+  void attach(DeviceId id, int player, EventSink& sink);
+  void detach(DeviceId id, EventId cause, EventSink& sink);
   void apply_device_change(const Sample& sample, EventSink& sink);
   void set_focus(bool focused, EventSink& sink);
-  EventId announce(EventKind kind, DeviceId id, EventSink& sink);
+  EventId emit_device_event(EventKind kind, DeviceId id, EventSink& sink);
   CommandResult assign(const Command& command, EventSink& sink);
 
   Devices devices_;
   OpenPresses open_presses_;
-  std::vector<Seat> seats_;  ///< all are made at the start, since a pad may come at any time
+  std::vector<PlayerSlot> slots_;  ///< all are made at the start, since a pad may come at any time
   int players_in_use_ = 0;
   bool focused_ = true;
   EventId last_id_ = EventId::none;
 
-  /// An axis sample and those that share its time stamp wait here, as the rest of it may follow.
-  BoundedList<Sample> held_;
-  bool held_has_glided_ = false;  ///< so applying it again would change nothing
+  /// The report that may still be incomplete: an axis sample, and those that share its time stamp.
+  BoundedList<Sample> pending_;
+  bool pending_is_applied_ = false;  ///< the fast path has applied all of it
 
   Micros now_{};
   Micros next_timer_ = kNever;  ///< never too late, but may be early
   Micros next_tick_ = kNever;   ///< only while a player needs each tick
   Micros grid_start_ = kFirstGridStart;
-  Micros ticked_{-1};  ///< no tick up to here is still to come
+  Micros ticked_to_{-1};  ///< no tick up to here is still to come
   Micros last_delivery_{};
 };
 

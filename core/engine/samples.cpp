@@ -44,10 +44,9 @@ void store_axis(const Sample& sample, DeviceAxes& axes) {
   std::int32_t& raw = axes.raws[slot.index];
   if (slot.kind == DeviceKind::mouse) {
     // Movement adds up even in a polling engine, so none of it is ever superseded.
-    constexpr std::int64_t kMostRaw = std::numeric_limits<std::int32_t>::max();
+    constexpr std::int64_t kMaxRaw = std::numeric_limits<std::int32_t>::max();
     value.millionths = saturate(value.millionths + saturate(sample.value.millionths));
-    raw =
-        static_cast<std::int32_t>(std::clamp(std::int64_t{raw} + sample.raw, -kMostRaw, kMostRaw));
+    raw = static_cast<std::int32_t>(std::clamp(std::int64_t{raw} + sample.raw, -kMaxRaw, kMaxRaw));
     return;
   }
   value.millionths = saturate(sample.value.millionths);
@@ -57,31 +56,33 @@ void store_axis(const Sample& sample, DeviceAxes& axes) {
 }
 
 /// Whether an axis went towards its rest, and so may have let go of a button.
-bool any_fell(std::span<const Fixed> before, std::span<const Fixed> after) {
+bool any_moved_to_rest(std::span<const Fixed> before, std::span<const Fixed> after) {
   return !std::ranges::equal(before, after, [](Fixed from, Fixed to) {
     return from == Fixed{} || (from > Fixed{} ? to >= from : to <= from);
   });
 }
 
 /// The sample's device, its kind and whether it is superseded, to be compared as one.
-std::uint32_t label_of(const Sample& sample) {
+std::uint32_t source_key(const Sample& sample) {
   static_assert(offsetof(Sample, superseded) + sizeof(bool) - offsetof(Sample, device) == 4);
-  std::uint32_t label = 0;
-  std::memcpy(&label, reinterpret_cast<const std::byte*>(&sample) + offsetof(Sample, device), 4);
-  return label;
+  std::uint32_t key = 0;
+  std::memcpy(&key, reinterpret_cast<const std::byte*>(&sample) + offsetof(Sample, device), 4);
+  return key;
 }
 
 /// Reads the report at `next` into `axes` and `report`, and returns its end. Null if it is not all
-/// calm; what was stored of it will then be stored again, the long way.
-const Sample* read_calm_report(const Sample* next, const Sample* end, std::uint32_t label,
-                               const Calm& calm, DeviceAxes& axes, Trail::Report& report) {
+/// quiet; the general path then stores the same values again.
+const Sample* read_quiet_report(const Sample* next, const Sample* end, std::uint32_t key,
+                                const QuietRanges& quiet, DeviceAxes& axes,
+                                AxisBatch::Report& report) {
   const Micros time = report.time = next->time;
   const Micros late = next->late;
   AxisSet changed = 0;
   do {
-    const std::size_t slot = calm.slot_of(next->control);
+    const std::size_t slot = quiet.slot_of(next->control);
     const std::int64_t value = next->value.millionths;
-    if (slot >= kAxisSlots || label_of(*next) != label || !calm.holds(slot, value)) return nullptr;
+    if (slot >= kAxisSlots || source_key(*next) != key || !quiet.contains(slot, value))
+      return nullptr;
     axes.values[slot].millionths = report.values[slot] = value;
     axes.raws[slot] = next->raw;
     changed |= AxisSet{1} << slot;
@@ -97,53 +98,54 @@ void Input::Engine::feed(std::span<const Sample> samples, EventSink& sink) {
     const Sample& sample = samples[index];
     const bool is_focus = sample.kind == SampleKind::blur || sample.kind == SampleKind::focus;
     if (!is_focus && !names_a_device(sample)) continue;
-    if (!held_.empty() &&
-        (sample.time != held_.front().time || sample.late != held_.front().late ||
-         sample.kind != SampleKind::value || sample.stale != held_.front().stale || held_.full())) {
-      apply_held(sink);
+    if (!pending_.empty() &&
+        (sample.time != pending_.front().time || sample.late != pending_.front().late ||
+         sample.kind != SampleKind::value || sample.stale != pending_.front().stale ||
+         pending_.full())) {
+      apply_pending(sink);
     }
-    const bool opens_report = held_.empty() && is_axis_sample(sample);
-    const std::size_t glided = opens_report ? glide(samples.subspan(index), sink) : 0;
-    held_has_glided_ = glided != 0;
-    if (held_has_glided_) {
-      index += glided - 1;
-      // This keeps the report's place in the order, in case the rest of it comes with the next
-      // call.
-      held_.push_back(samples[index]);
+    const bool opens_report = pending_.empty() && is_axis_sample(sample);
+    const std::size_t applied = opens_report ? feed_fast(samples.subspan(index), sink) : 0;
+    pending_is_applied_ = applied != 0;
+    if (pending_is_applied_) {
+      index += applied - 1;
+      // Keeps the report open, in case the rest of it comes with the next call.
+      pending_.push_back(samples[index]);
       continue;
     }
     if (sample.time > now_) {
       const Micros time = std::min(sample.time, kLatest);
-      pass_time(time, time - Micros{1}, sink);
+      advance_time(time, time - Micros{1}, sink);
     }
-    if (opens_report || !held_.empty()) {
-      held_.push_back(sample);
+    if (opens_report || !pending_.empty()) {
+      pending_.push_back(sample);
     } else {
       apply(sample, sink);
     }
   }
 }
 
-void Input::Engine::apply_held(EventSink& sink) {
-  if (held_.empty() || held_has_glided_ || glide(held_, sink) != 0) return held_.clear();
-  for (Sample& sample : held_) {
+void Input::Engine::apply_pending(EventSink& sink) {
+  if (pending_.empty() || pending_is_applied_ || feed_fast(pending_, sink) != 0)
+    return pending_.clear();
+  for (Sample& sample : pending_) {
     if (is_axis_sample(sample)) {
       apply_axes(&sample, sink);
     } else if (sample.control != Control::none) {
       apply(sample, sink);
     }
   }
-  held_.clear();
+  pending_.clear();
 }
 
-/// Applies every held axis sample of one device, and marks them as done.
+/// Applies every pending axis sample of one device, and marks them as done.
 void Input::Engine::apply_axes(Sample* first, EventSink& sink) {
   const DeviceId id = first->device;
-  if (!is_there(id, sink)) return;
+  if (!ensure_connected(id, sink)) return;
   DeviceState& device = devices_[id];
   const auto before = device.axes.values;
   AxisSet changed = 0;
-  for (Sample* sample = first; sample != held_.end(); ++sample) {
+  for (Sample* sample = first; sample != pending_.end(); ++sample) {
     if (sample->device != id || !is_axis_sample(*sample)) continue;
     store_axis(*sample, device.axes);
     changed |= axis_slot(sample->control).bit();
@@ -151,10 +153,10 @@ void Input::Engine::apply_axes(Sample* first, EventSink& sink) {
   }
   if (device.player == 0) return;
   const AxisReport report{id, device.axes, changed, first->device_time()};
-  visit(device.player, sink, [&](Player& player, const Turn& turn) {
-    const bool latches = first->stale && turn.focused && id.kind != DeviceKind::mouse;
-    if (latches) player.latch_axes(report, turn);
-    if (!latches || any_fell(before, device.axes.values)) player.move(report, turn);
+  step_player(device.player, sink, [&](Player& player, const PlayerEnv& env) {
+    const bool latches = first->stale && env.focused && id.kind != DeviceKind::mouse;
+    if (latches) player.latch_axes(report, env);
+    if (!latches || any_moved_to_rest(before, device.axes.values)) player.move(report, env);
   });
   if (id.kind == DeviceKind::mouse) device.axes = {};
 }
@@ -162,7 +164,8 @@ void Input::Engine::apply_axes(Sample* first, EventSink& sink) {
 void Input::Engine::apply(const Sample& sample, EventSink& sink) {
   switch (sample.kind) {
     case SampleKind::value:
-      if (is_button_sample(sample) && is_there(sample.device, sink)) apply_button(sample, sink);
+      if (is_button_sample(sample) && ensure_connected(sample.device, sink))
+        apply_button(sample, sink);
       break;
     case SampleKind::repeat:
       break;
@@ -180,60 +183,60 @@ void Input::Engine::apply_button(const Sample& sample, EventSink& sink) {
   const int owner = devices_[id].player;
   const ControlRef control{id, {sample.control}, 1};
   const bool down = sample.value >= Fixed{Fixed::kOne / 2};
-  const Instant moment{now_, std::max(owner, 1), last_id_, sink};
+  const EventWriter events{now_, std::max(owner, 1), last_id_, sink};
   DigitalControl& state = devices_[sample.control];
   PressLog& log = state.log;
 
-  if (const std::optional<EventId> press = open_presses_.take(control)) log.recall(*press);
-  log.report(down, control, sample.device_time(), moment);
+  if (const std::optional<EventId> press = open_presses_.take(control)) log.set_last_press(*press);
+  log.report(down, control, sample.device_time(), events);
   if (down) open_presses_.add(control, log.last_press());
-  if (!focused_) return log.settle(id);
+  if (!focused_) return log.mark_handled(id);
   if (sample.superseded) return;
   // A press that finds its button down already followed a release that was never seen.
-  if (down == has_device(state.held, id)) return log.lose(control, moment);
-  log.settle(id);
+  if (down == has_device(state.held, id)) return log.drop_if_unhandled(control, events);
+  log.mark_handled(id);
   set_device(state.held, id, down);
 
   if (owner != 0) {
-    visit(owner, sink, [&](Player& player, const Turn& turn) {
-      down ? player.press(control, log.last_press(), turn)
-           : player.release(control, log.last_release(), turn);
+    step_player(owner, sink, [&](Player& player, const PlayerEnv& env) {
+      down ? player.press(control, log.last_press(), env)
+           : player.release(control, log.last_release(), env);
     });
   } else if (down) {
-    moment.drop(DropReason::unbound, ActionId::none, log.last_press(), control);
+    events.drop(DropReason::unbound, ActionId::none, log.last_press(), control);
   }
 }
 
-std::size_t Input::Engine::glide(std::span<const Sample> samples, EventSink& sink) {
+std::size_t Input::Engine::feed_fast(std::span<const Sample> samples, EventSink& sink) {
   const Sample& first = samples.front();
   DeviceState& device = devices_[first.device];
   if (first.device.kind == DeviceKind::mouse || first.superseded || device.axes.superseded != 0 ||
       device.presence != DeviceState::Presence::present || device.player == 0) {
     return 0;
   }
-  Player& player = seats_[device.player - 1].player;
-  const Calm& calm = player.calm(first.device, turn_of(device.player, sink));
+  Player& player = slots_[device.player - 1].player;
+  const QuietRanges& quiet = player.quiet_ranges(first.device, env_of(device.player, sink));
   const Micros latest = std::min({next_timer_ - Micros{1}, next_tick_, kLatest});
-  const std::uint32_t label = label_of(first);
+  const std::uint32_t key = source_key(first);
 
-  Trail trail{device.axes.values};
-  std::array<Trail::Report, Trail::kMostReports> reports;
-  Trail::Report* report = reports.data();
+  AxisBatch batch{device.axes.values};
+  std::array<AxisBatch::Report, AxisBatch::kMaxReports> reports;
+  AxisBatch::Report* report = reports.data();
   Micros time = now_;
   const Sample* const end = samples.data() + samples.size();
   const Sample* next = &first;
   while (next != end && report != reports.data() + reports.size() && next->time >= time &&
          next->time <= latest) {
-    const Sample* after = read_calm_report(next, end, label, calm, device.axes, *report);
+    const Sample* after = read_quiet_report(next, end, key, quiet, device.axes, *report);
     if (after == nullptr) break;
     next = after;
-    trail.changed |= report->changed;
+    batch.changed |= report->changed;
     time = report++->time;
   }
   if (next == &first) return 0;
-  trail.reports = {reports.data(), report};
-  player.follow(first.device, trail);
-  pass_time(time, time - Micros{1}, sink);
+  batch.reports = {reports.data(), report};
+  player.apply_batch(first.device, batch);
+  advance_time(time, time - Micros{1}, sink);
   return static_cast<std::size_t>(next - &first);
 }
 

@@ -1,5 +1,5 @@
-// A stick's usual chain over many reports at once. It gives the same bits as the stages do
-// one by one.
+// The fast path for the commonest chain of a stick: a radial dead zone and a low-pass, over a batch
+// of reports. It gives the same bits as the stages do one by one. engine/samples.cpp has the rest.
 
 #include <algorithm>
 #include <cmath>
@@ -25,13 +25,13 @@ struct Point {
 struct StickPath {
   static constexpr std::size_t kBlock = 4;
 
-  /// Starts from `stick`, and leaves it where the trail ends.
-  StickPath(const Trail& trail, int slot, Point& stick) {
+  /// Starts from `stick`, and leaves it where the batch ends.
+  StickPath(const AxisBatch& batch, int slot, Point& stick) {
     const AxisSet x_bit = AxisSet{1} << slot;
     const AxisSet y_bit = x_bit << 1U;
     std::size_t next = 0;
     Point now = stick;
-    for (const Trail::Report& report : trail.reports) {
+    for (const AxisBatch::Report& report : batch.reports) {
       if ((report.changed & (x_bit | y_bit)) == (x_bit | y_bit)) [[likely]] {
         now = {report.values[slot], report.values[slot + 1]};
       } else if ((report.changed & x_bit) != 0) {
@@ -54,16 +54,16 @@ struct StickPath {
   [[nodiscard]] std::size_t whole_blocks() const { return (count + kBlock - 1) / kBlock * kBlock; }
 
   std::size_t count;
-  std::array<Micros::rep, Trail::kMostReports> times;
-  std::array<std::int32_t, Trail::kMostReports + kBlock> x;
-  std::array<std::int32_t, Trail::kMostReports + kBlock> y;
+  std::array<Micros::rep, AxisBatch::kMaxReports> times;
+  std::array<std::int32_t, AxisBatch::kMaxReports + kBlock> x;
+  std::array<std::int32_t, AxisBatch::kMaxReports + kBlock> y;
 };
 
-/// A round dead zone, in floating point that is exact. Each quotient here is at most a million and
+/// A radial dead zone, in floating point that is exact. Each quotient here is at most a million and
 /// has a divisor below 2^23, so it is whole or at least 2^-23 short of whole. `kNudge` lifts it by
 /// more than rounding can lose, and by less than that. A rounded root never reaches the next whole
 /// number either.
-void apply_round_zone(const Deadzone& zone, StickPath& path) {
+void apply_radial_zone(const Deadzone& zone, StickPath& path) {
   constexpr double kNudge = 1 + 0x1p-48;
   const auto whole = [](double number) { return static_cast<std::int32_t>(number); };
   const auto inner = static_cast<double>(zone.inner.millionths);
@@ -82,7 +82,7 @@ void apply_round_zone(const Deadzone& zone, StickPath& path) {
 }
 
 /// A low-pass on its way to `target`.
-struct Chase {
+struct LowpassRun {
   GridStep step;
   Point target;
   Point smooth;
@@ -102,10 +102,10 @@ struct Chase {
 
 }  // namespace
 
-bool FilterChain::has_usual_stages() const {
+bool FilterChain::has_batchable_stages() const {
   auto stage = stages_.begin();
   if (stage == stages_.end()) return false;
-  if (const auto* zone = std::get_if<Deadzone>(&stage->work)) {
+  if (const auto* zone = std::get_if<Deadzone>(&stage->state)) {
     if (zone->shape != Shape::radial || !zone->rescale || !zone->outer ||
         zone->outer->millionths > kSmallLevel) {
       return false;
@@ -113,29 +113,29 @@ bool FilterChain::has_usual_stages() const {
     ++stage;
   }
   return stages_.end() - stage == 1 && stage->clock == FilterClock::grid &&
-         std::holds_alternative<LowpassState>(stage->work);
+         std::holds_alternative<LowpassState>(stage->state);
 }
 
-bool FilterChain::follow(const Trail& trail, int slot) {
-  if (!usual_) return false;
+bool FilterChain::apply_batch(const AxisBatch& batch, int slot) {
+  if (!batchable_) return false;
   FilterStage& last = stages_.back();
-  auto& lowpass = std::get<LowpassState>(last.work);
-  Point stick{trail.start[slot].millionths, trail.start[slot + 1].millionths};
-  Chase chase{lowpass.grid_step(), Point::of(last.input), Point::of(output_), next_tick_};
-  if (!stick.is_small() || !chase.target.is_small() || !chase.smooth.is_small()) return false;
+  auto& lowpass = std::get<LowpassState>(last.state);
+  Point stick{batch.start[slot].millionths, batch.start[slot + 1].millionths};
+  LowpassRun run{lowpass.grid_step(), Point::of(last.input), Point::of(output_), next_tick_};
+  if (!stick.is_small() || !run.target.is_small() || !run.smooth.is_small()) return false;
 
-  StickPath path(trail, slot, stick);
-  if (const auto* zone = std::get_if<Deadzone>(&stages_.front().work))
-    apply_round_zone(*zone, path);
+  StickPath path(batch, slot, stick);
+  if (const auto* zone = std::get_if<Deadzone>(&stages_.front().state))
+    apply_radial_zone(*zone, path);
   for (std::size_t index = 0; index < path.count; ++index) {
-    chase.run_until(Micros{path.times[index]});
-    chase.target = {path.x[index], path.y[index]};
+    run.run_until(Micros{path.times[index]});
+    run.target = {path.x[index], path.y[index]};
   }
-  next_tick_ = chase.next_tick;
+  next_tick_ = run.next_tick;
   input_ = stick.axes();
-  last.input = chase.target.axes();
-  output_ = lowpass.jump_to(chase.smooth.axes());
-  grid_awake_ = last.awake = chase.smooth != chase.target;
+  last.input = run.target.axes();
+  output_ = lowpass.jump_to(run.smooth.axes());
+  grid_awake_ = last.awake = run.smooth != run.target;
   return true;
 }
 

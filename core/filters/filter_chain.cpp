@@ -81,7 +81,7 @@ Axes FilterStage::jump() {
           return shaped(filter, input);
         }
       },
-      work);
+      state);
 }
 
 Axes FilterStage::without_delay(const Axes& value) const {
@@ -93,7 +93,7 @@ Axes FilterStage::without_delay(const Axes& value) const {
           return shaped(filter, value);
         }
       },
-      work);
+      state);
 }
 
 FilterStage make_stage(const Filter& filter, const Signal& input) {
@@ -112,7 +112,7 @@ FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
     signal = signal_after(filter, signal);
   }
   output_parts_ = signal.parts;
-  usual_ = is_stick && has_usual_stages();
+  batchable_ = is_stick && has_batchable_stages();
   has_frame_stage_ = std::ranges::count(stages_, FilterClock::frame, &FilterStage::clock) != 0;
 }
 
@@ -126,14 +126,14 @@ void FilterChain::apply(Micros time, const Reading& reading) {
           saturate(reading[i].millionths + (relative_ ? input_[i].millionths : 0));
     }
   }
-  pass_on(stages_.begin(), input_);
+  propagate(stages_.begin(), input_);
 }
 
 /// Runs filters from `stage` on, as far as the first that waits for a tick.
-void FilterChain::pass_on(StageIterator stage, Axes value) {
+void FilterChain::propagate(StageIterator stage, Axes value) {
   for (; stage != stages_.end(); ++stage) {
     stage->input = value;
-    if (stage->clock != FilterClock::at_once) {
+    if (stage->clock != FilterClock::immediate) {
       stage->awake = true;
       grid_awake_ = grid_awake_ || stage->clock == FilterClock::grid;
       return;
@@ -152,7 +152,7 @@ void FilterChain::set_output(const Axes& value) {
 void FilterChain::tick(FilterClock clock, Micros length) {
   bool stays_awake = false;
   for (auto stage = stages_.begin(); stage != stages_.end(); ++stage) {
-    if (stage->awake && stage->clock == clock) pass_on(stage + 1, stage->step(length));
+    if (stage->awake && stage->clock == clock) propagate(stage + 1, stage->step(length));
     stays_awake = stays_awake || (stage->awake && stage->clock == FilterClock::grid);
   }
   grid_awake_ = stays_awake;
@@ -161,24 +161,24 @@ void FilterChain::tick(FilterClock clock, Micros length) {
 void FilterChain::run_ticks(Micros time) {
   for (; grid_awake_ && next_tick_ <= time; next_tick_ += kFilterTick) {
     tick(FilterClock::grid, kFilterTick);
-    if (speed_) travel(1);
+    if (speed_) integrate_speed(1);
   }
   if (next_tick_ > time) return;
   const std::int64_t idle_ticks = (time - next_tick_) / kFilterTick + 1;
-  if (speed_) travel(idle_ticks);
+  if (speed_) integrate_speed(idle_ticks);
   next_tick_ += idle_ticks * kFilterTick;
 }
 
-void FilterChain::travel(std::int64_t ticks) {
+void FilterChain::integrate_speed(std::int64_t ticks) {
   constexpr std::int64_t kTicksASecond = std::chrono::seconds{1} / kFilterTick;
   for (std::size_t i = 0; i < output_.size(); ++i) {
     const auto [whole, part] =
         wide_mul_div(multiply(output_[i], *speed_).millionths, ticks, kTicksASecond);
     // The remainder stays positive, so that the total is the same however the ticks are grouped.
-    const std::int64_t remainder = travel_remainder_[i] + part + kTicksASecond;
-    travelled_[i].millionths =
-        saturate(travelled_[i].millionths + whole + remainder / kTicksASecond - 1);
-    travel_remainder_[i] = remainder % kTicksASecond;
+    const std::int64_t remainder = distance_remainder_[i] + part + kTicksASecond;
+    distance_[i].millionths =
+        saturate(distance_[i].millionths + whole + remainder / kTicksASecond - 1);
+    distance_remainder_[i] = remainder % kTicksASecond;
   }
 }
 
@@ -194,15 +194,15 @@ void FilterChain::reset() {
     stage.awake = false;
   }
   grid_awake_ = false;
-  input_ = output_ = travelled_ = taken_ = {};
-  travel_remainder_ = {};
+  input_ = output_ = distance_ = taken_ = {};
+  distance_remainder_ = {};
 }
 
 Axes FilterChain::destination() const {
   Axes value = input_;
   for (const FilterStage& stage : stages_) {
     // Tilt gives another quantity than it takes, and only a tick can tell how much of it.
-    if (std::holds_alternative<TiltState>(stage.work)) return output_;
+    if (std::holds_alternative<TiltState>(stage.state)) return output_;
     value = stage.without_delay(value);
   }
   return value;
@@ -222,13 +222,13 @@ void FilterChain::jump() {
 void FilterChain::restart(Micros time) {
   jump();
   next_tick_ = time + kFilterTick;
-  travel_remainder_ = {};
+  distance_remainder_ = {};
   if (!relative_) return;
 
   // The total starts again too, or its rounding would carry the past across.
-  const Axes owed = take_movement();
+  const Axes untaken = take_movement();
   reset();
-  taken_ = {-owed[0], -owed[1], -owed[2]};
+  taken_ = {-untaken[0], -untaken[1], -untaken[2]};
 }
 
 Axes FilterChain::take_movement() {

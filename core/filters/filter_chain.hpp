@@ -30,15 +30,15 @@ Signal signal_after(const Filter& filter, Signal signal);
 const ControlRef* sole_control(const Source& source);
 
 /// When a filter's output changes.
-enum class FilterClock : std::uint8_t { at_once, grid, frame };
+enum class FilterClock : std::uint8_t { immediate, grid, frame };
 
 /// One filter in a chain.
 struct FilterStage {
-  using Work = std::variant<Deadzone, Clamp, Quantize, Scale, Invert, Curve, LowpassState,
-                            AverageState, SettleState, SnapbackState, TiltState>;
+  using State = std::variant<Deadzone, Clamp, Quantize, Scale, Invert, Curve, LowpassState,
+                             AverageState, SettleState, SnapbackState, TiltState>;
 
-  Work work;
-  FilterClock clock = FilterClock::at_once;
+  State state;
+  FilterClock clock = FilterClock::immediate;
   bool awake = false;  ///< its next tick may change something
   Axes input{};        ///< what its next tick will read
 
@@ -54,7 +54,7 @@ struct FilterStage {
             return shaped(filter, input);
           }
         },
-        work);
+        state);
   }
 
   /// The output if `input` had always been there.
@@ -67,10 +67,9 @@ struct FilterStage {
 /// An `IrPointer` gives a stage that changes nothing: its four parts are handled before the stages.
 FilterStage make_stage(const Filter& filter, const Signal& input);
 
-/// Where a device's axes went, over several reports. Each filter chain can then follow them in one
-/// tight loop.
-struct Trail {
-  static constexpr std::size_t kMostReports = 32;
+/// For the fast path: several reports of one device, which a chain can apply in one tight loop.
+struct AxisBatch {
+  static constexpr std::size_t kMaxReports = 32;
 
   /// In millionths, by slot. Left uninitialised, as only the slots that changed are ever read.
   struct Report {
@@ -86,6 +85,14 @@ struct Trail {
 
 /// The filters of one binding for one player, with their state. A copyable value that allocates
 /// only when it is made or copied.
+///
+///   reading ─▶ dead zone ─▶ │ low-pass ─▶ curve ─▶ output
+///              at once      │ at each tick
+///
+/// A new reading runs through the stages until it meets one with state, and wakes it. That stage
+/// reads its input at the next tick of its clock, and passes its output on in the same way. It
+/// sleeps again once it has settled, so a stick at rest costs nothing. Ticks are on a 1 ms grid,
+/// and so the output depends on neither the frame rate nor how often the device reports.
 class FilterChain {
  public:
   /// A control's parts. Only the infrared camera has four.
@@ -98,12 +105,13 @@ class FilterChain {
   /// the ticks before `time`, and runs the one at `time` afterwards.
   void apply(Micros time, const Reading& reading);
 
-  /// Whether this is a stick's usual chain: a low-pass, alone or after a round dead zone.
-  [[nodiscard]] bool is_usual() const { return usual_; }
+  /// Whether `apply_batch` can run it: a stick's low-pass, alone or after a radial dead zone.
+  [[nodiscard]] bool is_batchable() const { return batchable_; }
 
   /// `apply` for each report that moves the stick in `slot` and the next, whose values are within
-  /// `kSmallLevel`. False, having done nothing, unless the chain is usual and its state as small.
-  bool follow(const Trail& trail, int slot);
+  /// `kSmallLevel`. False, having done nothing, unless the chain is batchable and its state as
+  /// small.
+  bool apply_batch(const AxisBatch& batch, int slot);
 
   /// Runs the ticks of the 1 ms grid up to and including `time`. Free once `settled`, and
   /// also while `speed` only adds the same movement at each tick.
@@ -145,20 +153,20 @@ class FilterChain {
  private:
   using StageIterator = std::vector<FilterStage>::iterator;
 
-  [[nodiscard]] bool has_usual_stages() const;
-  void pass_on(StageIterator stage, Axes value);
+  [[nodiscard]] bool has_batchable_stages() const;
+  void propagate(StageIterator stage, Axes value);
   void run_ticks(Micros time);
   void tick(FilterClock clock, Micros length);
-  void travel(std::int64_t ticks);
+  void integrate_speed(std::int64_t ticks);
   void set_output(const Axes& value);
-  [[nodiscard]] const Axes& moved() const { return relative_ ? output_ : travelled_; }
+  [[nodiscard]] const Axes& moved() const { return relative_ ? output_ : distance_; }
 
   std::vector<FilterStage> stages_;
   std::optional<IrPointer> pointer_;
   std::optional<Fixed> speed_;
   int output_parts_;
   bool relative_;
-  bool usual_ = false;
+  bool batchable_ = false;
   bool has_frame_stage_ = false;
   bool grid_awake_ = false;
   Micros next_tick_{};
@@ -168,9 +176,9 @@ class FilterChain {
   Axes input_{};
   Axes output_{};
 
-  Axes travelled_{};                                ///< by `speed`
-  std::array<std::int64_t, 3> travel_remainder_{};  ///< in thousandths of a millionth
-  Axes taken_{};                                    ///< `moved()` at the last `take_movement`
+  Axes distance_{};                                   ///< by `speed`
+  std::array<std::int64_t, 3> distance_remainder_{};  ///< in thousandths of a millionth
+  Axes taken_{};                                      ///< `moved()` at the last `take_movement`
 };
 
 }  // namespace retap

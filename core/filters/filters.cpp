@@ -46,13 +46,13 @@ std::int64_t lowpass_step(std::int64_t gap, Micros length, Micros rc) {
   return gap < 0 ? -step : step;
 }
 
-bool point_apart(const Axes& a, const Axes& b) {
+bool are_opposed(const Axes& a, const Axes& b) {
   return multiply(a[0], b[0]) + multiply(a[1], b[1]) + multiply(a[2], b[2]) < Fixed{};
 }
 
 // Outside these, in g, the controller is falling or being swung and gravity cannot be told.
-constexpr Fixed kLeastGravity{500'000};
-constexpr Fixed kMostGravity{1'500'000};
+constexpr Fixed kMinGravity{500'000};
+constexpr Fixed kMaxGravity{1'500'000};
 
 constexpr Fixed kHalf{Fixed::kOne / 2};
 
@@ -180,12 +180,12 @@ SettleState::SettleState(const Settle& settings)
 //              |--| window       |----| timeout
 Axes SettleState::tick(const Axes& input, Micros length) {
   const Axes earlier = history_.push(input);
-  const bool calm = distance_between(input, earlier) <= settings_.tolerance;
-  calm_for_ = calm ? calm_for_ + length : Micros{};
+  const bool still = distance_between(input, earlier) <= settings_.tolerance;
+  still_for_ = still ? still_for_ + length : Micros{};
   if (held_for_ >= settings_.timeout) {
     output_ = input;
-    if (calm_for_ >= settings_.window) held_for_ = {};
-  } else if (calm) {
+    if (still_for_ >= settings_.window) held_for_ = {};
+  } else if (still) {
     output_ = earlier;
     held_for_ = {};
   } else {
@@ -197,7 +197,7 @@ Axes SettleState::tick(const Axes& input, Micros length) {
 
 Axes SettleState::jump_to(const Axes& input) {
   history_.fill(input);
-  held_for_ = calm_for_ = {};
+  held_for_ = still_for_ = {};
   settled_ = true;
   return output_ = input;
 }
@@ -209,7 +209,7 @@ Axes SettleState::jump_to(const Axes& input) {
 Axes SnapbackState::tick(const Axes& input, Micros length) {
   const Fixed size = retap::length(input);
   const bool swinging =
-      guard_left_ > Micros{} && size < settings_.swing && point_apart(input, last_push_);
+      guard_left_ > Micros{} && size < settings_.swing && are_opposed(input, last_push_);
   pushed_ = !swinging && size >= settings_.from;
   if (pushed_) {
     last_push_ = input;
@@ -231,7 +231,7 @@ Axes SnapbackState::jump_to(const Axes& input) {
 Axes TiltState::tick(const Axes& gravity, Micros length) {
   const Fixed strength = retap::length(gravity);
   calibrating_ = false;
-  if (strength < kLeastGravity || strength > kMostGravity) {
+  if (strength < kMinGravity || strength > kMaxGravity) {
     still_at_ = {};
     still_for_ = {};
     return output_;

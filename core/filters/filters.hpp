@@ -20,7 +20,7 @@ namespace retap {
 /// Filters that depend on time run on a grid of this step.
 inline constexpr Micros kFilterTick{1'000};
 
-/// In millionths. A stick stays well within this, where arithmetic can take short cuts.
+/// In millionths. A stick stays well within this, where products cannot overflow.
 inline constexpr std::int64_t kSmallLevel = std::int64_t{1} << 22;
 
 /// How many ticks it takes to cover `span`.
@@ -130,9 +130,9 @@ class SettleState {
   Settle settings_;
   InputHistory history_;
   Axes output_{};
-  Micros held_for_{};  ///< since the stick set off; stops counting at the time-out
+  Micros held_for_{};  ///< since the stick began to move; stops at the timeout
   bool settled_ = true;
-  Micros calm_for_{};
+  Micros still_for_{};
 };
 
 class SnapbackState {
@@ -152,7 +152,6 @@ class SnapbackState {
 
 // ---- Motion controls ----
 
-/// Has the members that smoothing.hpp describes.
 class TiltState {
  public:
   explicit TiltState(const Tilt& settings) : settings_(settings) {}

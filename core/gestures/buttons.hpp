@@ -12,12 +12,12 @@ namespace retap {
 /// A button going down.
 struct Press {
   ButtonId button = kNoId;  ///< none for a control that no binding names
-  ControlRef control;       ///< on the very device
+  ControlRef control;       ///< with the number of the device that was used
   EventId event = EventId::none;
   Micros time{};
-  Serial serial = 0;
-  bool answered = false;  ///< it completed a sequence
-  bool spent = false;     ///< an exclusive sequence keeps it from every other binding
+  PressSerial serial = 0;
+  bool completed_sequence = false;
+  bool consumed = false;  ///< an exclusive sequence keeps it from every other binding
 };
 
 struct ButtonState {
@@ -37,10 +37,10 @@ inline bool among(std::span<const ButtonId> ids, ButtonId id) {
   return std::ranges::find(ids, id) != ids.end();
 }
 
-/// What a gesture may look at.
+/// The player's state that a gesture may read.
 struct GestureView {
   const Layout& layout;
-  const Reach& reach;
+  const Contexts& contexts;
   const Buttons& buttons;
   Micros now;
 };

@@ -21,18 +21,18 @@ bool is_chord(const Layout& layout, RouteId route, ChordPolicy policy) {
 
 void Chords::extend(const Layout& layout) {
   chords_.resize(layout.routes.size());
-  waiting_.make_room(layout.buttons.size());
+  waiting_.reserve(layout.buttons.size());
 }
 
-bool Chords::governs(ChordPolicy policy, const Press& press, const GestureView& view) {
+bool Chords::has_chord(ChordPolicy policy, const Press& press, const GestureView& view) {
   return std::ranges::any_of(view.layout.buttons[press.button].routes, [&](RouteId route) {
-    return is_chord(view.layout, route, policy) && view.reach.hears(route, press.serial);
+    return is_chord(view.layout, route, policy) && view.contexts.accepts(route, press.serial);
   });
 }
 
-bool Chords::hears(RouteId route, const Press& press, const GestureView& view) const {
-  return view.reach.hears(route, press.serial) && press.serial > chords_[route].closed_to &&
-         !press.spent;
+bool Chords::accepts(RouteId route, const Press& press, const GestureView& view) const {
+  return view.contexts.accepts(route, press.serial) && press.serial > chords_[route].used_up_to &&
+         !press.consumed;
 }
 
 bool Chords::is_waiting(ButtonId button) const {
@@ -44,7 +44,7 @@ void Chords::stop_waiting(ButtonId button, const Layout& layout) {
   for (const RouteId route : layout.buttons[button].routes) {
     State& chord = chords_[route];
     if (is_chord(layout, route, ChordPolicy::delay)) {
-      chord.closed_to = std::max(chord.closed_to, waiting_.back().serial);
+      chord.used_up_to = std::max(chord.used_up_to, waiting_.back().serial);
     }
   }
   waiting_.erase_if([button](const Press& press) { return press.button == button; });
@@ -54,7 +54,7 @@ Micros Chords::wait_ends(const GestureView& view, ButtonId next) const {
   const Press& first = waiting_.front();
   Micros ends{};
   for (const RouteId route : view.layout.buttons[first.button].routes) {
-    if (!is_chord(view.layout, route, ChordPolicy::delay) || !hears(route, first, view)) continue;
+    if (!is_chord(view.layout, route, ChordPolicy::delay) || !accepts(route, first, view)) continue;
     const std::vector<ButtonId>& members = view.layout.routes[route].holders();
     const auto is_member = [&](const Press& press) { return among(members, press.button); };
     if (members.size() > waiting_.size() && std::ranges::all_of(waiting_, is_member) &&
@@ -65,20 +65,20 @@ Micros Chords::wait_ends(const GestureView& view, ButtonId next) const {
   return ends;
 }
 
-bool Chords::is_whole(RouteId route, const GestureView& view) const {
+bool Chords::is_complete(RouteId route, const GestureView& view) const {
   Micros first = kNever;
   Micros last{};
   for (const ButtonId button : view.layout.routes[route].holders()) {
     const ButtonState& state = view.buttons[button];
-    if (state.holders == 0 || !hears(route, state.press, view)) return false;
+    if (state.holders == 0 || !accepts(route, state.press, view)) return false;
     first = std::min(first, state.press.time);
     last = std::max(last, state.press.time);
   }
   return last - first < view.layout.source<Chord>(route).within;
 }
 
-bool Chords::is_whole_and_waiting(RouteId route, const GestureView& view) const {
-  return is_chord(view.layout, route, ChordPolicy::delay) && is_whole(route, view) &&
+bool Chords::is_complete_and_waiting(RouteId route, const GestureView& view) const {
+  return is_chord(view.layout, route, ChordPolicy::delay) && is_complete(route, view) &&
          std::ranges::all_of(view.layout.routes[route].holders(),
                              [this](ButtonId button) { return is_waiting(button); });
 }
@@ -86,22 +86,23 @@ bool Chords::is_whole_and_waiting(RouteId route, const GestureView& view) const 
 bool Chords::longer_is_waiting(RouteId route, const GestureView& view) const {
   return any_overlapping(view.layout, route, [&](RouteId other) {
     return chord_length(view.layout, other) > chord_length(view.layout, route) &&
-           is_whole_and_waiting(other, view);
+           is_complete_and_waiting(other, view);
   });
 }
 
 RouteId Chords::made_by_waiting(const GestureView& view) const {
   RouteId made = kNoId;
-  view.reach.search(
+  view.contexts.for_each_by_priority(
       view.layout, view.layout.buttons[waiting_.front().button].routes, [&](RouteId route) {
-        if (made == kNoId && is_whole_and_waiting(route, view) && !longer_is_waiting(route, view)) {
+        if (made == kNoId && is_complete_and_waiting(route, view) &&
+            !longer_is_waiting(route, view)) {
           made = route;
         }
       });
   return made;
 }
 
-bool Chords::beaten(RouteId route, const GestureView& view) const {
+bool Chords::is_overridden(RouteId route, const GestureView& view) const {
   const Layout& layout = view.layout;
   return any_overlapping(layout, route, [&](RouteId other) {
     if (!formed(other)) return false;
@@ -118,18 +119,19 @@ bool Chords::completes(RouteId route, const Press& press, const GestureView& vie
   const Route& chord = view.layout.routes[route];
   if (chord.form != Form::chord || is_chord(view.layout, route, ChordPolicy::delay)) return false;
   const auto came_later = [&](ButtonId id) { return view.buttons[id].press.serial > press.serial; };
-  return !formed(route) && is_whole(route, view) &&
-         std::ranges::none_of(chord.holders(), came_later) && !beaten(route, view);
+  return !formed(route) && is_complete(route, view) &&
+         std::ranges::none_of(chord.holders(), came_later) && !is_overridden(route, view);
 }
 
 RouteId Chords::completed_by(const Press& press, const GestureView& view) const {
   RouteId longest = kNoId;
-  view.reach.search(view.layout, view.layout.buttons[press.button].routes, [&](RouteId route) {
-    if (chord_length(view.layout, route) > chord_length(view.layout, longest) &&
-        completes(route, press, view)) {
-      longest = route;
-    }
-  });
+  view.contexts.for_each_by_priority(
+      view.layout, view.layout.buttons[press.button].routes, [&](RouteId route) {
+        if (chord_length(view.layout, route) > chord_length(view.layout, longest) &&
+            completes(route, press, view)) {
+          longest = route;
+        }
+      });
   return longest;
 }
 

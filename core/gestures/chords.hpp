@@ -20,9 +20,9 @@ class Chords {
   explicit Chords(const Layout& layout) { extend(layout); }
   void extend(const Layout& layout);
 
-  /// Whether a chord with this policy hears the press.
-  [[nodiscard]] static bool governs(ChordPolicy policy, const Press& press,
-                                    const GestureView& view);
+  /// Whether a chord with this policy accepts the press.
+  [[nodiscard]] static bool has_chord(ChordPolicy policy, const Press& press,
+                                      const GestureView& view);
 
   [[nodiscard]] const BoundedList<Press>& waiting() const { return waiting_; }
   [[nodiscard]] bool is_waiting(ButtonId button) const;
@@ -41,23 +41,23 @@ class Chords {
   /// Whether the route is such a chord, of any length, and no chord that has formed beats it.
   [[nodiscard]] bool completes(RouteId route, const Press& press, const GestureView& view) const;
   /// Whether all its buttons are down, and were pressed inside its window.
-  [[nodiscard]] bool is_whole(RouteId route, const GestureView& view) const;
+  [[nodiscard]] bool is_complete(RouteId route, const GestureView& view) const;
 
   /// A chord has formed from its last press until its first release.
   [[nodiscard]] bool formed(RouteId route) const { return chords_[route].formed; }
   void set_formed(RouteId route, bool formed) { chords_[route].formed = formed; }
-  void hand_over(RouteId from, RouteId to) { chords_[to] = chords_[from]; }
+  void transfer(RouteId from, RouteId to) { chords_[to] = chords_[from]; }
 
  private:
   struct State {
     bool formed = false;
-    Serial closed_to = 0;  ///< presses up to this one have had their chance
+    PressSerial used_up_to = 0;  ///< presses up to this one can no longer form it
   };
 
-  [[nodiscard]] bool hears(RouteId route, const Press& press, const GestureView& view) const;
-  [[nodiscard]] bool is_whole_and_waiting(RouteId route, const GestureView& view) const;
+  [[nodiscard]] bool accepts(RouteId route, const Press& press, const GestureView& view) const;
+  [[nodiscard]] bool is_complete_and_waiting(RouteId route, const GestureView& view) const;
   [[nodiscard]] bool longer_is_waiting(RouteId route, const GestureView& view) const;
-  [[nodiscard]] bool beaten(RouteId route, const GestureView& view) const;
+  [[nodiscard]] bool is_overridden(RouteId route, const GestureView& view) const;
 
   std::vector<State> chords_;  ///< by binding
   BoundedList<Press> waiting_;

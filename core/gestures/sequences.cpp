@@ -8,7 +8,7 @@ namespace {
 
 /// Whether the press is of one of the sequence's controls, but as another binding reads it: at
 /// another threshold, say. That is no step, and no other button either.
-bool is_echo(const Press& press, const Route& route, const Layout& layout) {
+bool is_other_reading(const Press& press, const Route& route, const Layout& layout) {
   const auto same_button = [&](const Member& member) { return member.button == press.button; };
   const auto same_control = [&](const Member& member) {
     return layout.overlap(member.control, press.control);
@@ -70,7 +70,7 @@ void Sequences::press_step(RouteId route, std::size_t index, const Press& press,
 void Sequences::press(RouteId route, const Press& press, const GestureView& view) {
   const Route& sequence = view.layout.routes[route];
   const bool breaks = !press.control.sector && !view.layout.source<Sequence>(route).loose &&
-                      !is_echo(press, sequence, view.layout);
+                      !is_other_reading(press, sequence, view.layout);
   // From the last step back, so that one press is never two steps.
   for (std::size_t index = sequence.steps.size(); index-- > 0;) {
     Step& step = steps_[route][index];
@@ -86,7 +86,7 @@ void Sequences::press(RouteId route, const Press& press, const GestureView& view
 RouteId Sequences::press(const Press& press, const GestureView& view) {
   for (const RouteId route : view.layout.sequences) {
     steps_[route].back().matched.reset();
-    if (view.reach.live(route)) this->press(route, press, view);
+    if (view.contexts.live(route)) this->press(route, press, view);
   }
   return longest_complete(view);
 }
@@ -128,7 +128,7 @@ RouteId Sequences::longest_complete(const GestureView& view) const {
     return std::pair{steps_[route].size(), view.layout.routes[route].members.size()};
   };
   RouteId longest = kNoId;
-  view.reach.search(view.layout, view.layout.sequences, [&](RouteId route) {
+  view.contexts.for_each_by_priority(view.layout, view.layout.sequences, [&](RouteId route) {
     if (complete(route) && (longest == kNoId || size(route) > size(longest))) longest = route;
   });
   return longest;
@@ -156,7 +156,7 @@ void Sequences::use_up(RouteId route, const Layout& layout) {
 
 void Sequences::forget(RouteId route) { std::ranges::fill(steps_[route], Step{}); }
 
-void Sequences::hand_over(RouteId from, RouteId to) {
+void Sequences::transfer(RouteId from, RouteId to) {
   for (std::size_t index = 0; index < steps_[to].size(); ++index) {
     steps_[to][index] = steps_[from][index];
   }

@@ -7,8 +7,17 @@
 
 namespace retap {
 
-/// One player's sequences. There is no history of presses to overflow: each step remembers the
-/// latest way in which the steps up to it were matched, and a later way is never a worse one.
+/// One player's sequences, such as down, right, punch.
+///
+/// There is no history of presses to overflow. Each step stores only the latest match of the steps
+/// up to it, since a later match leaves more time for the rest than an earlier one:
+///
+///   press down    step 0 is matched
+///   press right   step 1 extends step 0's match, if `gap` and `within` allow
+///   press punch   step 2 extends step 1's, and the sequence is complete
+///
+/// A step that is a chord or a charge is an `Attempt` until all its buttons are down and have been
+/// held for long enough. Unless the sequence is `loose`, any other button clears the matches.
 class Sequences {
  public:
   explicit Sequences(const Layout& layout) { extend(layout); }
@@ -30,22 +39,22 @@ class Sequences {
   void use_up(RouteId route, const Layout& layout);
 
   void forget(RouteId route);
-  void hand_over(RouteId from, RouteId to);
+  void transfer(RouteId from, RouteId to);
 
  private:
   /// The steps up to some step, matched.
   struct Progress {
     Micros began{};
     Micros latest{};
-    Serial first_press = 0;
-    Serial last_press = 0;
+    PressSerial first_press = 0;
+    PressSerial last_press = 0;
   };
 
   /// A step under way: some of a chord's buttons are down, or a charge is being held.
   struct Attempt {
     Progress progress;  ///< `latest` is this step's latest press
     Micros opened{};
-    Serial opened_by = 0;
+    PressSerial opened_by = 0;
     std::size_t buttons_down = 0;
   };
 

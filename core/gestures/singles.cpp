@@ -40,7 +40,7 @@ bool Singles::release(RouteId route, const GestureView& view) {
          view.now < state.deadline;
 }
 
-void Singles::break_rows(const Press& press, const Layout& layout) {
+void Singles::interrupt_taps(const Press& press, const Layout& layout) {
   if (press.control.sector) return;
   for (const RouteId route : layout.rapid_taps) {
     if (!layout.overlap(layout.source<Taps>(route).control, press.control)) forget(route);
@@ -62,29 +62,29 @@ Micros Singles::next_timer(const Layout& layout) const {
   return next;
 }
 
-void Singles::hand_over(RouteId from, RouteId to, bool still_held) {
+void Singles::transfer(RouteId from, RouteId to, bool still_held) {
   singles_[to] = singles_[from];
   if (!still_held) singles_[to].pending = false;
 }
 
-Sweep::Sweep(const Rotation& rotation)
+RotationTracker::RotationTracker(const Rotation& rotation)
     : goal_(magnitude(rotation.degrees)),
       clockwise_(rotation.degrees < Fixed{}),
       within_(rotation.within.value_or(kNever)),
       marks_(kMarksInRotation + 1) {}
 
-void Sweep::forget() {
+void RotationTracker::forget() {
   angle_.reset();
   swept_ = {};
   marks_.clear();
 }
 
-void Sweep::continue_from(const Sweep& other) {
+void RotationTracker::continue_from(const RotationTracker& other) {
   if (goal_ == other.goal_ && clockwise_ == other.clockwise_ && within_ == other.within_)
     *this = other;
 }
 
-void Sweep::mark(Micros now) {
+void RotationTracker::mark(Micros now) {
   while (!marks_.empty() && marks_.back().swept >= swept_) marks_.pop_back();
   const Fixed spacing{goal_.millionths / kMarksInRotation};
   if (!marks_.full() && (marks_.empty() || swept_ - marks_.back().swept > spacing)) {
@@ -92,7 +92,7 @@ void Sweep::mark(Micros now) {
   }
 }
 
-bool Sweep::move(Fixed x, Fixed y, Micros now) {
+bool RotationTracker::move(Fixed x, Fixed y, Micros now) {
   const Fixed angle = atan2_degrees(y, x);
   const Fixed turn = wrap_degrees(angle - angle_.value_or(angle));
   // A jump straight across the centre turns neither way.

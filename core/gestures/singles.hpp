@@ -21,15 +21,15 @@ class Singles {
   bool press(RouteId route, const Press& press, const GestureView& view);
   /// Whether the binding is a tap that fires now.
   bool release(RouteId route, const GestureView& view);
-  /// Another control's press ends a row of taps.
-  void break_rows(const Press& press, const Layout& layout);
+  /// Another control's press resets the count of taps.
+  void interrupt_taps(const Press& press, const Layout& layout);
 
   /// The press of a hold that is due, which is then no longer pending.
   std::optional<Press> take_due(RouteId route, Micros now);
   [[nodiscard]] Micros next_timer(const Layout& layout) const;
 
   void forget(RouteId route) { singles_[route] = {}; }
-  void hand_over(RouteId from, RouteId to, bool still_held);
+  void transfer(RouteId from, RouteId to, bool still_held);
 
  private:
   struct State {
@@ -42,21 +42,24 @@ class Singles {
   std::vector<State> singles_;  ///< by binding
 };
 
-/// Follows a stick round its gate, for one rotation binding.
-class Sweep {
+/// Adds up how far a stick has turned, for one rotation binding.
+///
+/// The rotation may start anywhere, so marks record angles that the stick has passed, and when. It
+/// is complete once the stick is `degrees` past the oldest mark that is still within the time
+/// limit. Turning back removes the marks that are then ahead of the stick.
+class RotationTracker {
  public:
-  Sweep() = default;
-  explicit Sweep(const Rotation& rotation);
+  RotationTracker() = default;
+  explicit RotationTracker(const Rotation& rotation);
 
-  /// The stick, pushed out, is now here. Whether that completes the rotation, which then counts
-  /// anew.
+  /// Takes the pushed stick's position. True if that completes the rotation, which then restarts.
   bool move(Fixed x, Fixed y, Micros now);
   void forget();
-  /// Takes up where the other has got to, if both follow the same rotation.
-  void continue_from(const Sweep& other);
+  /// Copies the other's progress, if both track the same rotation.
+  void continue_from(const RotationTracker& other);
 
  private:
-  /// A place that the stick has left, and has not been behind since.
+  /// An angle that the stick has passed and not gone back behind, and when it left it.
   struct Mark {
     Fixed swept;
     Micros left{};
@@ -69,7 +72,7 @@ class Sweep {
   Micros within_ = kNever;
   std::optional<Fixed> angle_;
   Fixed swept_;
-  BoundedList<Mark> marks_;  ///< rising in both
+  BoundedList<Mark> marks_;  ///< by rising angle and time
 };
 
 }  // namespace retap

@@ -7,9 +7,9 @@
 namespace retap {
 namespace {
 
-constexpr Fixed kUsualPress{Fixed::kOne / 2};
+constexpr Fixed kDefaultPress{Fixed::kOne / 2};
 
-constexpr Fixed usual_release(Fixed press) { return {press.millionths - press.millionths / 4}; }
+constexpr Fixed default_release(Fixed press) { return {press.millionths - press.millionths / 4}; }
 
 void list_controls(std::vector<ControlRef*>& list, Chord& chord) {
   for (ControlRef& control : chord.controls) list.push_back(&control);
@@ -195,7 +195,7 @@ class RouteBuilder {
     Button wanted{.control = control, .is_press = route_.form != Form::rotation};
     if (!is_digital(control)) {
       wanted.press = binding_.press;
-      wanted.release = binding_.release.value_or(usual_release(binding_.press));
+      wanted.release = binding_.release.value_or(default_release(binding_.press));
       if (!is_axis(route_.form) && (binding_.raw || !binding_.filters.empty())) {
         wanted.filtered_by = id_;
       }
@@ -222,8 +222,8 @@ void watch_unless_a_button(Layout& layout, ButtonTable& buttons, DeviceKind kind
   if (watched) return;
   const bool trigger = axis == Control::pad_lefttrigger || axis == Control::pad_righttrigger;
   const ButtonId button = buttons.declare({.control = control,
-                                           .press = kUsualPress,
-                                           .release = usual_release(kUsualPress),
+                                           .press = kDefaultPress,
+                                           .release = default_release(kDefaultPress),
                                            .either_way = kind == DeviceKind::pad && !trigger,
                                            .is_press = trigger && !layout.uses.contains(axis)});
   layout.buttons[button].devices = kEveryDevice;

@@ -110,7 +110,13 @@ using NameTable = std::map<std::string, int, std::less<>>;
 /// `kNoId` for a name that is not there.
 int find_name(const NameTable& table, std::string_view name);
 
-/// Valid bindings, indexed for the engine. It never changes, so players and copies share it.
+/// Valid bindings, compiled for the engine: names become indexes, and lookups become tables.
+///
+///   control ─▶ `Button` ─▶ `Route` ─▶ action      An analog control gets to its buttons through a
+///                                                 `Watch`. A route lists its controls as
+///                                                 `Member`s.
+///
+/// It never changes, so players and copies share it. A rebinding makes a new one.
 struct Layout {
   /// After a rebinding, `earlier` gives the buttons that must keep their ids.
   explicit Layout(Bindings valid, const Layout* earlier = nullptr);
@@ -122,9 +128,9 @@ struct Layout {
 
   /// The devices that a binding's control stands for.
   [[nodiscard]] DeviceSet devices_for(DeviceId named) const;
-  /// Whether one movement of a hand can work both.
+  /// Whether both can be the same physical button or axis.
   [[nodiscard]] bool overlap(const ControlRef& a, const ControlRef& b) const;
-  /// Whether two bindings are worked by the same controls, in the same steps.
+  /// Whether two bindings have the same controls, in the same steps.
   [[nodiscard]] bool same_controls(RouteId a, RouteId b) const;
 
   /// Calls `visit(Use)` for each member of any binding that overlaps `control`.

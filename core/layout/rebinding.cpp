@@ -103,7 +103,7 @@ std::string unknown_name(std::string_view what, std::string_view name, const Nam
          (known.empty() ? "; the bindings have none" : did_you_mean(name, known));
 }
 
-Rebinding rebound(const Layout& layout, const Command& command) {
+Rebinding apply_rebind(const Layout& layout, const Command& command) {
   const std::string& action = command.name;
   if (!layout.action_ids.contains(action)) {
     throw Error(unknown_name("action", action, layout.action_ids));

@@ -15,7 +15,7 @@ struct Rebinding {
 };
 
 /// The bindings after a `rebind` command. Throws `Error`, whose cause is the reason to refuse it.
-Rebinding rebound(const Layout& layout, const Command& command);
+Rebinding apply_rebind(const Layout& layout, const Command& command);
 
 /// `unknown WHAT "name"`, with the nearest name in the table.
 std::string unknown_name(std::string_view what, std::string_view name, const NameTable& table);

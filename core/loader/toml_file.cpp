@@ -13,7 +13,7 @@ namespace {
 constexpr std::size_t kLargestFile = std::size_t{1} << 20;
 
 /// toml++ recurses once for each part of a dotted key, with no limit of its own.
-constexpr int kMostDotsOnALine = 4096;
+constexpr int kMaxDotsOnALine = 4096;
 
 void check_limits(std::string_view text, const std::string& file) {
   if (text.size() > kLargestFile) throw Error({file}, "a TOML file is limited to 1 MiB");
@@ -23,9 +23,9 @@ void check_limits(std::string_view text, const std::string& file) {
     if (letter == '\n') {
       ++line;
       dots = 0;
-    } else if (letter == '.' && ++dots > kMostDotsOnALine) {
+    } else if (letter == '.' && ++dots > kMaxDotsOnALine) {
       throw Error({file, line},
-                  "a line is limited to " + std::to_string(kMostDotsOnALine) + " dots");
+                  "a line is limited to " + std::to_string(kMaxDotsOnALine) + " dots");
     }
   }
 }

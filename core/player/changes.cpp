@@ -31,27 +31,28 @@ std::string for_player(const Command& command) {
 
 Player::Player(std::shared_ptr<const Layout> layout)
     : layout_(std::move(layout)),
-      reach_(*layout_),
+      contexts_(*layout_),
       buttons_(layout_->buttons.size()),
       thresholds_(*layout_),
       sequences_(*layout_),
       chords_(*layout_),
       singles_(*layout_),
-      sweeps_(layout_->routes.size()),
+      rotations_(layout_->routes.size()),
       actions_(*layout_),
       axes_(*layout_) {
-  for (const RouteId id : layout_->rotations) sweeps_[id] = Sweep(layout_->source<Rotation>(id));
+  for (const RouteId id : layout_->rotations)
+    rotations_[id] = RotationTracker(layout_->source<Rotation>(id));
 }
 
 /// `layout` differs only in the bindings that are `changed`, and in any that it adds at the end.
-void Player::adopt(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed,
-                   EventId cause, const Turn& turn) {
+void Player::replace_layout(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed,
+                            EventId cause, const PlayerEnv& env) {
   for (const RouteId id : changed) {
-    withdraw(id, cause, turn);
-    axes_.rest(id, turn.moment.now);
-    reach_.retire(id);
+    cancel_binding(id, cause, env);
+    axes_.reset(id, env.now());
+    contexts_.invalidate(id);
   }
-  settle_waiting(turn);
+  resolve_due_waiting(env);
 
   layout_ = std::move(layout);
   buttons_.resize(layout_->buttons.size());
@@ -61,143 +62,147 @@ void Player::adopt(std::shared_ptr<const Layout> layout, std::span<const RouteId
   singles_.extend(*layout_);
   actions_.extend(*layout_);
   for (const RouteId id : changed) axes_.rebuild(id, *layout_, grid_start_);
-  for (auto id = static_cast<RouteId>(sweeps_.size()); id < std::ssize(layout_->routes); ++id) {
+  for (auto id = static_cast<RouteId>(rotations_.size()); id < std::ssize(layout_->routes); ++id) {
     const bool turns = route(id).form == Form::rotation;
-    sweeps_.push_back(turns ? Sweep(layout_->source<Rotation>(id)) : Sweep());
+    rotations_.push_back(turns ? RotationTracker(layout_->source<Rotation>(id))
+                               : RotationTracker());
   }
-  for (const RouteId id : changed) reach_.retire(id);
+  for (const RouteId id : changed) contexts_.invalidate(id);
 
-  // A button that no binding has now, or not on that device, will never hear its release.
+  // A button that no binding has now, or not on that device, will never get its release.
   for (ButtonId button = 0; button < std::ssize(buttons_); ++button) {
     const DeviceSet holders = buttons_[button].holders;
     buttons_[button].holders &= layout_->buttons[button].devices;
-    if (holders != 0 && buttons_[button].holders == 0) withdraw_button(button, cause, turn);
+    if (holders != 0 && buttons_[button].holders == 0) cancel_button(button, cause, env);
   }
-  reroute(cause, turn);
-  catch_up(turn);
+  reroute(cause, env);
+  sync_devices(env);
 }
 
-void Player::follow_switches(const Turn& turn) {
+void Player::apply_context_switches(const PlayerEnv& env) {
   BoundedList<Start>& starts = actions_.switching_starts();
   if (starts.empty()) return;
-  const EventId cause = reach_.follow(*layout_, starts);
+  const EventId cause = contexts_.apply_switches(*layout_, starts);
   starts.clear();
-  if (cause != EventId::none) reroute(cause, turn);
+  if (cause != EventId::none) reroute(cause, env);
 }
 
-void Player::reroute(EventId cause, const Turn& turn) {
-  reach_.update(*layout_, next_press_);
-  ignore_earlier_pulls();
+void Player::reroute(EventId cause, const PlayerEnv& env) {
+  contexts_.update(*layout_, next_press_);
+  ignore_earlier_presses();
   const auto lost = [this](RouteId id) {
-    return reach_.was_live(id) && !reach_.live(id) && !is_axis(route(id).form);
+    return contexts_.was_live(id) && !contexts_.live(id) && !is_axis(route(id).form);
   };
   const auto routes = static_cast<RouteId>(layout_->routes.size());
   for (RouteId id = 0; id < routes; ++id) {
-    const RouteId heir = lost(id) ? heir_of(id) : kNoId;
-    if (heir != kNoId) hand_over(id, heir);
+    const RouteId successor = lost(id) ? successor_of(id) : kNoId;
+    if (successor != kNoId) transfer(id, successor);
   }
-  check_buffered(turn);
+  check_buffered(env);
   for (RouteId id = 0; id < routes; ++id) {
-    const ActionId held = actions_.grip(id);
-    if (lost(id) || (held != ActionId::none && !reach_.enabled(held))) withdraw(id, cause, turn);
+    const ActionId held = actions_.held_action(id);
+    if (lost(id) || (held != ActionId::none && !contexts_.enabled(held)))
+      cancel_binding(id, cause, env);
   }
-  axes_.refresh(axis_scene(turn));
+  axes_.refresh(axis_env(env));
 }
 
-/// A trigger whose filter is still rising was pulled before its binding came within reach. It is
-/// held from before, unless a binding that has just left led from it to the same action.
-void Player::ignore_earlier_pulls() {
+/// A trigger whose filter is still rising was pulled before its binding became live, so that press
+/// starts nothing. The exception is a binding that succeeds one which has just stopped being live.
+void Player::ignore_earlier_presses() {
   for (const ButtonId button : thresholds_.filtered()) {
     const RouteId id = layout_->buttons[button].filtered_by;
-    if (!reach_.live(id) || reach_.was_live(id)) continue;
+    if (!contexts_.live(id) || contexts_.was_live(id)) continue;
     bool inherits = false;
     layout_->for_each_use(layout_->buttons[button].control, [&](const Use& use) {
-      const bool lost = reach_.was_live(use.route) && !reach_.live(use.route);
-      inherits =
-          inherits || (lost && !is_axis(route(use.route).form) &&
-                       actions_.grip(use.route) == ActionId::none && heir_of(use.route) == id);
+      const bool lost = contexts_.was_live(use.route) && !contexts_.live(use.route);
+      inherits = inherits || (lost && !is_axis(route(use.route).form) &&
+                              actions_.held_action(use.route) == ActionId::none &&
+                              successor_of(use.route) == id);
     });
-    if (!inherits) thresholds_.ignore_pull(button);
+    if (!inherits) thresholds_.ignore_pending_press(button);
   }
 }
 
-/// The binding within reach, if any, by which the same controls lead to the same action.
-RouteId Player::heir_of(RouteId lost) const {
+/// The live binding, if any, by which the same controls lead to the same action.
+RouteId Player::successor_of(RouteId lost) const {
   const Route& old = route(lost);
-  const ActionId held = actions_.grip(lost);
+  const ActionId held = actions_.held_action(lost);
   const auto holds_plainly = [](Form form) { return form == Form::direct || form == Form::hold; };
   const auto rank = [&](RouteId id) { return std::pair(route(id).form != old.form, id); };
 
-  RouteId heir = kNoId;
+  RouteId successor = kNoId;
   for (const ActionId action : old.actions) {
-    if (!reach_.enabled(action) || (held != ActionId::none && action != held)) continue;
+    if (!contexts_.enabled(action) || (held != ActionId::none && action != held)) continue;
     for (const RouteId id : layout_->rules[index_of(action)].routes) {
       const Form form = route(id).form;
       const bool alike = form == old.form ||
                          (held != ActionId::none && holds_plainly(old.form) && holds_plainly(form));
-      if (alike && (heir == kNoId || rank(id) < rank(heir)) && reach_.live(id) &&
+      if (alike && (successor == kNoId || rank(id) < rank(successor)) && contexts_.live(id) &&
           layout_->same_controls(lost, id)) {
-        heir = id;
+        successor = id;
       }
     }
   }
-  return heir;
+  return successor;
 }
 
-void Player::hand_over(RouteId from, RouteId to) {
+void Player::transfer(RouteId from, RouteId to) {
   const bool still_held = all_down(buttons_, route(to).holders());
-  const ActionId held = actions_.grip(from);
-  const bool has_room = actions_.grip(to) == ActionId::none || actions_.grip(to) == held;
-  if (held != ActionId::none && still_held && has_room) actions_.hand_over(from, to);
+  const ActionId held = actions_.held_action(from);
+  const bool has_room =
+      actions_.held_action(to) == ActionId::none || actions_.held_action(to) == held;
+  if (held != ActionId::none && still_held && has_room) actions_.transfer(from, to);
   if (actions_.buffered() != nullptr && actions_.buffered()->route == from) {
     actions_.move_buffered(to, still_held);
   }
 
-  // A binding that was within reach all along has followed these presses itself.
-  if (reach_.was_live(to) || route(from).form != route(to).form) return;
-  reach_.inherit(from, to);
-  singles_.hand_over(from, to, still_held);
-  chords_.hand_over(from, to);
+  // A binding that was live all along has tracked these presses itself.
+  if (contexts_.was_live(to) || route(from).form != route(to).form) return;
+  contexts_.inherit(from, to);
+  singles_.transfer(from, to, still_held);
+  chords_.transfer(from, to);
   chords_.set_formed(to, chords_.formed(to) && still_held);
-  if (route(from).steps == route(to).steps) sequences_.hand_over(from, to);
-  if (route(to).form == Form::rotation && still_held) sweeps_[to].continue_from(sweeps_[from]);
+  if (route(from).steps == route(to).steps) sequences_.transfer(from, to);
+  if (route(to).form == Form::rotation && still_held)
+    rotations_[to].continue_from(rotations_[from]);
 }
 
-void Player::check_buffered(const Turn& turn) {
+void Player::check_buffered(const PlayerEnv& env) {
   const Request* buffered = actions_.buffered();
   if (buffered == nullptr) return;
-  const Access access = reach_.access(*layout_, buffered->route);
-  if (access == Access::live && actions_.buffered_can_start(scene(turn))) return;
+  const Access access = contexts_.access(*layout_, buffered->route);
+  if (access == Access::live && actions_.buffered_can_start(action_env(env))) return;
   actions_.drop(access < Access::disabled ? DropReason::shadowed : DropReason::disabled, *buffered,
-                scene(turn));
+                action_env(env));
   actions_.forget_buffered();
 }
 
 /// Cancels what the binding holds, and forgets all that it was waiting for.
-void Player::withdraw(RouteId id, EventId cause, const Turn& turn) {
-  actions_.cancel(id, cause, turn.moment);
+void Player::cancel_binding(RouteId id, EventId cause, const PlayerEnv& env) {
+  actions_.cancel(id, cause, env.events);
   if (actions_.buffered() != nullptr && actions_.buffered()->route == id)
     actions_.forget_buffered();
   singles_.forget(id);
   chords_.set_formed(id, false);
   sequences_.forget(id);
-  sweeps_[id].forget();
+  rotations_[id].forget();
 }
 
-/// The button is up, without a release.
-void Player::withdraw_button(ButtonId button, EventId cause, const Turn& turn) {
+/// Puts the button up without a release, and cancels the bindings that it held.
+void Player::cancel_button(ButtonId button, EventId cause, const PlayerEnv& env) {
   chords_.stop_waiting(button, *layout_);
   buttons_[button] = {};
   for (const RouteId id : routes_of(button)) {
     if (is_axis(route(id).form)) {
-      axes_.rest(id, turn.moment.now);
+      axes_.reset(id, env.now());
     } else if (among(route(id).holders(), button)) {
-      withdraw(id, cause, turn);
+      cancel_binding(id, cause, env);
     }
   }
 }
 
-void Player::lose_device(DeviceId device, EventId cause, const Turn& turn) {
+void Player::lose_device(DeviceId device, EventId cause, const PlayerEnv& env) {
   const auto is_on_device = [&](const ControlRef& control) {
     return control.device.kind == device.kind &&
            has_device(layout_->devices_for(control.device), device);
@@ -208,117 +213,118 @@ void Player::lose_device(DeviceId device, EventId cause, const Turn& turn) {
   thresholds_.forget(device, *layout_);
   for (ButtonId button = 0; button < std::ssize(buttons_); ++button) {
     if (layout_->buttons[button].control.device.kind != device.kind) continue;
-    if (buttons_[button].holders == device_bit(device)) withdraw_button(button, cause, turn);
+    if (buttons_[button].holders == device_bit(device)) cancel_button(button, cause, env);
     set_device(buttons_[button].holders, device, false);
   }
   for (RouteId id = 0; id < std::ssize(layout_->routes); ++id) {
     if (std::ranges::none_of(route(id).members, is_on_device, &Member::control)) continue;
     if (route(id).form == Form::taps) singles_.forget(id);
     sequences_.forget(id);
-    axes_.rest(id, turn.moment.now);
+    axes_.reset(id, env.now());
   }
-  axes_.refresh(axis_scene(turn));
-  finish(turn);
+  axes_.refresh(axis_env(env));
+  end_step(env);
 }
 
-void Player::lose_focus(const Turn& turn) {
-  for (RouteId id = 0; id < std::ssize(layout_->routes); ++id) withdraw(id, EventId::none, turn);
+void Player::lose_focus(const PlayerEnv& env) {
+  for (RouteId id = 0; id < std::ssize(layout_->routes); ++id)
+    cancel_binding(id, EventId::none, env);
   for (ButtonId button = 0; button < std::ssize(buttons_); ++button) {
-    withdraw_button(button, EventId::none, turn);
+    cancel_button(button, EventId::none, env);
   }
-  axes_.refresh(axis_scene(turn));
-  finish(turn);
+  axes_.refresh(axis_env(env));
+  end_step(env);
 }
 
-void Player::regain_focus(const Turn& turn) {
-  thresholds_.hasten_presses(turn.moment.now);
-  catch_up(turn);
+void Player::regain_focus(const PlayerEnv& env) {
+  thresholds_.skip_press_delays(env.now());
+  sync_devices(env);
 }
 
-void Player::latch(ButtonId button, const Turn& turn) {
+void Player::latch(ButtonId button, const PlayerEnv& env) {
   const ControlRef& control = layout_->buttons[button].control;
   const DeviceKind kind = control.device.kind;
-  const Devices& devices = turn.hands.devices;
+  const Devices& devices = env.devices.all;
   ButtonState& state = buttons_[button];
   for_each_device(
-      kind, turn.hands.of(kind) & layout_->buttons[button].devices, [&](DeviceId device) {
+      kind, env.devices.of(kind) & layout_->buttons[button].devices, [&](DeviceId device) {
         const bool down = is_digital(control)
                               ? has_device(devices[control.parts[0]].held, device)
-                              : thresholds_.latch(button, device, devices[device].axes, view(turn));
+                              : thresholds_.latch(button, device, devices[device].axes, view(env));
         if (!down) return;
         if (state.holders == 0) state = {.press = {button, on_device(control, device)}};
         set_device(state.holders, device, true);
       });
 }
 
-void Player::catch_up(const Turn& turn) {
-  for (ButtonId button = 0; turn.focused && button < std::ssize(buttons_); ++button) {
-    latch(button, turn);
+void Player::sync_devices(const PlayerEnv& env) {
+  for (ButtonId button = 0; env.focused && button < std::ssize(buttons_); ++button) {
+    latch(button, env);
   }
-  axes_.refresh(axis_scene(turn));
-  finish(turn);
+  axes_.refresh(axis_env(env));
+  end_step(env);
 }
 
 // ---- Commands. Each helper returns why it refuses, or nothing ----
 
-CommandResult Player::obey(const Command& command, const Turn& turn) {
+CommandResult Player::run_command(const Command& command, const PlayerEnv& env) {
   CommandResult result;
   switch (command.kind) {
     case CommandKind::push:
     case CommandKind::pop:
-      result.refusal = change_stack(command, turn);
+      result.refusal = change_stack(command, env);
       break;
     case CommandKind::tag:
     case CommandKind::untag:
-      result.refusal = change_tag(command, turn);
+      result.refusal = change_tag(command, env);
       break;
     case CommandKind::disable:
     case CommandKind::enable:
-      result.refusal = change_disabled(command, turn);
+      result.refusal = change_disabled(command, env);
       break;
     case CommandKind::rebind:
-      result = rebind(command, turn);
+      result = rebind(command, env);
       break;
     case CommandKind::assign:
       break;
   }
-  finish(turn);
+  end_step(env);
   return result;
 }
 
-std::string Player::change_stack(const Command& command, const Turn& turn) {
+std::string Player::change_stack(const Command& command, const PlayerEnv& env) {
   const ContextId context = find_name(layout_->context_ids, command.name);
   if (context == kNoId) return unknown_name("context", command.name, layout_->context_ids);
-  if (command.kind == CommandKind::push && !reach_.push(context)) {
+  if (command.kind == CommandKind::push && !contexts_.push(context)) {
     return "cannot push " + in_quotes(command.name) + for_player(command) + ": the stack has " +
-           std::to_string(Reach::kMostPushes) +
+           std::to_string(Contexts::kMaxPushes) +
            " contexts more than at the start; is a pop missing?";
   }
-  if (command.kind == CommandKind::pop && !reach_.pop(context)) {
+  if (command.kind == CommandKind::pop && !contexts_.pop(context)) {
     return "cannot pop " + in_quotes(command.name) + for_player(command) +
            ": it is not on the stack";
   }
-  reroute(EventId::none, turn);
+  reroute(EventId::none, env);
   return {};
 }
 
-std::string Player::change_tag(const Command& command, const Turn& turn) {
+std::string Player::change_tag(const Command& command, const PlayerEnv& env) {
   const TagId tag = find_name(layout_->tag_ids, command.name);
   if (tag == kNoId) return unknown_name("tag", command.name, layout_->tag_ids);
-  actions_.set_tag(tag, command.kind == CommandKind::tag, scene(turn));
+  actions_.set_tag(tag, command.kind == CommandKind::tag, action_env(env));
   return {};
 }
 
-std::string Player::change_disabled(const Command& command, const Turn& turn) {
+std::string Player::change_disabled(const Command& command, const PlayerEnv& env) {
   const std::string& name = command.name;
   const int change = command.kind == CommandKind::disable ? 1 : -1;
   bool counted = false;
   if (name == "all") {
-    counted = reach_.count_all(change);
+    counted = contexts_.change_all_disabled(change);
   } else if (const int action = find_name(layout_->action_ids, name); action != kNoId) {
-    counted = reach_.count(ActionId{action}, change);
+    counted = contexts_.change_disabled(ActionId{action}, change);
   } else if (const std::optional<ControlRef> control = parse_control(name)) {
-    counted = reach_.count(*control, change);
+    counted = contexts_.change_disabled(*control, change);
   } else if (name.find('.') != std::string::npos) {
     return unknown_control(name);
   } else {
@@ -328,35 +334,35 @@ std::string Player::change_disabled(const Command& command, const Turn& turn) {
   }
 
   if (counted) {
-    reroute(EventId::none, turn);
+    reroute(EventId::none, env);
     return {};
   }
   if (change < 0) {
     return "cannot enable " + in_quotes(name) + for_player(command) + ": it is not disabled";
   }
   return "cannot disable " + in_quotes(name) + for_player(command) + ": at most " +
-         std::to_string(Reach::kMostDisabledControls) + " controls can be disabled at once";
+         std::to_string(Contexts::kMaxDisabledControls) + " controls can be disabled at once";
 }
 
-CommandResult Player::rebind(const Command& command, const Turn& turn) {
+CommandResult Player::rebind(const Command& command, const PlayerEnv& env) {
   Rebinding rebinding;
   try {
-    rebinding = rebound(*layout_, command);
+    rebinding = apply_rebind(*layout_, command);
   } catch (const Error& error) {
     return {"cannot rebind " + in_quotes(command.name) + " to " + command.to + ": " +
             error.cause()};
   }
   const auto announce = [&](EventKind kind, const std::string& action, EventId cause) {
-    return turn.moment.emit({.cause = cause,
-                             .time = turn.moment.now,
-                             .kind = kind,
-                             .action = ActionId{find_name(layout_->action_ids, action)},
-                             .control = *parse_control(command.to)});
+    return env.events.emit({.cause = cause,
+                            .time = env.now(),
+                            .kind = kind,
+                            .action = ActionId{find_name(layout_->action_ids, action)},
+                            .control = *parse_control(command.to)});
   };
   const EventId event = announce(EventKind::rebind, command.name, EventId::none);
   for (const std::string& other : rebinding.conflicts) announce(EventKind::conflict, other, event);
-  adopt(std::make_shared<const Layout>(std::move(rebinding.bindings), layout_.get()),
-        rebinding.changed, event, turn);
+  replace_layout(std::make_shared<const Layout>(std::move(rebinding.bindings), layout_.get()),
+                 rebinding.changed, event, env);
   return {.conflicts = std::move(rebinding.conflicts)};
 }
 

@@ -26,21 +26,21 @@ bool for_each_button(const Layout& layout, const ControlRef& control, Visit visi
 
 // ---- Presses and releases ----
 
-void Player::press(const ControlRef& control, EventId event, const Turn& turn) {
+void Player::press(const ControlRef& control, EventId event, const PlayerEnv& env) {
   const auto press_as = [&](ButtonId button) {
-    press_button({button, control, event, turn.moment.now}, turn);
+    press_button({button, control, event, env.now()}, env);
   };
   if (!for_each_button(*layout_, control, press_as)) press_as(kNoId);
-  finish(turn);
+  end_step(env);
 }
 
-void Player::release(const ControlRef& control, EventId event, const Turn& turn) {
+void Player::release(const ControlRef& control, EventId event, const PlayerEnv& env) {
   for_each_button(*layout_, control,
-                  [&](ButtonId button) { release_button(button, control.device, event, turn); });
-  finish(turn);
+                  [&](ButtonId button) { release_button(button, control.device, event, env); });
+  end_step(env);
 }
 
-void Player::press_button(Press press, const Turn& turn) {
+void Player::press_button(Press press, const PlayerEnv& env) {
   const bool bound = press.button != kNoId;
   if (bound && (buttons_[press.button].holders != 0 || !layout_->buttons[press.button].is_press)) {
     ButtonState& state = buttons_[press.button];
@@ -48,44 +48,44 @@ void Player::press_button(Press press, const Turn& turn) {
     return set_device(state.holders, press.control.device, true);
   }
 
-  make_way(press, turn);
+  resolve_waiting_before(press, env);
   press.serial = next_press_++;
   if (bound) {
     buttons_[press.button] = {device_bit(press.control.device), press};
-    axes_.on_button(press.button, axis_scene(turn));
+    axes_.on_button(press.button, axis_env(env));
   }
 
-  const RouteId matched = sequences_.press(press, view(turn));
+  const RouteId matched = sequences_.press(press, view(env));
   if (!bound) {
-    singles_.break_rows(press, *layout_);
-    return explain(press, {}, turn);
+    singles_.interrupt_taps(press, *layout_);
+    return report_drop(press, {}, env);
   }
-  press.answered = buttons_[press.button].press.answered = matched != kNoId;
-  const bool exclusive = press.answered && serve_sequence(matched, press, turn);
-  if (!exclusive && Chords::governs(ChordPolicy::delay, press, view(turn))) {
+  press.completed_sequence = buttons_[press.button].press.completed_sequence = matched != kNoId;
+  const bool exclusive = press.completed_sequence && fire_sequence(matched, press, env);
+  if (!exclusive && Chords::has_chord(ChordPolicy::delay, press, view(env))) {
     chords_.wait(press);
   } else if (!exclusive) {
-    dispatch(press, turn);
+    dispatch(press, env);
   }
-  settle_waiting(turn);
+  resolve_due_waiting(env);
 }
 
-/// Returns whether the sequence keeps its last press to itself.
-bool Player::serve_sequence(RouteId matched, const Press& press, const Turn& turn) {
+/// Returns whether the sequence is exclusive, so that no other binding gets its last press.
+bool Player::fire_sequence(RouteId matched, const Press& press, const PlayerEnv& env) {
   bool exclusive = false;
-  reach_.search(*layout_, routes_of(press.button), [&](RouteId id) {
+  contexts_.for_each_by_priority(*layout_, routes_of(press.button), [&](RouteId id) {
     if (route(id).form != Form::sequence || !sequences_.complete(id) ||
         !layout_->same_controls(id, matched)) {
       return;
     }
-    fire({id, press.event, press.control}, turn);
+    fire({id, press.event, press.control}, env);
     exclusive = exclusive || layout_->source<Sequence>(id).exclusive;
   });
   sequences_.use_up(matched, *layout_);
   if (exclusive) {
     for (const ButtonId button : route(matched).holders()) {
-      spend(button);
-      buttons_[button].press.spent = true;
+      consume_press(button);
+      buttons_[button].press.consumed = true;
     }
   }
   return exclusive;
@@ -93,58 +93,60 @@ bool Player::serve_sequence(RouteId matched, const Press& press, const Turn& tur
 
 /// `chord` is an additive one that the press completes. `released` is set if the press was
 /// withheld until its release.
-void Player::serve_singles(const Press& press, RouteId chord, EventId released, const Turn& turn) {
+void Player::press_singles(const Press& press, RouteId chord, EventId released,
+                           const PlayerEnv& env) {
   const bool at_release = released != EventId::none;
-  Service service{.fired = press.answered || chord != kNoId};
-  singles_.break_rows(press, *layout_);
-  reach_.search(*layout_, routes_of(press.button), [&](RouteId id) {
+  PressOutcome outcome{.fired = press.completed_sequence || chord != kNoId};
+  singles_.interrupt_taps(press, *layout_);
+  contexts_.for_each_by_priority(*layout_, routes_of(press.button), [&](RouteId id) {
     const Form form = route(id).form;
     if (is_chord(*layout_, id, ChordPolicy::additive) &&
         chord_length(*layout_, id) == chord_length(*layout_, chord) &&
-        chords_.completes(id, press, view(turn))) {
-      return form_chord(id, press, turn);
+        chords_.completes(id, press, view(env))) {
+      return form_chord(id, press, env);
     }
-    if (!is_single(form) || !reach_.hears(id, press.serial)) return;
+    if (!is_single(form) || !contexts_.accepts(id, press.serial)) return;
     const Request request{id, at_release ? released : press.event, press.control,
                           at_release || form == Form::taps};
-    if (!singles_.press(id, press, view(turn))) {
-      service.pending = true;
-    } else if (actions_.ask(request, scene(turn))) {
-      service.fired = true;
-    } else if (service.refused == kNoId) {
-      service.refused = id;
+    if (!singles_.press(id, press, view(env))) {
+      outcome.pending = true;
+    } else if (actions_.start_or_buffer(request, action_env(env))) {
+      outcome.fired = true;
+    } else if (outcome.refused == kNoId) {
+      outcome.refused = id;
     }
   });
-  explain(press, service, turn);
+  report_drop(press, outcome, env);
 }
 
-void Player::fire(const Request& request, const Turn& turn) {
-  if (!actions_.ask(request, scene(turn))) actions_.refuse(request, scene(turn));
+void Player::fire(const Request& request, const PlayerEnv& env) {
+  if (!actions_.start_or_buffer(request, action_env(env)))
+    actions_.drop_refused(request, action_env(env));
 }
 
-void Player::release_button(ButtonId button, DeviceId device, EventId event, const Turn& turn) {
+void Player::release_button(ButtonId button, DeviceId device, EventId event, const PlayerEnv& env) {
   ButtonState& state = buttons_[button];
   if (state.holders != device_bit(device)) return set_device(state.holders, device, false);
 
-  while (chords_.is_waiting(button)) serve_first_waiting(turn);
-  settle_waiting(turn);
-  if (std::exchange(state.withheld, false)) serve_singles(state.press, kNoId, event, turn);
-  reach_.search(*layout_, routes_of(button),
-                [&](RouteId id) { release_route(id, state.press, event, turn); });
-  sequences_.release(button, view(turn));
+  while (chords_.is_waiting(button)) resolve_first_waiting(env);
+  resolve_due_waiting(env);
+  if (std::exchange(state.withheld, false)) press_singles(state.press, kNoId, event, env);
+  contexts_.for_each_by_priority(*layout_, routes_of(button),
+                                 [&](RouteId id) { release_route(id, state.press, event, env); });
+  sequences_.release(button, view(env));
   state.holders = 0;
-  axes_.on_button(button, axis_scene(turn));
-  follow_switches(turn);
+  axes_.on_button(button, axis_env(env));
+  apply_context_switches(env);
 }
 
-void Player::release_route(RouteId id, const Press& press, EventId event, const Turn& turn) {
+void Player::release_route(RouteId id, const Press& press, EventId event, const PlayerEnv& env) {
   if (is_axis(route(id).form) || !among(route(id).holders(), press.button)) return;
-  const bool fires = singles_.release(id, view(turn)) ||
+  const bool fires = singles_.release(id, view(env)) ||
                      (chords_.formed(id) && is_chord(*layout_, id, ChordPolicy::release));
   chords_.set_formed(id, false);
-  sweeps_[id].forget();
-  if (fires) fire({id, event, press.control, true}, turn);
-  actions_.let_go(id, event, turn.moment);
+  rotations_[id].forget();
+  if (fires) fire({id, event, press.control, true}, env);
+  actions_.release(id, event, env.events);
 }
 
 // ---- The four chord policies ----
@@ -154,101 +156,101 @@ bool Player::interrupts_waiting(const Press& press) const {
   if (layout_->overlap(chords_.waiting().back().control, press.control)) return false;
   // Nor is a stick that only passes through the steps of a sequence.
   return !press.control.sector || std::ranges::any_of(routes_of(press.button), [this](RouteId id) {
-    return reach_.live(id) && (is_single(route(id).form) || route(id).form == Form::chord);
+    return contexts_.live(id) && (is_single(route(id).form) || route(id).form == Form::chord);
   });
 }
 
-/// Serves the waiting presses that can make no chord with this one, so that presses keep their
-/// order.
-void Player::make_way(const Press& press, const Turn& turn) {
-  while (
-      !chords_.waiting().empty() && interrupts_waiting(press) &&
-      (press.button == kNoId || chords_.wait_ends(view(turn), press.button) <= turn.moment.now)) {
-    serve_first_waiting(turn);
+/// Resolves the waiting presses that can make no chord with this one, to keep presses in order.
+void Player::resolve_waiting_before(const Press& press, const PlayerEnv& env) {
+  while (!chords_.waiting().empty() && interrupts_waiting(press) &&
+         (press.button == kNoId || chords_.wait_ends(view(env), press.button) <= env.now())) {
+    resolve_first_waiting(env);
   }
 }
 
-void Player::settle_waiting(const Turn& turn) {
-  follow_switches(turn);
-  while (!chords_.waiting().empty() && chords_.wait_ends(view(turn)) <= turn.moment.now) {
-    serve_first_waiting(turn);
+void Player::resolve_due_waiting(const PlayerEnv& env) {
+  apply_context_switches(env);
+  while (!chords_.waiting().empty() && chords_.wait_ends(view(env)) <= env.now()) {
+    resolve_first_waiting(env);
   }
 }
 
-void Player::serve_first_waiting(const Turn& turn) {
-  const RouteId chord = chords_.made_by_waiting(view(turn));
+void Player::resolve_first_waiting(const PlayerEnv& env) {
+  const RouteId chord = chords_.made_by_waiting(view(env));
   Press press = chords_.waiting().front();
   if (chord == kNoId) {
     chords_.stop_waiting(press.button, *layout_);
-    dispatch(press, turn);
+    dispatch(press, env);
   } else {
     for (const Press& waiting : chords_.waiting()) {
       if (among(route(chord).holders(), waiting.button)) press = waiting;
     }
-    form_chords_like(chord, press, turn);
+    form_chords_like(chord, press, env);
   }
-  follow_switches(turn);
+  apply_context_switches(env);
 }
 
-/// A press that waits for no `delay` chord.
-void Player::dispatch(const Press& press, const Turn& turn) {
-  const RouteId chord = chords_.completed_by(press, view(turn));
+/// Passes on a press that does not wait, or no longer waits, for a `delay` chord.
+void Player::dispatch(const Press& press, const PlayerEnv& env) {
+  const RouteId chord = chords_.completed_by(press, view(env));
   if (chord != kNoId && !is_chord(*layout_, chord, ChordPolicy::additive)) {
-    return form_chords_like(chord, press, turn);
+    return form_chords_like(chord, press, env);
   }
-  if (!Chords::governs(ChordPolicy::release, press, view(turn))) {
-    return serve_singles(press, chord, EventId::none, turn);
+  if (!Chords::has_chord(ChordPolicy::release, press, view(env))) {
+    return press_singles(press, chord, EventId::none, env);
   }
   buttons_[press.button].withheld = true;
-  if (chord != kNoId) form_chord(chord, press, turn);
+  if (chord != kNoId) form_chord(chord, press, env);
 }
 
 /// Forms a chord that takes its buttons from their singles, and any other on the same buttons.
-void Player::form_chords_like(RouteId chord, const Press& last, const Turn& turn) {
+void Player::form_chords_like(RouteId chord, const Press& last, const PlayerEnv& env) {
   for (const ButtonId button : route(chord).holders()) {
     if (button == last.button || chords_.is_waiting(button) || buttons_[button].withheld) continue;
     for (const RouteId id : routes_of(button)) {
-      if (is_single(route(id).form)) withdraw(id, last.event, turn);
+      if (is_single(route(id).form)) cancel_binding(id, last.event, env);
     }
   }
-  reach_.search(*layout_, routes_of(last.button), [&](RouteId id) {
+  contexts_.for_each_by_priority(*layout_, routes_of(last.button), [&](RouteId id) {
     if (route(id).form == Form::chord && layout_->same_controls(id, chord) &&
-        chords_.is_whole(id, view(turn))) {
-      form_chord(id, last, turn);
+        chords_.is_complete(id, view(env))) {
+      form_chord(id, last, env);
     }
   });
-  for (const ButtonId button : route(chord).holders()) spend(button);
+  for (const ButtonId button : route(chord).holders()) consume_press(button);
 }
 
-void Player::form_chord(RouteId chord, const Press& last, const Turn& turn) {
+void Player::form_chord(RouteId chord, const Press& last, const PlayerEnv& env) {
   for (const ButtonId button : route(chord).holders()) {
     for (const RouteId id : routes_of(button)) {
       if (chords_.formed(id) && chord_length(*layout_, id) < chord_length(*layout_, chord)) {
-        withdraw(id, last.event, turn);
+        cancel_binding(id, last.event, env);
       }
     }
   }
   chords_.set_formed(chord, true);
   if (!is_chord(*layout_, chord, ChordPolicy::release))
-    fire({chord, last.event, last.control}, turn);
+    fire({chord, last.event, last.control}, env);
 }
 
-/// The button's press was taken, so its singles that have not fired never will.
-void Player::spend(ButtonId button) {
+/// A chord or a sequence took the press, so the button's singles that have not fired never will.
+void Player::consume_press(ButtonId button) {
   chords_.stop_waiting(button, *layout_);
   buttons_[button].withheld = false;
-  singles_.break_rows(buttons_[button].press, *layout_);
+  singles_.interrupt_taps(buttons_[button].press, *layout_);
 }
 
 // ---- Why a press did nothing ----
 
-void Player::explain(const Press& press, const Service& service, const Turn& turn) const {
-  if (service.fired) return;
+void Player::report_drop(const Press& press, const PressOutcome& outcome,
+                         const PlayerEnv& env) const {
+  if (outcome.fired) return;
   const auto request = [&](RouteId id) { return Request{id, press.event, press.control}; };
-  if (service.refused != kNoId) return actions_.refuse(request(service.refused), scene(turn));
-  if (service.pending) return;
+  if (outcome.refused != kNoId)
+    return actions_.drop_refused(request(outcome.refused), action_env(env));
+  if (outcome.pending) return;
   const auto unbound = [&] {
-    turn.moment.drop(DropReason::unbound, ActionId::none, press.event, press.control);
+    env.events.drop(DropReason::unbound, ActionId::none, press.event, press.control);
   };
   if (press.button == kNoId) return unbound();
 
@@ -259,8 +261,8 @@ void Player::explain(const Press& press, const Service& service, const Turn& tur
   };
   Closest plain;
   Closest any;
-  reach_.search(*layout_, routes_of(press.button), [&](RouteId id) {
-    const Access access = reach_.access(*layout_, id, layout_->buttons[press.button].control);
+  contexts_.for_each_by_priority(*layout_, routes_of(press.button), [&](RouteId id) {
+    const Access access = contexts_.access(*layout_, id, layout_->buttons[press.button].control);
     if (access > any.access) any = {access, id};
     if (access > plain.access && is_single(route(id).form)) plain = {access, id};
   });
@@ -268,158 +270,157 @@ void Player::explain(const Press& press, const Service& service, const Turn& tur
   layout_->for_each_use(press.control, [&](const Use& use) {
     const ControlRef& control = route(use.route).members[use.member].control;
     has_another_use =
-        has_another_use || reach_.access(*layout_, use.route, control) == Access::live;
+        has_another_use || contexts_.access(*layout_, use.route, control) == Access::live;
   });
 
   if (plain.access == Access::disabled) {
-    return actions_.drop(DropReason::disabled, request(plain.route), scene(turn));
+    return actions_.drop(DropReason::disabled, request(plain.route), action_env(env));
   }
-  // A stick passes through sectors all the time, so only one that is a plain binding is missed.
+  // A stick passes through sectors all the time, so only a plainly bound one gives a drop.
   const Closest& closest = plain.route != kNoId || press.control.sector ? plain : any;
   if (has_another_use || (closest.route == kNoId && press.control.sector)) return;
   if (closest.route == kNoId) return unbound();
   actions_.drop(closest.access == Access::disabled ? DropReason::disabled : DropReason::shadowed,
-                request(closest.route), scene(turn));
+                request(closest.route), action_env(env));
 }
 
 // ---- Axes, and the buttons and rotations that are read from them ----
 
-void Player::move(const AxisReport& report, const Turn& turn) {
-  axes_.on_report(report, axis_scene(turn));
-  const BoundedList<Crossing>& crossings = thresholds_.read(report, view(turn));
+void Player::move(const AxisReport& report, const PlayerEnv& env) {
+  axes_.on_report(report, axis_env(env));
+  const BoundedList<Crossing>& crossings = thresholds_.read(report, view(env));
   if (!crossings.empty())
-    cross(crossings, report.device, report.device_time, report.axes.superseded, turn);
+    apply_crossings(crossings, report.device, report.device_time, report.axes.superseded, env);
   for (const RouteId id : layout_->rotations) {
     const ControlRef& stick = route(id).members.front().control;
     const AxisSet axes = axes_of(stick);
     if (stick.device.kind == report.device.kind && (axes & report.changed) != 0 &&
         (axes & report.axes.superseded) == 0) {
-      sweep(id, report.device, turn);
+      track_rotation(id, report.device, env);
     }
   }
 }
 
-void Player::latch_axes(const AxisReport& report, const Turn& turn) {
+void Player::latch_axes(const AxisReport& report, const PlayerEnv& env) {
   for (const int id : layout_->watches_by_kind[index_of(report.device.kind)]) {
     const Watch& watch = layout_->watches[id];
     if ((watch.axes & report.changed) == 0) continue;
-    for (const ButtonId button : watch.buttons) latch(button, turn);
+    for (const ButtonId button : watch.buttons) latch(button, env);
   }
-  axes_.refresh(axis_scene(turn));
-  finish(turn);
+  axes_.refresh(axis_env(env));
+  end_step(env);
 }
 
-void Player::find_calm(DeviceId device, const Turn& turn) {
-  calm_.emplace(device);
-  thresholds_.limit(*calm_, turn.hands.devices[device].axes, view(turn));
-  axes_.limit(*calm_, turn.hands);
+void Player::find_quiet_ranges(DeviceId device, const PlayerEnv& env) {
+  quiet_.emplace(device);
+  thresholds_.limit(*quiet_, env.devices.all[device].axes, view(env));
+  axes_.limit(*quiet_, env.devices);
 }
 
 /// Releases come first, so that a stick leaves one sector before it enters the next.
-void Player::cross(const BoundedList<Crossing>& crossings, DeviceId device, Micros device_time,
-                   AxisSet superseded, const Turn& turn) {
+void Player::apply_crossings(const BoundedList<Crossing>& crossings, DeviceId device,
+                             Micros device_time, AxisSet superseded, const PlayerEnv& env) {
   const auto control_of = [&](const Crossing& crossing) {
     return on_device(layout_->watches[crossing.watch].control, device);
   };
   for (const Crossing& crossing : crossings) {
     if (!crossing.reported) {
-      thresholds_.report(crossing, control_of(crossing), device_time, *layout_, turn.moment);
+      thresholds_.report(crossing, control_of(crossing), device_time, *layout_, env.events);
     }
   }
   for (const Crossing& crossing : crossings) {
     if (!crossing.seen) {
-      release_button(crossing.button, device, thresholds_.log(crossing.watch).last_event(), turn);
+      release_button(crossing.button, device, thresholds_.log(crossing.watch).last_event(), env);
     }
   }
   for (const Crossing& crossing : crossings) {
     const ControlRef control = control_of(crossing);
-    if (crossing.reported)
-      thresholds_.report(crossing, control, device_time, *layout_, turn.moment);
-    cross_down(crossing, control, (axes_of(control) & superseded) != 0, turn);
+    if (crossing.reported) thresholds_.report(crossing, control, device_time, *layout_, env.events);
+    apply_press_crossing(crossing, control, (axes_of(control) & superseded) != 0, env);
   }
-  finish(turn);
+  end_step(env);
 }
 
-void Player::cross_down(const Crossing& crossing, const ControlRef& control, bool superseded,
-                        const Turn& turn) {
+void Player::apply_press_crossing(const Crossing& crossing, const ControlRef& control,
+                                  bool superseded, const PlayerEnv& env) {
   PressLog& log = thresholds_.log(crossing.watch);
-  if (!turn.focused || !layout_->buttons[crossing.button].is_press) log.settle(control.device);
-  if (!turn.focused || superseded || !crossing.seen) return;
+  if (!env.focused || !layout_->buttons[crossing.button].is_press) log.mark_handled(control.device);
+  if (!env.focused || superseded || !crossing.seen) return;
   if (has_device(buttons_[crossing.button].holders, control.device)) {
-    return log.lose(control, turn.moment);
+    return log.drop_if_unhandled(control, env.events);
   }
-  log.settle(control.device);
-  const Press press{crossing.button, control, log.last_press(), turn.moment.now};
-  if (thresholds_.is_pull_ignored(crossing.button)) {
+  log.mark_handled(control.device);
+  const Press press{crossing.button, control, log.last_press(), env.now()};
+  if (thresholds_.ignores_pending_press(crossing.button)) {
     buttons_[crossing.button] = {device_bit(control.device), press};
   } else {
-    press_button(press, turn);
+    press_button(press, env);
   }
 }
 
-void Player::sweep(RouteId id, DeviceId device, const Turn& turn) {
+void Player::track_rotation(RouteId id, DeviceId device, const PlayerEnv& env) {
   const ButtonId stick = route(id).holders().front();
   const Press& push = buttons_[stick].press;
-  if (!reach_.live(id) || !has_device(buttons_[stick].holders, device) ||
+  if (!contexts_.live(id) || !has_device(buttons_[stick].holders, device) ||
       push.control.device != device) {
     return;
   }
-  const Reading reading = thresholds_.reading(stick, turn.hands.devices[device].axes, *layout_);
-  if (!sweeps_[id].move(reading[0], reading[1], turn.moment.now)) return;
-  fire({id, push.event, push.control, true}, turn);
-  finish(turn);
+  const Reading reading = thresholds_.reading(stick, env.devices.all[device].axes, *layout_);
+  if (!rotations_[id].move(reading[0], reading[1], env.now())) return;
+  fire({id, push.event, push.control, true}, env);
+  end_step(env);
 }
 
-void Player::read_filtered_button(ButtonId button, const Turn& turn) {
+void Player::read_filtered_button(ButtonId button, const PlayerEnv& env) {
   const DeviceId device = thresholds_.last_device(button);
-  if (!has_device(turn.hands.of(device.kind), device)) return;
-  const BoundedList<Crossing>& crossings = thresholds_.read_filtered(button, view(turn));
+  if (!has_device(env.devices.of(device.kind), device)) return;
+  const BoundedList<Crossing>& crossings = thresholds_.read_filtered(button, view(env));
   if (!crossings.empty()) {
-    cross(crossings, device, thresholds_.device_time_of(crossings.front(), turn.moment.now), 0,
-          turn);
+    apply_crossings(crossings, device, thresholds_.device_time_of(crossings.front(), env.now()), 0,
+                    env);
   }
   const RouteId filtered_by = layout_->buttons[button].filtered_by;
-  if (route(filtered_by).form == Form::rotation) sweep(filtered_by, device, turn);
+  if (route(filtered_by).form == Form::rotation) track_rotation(filtered_by, device, env);
 }
 
 // ---- Timers, filter ticks and frames ----
 
-void Player::finish(const Turn& turn) {
-  calm_.reset();
-  settle_waiting(turn);
+void Player::end_step(const PlayerEnv& env) {
+  quiet_.reset();
+  resolve_due_waiting(env);
   next_timer_ = std::min({actions_.next_timer(), singles_.next_timer(*layout_),
                           sequences_.next_timer(*layout_),
-                          chords_.waiting().empty() ? kNever : chords_.wait_ends(view(turn))});
+                          chords_.waiting().empty() ? kNever : chords_.wait_ends(view(env))});
 }
 
-void Player::run_timers(const Turn& turn) {
-  actions_.run_timers(scene(turn));
-  settle_waiting(turn);
+void Player::run_timers(const PlayerEnv& env) {
+  actions_.run_timers(action_env(env));
+  resolve_due_waiting(env);
 
-  const RouteId charged = sequences_.run_timers(view(turn));
+  const RouteId charged = sequences_.run_timers(view(env));
   if (charged != kNoId) {
     const auto serial = [this](ButtonId button) { return buttons_[button].press.serial; };
     const ButtonId last = std::ranges::max(route(charged).holders(), {}, serial);
-    serve_sequence(charged, buttons_[last].press, turn);
+    fire_sequence(charged, buttons_[last].press, env);
   }
-  reach_.search(*layout_, layout_->holds, [&](RouteId id) {
-    if (const std::optional<Press> press = singles_.take_due(id, turn.moment.now)) {
-      fire({id, press->event, press->control}, turn);
+  contexts_.for_each_by_priority(*layout_, layout_->holds, [&](RouteId id) {
+    if (const std::optional<Press> press = singles_.take_due(id, env.now())) {
+      fire({id, press->event, press->control}, env);
     }
   });
-  finish(turn);
+  end_step(env);
 }
 
-void Player::tick(const Turn& turn) {
+void Player::tick(const PlayerEnv& env) {
   if (!axes_.steady()) {
-    axes_.run_to(turn.moment.just_before());
-    axes_.run_to(turn.moment.now);
+    axes_.run_to(env.events.just_before());
+    axes_.run_to(env.now());
   }
   for (const ButtonId button : thresholds_.filtered()) {
     FilterChain& filters = thresholds_.filters(button);
     if (filters.steady()) continue;
-    filters.run_to(turn.moment.now);
-    read_filtered_button(button, turn);
+    filters.run_to(env.now());
+    read_filtered_button(button, env);
   }
 }
 
@@ -430,23 +431,23 @@ void Player::run_filters(Micros time) {
   axes_.run_to(time);
 }
 
-void Player::deliver(Micros frame_length, const Turn& turn) {
+void Player::deliver(Micros frame_length, const PlayerEnv& env) {
   for (const ButtonId button : thresholds_.filtered()) {
     FilterChain& filters = thresholds_.filters(button);
     const Axes before = filters.position();
     filters.tick_frame(frame_length);
-    if (filters.position() != before) read_filtered_button(button, turn);
+    if (filters.position() != before) read_filtered_button(button, env);
   }
   axes_.deliver(frame_length);
 }
 
-void Player::restart_filters(const Turn& turn) {
-  grid_start_ = turn.moment.now;
+void Player::restart_filters(const PlayerEnv& env) {
+  grid_start_ = env.now();
   for (const ButtonId button : thresholds_.filtered()) {
-    thresholds_.filters(button).restart(turn.moment.now);
-    read_filtered_button(button, turn);
+    thresholds_.filters(button).restart(env.now());
+    read_filtered_button(button, env);
   }
-  axes_.restart_filters(turn.moment.now);
+  axes_.restart_filters(env.now());
 }
 
 }  // namespace retap

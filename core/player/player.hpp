@@ -15,11 +15,13 @@
 
 namespace retap {
 
-/// What the engine lends a player for one step.
-struct Turn {
-  Instant moment;
-  Hands hands;
+/// What the engine passes to a player for one step: the time, the event sink and the devices.
+struct PlayerEnv {
+  EventWriter events;
+  PlayerDevices devices;
   bool focused;
+
+  [[nodiscard]] Micros now() const { return events.now; }
 };
 
 /// One player's way from controls to actions:
@@ -27,137 +29,147 @@ struct Turn {
 ///   thresholds ─▶ buttons ─▶ sequences ─▶ chords ─▶ singles ─▶ actions
 ///   axes, and the buttons of composites ─▶ filters ─▶ axis actions
 ///
-/// The parts know nothing of each other. This class passes presses from one to the next.
+/// The parts know nothing of each other. This class passes a press from one to the next:
+///
+///   1. `press_button` numbers the press, and offers it to the sequences.
+///   2. If a `delay` chord may still use it, it waits in `Chords`. Otherwise, or once the wait is
+///      over, `dispatch` forms any other chord that it completes.
+///   3. `press_singles` offers it to the button's own bindings, from the top context down.
+///   4. A binding that fires asks `Actions` to start or buffer its action.
+///   5. If nothing took the press, `report_drop` emits the reason.
+///
+/// Every step that can start an action or a timer ends in `end_step`.
 class Player {
  public:
   explicit Player(std::shared_ptr<const Layout> layout);
 
   [[nodiscard]] const Layout& layout() const { return *layout_; }
-  [[nodiscard]] const Reach& reach() const { return reach_; }
+  [[nodiscard]] const Contexts& contexts() const { return contexts_; }
   [[nodiscard]] const Actions& actions() const { return actions_; }
   [[nodiscard]] const AxisActions& axes() const { return axes_; }
 
-  // Input: presses.cpp and analog.cpp. `control` names the very device.
-  void press(const ControlRef& control, EventId event, const Turn& turn);
-  void release(const ControlRef& control, EventId event, const Turn& turn);
-  void move(const AxisReport& report, const Turn& turn);
-  /// The axes apply, and the buttons that they put down are held from before.
-  void latch_axes(const AxisReport& report, const Turn& turn);
-  /// Holds until the player's next step, other than `follow`.
-  const Calm& calm(DeviceId device, const Turn& turn) {
-    if (!calm_ || calm_->device() != device) find_calm(device, turn);
-    return *calm_;
+  // Input, in player.cpp. `control` has the number of the device that was used.
+  void press(const ControlRef& control, EventId event, const PlayerEnv& env);
+  void release(const ControlRef& control, EventId event, const PlayerEnv& env);
+  void move(const AxisReport& report, const PlayerEnv& env);
+  /// Applies the axes, and latches the buttons that they put down: those start nothing.
+  void latch_axes(const AxisReport& report, const PlayerEnv& env);
+  /// Valid until the player's next step, other than `apply_batch`.
+  const QuietRanges& quiet_ranges(DeviceId device, const PlayerEnv& env) {
+    if (!quiet_ || quiet_->device() != device) find_quiet_ranges(device, env);
+    return *quiet_;
   }
-  /// `move`, for reports that are calm.
-  void follow(DeviceId device, const Trail& trail) { axes_.follow(device, trail); }
+  /// `move`, for reports that stay within `quiet_ranges`.
+  void apply_batch(DeviceId device, const AxisBatch& batch) { axes_.apply_batch(device, batch); }
 
-  // Time: time.cpp.
+  // Time, in player.cpp.
   [[nodiscard]] Micros next_timer() const { return next_timer_; }
-  void run_timers(const Turn& turn);
+  void run_timers(const PlayerEnv& env);
   /// Whether `tick` must be called at each millisecond.
   [[nodiscard]] bool needs_ticks() const { return !thresholds_.steady() || !axes_.steady(); }
-  void tick(const Turn& turn);
+  void tick(const PlayerEnv& env);
   void run_filters(Micros time);
-  void deliver(Micros frame_length, const Turn& turn);
-  void restart_filters(const Turn& turn);
+  void deliver(Micros frame_length, const PlayerEnv& env);
+  void restart_filters(const PlayerEnv& env);
 
-  // Changes of devices and reach: changes.cpp.
-  /// The device was unplugged, lost input or was given away. `turn` has it at rest or lacks it.
-  void lose_device(DeviceId device, EventId cause, const Turn& turn);
-  void lose_focus(const Turn& turn);
-  void regain_focus(const Turn& turn);
-  /// Takes in what the devices are doing already: axes apply, and held buttons start nothing.
-  void catch_up(const Turn& turn);
+  // Changes of devices and focus, and commands, in changes.cpp.
+  /// The device was unplugged, lost input or went to another player. In `env` it is at rest or
+  /// absent.
+  void lose_device(DeviceId device, EventId cause, const PlayerEnv& env);
+  void lose_focus(const PlayerEnv& env);
+  void regain_focus(const PlayerEnv& env);
+  /// Reads the devices' present state: axes apply, and buttons that are down are latched.
+  void sync_devices(const PlayerEnv& env);
 
-  // commands.cpp. Not `assign`, which is the engine's.
-  CommandResult obey(const Command& command, const Turn& turn);
+  /// Any but `assign`, which the engine runs itself.
+  CommandResult run_command(const Command& command, const PlayerEnv& env);
 
  private:
   /// What became of a press, among its plain bindings.
-  struct Service {
+  struct PressOutcome {
     bool fired = false;    ///< an action started, was joined or was buffered
     bool pending = false;  ///< a gesture took it
     RouteId refused = kNoId;
   };
 
-  [[nodiscard]] GestureView view(const Turn& turn) const {
-    return {*layout_, reach_, buttons_, turn.moment.now};
+  [[nodiscard]] GestureView view(const PlayerEnv& env) const {
+    return {*layout_, contexts_, buttons_, env.now()};
   }
-  [[nodiscard]] Actions::Scene scene(const Turn& turn) const {
-    return {*layout_, reach_, turn.moment};
+  [[nodiscard]] Actions::Env action_env(const PlayerEnv& env) const {
+    return {*layout_, contexts_, env.events};
   }
-  [[nodiscard]] AxisActions::Scene axis_scene(const Turn& turn) const {
-    return {view(turn), turn.hands, turn.focused};
+  [[nodiscard]] AxisActions::Env axis_env(const PlayerEnv& env) const {
+    return {view(env), env.devices, env.focused};
   }
   [[nodiscard]] const Route& route(RouteId id) const { return layout_->routes[id]; }
   [[nodiscard]] const std::vector<RouteId>& routes_of(ButtonId button) const {
     return layout_->buttons[button].routes;
   }
 
-  // presses.cpp
-  void press_button(Press press, const Turn& turn);
-  void release_button(ButtonId button, DeviceId device, EventId event, const Turn& turn);
-  void release_route(RouteId id, const Press& press, EventId event, const Turn& turn);
-  bool serve_sequence(RouteId matched, const Press& press, const Turn& turn);
-  void serve_singles(const Press& press, RouteId chord, EventId released, const Turn& turn);
-  void fire(const Request& request, const Turn& turn);
+  // Presses and releases
+  void press_button(Press press, const PlayerEnv& env);
+  void release_button(ButtonId button, DeviceId device, EventId event, const PlayerEnv& env);
+  void release_route(RouteId id, const Press& press, EventId event, const PlayerEnv& env);
+  bool fire_sequence(RouteId matched, const Press& press, const PlayerEnv& env);
+  void press_singles(const Press& press, RouteId chord, EventId released, const PlayerEnv& env);
+  void fire(const Request& request, const PlayerEnv& env);
 
-  // chording.cpp
+  // Chords
   [[nodiscard]] bool interrupts_waiting(const Press& press) const;
-  void make_way(const Press& press, const Turn& turn);
-  void settle_waiting(const Turn& turn);
-  void serve_first_waiting(const Turn& turn);
-  void dispatch(const Press& press, const Turn& turn);
-  void form_chords_like(RouteId chord, const Press& last, const Turn& turn);
-  void form_chord(RouteId chord, const Press& last, const Turn& turn);
-  void spend(ButtonId button);
+  void resolve_waiting_before(const Press& press, const PlayerEnv& env);
+  void resolve_due_waiting(const PlayerEnv& env);
+  void resolve_first_waiting(const PlayerEnv& env);
+  void dispatch(const Press& press, const PlayerEnv& env);
+  void form_chords_like(RouteId chord, const Press& last, const PlayerEnv& env);
+  void form_chord(RouteId chord, const Press& last, const PlayerEnv& env);
+  void consume_press(ButtonId button);
 
-  // drops.cpp
-  void explain(const Press& press, const Service& service, const Turn& turn) const;
+  // Drops
+  void report_drop(const Press& press, const PressOutcome& outcome, const PlayerEnv& env) const;
 
-  // analog.cpp
-  void cross(const BoundedList<Crossing>& crossings, DeviceId device, Micros device_time,
-             AxisSet superseded, const Turn& turn);
-  void cross_down(const Crossing& crossing, const ControlRef& control, bool superseded,
-                  const Turn& turn);
-  void find_calm(DeviceId device, const Turn& turn);
-  void sweep(RouteId id, DeviceId device, const Turn& turn);
-  void read_filtered_button(ButtonId button, const Turn& turn);
+  // Axes
+  void apply_crossings(const BoundedList<Crossing>& crossings, DeviceId device, Micros device_time,
+                       AxisSet superseded, const PlayerEnv& env);
+  void apply_press_crossing(const Crossing& crossing, const ControlRef& control, bool superseded,
+                            const PlayerEnv& env);
+  void find_quiet_ranges(DeviceId device, const PlayerEnv& env);
+  void track_rotation(RouteId id, DeviceId device, const PlayerEnv& env);
+  void read_filtered_button(ButtonId button, const PlayerEnv& env);
 
-  // changes.cpp
-  void adopt(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed, EventId cause,
-             const Turn& turn);
-  void follow_switches(const Turn& turn);
-  void reroute(EventId cause, const Turn& turn);
-  [[nodiscard]] RouteId heir_of(RouteId lost) const;
-  void hand_over(RouteId from, RouteId to);
-  void ignore_earlier_pulls();
-  void check_buffered(const Turn& turn);
-  void withdraw(RouteId id, EventId cause, const Turn& turn);
-  void withdraw_button(ButtonId button, EventId cause, const Turn& turn);
-  void latch(ButtonId button, const Turn& turn);
+  // Changes
+  void replace_layout(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed,
+                      EventId cause, const PlayerEnv& env);
+  void apply_context_switches(const PlayerEnv& env);
+  void reroute(EventId cause, const PlayerEnv& env);
+  [[nodiscard]] RouteId successor_of(RouteId lost) const;
+  void transfer(RouteId from, RouteId to);
+  void ignore_earlier_presses();
+  void check_buffered(const PlayerEnv& env);
+  void cancel_binding(RouteId id, EventId cause, const PlayerEnv& env);
+  void cancel_button(ButtonId button, EventId cause, const PlayerEnv& env);
+  void latch(ButtonId button, const PlayerEnv& env);
 
-  // commands.cpp
-  std::string change_stack(const Command& command, const Turn& turn);
-  std::string change_tag(const Command& command, const Turn& turn);
-  std::string change_disabled(const Command& command, const Turn& turn);
-  CommandResult rebind(const Command& command, const Turn& turn);
+  // Commands
+  std::string change_stack(const Command& command, const PlayerEnv& env);
+  std::string change_tag(const Command& command, const PlayerEnv& env);
+  std::string change_disabled(const Command& command, const PlayerEnv& env);
+  CommandResult rebind(const Command& command, const PlayerEnv& env);
 
-  /// Ends every step that can start an action or a timer.
-  void finish(const Turn& turn);
+  /// Applies context switches, resolves presses whose wait is over, and finds the next timer.
+  void end_step(const PlayerEnv& env);
 
   std::shared_ptr<const Layout> layout_;
-  Reach reach_;
+  Contexts contexts_;
   Buttons buttons_;
   Thresholds thresholds_;
   Sequences sequences_;
   Chords chords_;
   Singles singles_;
-  std::vector<Sweep> sweeps_;  ///< by binding
+  std::vector<RotationTracker> rotations_;  ///< by binding
   Actions actions_;
   AxisActions axes_;
-  std::optional<Calm> calm_;
-  Serial next_press_ = 1;
+  std::optional<QuietRanges> quiet_;
+  PressSerial next_press_ = 1;
   Micros next_timer_ = kNever;
   Micros grid_start_ = kFirstGridStart;
 };

@@ -6,14 +6,14 @@
 
 namespace retap {
 
-/// A list whose room is set aside once, so that adding never allocates. Unlike a reserved vector,
-/// it keeps that room when it is copied.
+/// A list with a fixed capacity, so that adding never allocates. Unlike a reserved vector, it keeps
+/// its capacity when it is copied.
 template <typename Item>
 class BoundedList {
  public:
-  explicit BoundedList(std::size_t room = 0) : items_(room) {}
+  explicit BoundedList(std::size_t capacity = 0) : items_(capacity) {}
 
-  void make_room(std::size_t room) { items_.resize(std::max(room, items_.size())); }
+  void reserve(std::size_t capacity) { items_.resize(std::max(capacity, items_.size())); }
 
   [[nodiscard]] std::size_t size() const { return size_; }
   [[nodiscard]] bool empty() const { return size_ == 0; }

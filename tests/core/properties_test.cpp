@@ -76,20 +76,20 @@ TEST(Properties, FeedingSamplesOneByOneChangesNothing) {
   });
 }
 
-TEST(Properties, GlidingGivesTheSameBitsAsTheLongWay) {
+TEST(Properties, TheFastPathGivesTheSameBitsAsTheGeneralOne) {
   for_scenarios(kScenarios, [](const Scenario& scenario, Dice& /*dice*/) {
-    // A value that is replaced at once means nothing, but its report cannot glide.
-    std::vector<Step> hindered;
+    // A superseded twin before each axis sample changes nothing, but turns the fast path off.
+    std::vector<Step> with_twins;
     for (const Step& step : scenario.steps) {
       if (control_type(step.sample.control) == ControlType::absolute) {
-        hindered.emplace_back(step).sample.superseded = true;
+        with_twins.emplace_back(step).sample.superseded = true;
       }
-      hindered.push_back(step);
+      with_twins.push_back(step);
     }
-    Rig gliding(scenario.bindings);
+    Rig fast(scenario.bindings);
     Rig slow(scenario.bindings);
     std::span<const Step> steps = scenario.steps;
-    std::span<const Step> slow_steps = hindered;
+    std::span<const Step> slow_steps = with_twins;
     const auto until = [](Micros time, std::span<const Step>& rest) {
       const auto end =
           std::ranges::find_if(rest, [&](const Step& step) { return step.sample.time > time; });
@@ -98,11 +98,11 @@ TEST(Properties, GlidingGivesTheSameBitsAsTheLongWay) {
       return due;
     };
     for (Micros time{}; time < scenario.end() + 40ms; time += 40ms) {
-      play(until(time, steps), gliding.input, gliding);
+      play(until(time, steps), fast.input, fast);
       play(until(time, slow_steps), slow.input, slow);
-      ASSERT_EQ(state_at(time, scenario, gliding), state_at(time, scenario, slow));
+      ASSERT_EQ(state_at(time, scenario, fast), state_at(time, scenario, slow));
     }
-    EXPECT_TRUE(gliding.events == slow.events);
+    EXPECT_TRUE(fast.events == slow.events);
   });
 }
 
