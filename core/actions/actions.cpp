@@ -1,6 +1,7 @@
 #include "actions/actions.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace retap {
@@ -134,6 +135,7 @@ void Actions::interrupt(ActionId action, EventId cause, const EventWriter& event
 
 void Actions::stop_holding(RouteId route, EventKind kind, EventId cause,
                            const EventWriter& events) {
+  assert(held_action(route) == ActionId::none || down(held_action(route)));
   const ActionId action = std::exchange(held_actions_[route], ActionId::none);
   if (action != ActionId::none && --holders_[index_of(action)] == 0)
     events.emit(kind, action, cause);
@@ -141,7 +143,7 @@ void Actions::stop_holding(RouteId route, EventKind kind, EventId cause,
 
 void Actions::release(RouteId route, EventId cause, const EventWriter& events) {
   stop_holding(route, EventKind::end, cause, events);
-  if (buffer_ && buffer_->request.route == route && !buffer_->request.instant) {
+  if (is_buffered(route) && !buffer_->request.instant) {
     buffer_->request.instant = true;
     buffer_->request.end_cause = cause;
   }
@@ -152,11 +154,14 @@ void Actions::cancel(RouteId route, EventId cause, const EventWriter& events) {
 }
 
 void Actions::transfer(RouteId from, RouteId to) {
+  assert(held_action(from) != ActionId::none);
+  assert(held_action(to) == ActionId::none || held_action(to) == held_action(from));
   const ActionId action = std::exchange(held_actions_[from], ActionId::none);
   if (std::exchange(held_actions_[to], action) == action) --holders_[index_of(action)];
 }
 
 void Actions::move_buffered(RouteId to, bool still_held) {
+  assert(buffer_.has_value());
   buffer_->request.route = to;
   if (!still_held) buffer_->request.instant = true;
 }

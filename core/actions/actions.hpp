@@ -79,6 +79,9 @@ class Actions {
   /// The action that the binding holds down, if any.
   [[nodiscard]] ActionId held_action(RouteId route) const { return held_actions_[route]; }
   [[nodiscard]] const Request* buffered() const { return buffer_ ? &buffer_->request : nullptr; }
+  [[nodiscard]] bool is_buffered(RouteId route) const {
+    return buffer_ && buffer_->request.route == route;
+  }
 
   /// Starts the action or buffers it. False, with no event, if neither can be done.
   bool start_or_buffer(const Request& request, const Env& env);

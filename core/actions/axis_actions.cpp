@@ -58,11 +58,6 @@ void add_to(Axes& total, const Axes& movement) {
   }
 }
 
-template <typename Vector>
-Fixed deflection(const Vector& vector) {
-  return length(vector[0], vector[1], vector[2]);
-}
-
 /// Filters such as a clamp move a control that is at rest, but never one that is not there.
 bool is_plugged(RouteId route, const AxisActions::Env& env) {
   const Layout& layout = env.view.layout;
@@ -147,7 +142,7 @@ Reading AxisActions::read_devices(const AxisBinding& axis, const PlayerDevices& 
   std::optional<Reading> furthest;
   for_each_device(kind, devices.of(kind) & axis.devices, [&](DeviceId device) {
     const Reading reading = devices.all[device].axes.read(axis.control, axis.raw);
-    if (!furthest || deflection(reading) > deflection(*furthest)) furthest = reading;
+    if (!furthest || length(reading) > length(*furthest)) furthest = reading;
   });
   return furthest.value_or(Reading{});
 }
@@ -243,8 +238,7 @@ const AxisActions::AxisBinding* AxisActions::most_deflected(const State& action)
   for (const int index : action.bindings) {
     const AxisBinding& axis = bindings_[index];
     if (axis.live_members == 0 || axis.relative) continue;
-    if (most == nullptr ||
-        deflection(axis.filters.position()) > deflection(most->filters.position())) {
+    if (most == nullptr || length(axis.filters.position()) > length(most->filters.position())) {
       most = &axis;
     }
   }

@@ -111,15 +111,12 @@ void check_kind(const Composite& composite, const Setting& at) {
 
 // ---- The filters ----
 
-using std::chrono::milliseconds;
-using std::chrono::seconds;
-
 constexpr Fixed kUnit = Fixed::from_int(1);
 constexpr Fixed kLargest = Setting::kLargest;
 constexpr std::size_t kMaxFilters = 32;
 
 // These bound the memory of a window, and the ticks that a filter takes to settle.
-constexpr Micros kLongestWindow = seconds{10};
+constexpr Micros kLongestWindow = std::chrono::seconds{10};
 constexpr int kMaxFrames = 1000;
 
 void check_settings(const Deadzone& zone, const Signal& input, const Setting& at) {
@@ -172,29 +169,29 @@ void check_settings(const Curve& curve, const Signal& /*input*/, const Setting& 
 }
 
 void check_settings(const Lowpass& lowpass, const Signal& /*input*/, const Setting& at) {
-  at["rc"].require_range(lowpass.rc, Micros{}, seconds{60});
+  at["rc"].require_range(lowpass.rc, Micros{}, std::chrono::seconds{60});
 }
 
 void check_settings(const Average& average, const Signal& /*input*/, const Setting& at) {
-  at["window"].require_range(average.window, milliseconds{1}, kLongestWindow);
+  at["window"].require_range(average.window, kFilterTick, kLongestWindow);
   at["frames"].require_range(Fixed::from_int(average.frames.value_or(1)), kUnit,
                              Fixed::from_int(kMaxFrames));
 }
 
 void check_settings(const Settle& settle, const Signal& /*input*/, const Setting& at) {
   at["tolerance"].require_range(settle.tolerance, {}, kLargest);
-  at["window"].require_range(settle.window, milliseconds{1}, kLongestWindow);
-  at["timeout"].require_range(settle.timeout, milliseconds{1}, kLongestWindow);
+  at["window"].require_range(settle.window, kFilterTick, kLongestWindow);
+  at["timeout"].require_range(settle.timeout, kFilterTick, kLongestWindow);
 }
 
 void check_settings(const Snapback& snapback, const Signal& input, const Setting& at) {
   at["from"].require_positive(snapback.from, input.bounded ? kUnit : kLargest);
   at["swing"].require_positive(snapback.swing);
-  at["window"].require_range(snapback.window, milliseconds{1}, kLongestWindow);
+  at["window"].require_range(snapback.window, kFilterTick, kLongestWindow);
 }
 
 void check_settings(const Tilt& tilt, const Signal& /*input*/, const Setting& at) {
-  at["still"].require_range(tilt.still, milliseconds{1}, kLongestWindow);
+  at["still"].require_range(tilt.still, kFilterTick, kLongestWindow);
   at["tolerance"].require_range(tilt.tolerance, {}, Fixed{Fixed::kOne / 4});
 }
 

@@ -13,7 +13,7 @@
 namespace retap {
 
 /// What `validate` throws. Bindings know only their tables' lines; with `path` the loader finds the
-/// line of the very key.
+/// line of the key itself.
 class BindingsError : public Error {
  public:
   BindingsError(Place place, std::string cause, std::vector<std::string> keys)

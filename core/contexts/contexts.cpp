@@ -1,6 +1,7 @@
 #include "contexts/contexts.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 namespace retap {
 namespace {
@@ -40,6 +41,7 @@ bool Contexts::change_disabled(ActionId action, int change) {
 }
 
 bool Contexts::change_disabled(const ControlRef& control, int change) {
+  assert(change == 1 || change == -1);
   auto* found = std::ranges::find(disabled_controls_, control, &DisabledControl::control);
   if (found != disabled_controls_.end()) {
     found->count += change;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -67,7 +68,10 @@ class Contexts {
   [[nodiscard]] bool accepts(RouteId route, PressSerial press) const {
     return live(route) && press >= routes_[route].since;
   }
-  void inherit(RouteId from, RouteId to) { routes_[to].since = routes_[from].since; }
+  void inherit(RouteId from, RouteId to) {
+    assert(was_live(from) && live(to));
+    routes_[to].since = routes_[from].since;
+  }
 
   /// `control` is that of one of its members.
   [[nodiscard]] Access access(const Layout& layout, RouteId route, const ControlRef& control) const;

@@ -14,6 +14,8 @@ namespace retap {
 
 using Reading = FilterChain::Reading;
 
+inline Fixed length(const Reading& reading) { return length(reading[0], reading[1], reading[2]); }
+
 /// Filters tick each millisecond after their grid's start, and the first tick is at time 0.
 inline constexpr Micros kFirstGridStart = -kFilterTick;
 
@@ -50,6 +52,8 @@ struct DeviceState {
   bool assigned = false;  ///< the game chose its player
   int player = 0;         ///< 0 for none; while unplugged, the one that it had
   DeviceAxes axes;
+
+  [[nodiscard]] bool has_player() const { return presence == Presence::present && player != 0; }
 };
 
 /// A digital control, across the devices that have it.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <optional>
 
 #include "retap/event.hpp"
@@ -8,6 +9,10 @@
 
 // How events get their ids, and how presses and releases get their causes.
 namespace retap {
+
+inline EventId next_id(EventId& last) {
+  return last = EventId{static_cast<std::int64_t>(last) + 1};
+}
 
 /// Gives one player's events their ids and sends them to the sink, at one instant.
 struct EventWriter {
@@ -20,7 +25,8 @@ struct EventWriter {
   [[nodiscard]] Micros just_before() const { return now - Micros{1}; }
 
   EventId emit(InputEvent event) const {
-    event.id = last_id = EventId{static_cast<std::int64_t>(last_id) + 1};
+    event.id = next_id(last_id);
+    assert(event.cause < event.id);
     event.player = player;
     // Keyboards merge, and so do mice, unless the game gives one to another player.
     const DeviceKind kind = event.control.device.kind;

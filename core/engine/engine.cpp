@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <utility>
 
 #include "retap/error.hpp"
@@ -43,10 +44,6 @@ Input::Engine::Engine(const Bindings& bindings)
 
 const Player* Input::Engine::find_player(int number) const {
   return number >= 1 && number <= kMaxPlayers ? &slots_[number - 1].player : nullptr;
-}
-
-EventId Input::Engine::next_event_id() {
-  return last_id_ = EventId{static_cast<std::int64_t>(last_id_) + 1};
 }
 
 void Input::Engine::use_player(int number, EventSink& sink) {
@@ -147,13 +144,14 @@ bool Input::Engine::try_connect(DeviceId id, EventSink& sink) {
 /// A device that found no free slot tries again with each sample.
 void Input::Engine::connect(DeviceId id, bool from_the_start, EventSink& sink) {
   DeviceState& device = devices_[id];
-  if (device.presence == DeviceState::Presence::present && device.player != 0) return;
+  if (device.has_player()) return;
   const int player = devices_.choose_player(id, from_the_start, rig());
   device.presence = DeviceState::Presence::present;
   attach(id, player, sink);
 }
 
 void Input::Engine::attach(DeviceId id, int player, EventSink& sink) {
+  assert(devices_[id].presence == DeviceState::Presence::present);
   devices_[id].player = player;
   if (player == 0) return;
   use_player(player, sink);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <span>
 #include <vector>
 
@@ -36,7 +37,7 @@ class Input::Engine {
   /// Null for a number that no player has.
   [[nodiscard]] const Player* find_player(int number) const;
   [[nodiscard]] std::optional<DeviceId> device(DeviceKind kind, int player) const;
-  EventId next_event_id();
+  EventId next_event_id() { return next_id(last_id_); }
 
  private:
   static constexpr Micros kLatest = kNever - Micros{1};
@@ -54,6 +55,7 @@ class Input::Engine {
   /// Calls `step(Player&, const PlayerEnv&)`, and notes when the player next needs the engine.
   template <typename Step>
   void step_player(int number, EventSink& sink, Step step) {
+    assert(number >= 1 && number <= kMaxPlayers);
     Player& player = slots_[number - 1].player;
     step(player, env_of(number, sink));
     next_timer_ = std::min(next_timer_, player.next_timer());
@@ -68,6 +70,7 @@ class Input::Engine {
   [[nodiscard]] Micros first_tick_due() const;
   /// Runs the timers up to `time` and the ticks up to `last_tick`, in their order.
   void advance_time(Micros time, Micros last_tick, EventSink& sink) {
+    assert(time >= now_ && last_tick <= time);
     while (next_timer_ <= time || next_tick_ <= last_tick) run_next_due(sink);
     now_ = time;
     ticked_to_ = std::max(ticked_to_, last_tick);
@@ -88,9 +91,7 @@ class Input::Engine {
   // Devices and focus, in engine.cpp.
   /// Whether the device's samples count. One that was never seen was there from the start.
   bool ensure_connected(DeviceId id, EventSink& sink) {
-    const DeviceState& device = devices_[id];
-    return (device.presence == DeviceState::Presence::present && device.player != 0) ||
-           try_connect(id, sink);
+    return devices_[id].has_player() || try_connect(id, sink);
   }
   [[nodiscard]] DeviceSet rig() const;
   bool try_connect(DeviceId id, EventSink& sink);

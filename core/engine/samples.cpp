@@ -13,6 +13,7 @@
 // Both give the same bits, which tests/core/properties_test.cpp checks.
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <cstring>
 #include <limits>
@@ -208,10 +209,11 @@ void Input::Engine::apply_button(const Sample& sample, EventSink& sink) {
 }
 
 std::size_t Input::Engine::feed_fast(std::span<const Sample> samples, EventSink& sink) {
+  assert(is_axis_sample(samples.front()));
   const Sample& first = samples.front();
   DeviceState& device = devices_[first.device];
   if (first.device.kind == DeviceKind::mouse || first.superseded || device.axes.superseded != 0 ||
-      device.presence != DeviceState::Presence::present || device.player == 0) {
+      !device.has_player()) {
     return 0;
   }
   Player& player = slots_[device.player - 1].player;

@@ -2,6 +2,7 @@
 // of reports. It gives the same bits as the stages do one by one. engine/samples.cpp has the rest.
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 
 #include "filters/filter_chain.hpp"
@@ -64,6 +65,7 @@ struct StickPath {
 /// more than rounding can lose, and by less than that. A rounded root never reaches the next whole
 /// number either.
 void apply_radial_zone(const Deadzone& zone, StickPath& path) {
+  assert(zone.outer && zone.inner < *zone.outer && zone.outer->millionths <= kSmallLevel);
   constexpr double kNudge = 1 + 0x1p-48;
   const auto whole = [](double number) { return static_cast<std::int32_t>(number); };
   const auto inner = static_cast<double>(zone.inner.millionths);

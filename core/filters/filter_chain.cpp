@@ -1,6 +1,7 @@
 #include "filters/filter_chain.hpp"
 
 #include <algorithm>
+#include <cassert>
 
 #include "filters/filters.hpp"
 
@@ -170,6 +171,7 @@ void FilterChain::run_ticks(Micros time) {
 }
 
 void FilterChain::integrate_speed(std::int64_t ticks) {
+  assert(speed_.has_value() && ticks > 0);
   constexpr std::int64_t kTicksASecond = std::chrono::seconds{1} / kFilterTick;
   for (std::size_t i = 0; i < output_.size(); ++i) {
     const auto [whole, part] =

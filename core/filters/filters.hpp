@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstdint>
 #include <optional>
 #include <vector>
@@ -71,6 +72,7 @@ class GridStep {
 
   /// `gap` is between two levels within `kSmallLevel`.
   std::int64_t operator()(std::int64_t gap) const {
+    assert(gap >= -2 * kSmallLevel && gap <= 2 * kSmallLevel);
     const std::int64_t rounded = (gap * factor_ + half_) >> bits_;
     if (rounded != 0) [[likely]]
       return rounded;

@@ -24,11 +24,6 @@ constexpr std::array<std::string_view, 8> kCommandOperands{"CONTEXT",
                                                            "ACTION CONTROL to CONTROL",
                                                            "DEVICE@PLAYER"};
 
-std::string known_control(std::string_view name) {
-  if (!parse_control(name)) throw Error(unknown_control(name));
-  return std::string(name);
-}
-
 struct OutputForm {
   std::size_t levels;
   Fixed lowest;
@@ -69,8 +64,10 @@ Command parse_command(std::string_view text) {
   const auto [name, player] = split_player(words[1]);
   Command command{kind, std::string(name), player};
   if (kind == CommandKind::rebind) {
-    command.from = known_control(words[2]);
-    command.to = known_control(words[4]);
+    command.from = words[2];
+    command.to = words[4];
+    require_control(command.from);
+    require_control(command.to);
   }
   return command;
 }

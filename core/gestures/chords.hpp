@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <vector>
 
 #include "gestures/buttons.hpp"
@@ -26,7 +27,10 @@ class Chords {
 
   [[nodiscard]] const BoundedList<Press>& waiting() const { return waiting_; }
   [[nodiscard]] bool is_waiting(ButtonId button) const;
-  void wait(const Press& press) { waiting_.push_back(press); }
+  void wait(const Press& press) {
+    assert(!is_waiting(press.button));
+    waiting_.push_back(press);
+  }
   /// The button's press waits no more, and no waiting press can make a `delay` chord with it.
   void stop_waiting(ButtonId button, const Layout& layout);
 

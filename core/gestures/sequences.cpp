@@ -1,6 +1,7 @@
 #include "gestures/sequences.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace retap {
@@ -135,6 +136,7 @@ RouteId Sequences::longest_complete(const GestureView& view) const {
 }
 
 void Sequences::use_up(RouteId route, const Layout& layout) {
+  assert(complete(route));
   const Progress match = *steps_[route].back().matched;
   const auto in_match = [&](const std::vector<ButtonId>& buttons) {
     return std::ranges::any_of(layout.routes[route].members,
@@ -157,9 +159,8 @@ void Sequences::use_up(RouteId route, const Layout& layout) {
 void Sequences::forget(RouteId route) { std::ranges::fill(steps_[route], Step{}); }
 
 void Sequences::transfer(RouteId from, RouteId to) {
-  for (std::size_t index = 0; index < steps_[to].size(); ++index) {
-    steps_[to][index] = steps_[from][index];
-  }
+  assert(steps_[from].size() == steps_[to].size());  // so that the copy does not allocate
+  steps_[to] = steps_[from];
 }
 
 }  // namespace retap

@@ -1,6 +1,7 @@
 #include "gestures/singles.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "support/fixed_math.hpp"
@@ -93,6 +94,7 @@ void RotationTracker::mark(Micros now) {
 }
 
 bool RotationTracker::move(Fixed x, Fixed y, Micros now) {
+  assert(goal_ > Fixed{});
   const Fixed angle = atan2_degrees(y, x);
   const Fixed turn = wrap_degrees(angle - angle_.value_or(angle));
   // A jump straight across the centre turns neither way.

@@ -25,17 +25,17 @@ Sector sector_at(Fixed x, Fixed y) {
 Reading as_reading(const Axes& position) { return {position[0], position[1], position[2]}; }
 Reading output_of(const FilterChain& filters) { return as_reading(filters.position()); }
 
-}  // namespace
-
+/// Whether a reading puts an analog button down, given whether it is down now.
 bool past_threshold(const Button& button, const Reading& reading, bool down) {
   const Fixed threshold = down ? button.release : button.press;
   if (button.control.count == 1) {
     return (button.either_way ? magnitude(reading[0]) : reading[0]) >= threshold;
   }
   const std::optional<Sector>& sector = button.control.sector;
-  return (!sector || sector_at(reading[0], reading[1]) == sector) &&
-         length(reading[0], reading[1], reading[2]) >= threshold;
+  return (!sector || sector_at(reading[0], reading[1]) == sector) && length(reading) >= threshold;
 }
+
+}  // namespace
 
 void Thresholds::extend(const Layout& layout, Micros grid_start) {
   states_.resize(layout.buttons.size());
@@ -70,7 +70,7 @@ void Thresholds::feed_filters(ButtonId button, DeviceId device, const DeviceAxes
   const Button& filtered = view.layout.buttons[button];
   const bool raw = view.layout.bindings.bindings[filtered.filtered_by].raw;
   const Reading reading = axes.read(filtered.control, raw);
-  const Fixed deflection = length(reading[0], reading[1], reading[2]);
+  const Fixed deflection = length(reading);
   // A player's devices share the filters. The one that holds the button keeps them until its
   // release.
   const bool held = (state.reported | view.buttons[button].holders) != 0;

@@ -8,9 +8,6 @@
 
 namespace retap {
 
-/// Whether a reading puts an analog button down, given whether it is down now.
-bool past_threshold(const Button& button, const Reading& reading, bool down);
-
 /// An analog button whose device crossed a threshold.
 struct Crossing {
   int watch = 0;

@@ -8,12 +8,6 @@
 namespace retap {
 namespace {
 
-ControlRef known_control(const std::string& name) {
-  const std::optional<ControlRef> control = parse_control(name);
-  if (!control) throw Error(unknown_control(name));
-  return *control;
-}
-
 bool is_movement(const ControlRef& control) {
   return control_type(control.parts[0]) == ControlType::relative;
 }
@@ -108,8 +102,8 @@ Rebinding apply_rebind(const Layout& layout, const Command& command) {
   if (!layout.action_ids.contains(action)) {
     throw Error(unknown_name("action", action, layout.action_ids));
   }
-  const ControlRef from = known_control(command.from);
-  const ControlRef to = known_control(command.to);
+  const ControlRef from = require_control(command.from);
+  const ControlRef to = require_control(command.to);
 
   Rebinding result{layout.bindings, {}, other_users(layout, to, action)};
   std::vector<std::string> bound;

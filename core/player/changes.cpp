@@ -11,6 +11,7 @@
 // latches what is already down: such a button starts nothing until it is released and pressed.
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "layout/rebinding.hpp"
@@ -37,16 +38,31 @@ Player::Player(std::shared_ptr<const Layout> layout)
       sequences_(*layout_),
       chords_(*layout_),
       singles_(*layout_),
-      rotations_(layout_->routes.size()),
+
       actions_(*layout_),
       axes_(*layout_) {
-  for (const RouteId id : layout_->rotations)
-    rotations_[id] = RotationTracker(layout_->source<Rotation>(id));
+  add_rotation_trackers();
+}
+
+/// One for each binding that has none yet.
+void Player::add_rotation_trackers() {
+  for (auto id = static_cast<RouteId>(rotations_.size()); id < std::ssize(layout_->routes); ++id) {
+    const bool rotates = route(id).form == Form::rotation;
+    rotations_.push_back(rotates ? RotationTracker(layout_->source<Rotation>(id))
+                                 : RotationTracker());
+  }
+}
+
+/// Whether this button binding stopped being live at the last update of the contexts.
+bool Player::was_lost(RouteId id) const {
+  return contexts_.was_live(id) && !contexts_.live(id) && !is_axis(route(id).form);
 }
 
 /// `layout` differs only in the bindings that are `changed`, and in any that it adds at the end.
 void Player::replace_layout(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed,
                             EventId cause, const PlayerEnv& env) {
+  assert(layout->routes.size() >= layout_->routes.size());
+  assert(layout->buttons.size() >= layout_->buttons.size());
   for (const RouteId id : changed) {
     cancel_binding(id, cause, env);
     axes_.reset(id, env.now());
@@ -62,11 +78,7 @@ void Player::replace_layout(std::shared_ptr<const Layout> layout, std::span<cons
   singles_.extend(*layout_);
   actions_.extend(*layout_);
   for (const RouteId id : changed) axes_.rebuild(id, *layout_, grid_start_);
-  for (auto id = static_cast<RouteId>(rotations_.size()); id < std::ssize(layout_->routes); ++id) {
-    const bool turns = route(id).form == Form::rotation;
-    rotations_.push_back(turns ? RotationTracker(layout_->source<Rotation>(id))
-                               : RotationTracker());
-  }
+  add_rotation_trackers();
   for (const RouteId id : changed) contexts_.invalidate(id);
 
   // A button that no binding has now, or not on that device, will never get its release.
@@ -90,18 +102,15 @@ void Player::apply_context_switches(const PlayerEnv& env) {
 void Player::reroute(EventId cause, const PlayerEnv& env) {
   contexts_.update(*layout_, next_press_);
   ignore_earlier_presses();
-  const auto lost = [this](RouteId id) {
-    return contexts_.was_live(id) && !contexts_.live(id) && !is_axis(route(id).form);
-  };
   const auto routes = static_cast<RouteId>(layout_->routes.size());
   for (RouteId id = 0; id < routes; ++id) {
-    const RouteId successor = lost(id) ? successor_of(id) : kNoId;
+    const RouteId successor = was_lost(id) ? successor_of(id) : kNoId;
     if (successor != kNoId) transfer(id, successor);
   }
   check_buffered(env);
   for (RouteId id = 0; id < routes; ++id) {
     const ActionId held = actions_.held_action(id);
-    if (lost(id) || (held != ActionId::none && !contexts_.enabled(held)))
+    if (was_lost(id) || (held != ActionId::none && !contexts_.enabled(held)))
       cancel_binding(id, cause, env);
   }
   axes_.refresh(axis_env(env));
@@ -115,10 +124,9 @@ void Player::ignore_earlier_presses() {
     if (!contexts_.live(id) || contexts_.was_live(id)) continue;
     bool inherits = false;
     layout_->for_each_use(layout_->buttons[button].control, [&](const Use& use) {
-      const bool lost = contexts_.was_live(use.route) && !contexts_.live(use.route);
-      inherits = inherits || (lost && !is_axis(route(use.route).form) &&
-                              actions_.held_action(use.route) == ActionId::none &&
-                              successor_of(use.route) == id);
+      inherits =
+          inherits || (was_lost(use.route) && actions_.held_action(use.route) == ActionId::none &&
+                       successor_of(use.route) == id);
     });
     if (!inherits) thresholds_.ignore_pending_press(button);
   }
@@ -153,9 +161,7 @@ void Player::transfer(RouteId from, RouteId to) {
   const bool has_room =
       actions_.held_action(to) == ActionId::none || actions_.held_action(to) == held;
   if (held != ActionId::none && still_held && has_room) actions_.transfer(from, to);
-  if (actions_.buffered() != nullptr && actions_.buffered()->route == from) {
-    actions_.move_buffered(to, still_held);
-  }
+  if (actions_.is_buffered(from)) actions_.move_buffered(to, still_held);
 
   // A binding that was live all along has tracked these presses itself.
   if (contexts_.was_live(to) || route(from).form != route(to).form) return;
@@ -181,8 +187,7 @@ void Player::check_buffered(const PlayerEnv& env) {
 /// Cancels what the binding holds, and forgets all that it was waiting for.
 void Player::cancel_binding(RouteId id, EventId cause, const PlayerEnv& env) {
   actions_.cancel(id, cause, env.events);
-  if (actions_.buffered() != nullptr && actions_.buffered()->route == id)
-    actions_.forget_buffered();
+  if (actions_.is_buffered(id)) actions_.forget_buffered();
   singles_.forget(id);
   chords_.set_formed(id, false);
   sequences_.forget(id);

@@ -3,6 +3,7 @@
 #include "player/player.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace retap {
@@ -221,6 +222,7 @@ void Player::form_chords_like(RouteId chord, const Press& last, const PlayerEnv&
 }
 
 void Player::form_chord(RouteId chord, const Press& last, const PlayerEnv& env) {
+  assert(all_down(buttons_, route(chord).holders()));
   for (const ButtonId button : route(chord).holders()) {
     for (const RouteId id : routes_of(button)) {
       if (chords_.formed(id) && chord_length(*layout_, id) < chord_length(*layout_, chord)) {

@@ -139,6 +139,8 @@ class Player {
   // Changes
   void replace_layout(std::shared_ptr<const Layout> layout, std::span<const RouteId> changed,
                       EventId cause, const PlayerEnv& env);
+  void add_rotation_trackers();
+  [[nodiscard]] bool was_lost(RouteId id) const;
   void apply_context_switches(const PlayerEnv& env);
   void reroute(EventId cause, const PlayerEnv& env);
   [[nodiscard]] RouteId successor_of(RouteId lost) const;

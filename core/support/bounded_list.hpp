@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cstddef>
 #include <vector>
 
@@ -24,17 +25,29 @@ class BoundedList {
   [[nodiscard]] const Item* begin() const { return items_.data(); }
   [[nodiscard]] const Item* end() const { return items_.data() + size_; }
 
-  Item& operator[](std::size_t index) { return items_[index]; }
-  const Item& operator[](std::size_t index) const { return items_[index]; }
-  [[nodiscard]] const Item& front() const { return items_[0]; }
-  [[nodiscard]] const Item& back() const { return items_[size_ - 1]; }
+  Item& operator[](std::size_t index) {
+    assert(index < size_);
+    return items_[index];
+  }
+  const Item& operator[](std::size_t index) const {
+    assert(index < size_);
+    return items_[index];
+  }
+  [[nodiscard]] const Item& front() const { return (*this)[0]; }
+  [[nodiscard]] const Item& back() const { return (*this)[size_ - 1]; }
 
-  /// The list is not full.
-  void push_back(const Item& item) { items_[size_++] = item; }
-  void pop_back() { --size_; }
+  void push_back(const Item& item) {
+    assert(!full());
+    items_[size_++] = item;
+  }
+  void pop_back() {
+    assert(!empty());
+    --size_;
+  }
   void clear() { size_ = 0; }
 
   void erase(Item* item) {
+    assert(item >= begin() && item < end());
     std::move(item + 1, end(), item);
     --size_;
   }

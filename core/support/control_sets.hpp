@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <tuple>
@@ -17,6 +18,7 @@ using DeviceSet = std::uint16_t;
 inline constexpr DeviceSet kEveryDevice = 0xffff;
 
 constexpr DeviceSet device_bit(DeviceId device) {
+  assert(device.number >= 1 && device.number <= kMaxDevicesOfAKind);
   return static_cast<DeviceSet>(1U << (device.number - 1));
 }
 constexpr bool has_device(DeviceSet set, DeviceId device) {

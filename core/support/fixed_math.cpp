@@ -2,6 +2,7 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 #include <cstdlib>
 
 namespace retap {
@@ -15,39 +16,14 @@ constexpr std::int64_t kFineLn2 = 744'261'118;
 
 constexpr std::int64_t kQuarterTurn = 90 * Fixed::kOne;
 
+// clang-format off
 /// atan(2^-i), in billionths of a degree.
-constexpr std::array<std::int64_t, 32> kArcTangents{45'000'000'000,
-                                                    26'565'051'177,
-                                                    14'036'243'468,
-                                                    7'125'016'349,
-                                                    3'576'334'375,
-                                                    1'789'910'608,
-                                                    895'173'710,
-                                                    447'614'171,
-                                                    223'810'500,
-                                                    111'905'677,
-                                                    55'952'892,
-                                                    27'976'453,
-                                                    13'988'227,
-                                                    6'994'114,
-                                                    3'497'057,
-                                                    1'748'528,
-                                                    874'264,
-                                                    437'132,
-                                                    218'566,
-                                                    109'283,
-                                                    54'642,
-                                                    27'321,
-                                                    13'660,
-                                                    6'830,
-                                                    3'415,
-                                                    1'708,
-                                                    854,
-                                                    427,
-                                                    213,
-                                                    107,
-                                                    53,
-                                                    27};
+constexpr std::array<std::int64_t, 32> kArcTangents{
+    45'000'000'000, 26'565'051'177, 14'036'243'468, 7'125'016'349, 3'576'334'375, 1'789'910'608,
+    895'173'710, 447'614'171, 223'810'500, 111'905'677, 55'952'892, 27'976'453, 13'988'227,
+    6'994'114, 3'497'057, 1'748'528, 874'264, 437'132, 218'566, 109'283, 54'642, 27'321, 13'660,
+    6'830, 3'415, 1'708, 854, 427, 213, 107, 53, 27};
+// clang-format on
 
 int bits_in(std::int64_t number) {
   return static_cast<int>(std::bit_width(static_cast<std::uint64_t>(std::abs(number))));
@@ -91,6 +67,7 @@ std::int64_t fine_exp2(std::int64_t fraction) {
 }  // namespace
 
 Division wide_mul_div(std::int64_t a, std::int64_t b, std::int64_t divisor) {
+  assert(divisor > 0);
   const std::int64_t sign = (a < 0) == (b < 0) ? 1 : -1;
   if (bits_in(a) + bits_in(b) <= 63) return {saturate(a * b / divisor), a * b % divisor};
 
@@ -131,6 +108,7 @@ Fixed wide_length(Fixed x, Fixed y, Fixed z) {
 }
 
 Fixed power(Fixed base, Fixed exponent) {
+  assert(base >= Fixed{} && exponent > Fixed{});
   if (base.millionths == 0) return {};
   const std::int64_t logarithm = mul_div(fine_log2(base.millionths) - fine_log2(Fixed::kOne),
                                          exponent.millionths, Fixed::kOne);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <cstdint>
 
@@ -53,6 +54,7 @@ inline Fixed divide(Fixed number, Fixed divisor) {
 
 /// Rounded down, for `square` from 0 to 2^62.
 inline std::int64_t square_root(std::int64_t square) {
+  assert(square >= 0);
   // The floating-point root is only a first guess; the integer steps decide the result.
   auto root = static_cast<std::int64_t>(std::sqrt(static_cast<double>(square)));
   while (root * root > square) --root;

@@ -7,6 +7,7 @@
 
 #include "retap/control.hpp"
 #include "retap/error.hpp"
+#include "support/control_sets.hpp"
 #include "support/numbers.hpp"
 
 namespace retap {
@@ -232,14 +233,9 @@ std::optional<ControlRef> parse_group(DeviceId device, std::string_view name) {
 }  // namespace
 
 ControlType control_type(Control control) {
-  const auto within = [control](Control first, Control last) {
-    return control >= first && control <= last;
-  };
-  if (within(Control::mouse_movex, Control::mouse_wheely)) return ControlType::relative;
-  const bool absolute = within(Control::pad_leftx, Control::pad_gyroz) ||
-                        within(Control::pointer_x, Control::pointer_dot2y) ||
-                        within(Control::first_joy_axis, nth(Control::first_joy_axis, kJoyAxes - 1));
-  return absolute ? ControlType::absolute : ControlType::button;
+  const AxisSlot slot = axis_slot(control);
+  if (!slot.is_axis()) return ControlType::button;
+  return slot.kind == DeviceKind::mouse ? ControlType::relative : ControlType::absolute;
 }
 
 DeviceKind device_kind(Control control) {
@@ -327,6 +323,12 @@ std::string unknown_control(std::string_view name) {
     for (std::string& other : names) other.replace(0, kind.size(), device_name(*device));
   }
   return "unknown control " + in_quotes(name) + did_you_mean(name, names);
+}
+
+ControlRef require_control(std::string_view name) {
+  const std::optional<ControlRef> control = parse_control(name);
+  if (!control) throw Error(unknown_control(name));
+  return *control;
 }
 
 std::string with_player(std::string_view name, int player) {

@@ -17,6 +17,9 @@ std::vector<std::string> all_control_names();
 /// The whole cause for a name that `parse_control` refused, with the nearest one offered.
 std::string unknown_control(std::string_view name);
 
+/// `parse_control`, but throws `Error`, with no place, for an unknown name.
+ControlRef require_control(std::string_view name);
+
 /// `jump` for player 1, `jump@2` for player 2.
 std::string with_player(std::string_view name, int player);
 
