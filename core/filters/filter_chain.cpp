@@ -33,12 +33,29 @@ struct StageMaker {
     return {SnapbackState(snapback), FilterClock::grid};
   }
   FilterStage operator()(const Tilt& tilt) const { return {TiltState(tilt), FilterClock::grid}; }
+  /// Changes nothing: the chain handles the camera's four parts before the stages.
   FilterStage operator()(const IrPointer& /*pointer*/) const { return {Scale{}}; }
   template <typename Shaping>
   FilterStage operator()(const Shaping& filter) const {
     return {filter};
   }
 };
+
+/// The stage's output: from `update(filter)` if the filter has state, else its input as shaped.
+template <typename Update>
+Axes run_stage(FilterStage& stage, Update update) {
+  return std::visit(
+      [&](auto& filter) {
+        if constexpr (requires { filter.settled(); }) {
+          const Axes output = update(filter);
+          stage.awake = !filter.settled();
+          return output;
+        } else {
+          return shaped(filter, stage.input);
+        }
+      },
+      stage.state);
+}
 
 }  // namespace
 
@@ -71,18 +88,12 @@ const ControlRef* sole_control(const Source& source) {
       source);
 }
 
+Axes FilterStage::step(Micros length) {
+  return run_stage(*this, [&](auto& filter) { return filter.tick(input, length); });
+}
+
 Axes FilterStage::jump() {
-  return std::visit(
-      [&](auto& filter) {
-        if constexpr (requires { filter.settled(); }) {
-          const Axes output = filter.jump_to(input);
-          awake = !filter.settled();
-          return output;
-        } else {
-          return shaped(filter, input);
-        }
-      },
-      state);
+  return run_stage(*this, [&](auto& filter) { return filter.jump_to(input); });
 }
 
 Axes FilterStage::without_delay(const Axes& value) const {
@@ -97,10 +108,6 @@ Axes FilterStage::without_delay(const Axes& value) const {
       state);
 }
 
-FilterStage make_stage(const Filter& filter, const Signal& input) {
-  return std::visit(StageMaker{input}, filter);
-}
-
 FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
     : speed_(binding.speed), relative_(type == ControlType::relative) {
   const ControlRef* control = sole_control(binding.source);
@@ -109,7 +116,7 @@ FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
   const bool is_stick = parts == 2 && signal.bounded && !gives_movement();
   for (const Filter& filter : binding.filters) {
     if (const auto* pointer = std::get_if<IrPointer>(&filter)) pointer_ = *pointer;
-    stages_.push_back(make_stage(filter, signal));
+    stages_.push_back(std::visit(StageMaker{signal}, filter));
     signal = signal_after(filter, signal);
   }
   output_parts_ = signal.parts;

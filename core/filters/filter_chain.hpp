@@ -43,19 +43,7 @@ struct FilterStage {
   Axes input{};        ///< what its next tick will read
 
   /// The output for `input`, `length` after the last step.
-  Axes step(Micros length) {
-    return std::visit(
-        [&](auto& filter) {
-          if constexpr (requires { filter.settled(); }) {
-            const Axes output = filter.tick(input, length);
-            awake = !filter.settled();
-            return output;
-          } else {
-            return shaped(filter, input);
-          }
-        },
-        state);
-  }
+  Axes step(Micros length);
 
   /// The output if `input` had always been there.
   Axes jump();
@@ -63,9 +51,6 @@ struct FilterStage {
   /// `value` as shaped by this filter, or as it is if this filter takes time.
   [[nodiscard]] Axes without_delay(const Axes& value) const;
 };
-
-/// An `IrPointer` gives a stage that changes nothing: its four parts are handled before the stages.
-FilterStage make_stage(const Filter& filter, const Signal& input);
 
 /// For the fast path: several reports of one device, which a chain can apply in one tight loop.
 struct AxisBatch {

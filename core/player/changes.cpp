@@ -38,7 +38,6 @@ Player::Player(std::shared_ptr<const Layout> layout)
       sequences_(*layout_),
       chords_(*layout_),
       singles_(*layout_),
-
       actions_(*layout_),
       axes_(*layout_) {
   add_rotation_trackers();
