@@ -1,10 +1,112 @@
 #include "filters/filter_chain.hpp"
 
 #include <algorithm>
+#include <cassert>
 
-#include "filters/axes.hpp"
+#include "filters/filters.hpp"
 
 namespace retap {
+namespace {
+
+FilterClock frame_or_grid(bool per_frame) {
+  return per_frame ? FilterClock::frame : FilterClock::grid;
+}
+
+struct StageMaker {
+  Signal input;
+
+  FilterStage operator()(Deadzone zone) const {
+    const Fixed one = Fixed::from_int(1);
+    if (!zone.outer && zone.rescale && !input.physical && zone.inner < one) zone.outer = one;
+    return {zone};
+  }
+  FilterStage operator()(const Lowpass& lowpass) const {
+    return {LowpassState(lowpass), frame_or_grid(lowpass.per_frame)};
+  }
+  FilterStage operator()(const Average& average) const {
+    return {AverageState(average), frame_or_grid(average.frames.has_value())};
+  }
+  FilterStage operator()(const Settle& settle) const {
+    return {SettleState(settle), FilterClock::grid};
+  }
+  FilterStage operator()(const Snapback& snapback) const {
+    return {SnapbackState(snapback), FilterClock::grid};
+  }
+  FilterStage operator()(const Tilt& tilt) const { return {TiltState(tilt), FilterClock::grid}; }
+  /// Changes nothing: the chain handles the camera's four parts before the stages.
+  FilterStage operator()(const IrPointer& /*pointer*/) const { return {Scale{}}; }
+  template <typename Shaping>
+  FilterStage operator()(const Shaping& filter) const {
+    return {filter};
+  }
+};
+
+/// The stage's output: from `update(filter)` if the filter has state, else its input as shaped.
+template <typename Update>
+Axes run_stage(FilterStage& stage, Update update) {
+  return std::visit(
+      [&](auto& filter) {
+        if constexpr (requires { filter.settled(); }) {
+          const Axes output = update(filter);
+          stage.awake = !filter.settled();
+          return output;
+        } else {
+          return shaped(filter, stage.input);
+        }
+      },
+      stage.state);
+}
+
+}  // namespace
+
+Signal signal_of(const ControlRef& control, bool raw) {
+  const Control first = control.parts[0];
+  const bool relative = control_type(first) == ControlType::relative;
+  const bool physical = first >= Control::pad_accelx && first <= Control::pad_gyroz;
+  return {control.count, relative, physical, !relative && !physical && !raw};
+}
+
+Signal signal_after(const Filter& filter, Signal signal) {
+  if (std::holds_alternative<Tilt>(filter)) return {.parts = 2, .physical = true, .bounded = false};
+  if (const auto* pointer = std::get_if<IrPointer>(&filter)) {
+    if (pointer->output == PointerOutput::position) return {.parts = 2};
+    const int parts = pointer->output == PointerOutput::position_and_distance ? 3 : 1;
+    return {.parts = parts, .physical = true, .bounded = false};
+  }
+  if (std::holds_alternative<Scale>(filter) || std::holds_alternative<Curve>(filter)) {
+    signal.bounded = false;
+  }
+  return signal;
+}
+
+const ControlRef* sole_control(const Source& source) {
+  return std::visit(
+      [](const auto& kind) -> const ControlRef* {
+        if constexpr (requires { kind.control; }) return &kind.control;
+        return nullptr;
+      },
+      source);
+}
+
+Axes FilterStage::step(Micros length) {
+  return run_stage(*this, [&](auto& filter) { return filter.tick(input, length); });
+}
+
+Axes FilterStage::jump() {
+  return run_stage(*this, [&](auto& filter) { return filter.jump_to(input); });
+}
+
+Axes FilterStage::without_delay(const Axes& value) const {
+  return std::visit(
+      [&](const auto& filter) {
+        if constexpr (requires { filter.settled(); }) {
+          return value;
+        } else {
+          return shaped(filter, value);
+        }
+      },
+      state);
+}
 
 FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
     : speed_(binding.speed), relative_(type == ControlType::relative) {
@@ -14,11 +116,11 @@ FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
   const bool is_stick = parts == 2 && signal.bounded && !gives_movement();
   for (const Filter& filter : binding.filters) {
     if (const auto* pointer = std::get_if<IrPointer>(&filter)) pointer_ = *pointer;
-    stages_.push_back(make_stage(filter, signal));
+    stages_.push_back(std::visit(StageMaker{signal}, filter));
     signal = signal_after(filter, signal);
   }
   output_parts_ = signal.parts;
-  usual_ = is_stick && has_usual_stages();
+  batchable_ = is_stick && has_batchable_stages();
   has_frame_stage_ = std::ranges::count(stages_, FilterClock::frame, &FilterStage::clock) != 0;
 }
 
@@ -32,14 +134,14 @@ void FilterChain::apply(Micros time, const Reading& reading) {
           saturate(reading[i].millionths + (relative_ ? input_[i].millionths : 0));
     }
   }
-  pass_on(stages_.begin(), input_);
+  propagate(stages_.begin(), input_);
 }
 
 /// Runs filters from `stage` on, as far as the first that waits for a tick.
-void FilterChain::pass_on(StageIterator stage, Axes value) {
+void FilterChain::propagate(StageIterator stage, Axes value) {
   for (; stage != stages_.end(); ++stage) {
     stage->input = value;
-    if (stage->clock != FilterClock::at_once) {
+    if (stage->clock != FilterClock::immediate) {
       stage->awake = true;
       grid_awake_ = grid_awake_ || stage->clock == FilterClock::grid;
       return;
@@ -58,7 +160,7 @@ void FilterChain::set_output(const Axes& value) {
 void FilterChain::tick(FilterClock clock, Micros length) {
   bool stays_awake = false;
   for (auto stage = stages_.begin(); stage != stages_.end(); ++stage) {
-    if (stage->awake && stage->clock == clock) pass_on(stage + 1, stage->step(length));
+    if (stage->awake && stage->clock == clock) propagate(stage + 1, stage->step(length));
     stays_awake = stays_awake || (stage->awake && stage->clock == FilterClock::grid);
   }
   grid_awake_ = stays_awake;
@@ -67,24 +169,25 @@ void FilterChain::tick(FilterClock clock, Micros length) {
 void FilterChain::run_ticks(Micros time) {
   for (; grid_awake_ && next_tick_ <= time; next_tick_ += kFilterTick) {
     tick(FilterClock::grid, kFilterTick);
-    if (speed_) travel(1);
+    if (speed_) integrate_speed(1);
   }
   if (next_tick_ > time) return;
   const std::int64_t idle_ticks = (time - next_tick_) / kFilterTick + 1;
-  if (speed_) travel(idle_ticks);
+  if (speed_) integrate_speed(idle_ticks);
   next_tick_ += idle_ticks * kFilterTick;
 }
 
-void FilterChain::travel(std::int64_t ticks) {
+void FilterChain::integrate_speed(std::int64_t ticks) {
+  assert(speed_.has_value() && ticks > 0);
   constexpr std::int64_t kTicksASecond = std::chrono::seconds{1} / kFilterTick;
   for (std::size_t i = 0; i < output_.size(); ++i) {
     const auto [whole, part] =
         wide_mul_div(multiply(output_[i], *speed_).millionths, ticks, kTicksASecond);
     // The remainder stays positive, so that the total is the same however the ticks are grouped.
-    const std::int64_t remainder = travel_remainder_[i] + part + kTicksASecond;
-    travelled_[i].millionths =
-        saturate(travelled_[i].millionths + whole + remainder / kTicksASecond - 1);
-    travel_remainder_[i] = remainder % kTicksASecond;
+    const std::int64_t remainder = distance_remainder_[i] + part + kTicksASecond;
+    distance_[i].millionths =
+        saturate(distance_[i].millionths + whole + remainder / kTicksASecond - 1);
+    distance_remainder_[i] = remainder % kTicksASecond;
   }
 }
 
@@ -100,15 +203,15 @@ void FilterChain::reset() {
     stage.awake = false;
   }
   grid_awake_ = false;
-  input_ = output_ = travelled_ = taken_ = {};
-  travel_remainder_ = {};
+  input_ = output_ = distance_ = taken_ = {};
+  distance_remainder_ = {};
 }
 
 Axes FilterChain::destination() const {
   Axes value = input_;
   for (const FilterStage& stage : stages_) {
     // Tilt gives another quantity than it takes, and only a tick can tell how much of it.
-    if (std::holds_alternative<TiltState>(stage.work)) return output_;
+    if (std::holds_alternative<TiltState>(stage.state)) return output_;
     value = stage.without_delay(value);
   }
   return value;
@@ -128,13 +231,13 @@ void FilterChain::jump() {
 void FilterChain::restart(Micros time) {
   jump();
   next_tick_ = time + kFilterTick;
-  travel_remainder_ = {};
+  distance_remainder_ = {};
   if (!relative_) return;
 
   // The total starts again too, or its rounding would carry the past across.
-  const Axes owed = take_movement();
+  const Axes untaken = take_movement();
   reset();
-  taken_ = {-owed[0], -owed[1], -owed[2]};
+  taken_ = {-untaken[0], -untaken[1], -untaken[2]};
 }
 
 Axes FilterChain::take_movement() {

@@ -1,9 +1,18 @@
 #include "gestures/singles.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
+#include "support/fixed_math.hpp"
+
 namespace retap {
+namespace {
+
+/// Marks are at least this part of the whole rotation apart, which bounds how many there can be.
+constexpr std::int64_t kMarksInRotation = 256;
+
+}  // namespace
 
 bool Singles::press(RouteId route, const Press& press, const GestureView& view) {
   const Layout& layout = view.layout;
@@ -32,7 +41,7 @@ bool Singles::release(RouteId route, const GestureView& view) {
          view.now < state.deadline;
 }
 
-void Singles::break_rows(const Press& press, const Layout& layout) {
+void Singles::interrupt_taps(const Press& press, const Layout& layout) {
   if (press.control.sector) return;
   for (const RouteId route : layout.rapid_taps) {
     if (!layout.overlap(layout.source<Taps>(route).control, press.control)) forget(route);
@@ -54,9 +63,53 @@ Micros Singles::next_timer(const Layout& layout) const {
   return next;
 }
 
-void Singles::hand_over(RouteId from, RouteId to, bool still_held) {
+void Singles::transfer(RouteId from, RouteId to, bool still_held) {
   singles_[to] = singles_[from];
   if (!still_held) singles_[to].pending = false;
+}
+
+RotationTracker::RotationTracker(const Rotation& rotation)
+    : goal_(magnitude(rotation.degrees)),
+      clockwise_(rotation.degrees < Fixed{}),
+      within_(rotation.within.value_or(kNever)),
+      marks_(kMarksInRotation + 1) {}
+
+void RotationTracker::forget() {
+  angle_.reset();
+  swept_ = {};
+  marks_.clear();
+}
+
+void RotationTracker::continue_from(const RotationTracker& other) {
+  if (goal_ == other.goal_ && clockwise_ == other.clockwise_ && within_ == other.within_)
+    *this = other;
+}
+
+void RotationTracker::mark(Micros now) {
+  while (!marks_.empty() && marks_.back().swept >= swept_) marks_.pop_back();
+  const Fixed spacing{goal_.millionths / kMarksInRotation};
+  if (!marks_.full() && (marks_.empty() || swept_ - marks_.back().swept > spacing)) {
+    marks_.push_back({swept_, now});
+  }
+}
+
+bool RotationTracker::move(Fixed x, Fixed y, Micros now) {
+  assert(goal_ > Fixed{});
+  const Fixed angle = atan2_degrees(y, x);
+  const Fixed turn = wrap_degrees(angle - angle_.value_or(angle));
+  // A jump straight across the centre turns neither way.
+  if (turn == Fixed::from_int(180)) forget();
+  if (!std::exchange(angle_, angle)) return false;
+
+  if (!marks_.empty() && now - marks_.front().left >= within_) {
+    marks_.erase_if([&](const Mark& old) { return now - old.left >= within_; });
+  }
+  mark(now);
+  swept_ = clockwise_ ? swept_ - turn : swept_ + turn;
+  if (swept_ - marks_.front().swept < goal_) return false;
+  marks_.clear();
+  swept_ = {};
+  return true;
 }
 
 }  // namespace retap

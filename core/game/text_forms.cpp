@@ -1,11 +1,28 @@
-#include "retap/output.hpp"
+// Commands, outputs and drop reasons, as scripts and traces write them.
 
+#include <array>
+
+#include "retap/command.hpp"
 #include "retap/error.hpp"
+#include "retap/event.hpp"
+#include "retap/output.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 
 namespace retap {
 namespace {
+
+// Both are in the order of `CommandKind`.
+constexpr std::array<std::string_view, 8> kCommandVerbs{"push",    "pop",    "tag",    "untag",
+                                                        "disable", "enable", "rebind", "assign"};
+constexpr std::array<std::string_view, 8> kCommandOperands{"CONTEXT",
+                                                           "CONTEXT",
+                                                           "TAG",
+                                                           "TAG",
+                                                           "CONTROL|ACTION|all",
+                                                           "CONTROL|ACTION|all",
+                                                           "ACTION CONTROL to CONTROL",
+                                                           "DEVICE@PLAYER"};
 
 struct OutputForm {
   std::size_t levels;
@@ -31,6 +48,36 @@ Fixed parse_level(std::string_view word, const OutputForm& form) {
 }
 
 }  // namespace
+
+Command parse_command(std::string_view text) {
+  const std::vector<std::string_view> words = split_at_blanks(text);
+  if (words.empty()) throw Error("expected a command, such as \"push menu\"");
+  const std::size_t verb = choice_index("command", words[0], kCommandVerbs);
+  const auto kind = static_cast<CommandKind>(verb);
+
+  const bool whole = kind == CommandKind::rebind ? words.size() == 5 && lower_case(words[3]) == "to"
+                                                 : words.size() == 2;
+  if (!whole || words[1].starts_with('@')) {
+    throw Error("expected " + in_quotes(std::string(kCommandVerbs[verb]) + " " +
+                                        std::string(kCommandOperands[verb])));
+  }
+  const auto [name, player] = split_player(words[1]);
+  Command command{kind, std::string(name), player};
+  if (kind == CommandKind::rebind) {
+    command.from = words[2];
+    command.to = words[4];
+    require_control(command.from);
+    require_control(command.to);
+  }
+  return command;
+}
+
+std::string format_command(const Command& command) {
+  std::string text(kCommandVerbs.at(static_cast<std::size_t>(command.kind)));
+  text += " " + with_player(command.name, command.player);
+  if (command.kind == CommandKind::rebind) text += " " + command.from + " to " + command.to;
+  return text;
+}
 
 Output parse_output(std::string_view text) {
   const std::vector<std::string_view> words = split_at_blanks(text);
@@ -64,6 +111,12 @@ std::string format_output(const Output& output) {
   if (form.timed && output.duration != Micros{}) text += " for " + format_time(output.duration);
   if (output.kind == OutputKind::speaker && !output.sound.empty()) text += " " + output.sound;
   return text;
+}
+
+std::string_view reason_name(DropReason reason) {
+  constexpr std::array<std::string_view, 8> kNames{"",        "disabled", "shadowed", "blocked",
+                                                   "expired", "replaced", "unbound",  "lost"};
+  return kNames.at(static_cast<std::size_t>(reason));
 }
 
 }  // namespace retap
