@@ -235,7 +235,11 @@ static inline const retap_host* retap_host_(void) {
   return retap_shared_link_.host;
 }
 
-/* ---- The client of `game run`: its state ---- */
+/* ---- The client of the protocol ----
+ *
+ * It serves `game run` from here, and `game sdl` from within the preloaded library. A message is
+ * begun by retap_say_, given its keys by the retap_put_ functions, and ended by retap_tell_ or
+ * retap_ask_. The retap_get_ functions read an answer, whatever the order of its keys. */
 
 typedef struct retap_buffer_ {
   char* bytes;
@@ -249,6 +253,7 @@ typedef struct retap_client_ {
   int socket;
   int over;
   int has_launcher;
+  void (*before_receive)(int socket); /* may be NULL; for work to do while an answer is awaited */
   retap_id last_id;
   retap_buffer_ unsent;
   retap_buffer_ setup_line, input_line, other_line; /* the strings below point into these */
@@ -358,6 +363,7 @@ static inline char* retap_ask_(retap_client_* client, retap_buffer_* line) {
   line->size = 0;
   do {
     retap_reserve_(line, 4096);
+    if (client->before_receive && !client->over) client->before_receive(client->socket);
     const ssize_t count =
         client->over ? 0
                      : recv(client->socket, line->bytes + line->size, line->room - line->size, 0);
@@ -493,6 +499,18 @@ static inline void retap_get_input_(retap_client_* client, char* at) {
   client->input.value_count = client->values.size / sizeof(retap_action_value);
 }
 
+/* Reads the answer to `next`, and gives its kind. */
+static inline const char* retap_get_frame_(retap_frame* frame, char* at) {
+  const char* kind = "stop";
+  for (const char* key; (key = retap_get_key_(&at)); retap_skip_(&at)) {
+    if (retap_is_(key, "kind")) kind = retap_get_text_(&at);
+    if (retap_is_(key, "frame")) frame->index = retap_get_integer_(&at);
+    if (retap_is_(key, "t_us")) frame->time_us = retap_get_integer_(&at);
+    if (retap_is_(key, "length_us")) frame->length_us = retap_get_integer_(&at);
+  }
+  return kind;
+}
+
 /* Gives its `ok`. */
 static inline int retap_get_result_(retap_client_* client, char* at) {
   int ok = 0;
@@ -579,14 +597,7 @@ static inline int retap_client_next_frame_(void* context, retap_frame* frame) {
   if (client->checkpoint) retap_load_checkpoint_(client);
   retap_put_(retap_say_(client, "next"), ",\"input\":false");
   for (;;) {
-    const char* kind = "stop";
-    char* at = retap_ask_(client, &client->other_line);
-    for (const char* key; (key = retap_get_key_(&at)); retap_skip_(&at)) {
-      if (retap_is_(key, "kind")) kind = retap_get_text_(&at);
-      if (retap_is_(key, "frame")) frame->index = retap_get_integer_(&at);
-      if (retap_is_(key, "t_us")) frame->time_us = retap_get_integer_(&at);
-      if (retap_is_(key, "length_us")) frame->length_us = retap_get_integer_(&at);
-    }
+    const char* kind = retap_get_frame_(frame, retap_ask_(client, &client->other_line));
     if (!retap_is_(kind, "save")) {
       client->over = !retap_is_(kind, "frame");
       return !client->over;
