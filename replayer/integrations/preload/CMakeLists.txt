@@ -1,14 +1,16 @@
 # The library that is preloaded into an unchanged SDL2 game. It loads nothing but the C library,
-# so that it cannot clash with what the game brings along.
+# so that it cannot clash with what the game brings along. runtime/runtime.hpp gives its shape.
 add_library(retap_preload MODULE)
 retap_compile_options(retap_preload)
-retap_sources(retap_preload audio input libc link sdl time video)
+retap_sources(retap_preload runtime sdl2)
 set_target_properties(retap_preload PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/retap")
 target_include_directories(retap_preload PRIVATE .)
 target_include_directories(retap_preload SYSTEM PRIVATE $<TARGET_PROPERTY:SDL2::SDL2,INTERFACE_INCLUDE_DIRECTORIES>)
-target_link_libraries(retap_preload PRIVATE retap::core retap::c nlohmann_json::nlohmann_json)
+target_link_libraries(retap_preload PRIVATE retap::core retap::c)
+# A replay's time goes to the game's drawing, so more optimisation would only slow the build.
+target_compile_options(retap_preload PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
 # Fortified headers define some of the functions that this library replaces.
 target_compile_options(retap_preload PRIVATE -U_FORTIFY_SOURCE -ftls-model=initial-exec)
 # The built-in C++ runtime has a std::random_device too. Ours comes first.

@@ -1,0 +1,130 @@
+// What the runtime's files share with each other, and not with a back end.
+
+#pragma once
+
+#include <dlfcn.h>
+#include <sys/types.h>
+
+#include <ctime>
+
+#include "retap/sample.hpp"
+#include "runtime/runtime.hpp"
+
+/// The C library's function that ours replaces.
+#define RETAP_ORIGINAL(name)                                                                   \
+  ([] {                                                                                        \
+    static const auto original = reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name)); \
+    return original;                                                                           \
+  }())
+
+/// In a replacement: whether the game is the caller.
+#define RETAP_GAME_CALLS() is_game_code(__builtin_return_address(0))
+
+namespace retap::preload::runtime {
+
+// ---- process.cpp ----
+
+/// Empty until `attach`.
+inline constinit Backend backend;
+
+std::uint64_t run_seed();
+std::int64_t run_date();
+
+bool is_game_code(void* address);
+pid_t game_thread();
+/// Whether the game's thread is within a `PlatformCall`, such as a wait for retap or the display.
+bool game_thread_in_platform();
+
+// ---- link.cpp. Any thread may call these. If retap is gone, the process ends ----
+
+namespace link {
+
+struct Setup {
+  bool live = false;
+  Point display;
+  Micros freeze_timeout{};  ///< of the game's clock, with no present and no look at its events
+};
+
+void connect();
+const Setup& setup();
+
+/// Ends the current frame, if there is one, and returns the time of the next; or nothing, if the
+/// run is over.
+std::optional<Micros> next_frame(std::optional<Micros> end);
+std::vector<Sample> pull(Micros time);
+void capture(const Sample& sample);
+void output(const Output& output);
+/// A picture of this size is in the picture file.
+void picture(Point size);
+
+/// The run is over.
+[[noreturn]] void end_process();
+/// The player closed the window.
+[[noreturn]] void close_run();
+
+}  // namespace link
+
+// ---- timeline.cpp ----
+
+/// How far the run has got: `now`, or the current frame's time if the game is idle.
+Micros horizon();
+/// What the game's clocks have counted: `now`, and the time that it spent before `start`.
+Micros elapsed();
+/// `elapsed`, for the game. A loop that only reads it moves the clock.
+Micros read_elapsed();
+/// The monotonic clock of the real world.
+Micros wall_time();
+
+/// Whether the caller can move the clock: it is on the game's thread, and in no timer's callback.
+bool can_advance();
+/// The game has really waited this long, for something that did not come.
+void note_wait(Micros span);
+/// The game reads its events, so it is not frozen.
+void note_responsive();
+/// The game waits for input with no timeout, so frames go on without it until it presents.
+void go_idle();
+
+// ---- timers.cpp ----
+
+/// `kNever` if there is no timer.
+Micros next_timer_due();
+/// Runs the earliest timer's callback, if it is due by `time`.
+void run_timer(Micros time);
+
+// ---- clocks.cpp ----
+
+/// Rounded up, and at most `kNever`.
+Micros to_micros(const timespec& time);
+timespec to_timespec(Micros time);
+
+// ---- threads.cpp. A worker is a thread that the game started ----
+
+/// Returns once each worker waits for something, or has ended.
+void wait_for_workers();
+/// `sleep_for`, on any thread but the game's.
+void sleep_as_worker(Micros span);
+
+// ---- display.cpp ----
+
+void open_picture_file();
+
+// ---- input.cpp ----
+
+/// The samples that the game has not had yet: those up to its clock, and perhaps some later ones.
+const std::vector<Sample>& pending_samples();
+/// The game moved the pointer, so the real one's next movement counts from there.
+void restart_pointer_capture();
+
+// ---- keyboard_mouse.cpp and joysticks.cpp ----
+
+void apply_to_keyboard(const Sample& sample);
+void apply_to_mouse(const Sample& sample);
+void apply_to_joystick(const Sample& sample);
+void release_mouse_buttons();
+Point within_window(Point point);
+
+// Movement and readings gather until these calls, so that all their axes make one event.
+void flush_mouse_motion();
+void flush_sensors();
+
+}  // namespace retap::preload::runtime

@@ -1,0 +1,318 @@
+// The game's end of docs/protocol.md, on the client in retap.h. That client is made for one thread
+// of a game that knows of retap, so this file adds what an unchanged game needs:
+//
+// - Any thread may speak, and each message goes out at once, so that a crash loses none.
+// - While a live run waits for retap, the real keyboard and mouse are still read.
+// - A lost connection ends the process, since the game has no other way to learn of it.
+//
+// A game that does include retap.h finds `retap_preloaded_host`, and reports on this connection.
+
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cassert>
+#include <cstdio>
+#include <cstdlib>
+#include <mutex>
+
+#include "retap/retap.h"
+#include "runtime/internal.hpp"
+
+namespace retap::preload::runtime {
+namespace {
+
+/// In the order of `SampleKind`.
+constexpr std::array<std::string_view, 9> kSampleKinds{
+    "value", "repeat", "present", "plug", "unplug", "battery", "blur", "focus", "gap"};
+static_assert(kSampleKinds.size() == static_cast<std::size_t>(SampleKind::gap) + 1);
+
+struct Connection {
+  std::recursive_mutex mutex;
+  link::Setup setup;
+  bool stopped = false;  ///< retap has said `stop`; the client's own `over` means that it is gone
+};
+
+long connected_process = 0;
+
+retap_client_* client() { return retap_the_client_(); }
+
+// ---- Ending the process ----
+
+/// What the game printed must reach retap before the frame ends.
+void flush_printed_text() {
+  // The game's own std::cout, which has a buffer of its own after sync_with_stdio(false).
+  static void* const stream = dlsym(RTLD_DEFAULT, "_ZSt4cout");
+  static const auto flush = reinterpret_cast<void (*)(void*)>(dlsym(RTLD_DEFAULT, "_ZNSo5flushEv"));
+  const bool constructed = stream != nullptr && *static_cast<void**>(stream) != nullptr;
+  if (constructed && flush != nullptr) flush(stream);
+  std::fflush(stdout);
+  std::fflush(stderr);
+}
+
+/// A start script may hide the status. This can run in a signal handler, in the middle of another
+/// message, so it takes no lock and writes into a buffer that need not grow.
+void report_exit(int status, void* /*context*/) {
+  if (connected_process != syscall(SYS_getpid)) return;
+  std::array<char, 64> line{};
+  retap_client_ last{.socket = client()->socket, .unsent = {line.data(), 0, line.size()}};
+  retap_report_exit_(status, &last);
+}
+
+[[noreturn]] void exit_at_once(int status) {
+  report_exit(status, nullptr);
+  while (true) syscall(SYS_exit_group, status);
+}
+
+[[noreturn]] void lose_connection() {
+  std::fputs("retap's library has no connection to retap\n", stderr);
+  exit_at_once(1);
+}
+
+// ---- Messages ----
+
+/// Holds the connection while one message is written, and sends it at the end.
+class Message {
+ public:
+  Message() { assert(client()->unsent.size == 0); }
+  Message(const Message&) = delete;
+  Message& operator=(const Message&) = delete;
+  ~Message() {
+    retap_flush_(client());
+    if (client()->over != 0) lose_connection();
+  }
+
+ private:
+  std::scoped_lock<std::recursive_mutex> lock_{singleton<Connection>().mutex};
+};
+
+/// The same for a message with an answer. A game that asks for more after `stop` ends here.
+class Request {
+ public:
+  explicit Request(void (*before_receive)(int socket) = nullptr) {
+    if (singleton<Connection>().stopped) link::end_process();
+    client()->before_receive = before_receive;
+  }
+
+ private:
+  PlatformCall platform_;
+  Message message_;
+};
+
+/// In a live run, retap holds its answer back until the wall clock has caught up.
+void read_devices_until_answered(int socket) {
+  if (!live() || backend.read_real_devices == nullptr) return;
+  pollfd answer{socket, POLLIN, 0};
+  while (poll(&answer, 1, 1) == 0) backend.read_real_devices();
+}
+
+/// A game's text, with U+FFFD for each broken sequence, since retap takes only UTF-8.
+class Utf8 {
+ public:
+  explicit Utf8(const char* text) {
+    for (const char* at = text != nullptr ? text : ""; *at != '\0';) {
+      const auto byte = [&](int index) { return static_cast<unsigned char>(at[index]); };
+      const int lead = byte(0);
+      const bool is_lead = lead < 0x80 || (lead >= 0xc2 && lead <= 0xf4);
+      const int size = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+      // The second byte's range rules out overlong forms, surrogates and all past U+10FFFF.
+      int low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+      int high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+      int good = 1;
+      for (; is_lead && good < size && byte(good) >= low && byte(good) <= high; ++good) {
+        low = 0x80;
+        high = 0xbf;
+      }
+      text_ += is_lead && good == size ? std::string_view(at, size) : "\xef\xbf\xbd";
+      at += good;
+    }
+  }
+
+  operator const char*() const { return text_.c_str(); }
+
+ private:
+  std::string text_;
+};
+
+void tell_reason(const char* kind, const char* reason) {
+  const Message message;
+  retap_put_text_(retap_say_(client(), kind), ",\"reason\":", Utf8(reason));
+  retap_tell_(client());
+}
+
+/// The keys that only this library is sent. `line` is a copy, since reading changes it.
+link::Setup read_own_setup(std::string line) {
+  link::Setup setup;
+  char* at = line.data();
+  while (const char* next_key = retap_get_key_(&at)) {
+    const std::string_view key = next_key;
+    if (key == "frozen_after_us") setup.freeze_timeout = Micros{retap_get_integer_(&at)};
+    for (int index = 0; key == "display" && retap_get_item_(&at) != 0; ++index) {
+      (index == 0 ? setup.display.x : setup.display.y) = static_cast<int>(retap_get_integer_(&at));
+    }
+    retap_skip_(&at);
+  }
+  return setup;
+}
+
+// ---- What a game reports through retap.h ----
+
+/// A game may report before its first call to a back end.
+bool join_run() {
+  if (active()) start();
+  return active();
+}
+
+Utf8 sendable(const char* text) { return Utf8(text); }
+double sendable(double number) { return number; }
+retap_id sendable(retap_id id) { return id; }
+
+/// Passes a call of the game's on to the client.
+template <auto call, typename... Arguments>
+auto forward_report(void* /*context*/, Arguments... arguments) {
+  if (!join_run()) return decltype(call(nullptr, arguments...))();
+  const Message message;
+  return call(client(), sendable(arguments)...);
+}
+
+constexpr retap_host kHost{.version = RETAP_INTERFACE_VERSION,
+                           .setting =
+                               [](void*, const char* name) {
+                                 return join_run() ? retap_client_setting_(client(), name)
+                                                   : nullptr;
+                               },
+                           .refuse =
+                               [](void*, const char* reason) {
+                                 if (join_run()) tell_reason("refuse", reason);
+                               },
+                           .event = forward_report<retap_client_event_>,
+                           .drop = forward_report<retap_client_drop_>,
+                           .number = forward_report<retap_client_number_>,
+                           .text = forward_report<retap_client_text_>,
+                           .loading = forward_report<retap_client_loading_>,
+                           .sync = forward_report<retap_client_sync_>,
+                           .bookmark = forward_report<retap_client_bookmark_>};
+
+}  // namespace
+
+extern "C" {
+__attribute__((visibility("default"))) retap_host retap_preloaded_host = kHost;
+}
+
+__attribute__((constructor)) static void complete_host() {
+  retap_preloaded_host.seed = run_seed();
+  retap_preloaded_host.date = run_date();
+}
+
+RETAP_EXPORT void _exit(int status) { exit_at_once(status); }
+RETAP_EXPORT void _Exit(int status) noexcept { exit_at_once(status); }
+
+bool live() { return link::setup().live; }
+
+void refuse(const std::string& reason) {
+  tell_reason("refuse", reason.c_str());
+  link::end_process();
+}
+
+void fail(const std::string& reason) {
+  flush_printed_text();
+  tell_reason("exit", reason.c_str());
+  exit_at_once(1);
+}
+
+namespace link {
+
+void connect() {
+  {
+    const Request request;
+    const char* port = std::getenv("RETAP_PORT");
+    if (port == nullptr || retap_open_socket_(client(), port) == 0) lose_connection();
+    fcntl(client()->socket, F_SETFD, FD_CLOEXEC);
+    retap_say_hello_(client(), std::getenv("RETAP_TOKEN"));
+    retap_put_text_(client(), ",\"home\":", Utf8(std::getenv("HOME")));
+    char* answer = retap_ask_(client(), &client()->setup_line);
+    singleton<Connection>().setup = read_own_setup(answer);
+    retap_get_setup_(client(), answer);
+    singleton<Connection>().setup.live = client()->host.live != 0;
+  }
+  connected_process = syscall(SYS_getpid);
+  on_exit(report_exit, nullptr);
+}
+
+const Setup& setup() { return singleton<Connection>().setup; }
+
+std::optional<Micros> next_frame(std::optional<Micros> end) {
+  flush_printed_text();
+  const Request request(read_devices_until_answered);
+  retap_put_(retap_say_(client(), "next"), ",\"input\":false");
+  if (end) retap_put_integer_(client(), ",\"t_us\":", end->count());
+  retap_frame frame{};
+  const std::string_view kind =
+      retap_get_frame_(&frame, retap_ask_(client(), &client()->other_line));
+  if (kind == "frame") return Micros{frame.time_us};
+  singleton<Connection>().stopped = true;
+  return std::nullopt;
+}
+
+std::vector<Sample> pull(Micros time) {
+  const Request request(read_devices_until_answered);
+  const retap_input* input = retap_client_pull_(client(), time.count(), nullptr);
+  std::vector<Sample> samples;
+  for (const retap_sample& sample : std::span(input->samples, input->sample_count)) {
+    const auto* kind = std::ranges::find(kSampleKinds, std::string_view(sample.kind));
+    if (kind == kSampleKinds.end()) continue;
+    samples.push_back({.time = Micros{sample.time_us},
+                       .value = Fixed::from_double(sample.value),
+                       .raw = static_cast<std::int32_t>(sample.raw),
+                       .control = parse_control(sample.control).value_or(ControlRef{}).parts[0],
+                       .device = parse_device(sample.device).value_or(DeviceId{}),
+                       .kind = static_cast<SampleKind>(kind - kSampleKinds.begin())});
+  }
+  return samples;
+}
+
+void capture(const Sample& sample) {
+  const Message message;
+  const std::string_view kind = kSampleKinds.at(static_cast<std::size_t>(sample.kind));
+  retap_say_(client(), "capture");
+  retap_put_span_(client(), R"(,"sample":{"kind":)", kind.data(), kind.size());
+  retap_put_integer_(client(), ",\"late_us\":", sample.late.count());
+  if (sample.control != Control::none) {
+    retap_put_text_(client(), ",\"control\":", control_name(sample.device, sample.control).c_str());
+    retap_put_number_(client(), ",\"value\":", sample.value.to_double());
+    retap_put_integer_(client(), ",\"raw\":", sample.raw);
+  }
+  retap_put_(client(), "}");
+  retap_tell_(client());
+}
+
+void output(const Output& output) {
+  const Request request;
+  retap_client_output_(client(), format_output(output).c_str(), 0);
+}
+
+void picture(Point size) {
+  const Message message;
+  retap_put_integer_(retap_say_(client(), "picture"), ",\"width\":", size.x);
+  retap_put_integer_(client(), ",\"height\":", size.y);
+  retap_tell_(client());
+}
+
+/// The game is in the middle of a frame, where its exit handlers do not expect to run.
+void end_process() {
+  flush_printed_text();
+  exit_at_once(0);
+}
+
+void close_run() {
+  {
+    const Message message;
+    retap_tell_(retap_say_(client(), "closed"));
+  }
+  end_process();
+}
+
+}  // namespace link
+}  // namespace retap::preload::runtime

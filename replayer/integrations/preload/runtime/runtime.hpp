@@ -1,0 +1,260 @@
+// The interface between the runtime and a back end, and the only header of the runtime that a back
+// end includes.
+//
+//   game ──▶ back end ── the functions below ──▶ runtime ◀──▶ retap
+//     │          ◀────────── `Backend` ──────────  ▲
+//     └──────────────────── C library ─────────────┘
+//
+// The runtime owns what a run is made of: the clock and its frames, timers, threads, randomness,
+// the state of every input device, the picture file and the link to retap. It knows no game API.
+// A back end replaces the functions of one API, and translates between its types and these.
+
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "retap/control.hpp"
+#include "retap/output.hpp"
+
+/// Marks a function that the game or its libraries find by name.
+#define RETAP_EXPORT extern "C" __attribute__((visibility("default")))
+
+namespace retap::preload::runtime {
+
+/// A position, a movement or a size, in pixels.
+struct Point {
+  int x = 0;
+  int y = 0;
+
+  friend bool operator==(Point, Point) = default;
+};
+
+struct Joystick;
+struct Sensor;
+
+/// The one `State`. It is made on first use and never destroyed, because the game can call into
+/// this library before its constructors have run, and after its destructors.
+template <typename State>
+State& singleton() {
+  static auto* const state = new State();
+  return *state;
+}
+
+// ---- What a back end provides -------------------------------------------------------------------
+
+// These two are needed before the game calls any API, so the linker supplies them.
+bool is_api_library(std::string_view file_name);
+/// Whether this process is linked to such a library. A launcher script is not.
+bool has_api_library();
+
+/// Every member must be set. Each `post_` makes the API's event for a change that has happened.
+struct Backend {
+  bool (*has_event_queue)() = nullptr;
+  /// Of the window that has the input, or else of the display.
+  Point (*window_size)() = nullptr;
+  /// Hands what the real keyboard and mouse did to the `capture_` functions.
+  void (*read_real_devices)() = nullptr;
+
+  void (*post_focus)(bool gained) = nullptr;
+  void (*post_key)(int scancode, bool down, bool repeat) = nullptr;
+  void (*post_text)(char typed) = nullptr;
+  void (*post_motion)(Point movement) = nullptr;
+  void (*post_button)(int button, bool down, int clicks) = nullptr;
+  void (*post_wheel)(bool sideways, int whole_notches, float notches) = nullptr;
+  void (*post_battery)(const Joystick& joystick) = nullptr;
+  void (*post_sensor)(int instance, const Sensor& sensor) = nullptr;
+
+  /// Shows it to the game and sets its `instance`, if the API's joysticks have started.
+  void (*attach_joystick)(Joystick& joystick) = nullptr;
+  void (*detach_joystick)(const Joystick& joystick) = nullptr;
+  /// Has the API read `joystick_state` again.
+  void (*update_joysticks)() = nullptr;
+};
+
+// ---- Starting and ending ------------------------------------------------------------------------
+
+/// Whether retap started this process, and it is not a child of the game.
+bool active();
+/// Connects and begins frame 0, the first time.
+void start();
+/// After `start`. From now on this process is the game, and its children are left alone.
+void attach(const Backend& hooks);
+/// Whether a person plays or watches the run.
+bool live();
+
+/// Ends the run as bad usage. `reason` goes on from "the game refused to run: ".
+[[noreturn]] void refuse(const std::string& reason);
+/// Fails the run. `reason` goes on from "the game ".
+[[noreturn]] void fail(const std::string& reason);
+/// The player closed the window. The process ends with this frame.
+void close_after_frame();
+
+using Function = void (*)();
+/// Which slot of a jump table an exported function jumps through. This overwrites the table.
+std::size_t find_slot(Function exported, std::span<Function> table);
+
+// ---- Threads ------------------------------------------------------------------------------------
+
+/// The game's thread is the only one that moves the clock. It is the main thread, until the one
+/// that starts the API's video claims the role.
+bool on_game_thread();
+void claim_game_thread();
+
+/// While one exists, nothing that this thread calls counts as the game's code. It gets the real
+/// clocks and randomness, and cannot disturb the game's.
+class PlatformCall {
+ public:
+  PlatformCall();
+  PlatformCall(const PlatformCall&) = delete;
+  PlatformCall& operator=(const PlatformCall&) = delete;
+  ~PlatformCall();
+};
+
+/// While one exists, a thread that the API starts is the game's, not one of the API's own.
+class GameThreadStart {
+ public:
+  GameThreadStart();
+  GameThreadStart(const GameThreadStart&) = delete;
+  GameThreadStart& operator=(const GameThreadStart&) = delete;
+  ~GameThreadStart();
+};
+
+// ---- Time. A timeout of `kNever` is none --------------------------------------------------------
+
+/// The run's time.
+Micros now();
+/// For the game: `now`, and its CLOCK_MONOTONIC. A loop that only reads them moves the clock.
+Micros read_run_clock();
+Micros read_monotonic_clock();
+/// The game asked for something and there was nothing. A loop of these moves the clock too.
+void note_empty_poll();
+/// On any thread but the game's, this waits until the game's has moved the clock that far.
+void sleep_for(Micros span);
+
+/// The game can remove only its own timers.
+enum class TimerOwner : std::uint8_t { game, library };
+/// `callback` runs on the game's thread as the clock passes `due`, and returns when it is due
+/// again, or `kNever`. The id is above 0.
+int add_timer(TimerOwner owner, Micros due, std::function<Micros()> callback);
+bool remove_timer(TimerOwner owner, int id);
+void remove_timers(TimerOwner owner);
+
+enum class WaitResult : std::int8_t { failed = -1, done, timed_out };
+/// A wait on one of the API's semaphores or condition variables.
+struct Wait {
+  std::function<WaitResult(Micros timeout)> attempt;  ///< waits by the wall clock
+  // For a condition variable: its address, and how to unlock and lock its mutex.
+  const void* condition = nullptr;
+  std::function<void(bool locked)> set_locked{};
+};
+/// Moves the clock while it waits, since only a timer may be able to end the wait.
+WaitResult wait_in_game_time(const Wait& wait, Micros timeout);
+/// Call it whenever a condition variable is signalled.
+void note_signal(const void* condition);
+
+// ---- The display and its pictures ---------------------------------------------------------------
+
+// The game sees one display, whatever the machine has.
+inline constexpr int kRefreshRate = 60;
+inline constexpr float kDotsPerInch = 96;
+Point display_size();
+/// The sizes of its modes, the largest first.
+std::vector<Point> display_modes();
+
+/// On the game's thread: ends the frame, and moves the clock to the next. `send` calls one of the
+/// two functions below, and `show` is the real present. In a timer's callback it only shows.
+void present(const std::function<void()>& send, const std::function<void()>& show);
+/// `copy` writes rows of opaque ARGB8888 from the top, unpadded.
+void send_picture(Point size, const std::function<void(std::uint32_t* pixels)>& copy);
+/// Sends the back buffer of the current OpenGL context.
+void send_opengl_picture(Point size, void* (*find_function)(const char* name));
+
+// ---- Input --------------------------------------------------------------------------------------
+
+/// Applies the input up to the game's clock to the devices below, and has its events posted.
+void pump();
+/// Pumps until `take` finds an event, and returns whether it did in time.
+bool wait_for_event(Micros timeout, const std::function<bool()>& take);
+/// The time for an event that is being posted: that of its sample, or else `now`.
+Micros event_time();
+bool has_focus();
+
+/// Scancodes are USB's numbers for the keys.
+struct Keyboard {
+  // The bits of `modifiers`. Those of the eight keys are in the order of their scancodes.
+  static constexpr std::array kModifierKeys{0x40, 0x1, 0x100, 0x400, 0x80, 0x2, 0x200, 0x800};
+  static constexpr int kNumLock = 0x1000;
+  static constexpr int kCapsLock = 0x2000;
+
+  std::array<bool, kKeys> down{};
+  int modifiers = 0;
+};
+inline constinit Keyboard keyboard;
+/// The character that names this key in the layout, or 0.
+char key_label(int scancode);
+void release_keys();
+
+struct Mouse {
+  Point position;
+  Point unread;               ///< movement; the back end clears it when the game reads it
+  std::uint32_t buttons = 0;  ///< bit 0 is button 1
+  bool relative = false;
+};
+inline constinit Mouse mouse;
+/// Puts the pointer here, or as near as the window allows, with no event.
+void place_pointer(Point position);
+void set_relative_mouse(bool relative);
+
+/// A pad, or any other joystick. Its address holds until it is detached.
+struct Joystick {
+  DeviceId device;
+  int instance = -1;             ///< the API's id for it; -1 while it is not attached
+  std::optional<int> battery{};  ///< in percent; none if it is wired
+  std::map<Control, Fixed> values{};
+};
+/// Call these when the API's joysticks have started, and when they have stopped.
+void attach_joysticks();
+void forget_joystick_instances();
+/// Null if no attached joystick has this id.
+const Joystick* find_joystick(int instance);
+/// Rumble or a light, for the real device.
+void send_output(DeviceId device, OutputKind kind, std::array<double, 3> levels, Micros duration);
+
+struct JoystickState {
+  std::vector<std::int16_t> axes;
+  std::vector<std::uint8_t> buttons;
+  std::vector<std::uint8_t> hats;  ///< 1 is up, 2 right, 4 down and 8 left
+};
+/// Without focus it is at rest, unless the game asked for input in the background.
+JoystickState joystick_state(const Joystick& joystick, bool wants_background_input);
+/// Where a pad's controls are in that state, in the syntax of `gamecontrollerdb.txt`.
+extern const char* const kPadMapping;
+
+enum class SensorKind : std::uint8_t { accelerometer, gyroscope };
+struct Sensor {
+  SensorKind kind{};
+  std::array<float, 3> reading{};  ///< in m/s², or radians a second
+  bool enabled = false;            ///< by the game
+  bool changed = false;
+};
+Sensor& sensor_of(DeviceId device, SensorKind kind);
+
+// In a live run the game's window has the real keyboard and mouse. What they do goes to retap, and
+// reaches the game only when it comes back as samples. Call these on the game's thread.
+void capture_focus(bool gained);
+void capture_key(int scancode, bool down, bool repeat);
+void capture_button(int button, bool down);
+/// For the wheel, or a relative mouse. `x_axis` is the first control of the pair.
+void capture_movement(Control x_axis, Point movement);
+/// For a mouse that is not relative.
+void capture_pointer(Point position);
+
+}  // namespace retap::preload::runtime

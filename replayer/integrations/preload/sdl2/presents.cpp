@@ -1,0 +1,118 @@
+// The three ways to present a frame: a window's surface, SDL's renderer and OpenGL.
+//
+// SDL's renderer always draws in software, which gives the same pixels with any display or none.
+// Nothing waits for the real display's refresh: the run's rate stands in for it.
+
+#include "sdl2/sdl2.hpp"
+
+namespace retap::preload::sdl2 {
+namespace {
+
+constexpr int kLargestTexture = 16384;
+
+bool renderer_syncs = false;
+int swap_interval = 0;
+
+void send_surface(SDL_Window* window) {
+  const SDL_Surface* surface = as_platform(real.GetWindowSurface, window);
+  if (surface == nullptr) return;
+  // Read with no alpha, so that whatever is in the spare byte is left out.
+  Uint32 format = surface->format->format;
+  if (format == SDL_PIXELFORMAT_ARGB8888) format = SDL_PIXELFORMAT_RGB888;
+  runtime::send_picture({surface->w, surface->h}, [&](std::uint32_t* pixels) {
+    real.ConvertPixels(surface->w, surface->h, format, surface->pixels, surface->pitch,
+                       SDL_PIXELFORMAT_ARGB8888, pixels, surface->w * 4);
+  });
+}
+
+void send_back_buffer(SDL_Window* window) {
+  if (real.GL_GetCurrentContext() == nullptr) return;
+  runtime::send_opengl_picture(size_of(window), real.GL_GetProcAddress);
+}
+
+/// `show` is the real present.
+void present(SDL_Window* window, void (*send)(SDL_Window*), const std::function<void()>& show) {
+  if (!runtime::on_game_thread()) {
+    runtime::refuse(
+        "it presents from a thread other than the one that started SDL's video. Turn off "
+        "its threaded rendering, or use `game run`");
+  }
+  runtime::present([&] { send(window); }, show);
+}
+
+SDL_Renderer* create_renderer(SDL_Window* window, int /*driver*/, Uint32 flags) {
+  renderer_syncs = (flags & SDL_RENDERER_PRESENTVSYNC) != 0;
+  return as_platform(real.CreateRenderer, window, -1, Uint32{SDL_RENDERER_SOFTWARE});
+}
+
+int renderer_info(SDL_Renderer* renderer, SDL_RendererInfo* info) {
+  const int result = real.GetRendererInfo(renderer, info);
+  if (result == 0) {
+    info->flags |= SDL_RENDERER_ACCELERATED | (renderer_syncs ? SDL_RENDERER_PRESENTVSYNC : 0);
+    info->max_texture_width = kLargestTexture;
+    info->max_texture_height = kLargestTexture;
+  }
+  return result;
+}
+
+void replace_renderer(Sdl& sdl) {
+  sdl.CreateRenderer = create_renderer;
+  sdl.CreateWindowAndRenderer = [](int width, int height, Uint32 flags, SDL_Window** window,
+                                   SDL_Renderer** renderer) {
+    *window = create_window(nullptr, 0, 0, width, height, flags);
+    *renderer = create_renderer(*window, -1, 0);
+    return *renderer != nullptr ? 0 : -1;
+  };
+  sdl.GetRendererInfo = renderer_info;
+  sdl.RenderSetVSync = [](SDL_Renderer*, int syncs) {
+    renderer_syncs = syncs != 0;
+    return 0;
+  };
+  sdl.RenderPresent = [](SDL_Renderer* renderer) {
+    real.RenderFlush(renderer);
+    if (SDL_Window* window = real.RenderGetWindow(renderer)) {
+      present(window, send_surface, [&] { real.RenderPresent(renderer); });
+    }
+  };
+}
+
+void replace_opengl(Sdl& sdl) {
+  sdl.GL_CreateContext = [](SDL_Window* window) {
+    const PlatformCall platform;
+    SDL_GLContext context = real.GL_CreateContext(window);
+    real.GL_SetSwapInterval(0);
+    return context;
+  };
+  // A display and an off-screen buffer offer different kinds of multisampling.
+  sdl.GL_SetAttribute = [](SDL_GLattr attribute, int value) {
+    const bool ignored = attribute == SDL_GL_MULTISAMPLEBUFFERS ||
+                         attribute == SDL_GL_MULTISAMPLESAMPLES ||
+                         attribute == SDL_GL_ACCELERATED_VISUAL;
+    return ignored ? 0 : real.GL_SetAttribute(attribute, value);
+  };
+  sdl.GL_SetSwapInterval = [](int interval) {
+    swap_interval = interval;
+    return 0;
+  };
+  sdl.GL_GetSwapInterval = [] { return swap_interval; };
+  sdl.GL_SwapWindow = [](SDL_Window* window) {
+    present(window, send_back_buffer, [&] { real.GL_SwapWindow(window); });
+  };
+}
+
+}  // namespace
+
+void replace_presents(Sdl& sdl) {
+  sdl.UpdateWindowSurface = [](SDL_Window* window) {
+    present(window, send_surface, [&] { real.UpdateWindowSurface(window); });
+    return 0;
+  };
+  sdl.UpdateWindowSurfaceRects = [](SDL_Window* window, const SDL_Rect* parts, int count) {
+    present(window, send_surface, [&] { real.UpdateWindowSurfaceRects(window, parts, count); });
+    return 0;
+  };
+  replace_renderer(sdl);
+  replace_opengl(sdl);
+}
+
+}  // namespace retap::preload::sdl2
