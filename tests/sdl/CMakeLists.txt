@@ -1,7 +1,7 @@
 find_package(PNG REQUIRED)
 find_package(SDL2 REQUIRED)
 
-# A game that tries each way of getting input, time and chance, and prints what it sees.
+# A game that tries each way of getting input, time and randomness, and prints what it sees.
 add_executable(sdl_probe)
 retap_compile_options(sdl_probe)
 retap_sources(sdl_probe probe)

@@ -50,6 +50,12 @@ TEST(SdlPicture, LinesReportsAndTheExitLandInTheirFrames) {
   EXPECT_EQ(run.named("exit.status").at(0)["value"], 3);
 }
 
+TEST(SdlPicture, AReportThatIsNotUtf8ArrivesWithReplacementCharacters) {
+  const ProbeRun run(probe("latin1"), "");
+  EXPECT_EQ(run.status, 0) << run.err;
+  EXPECT_EQ(run.named("hero").at(0)["value"], "Zo\uFFFD \u20AC \uFFFD\uFFFD\uFFFD \uFFFD");
+}
+
 TEST(SdlPicture, ALineWithNoEndLandsInTheLastFrame) {
   for (const auto& [flags, last_frame] : {std::pair{"--run 100ms", 6}, {"", 60}}) {
     const ProbeRun run(probe("unended"), "", flags);
@@ -62,7 +68,7 @@ TEST(SdlPicture, AStatusThatTheTestDoesNotAskForFailsIt) {
   const Scratch scratch;
   const auto status_with = [&](const std::string& expectation) {
     scratch.write("a.retap", "test a\nrun 1s\nexpect " + expectation);
-    return scratch.shell("retap test a.retap" + kPatience + "-- " + probe("report")).status;
+    return scratch.shell("retap test a.retap" + kLongTimeout + "-- " + probe("report")).status;
   };
   EXPECT_EQ(status_with("once print:buffered"), 1);
   EXPECT_EQ(status_with("value exit.status == 3 at end"), 0);

@@ -11,8 +11,9 @@ std::string probe(const std::string& mode) {
 ProbeRun::ProbeRun(const std::string& command, const std::string& input, const std::string& flags) {
   scratch.write("input.txt", input.empty() ? "at 0ms release key.a" : input);
   const bool timed = flags.find("--timeout") != std::string::npos;
-  static_cast<Outcome&>(*this) = scratch.shell("env -u DISPLAY retap replay input.txt --json " +
-                                               flags + (timed ? "" : kPatience) + " -- " + command);
+  static_cast<Outcome&>(*this) =
+      scratch.shell("env -u DISPLAY retap replay input.txt --json " + flags +
+                    (timed ? "" : kLongTimeout) + " -- " + command);
   std::istringstream lines(out);
   for (std::string line; std::getline(lines, line);) trace.push_back(nlohmann::json::parse(line));
 }

@@ -14,8 +14,8 @@ namespace retap::test {
 /// The command that runs the probe in this mode.
 std::string probe(const std::string& mode);
 
-/// Patient, since the machine may be busy.
-inline const std::string kPatience = " --timeout 120s ";
+/// The machine may be busy.
+inline const std::string kLongTimeout = " --timeout 120s ";
 
 /// What `retap replay --json` made of some lines of input.
 struct ProbeRun : Outcome {

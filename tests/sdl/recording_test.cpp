@@ -17,7 +17,7 @@ class Recording {
       : game_(game),
         recorder_(scratch_, display_.on_display(wrapper + " " +
                                                 shell_word("retap record -o play.take " + flags +
-                                                           kPatience + "-- " + game))) {}
+                                                           kLongTimeout + "-- " + game))) {}
 
   /// Sends real keys, and waits until the game prints `answer`.
   void play(const std::string& keys, const std::string& answer) const {
@@ -35,7 +35,7 @@ class Recording {
   Outcome replay() {
     const Outcome recorded = recorder_.wait();
     EXPECT_EQ(recorded.status, 0) << recorded.err;
-    return scratch_.shell("env -u DISPLAY retap replay play.take --rate recorded" + kPatience +
+    return scratch_.shell("env -u DISPLAY retap replay play.take --rate recorded" + kLongTimeout +
                           "-- " + game_);
   }
 
@@ -86,7 +86,7 @@ TEST(SdlRecording, AWatchedReplayOpensAWindow) {
   scratch.write("input.txt", "at 100ms tap key.a");
   // At full speed, the run would be over before its window could be found.
   Process watched(scratch, display.on_display("retap replay input.txt --watch --run 100s" +
-                                              kPatience + "-- " + probe("events")));
+                                              kLongTimeout + "-- " + probe("events")));
   EXPECT_TRUE(watched.says("down A"));
   EXPECT_NE(display.xdotool("search --sync --onlyvisible --name probe"), "");
 }

@@ -8,7 +8,7 @@ using testing::HasSubstr;
 Outcome run_script(const Scratch& scratch, const std::string& mode, const std::string& lines) {
   scratch.write("game.retap", "game sdl \"" + build_path("tests/sdl/sdl_probe") + "\" " + mode +
                                   "\ntest \"it\"\nrun 500ms\n" + lines);
-  return scratch.shell("retap test game.retap --artifacts kept" + kPatience);
+  return scratch.shell("retap test game.retap --artifacts kept" + kLongTimeout);
 }
 
 TEST(SdlScript, TheFixtureLosesAJumpOnlyAt30Hz) {
@@ -22,8 +22,8 @@ TEST(SdlScript, TheFixtureLosesAJumpOnlyAt30Hz) {
 TEST(SdlScript, LatencyIsFoundInPicturesThatNeverStandStill) {
   const Scratch scratch;
   scratch.write("taps.txt", "at 105ms tap key.space\nat 120ms tap key.a\nat 305ms tap key.space\n");
-  const Outcome outcome =
-      scratch.shell("retap latency taps.txt --json --run 500ms" + kPatience + "-- " + probe("lag"));
+  const Outcome outcome = scratch.shell("retap latency taps.txt --json --run 500ms" + kLongTimeout +
+                                        "-- " + probe("lag"));
   ASSERT_EQ(outcome.status, 0) << outcome.err;
   const nlohmann::json controls = nlohmann::json::parse(outcome.out)["rates"][0]["controls"];
   EXPECT_EQ(controls[0]["stages"][0]["event"], "screen:change");

@@ -60,6 +60,12 @@ void report_and_exit() {
   std::exit(3);
 }
 
+/// Latin-1, a whole character, a surrogate, and a character that is cut short.
+void report_broken_text() {
+  RETAP_VALUE("hero", "Zo\xeb \xe2\x82\xac \xed\xa0\x80 \xf0\x9f\x8e");
+  present();
+}
+
 void print_with_no_line_end() {
   std::cout << "score";
   present();
@@ -79,11 +85,16 @@ void never_present() {
 }  // namespace
 
 Modes picture_modes() {
-  return {{"surface", draw_on_surface},       {"renderer", draw_by_renderer},
-          {"opengl", draw_by_opengl},         {"lag", lag},
-          {"report", report_and_exit},        {"crash", crash},
-          {"blind", never_present},           {"stuck", [] { pause(); }},
-          {"unended", print_with_no_line_end}};
+  return {{"surface", draw_on_surface},
+          {"renderer", draw_by_renderer},
+          {"opengl", draw_by_opengl},
+          {"lag", lag},
+          {"report", report_and_exit},
+          {"crash", crash},
+          {"blind", never_present},
+          {"stuck", [] { pause(); }},
+          {"unended", print_with_no_line_end},
+          {"latin1", report_broken_text}};
 }
 
 }  // namespace probe
