@@ -1,130 +1,81 @@
-// Runs the fenced examples of the README and of each page in docs/, a page at a time in one folder:
-//   a first line `# file: NAME`   is saved under that name, whatever the block's language
-//   (or `// file: NAME`)
-//   ```retap                      is a script that must pass
-//   ```toml                       is bindings that must load
-//   ```console                    has commands after `$ `; the lines under each must be in its
-//   output
 #include <gmock/gmock.h>
 
-#include <filesystem>
-#include <sstream>
+#include <algorithm>
+#include <array>
 
-#include "retap/bindings_file.hpp"
+#include "docs/run_examples.hpp"
 #include "support/places.hpp"
 #include "support/scratch.hpp"
 
 namespace retap::test {
 namespace {
 
-namespace fs = std::filesystem;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
 
-struct Block {
-  std::string language;
-  std::string text;
-  int line = 0;
-
-  [[nodiscard]] std::string file_name() const {
-    const std::string_view label = text.starts_with("//") ? "// file: " : "# file: ";
-    return text.starts_with(label) ? text.substr(label.size(), text.find('\n') - label.size()) : "";
-  }
+// These pages are about retap's own source, and their commands build it.
+constexpr std::array kPagesWithoutExamples{
+    "docs/architecture.md",  // describes the code
+    "docs/checks.md",        // lists the scripts that run this test
+    "docs/install.md",       // scripts/check-install follows it
+    "docs/same-bits.md",     // describes scripts/check-same-bits
+    "docs/speed.md",         // describes scripts/benchmark
 };
 
-std::vector<std::string> lines_of(const std::string& text) {
-  std::vector<std::string> lines;
-  std::istringstream stream(text);
-  for (std::string line; std::getline(stream, line);) lines.push_back(line);
-  return lines;
+std::vector<std::string> pages_with_examples() {
+  std::vector<std::string> pages = manual_pages();
+  for (const char* page : kPagesWithoutExamples) std::erase(pages, page);
+  return pages;
 }
 
-std::vector<Block> blocks_of(const std::string& page) {
-  std::vector<Block> blocks;
-  bool inside = false;
-  int number = 0;
-  for (const std::string& line : lines_of(read_whole_file(source_path(page)))) {
-    ++number;
-    if (line.starts_with("```")) {
-      inside = !inside;
-      if (inside) blocks.push_back({line.substr(3), "", number});
-    } else if (inside) {
-      blocks.back().text += line + '\n';
-    }
-  }
-  return blocks;
+class Examples : public testing::TestWithParam<std::string> {};
+
+TEST_P(Examples, Work) {
+  const ExampleResults results = run_examples(parse_page(read_whole_file(source_path(GetParam()))));
+  for (const std::string& problem : results.problems) ADD_FAILURE() << GetParam() << ':' << problem;
+  RecordProperty("examples", results.ran);
 }
 
-std::vector<std::string> pages() {
-  std::vector<std::string> found{"README.md"};
-  for (const auto& entry : fs::directory_iterator(source_path("docs"))) {
-    if (entry.path().extension() == ".md") found.push_back("docs" / entry.path().filename());
-  }
-  std::ranges::sort(found);
-  return found;
+INSTANTIATE_TEST_SUITE_P(Docs, Examples, testing::ValuesIn(pages_with_examples()),
+                         [](const auto& page) { return page_identifier(page.param); });
+
+std::string fenced(const std::string& language, const std::string& text) {
+  return "```" + language + '\n' + text + "\n```\n";
 }
 
-void run_console(const Scratch& scratch, const Block& block) {
-  std::string output;
-  for (const std::string& line : lines_of(block.text)) {
-    if (line.starts_with("$ ")) {
-      // The C header is found as an installed one would be.
-      const Outcome outcome = scratch.shell(
-          "export CPATH=" + shell_word(source_path("replayer/integrations/c/include")) + "; { " +
-          line.substr(2) + "\n} 2>&1");
-      output = outcome.out;
-      EXPECT_LE(outcome.status, 1) << line << '\n' << output;
-    } else if (line != "…") {
-      EXPECT_THAT(output, testing::HasSubstr(line));
-    }
-  }
+std::vector<std::string> problems_in(const std::string& markdown) {
+  return run_examples(parse_page(markdown)).problems;
 }
 
-void run_block(const Scratch& scratch, const Block& block) {
-  const std::string name = block.file_name();
-  if (block.language == "retap" && (name.empty() || name.ends_with(".retap"))) {
-    const Outcome outcome =
-        scratch.retap({"test", scratch.write(name.empty() ? "example.retap" : name, block.text)});
-    EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
-  } else if (block.language == "toml" && name.empty()) {
-    EXPECT_NO_THROW(parse_bindings(block.text, "example.toml"));
-  } else if (block.language == "console") {
-    run_console(scratch, block);
-  }
+TEST(ExampleRunner, FailsAPageOnWhichNothingRan) {
+  EXPECT_THAT(problems_in(fenced("sh", "retap info a.take") + fenced("text", "a sketch")),
+              ElementsAre("1: nothing on this page was run"));
 }
 
-class DocsPage : public testing::TestWithParam<std::string> {};
-
-TEST_P(DocsPage, ExamplesWork) {
-  const Scratch scratch;
-  fs::create_directory_symlink(source_path("fixtures"), scratch.path("fixtures"));
-  const std::vector<Block> blocks = blocks_of(GetParam());
-  for (const Block& block : blocks) {
-    if (!block.file_name().empty()) scratch.write(block.file_name(), block.text);
-  }
-  for (const Block& block : blocks) {
-    SCOPED_TRACE(GetParam() + ":" + std::to_string(block.line));
-    run_block(scratch, block);
-  }
+TEST(ExampleRunner, HoldsACommandToItsStatus) {
+  EXPECT_THAT(problems_in(fenced("console", "$ false\n$ echo $?\n1")), IsEmpty());
+  EXPECT_THAT(problems_in(fenced("console", "$ false | cat\n$ true\n$ echo $?\n1")),
+              ElementsAre(HasSubstr("2: `false | cat` exited with 1, not 0"),
+                          HasSubstr("3: `true` exited with 0, not 1")));
 }
 
-TEST_P(DocsPage, LinksLeadSomewhere) {
-  const fs::path page = source_path(GetParam());
-  const std::string text = read_whole_file(page);
-  for (std::size_t at = text.find("]("); at != std::string::npos; at = text.find("](", at + 1)) {
-    if (text[at - 1] == '[') continue;  // a lambda
-    const std::string target = text.substr(at + 2, text.find_first_of("#)", at) - at - 2);
-    EXPECT_TRUE(target.starts_with("https://") || fs::exists(page.parent_path() / target))
-        << target;
-  }
-  if (GetParam() != "README.md") {
-    EXPECT_THAT(read_whole_file(source_path("README.md")), testing::HasSubstr(GetParam()));
-  }
+TEST(ExampleRunner, HoldsACommandToItsOutputInOrder) {
+  EXPECT_THAT(problems_in(fenced("console", "$ seq 4\n1…3\n4")), IsEmpty());
+  EXPECT_THAT(problems_in(fenced("console", "$ seq 4\n3\n2")),
+              ElementsAre(HasSubstr("did not print \"2\"")));
 }
 
-INSTANTIATE_TEST_SUITE_P(Docs, DocsPage, testing::ValuesIn(pages()), [](const auto& page) {
-  std::string name = fs::path(page.param).stem();
-  std::ranges::replace(name, '-', '_');
-  return name;
-});
+TEST(ExampleRunner, FindsEachKindOfBadBlock) {
+  EXPECT_THAT(
+      problems_in(fenced("retap", "test \"t\"\nat 0ms tap pad.a\nexpect no input:pad.a") +
+                  fenced("toml", "bind = [{ action = 'a', control = 'pad.q' }]") +
+                  fenced("sh", "retap info a.take --loud") + fenced("cpp", "int x;") +
+                  fenced("c", "// file: spare.c")),
+      ElementsAre(HasSubstr("exited with 1"), HasSubstr("unknown control"),
+                  HasSubstr("retap info has no --loud"), HasSubstr("nothing runs this block"),
+                  HasSubstr("no example uses spare.c")));
+}
 
 }  // namespace
 }  // namespace retap::test
