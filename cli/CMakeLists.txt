@@ -1,11 +1,11 @@
-retap_library(cli support commands)
+retap_library(cli -O0 support commands)
 target_include_directories(retap_cli PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 retap_sees(retap_cli core recorder replayer cli)
 target_compile_definitions(retap_cli PRIVATE RETAP_VERSION="${PROJECT_VERSION}")
 target_link_libraries(retap_cli
                       PUBLIC retap::core
-                      PRIVATE retap::bindings_file retap::recorder retap::replayer $<BUILD_INTERFACE:CLI11::CLI11>
-                              fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+                      PRIVATE retap::bindings_file retap::recorder retap::analyses $<BUILD_INTERFACE:CLI11::CLI11>
+                              fmt::fmt)
 
 add_executable(retap main.cpp)
 add_executable(retap::retap ALIAS retap)

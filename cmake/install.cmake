@@ -25,9 +25,10 @@ endfunction()
 retap_install_component(c TARGETS retap_c HEADERS replayer/integrations/c)
 retap_install_component(core TARGETS retap_core HEADERS core)
 retap_install_component(bindings_file TARGETS retap_bindings_file)
-retap_install_component(self_recording TARGETS retap_self_recording PRIVATE take run_loop
+retap_install_component(self_recording TARGETS retap_self_recording PRIVATE base take run_loop
                         HEADERS replayer)
-retap_install_component(cli TARGETS retap_cli retap PRIVATE recorder replayer HEADERS cli)
+retap_install_component(cli TARGETS retap_cli retap PRIVATE recorder feeds replayer analyses
+                        HEADERS cli)
 retap_install_component(gtest TARGETS retap_gtest HEADERS replayer/integrations/gtest)
 
 include(CMakePackageConfigHelpers)

@@ -14,6 +14,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
        libcapnp-dev libevdev-dev libfmt-dev libgmock-dev libgtest-dev libpng-dev libsdl2-dev
-       libtomlplusplus-dev libxxhash-dev libzstd-dev pkgconf zlib1g-dev)
+       libtomlplusplus-dev libuv1-dev libxxhash-dev libzstd-dev pkgconf zlib1g-dev)
 
 include(CPack)

@@ -18,25 +18,28 @@ function(retap_compile_options target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
 endfunction()
 
-# Adds every .cpp in the given folders. With CMAKE_UNITY_BUILD, a folder compiles and lints as one
-# batch, so the names in its files' anonymous namespaces must differ.
-function(retap_sources target)
-  foreach(folder IN LISTS ARGN)
+# Adds every .cpp in the given folders. With CMAKE_UNITY_BUILD, they compile and lint as one batch,
+# so the names in their anonymous namespaces must differ.
+function(retap_sources target first)
+  cmake_path(ABSOLUTE_PATH first NORMALIZE OUTPUT_VARIABLE batch)
+  file(RELATIVE_PATH batch "${PROJECT_SOURCE_DIR}" "${batch}")
+  string(MAKE_C_IDENTIFIER "${batch}" batch)
+  foreach(folder IN ITEMS ${first} ${ARGN})
     file(GLOB sources CONFIGURE_DEPENDS "${folder}/*.cpp")
-    cmake_path(ABSOLUTE_PATH folder NORMALIZE)
-    file(RELATIVE_PATH batch "${PROJECT_SOURCE_DIR}" "${folder}")
-    string(MAKE_C_IDENTIFIER "${batch}" batch)
     target_sources(${target} PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP "${batch}")
   endforeach()
 endfunction()
 
-# retap_library(core engine filters) makes retap_core, also known as retap::core.
-function(retap_library name)
+# retap_library(core -O2 engine filters) makes retap_core, also known as retap::core, from one batch.
+# Optimising is most of a build's time, so a release build gives each library only the level that
+# scripts/benchmark shows it to need.
+function(retap_library name level)
   add_library(retap_${name} STATIC)
   add_library(retap::${name} ALIAS retap_${name})
   set_target_properties(retap_${name} PROPERTIES EXPORT_NAME ${name})
   retap_compile_options(retap_${name})
+  target_compile_options(retap_${name} PRIVATE $<$<CONFIG:Release>:${level}>)
   retap_sources(retap_${name} ${ARGN})
 endfunction()
 

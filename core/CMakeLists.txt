@@ -1,6 +1,5 @@
 # The core links nothing but the standard library.
-# A folder includes only from those before it.
-retap_library(core
+retap_library(core -O2
   support filters bindings layout devices contexts gestures actions player engine game)
 target_include_directories(retap_core PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 retap_sees(retap_core core)
@@ -12,6 +11,6 @@ if(NOT "bindings_file" IN_LIST retap_found)
 endif()
 
 # Apart from the core, so that a game which builds its bindings in code needs no TOML.
-retap_library(bindings_file loader)
+retap_library(bindings_file -O1 loader)
 retap_sees(retap_bindings_file core)
 target_link_libraries(retap_bindings_file PUBLIC retap::core PRIVATE tomlplusplus::tomlplusplus)

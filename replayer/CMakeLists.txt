@@ -1,55 +1,37 @@
 # What a shipping game needs to record itself: no SDL2, no adapter and no reader of logs.
-retap_library(run_loop schedule run trace recording)
+retap_library(run_loop -O2 trace run)
 target_include_directories(retap_run_loop
                            PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-retap_sees(retap_run_loop core recorder replayer)
-target_link_libraries(retap_run_loop
-                      PUBLIC retap::core
-                      PRIVATE retap::bindings_file retap::take fmt::fmt
-                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(retap_run_loop PUBLIC retap::core PRIVATE retap::bindings_file retap::take fmt::fmt)
 
-retap_library(self_recording self_recording)
-retap_sees(retap_self_recording core recorder replayer)
+retap_library(self_recording -O1 feeds/live)
 target_link_libraries(retap_self_recording
-                      PUBLIC retap::run_loop
-                      PRIVATE retap::bindings_file retap::take)
+                      PUBLIC retap::run_loop PRIVATE retap::bindings_file retap::take fmt::fmt)
+
+foreach(library IN ITEMS run_loop self_recording)
+  retap_sees(retap_${library} core recorder replayer)
+endforeach()
 
 if(NOT "cli" IN_LIST retap_found)
   return()
 endif()
 
-retap_library(replayer
-  playback
-  determinism
-  latency
-  outcomes
-  compare
-  why
-  draft
+retap_library(feeds -O2 feeds)
+target_link_libraries(retap_feeds PUBLIC retap::self_recording)
 
-  games
-  sdl
+retap_library(replayer -O1 games)
+retap_sources(retap_replayer script script/checks suite suite/report)
+target_link_libraries(retap_replayer PUBLIC retap::feeds PRIVATE PNG::PNG PkgConfig::retap_libxxhash)
 
-  script
-  expect
-  suite
-  report
-  html
+file(GLOB analyses LIST_DIRECTORIES true CONFIGURE_DEPENDS analyses/*)
+retap_library(analyses -O1 analyses ${analyses} viewer)
+target_link_libraries(retap_analyses PUBLIC retap::replayer PRIVATE ZLIB::ZLIB)
+include(viewer/page.cmake)
 
-  inputs
-  trials
-  shrink
-  bisect
-  margin
-  stress)
-retap_sees(retap_replayer core recorder replayer)
-target_link_libraries(retap_replayer
-                      PUBLIC retap::run_loop
-                      PRIVATE retap::bindings_file retap::recorder fmt::fmt
-                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-
-target_link_libraries(retap_replayer PRIVATE PNG::PNG PkgConfig::retap_libxxhash ZLIB::ZLIB)
-include(html/page.cmake)
+foreach(library IN ITEMS feeds replayer analyses)
+  retap_sees(retap_${library} core recorder replayer)
+  target_link_libraries(retap_${library} PRIVATE retap::bindings_file retap::recorder fmt::fmt)
+endforeach()
 
 add_subdirectory(integrations/preload)
 add_subdirectory(integrations/home)

@@ -10,7 +10,7 @@
 
 #include "base/process/descriptor.hpp"
 #include "games/kinds.hpp"
-#include "integrations/preload/link/environment.hpp"
+#include "integrations/preload/runtime/environment.hpp"
 #include "retap/game.hpp"
 #include "trace/event.hpp"
 

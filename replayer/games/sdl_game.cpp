@@ -14,7 +14,7 @@
 #include "games/process_game.hpp"
 #include "games/program_check.hpp"
 #include "games/screen.hpp"
-#include "integrations/preload/link/environment.hpp"
+#include "integrations/preload/runtime/environment.hpp"
 #include "retap/error.hpp"
 #include "retap/game.hpp"
 #include "run/run.hpp"

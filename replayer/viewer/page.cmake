@@ -1,4 +1,4 @@
-# Embeds the page of --html in the replayer.
+# Embeds the page of --html in the program.
 set(page_scripts elements words unpack view paint ruler lanes plots sticks causes controls
     scene latency entries main)
 file(GLOB page_files CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/page/*")
@@ -9,4 +9,4 @@ add_custom_command(
           -P "${CMAKE_CURRENT_LIST_DIR}/embed_page.cmake"
   DEPENDS ${page_files} "${CMAKE_CURRENT_LIST_DIR}/embed_page.cmake"
   VERBATIM)
-target_sources(retap_replayer PRIVATE "${page_source}")
+target_sources(retap_analyses PRIVATE "${page_source}")

@@ -11,5 +11,5 @@ foreach(build IN ITEMS good bad)
   endforeach()
 endforeach()
 
-retap_tests(analyses LINKS retap::replayer retap::recorder
+retap_tests(analyses LINKS retap::analyses retap::recorder
             NEEDS retap retap_preload plain_sdl ${subjects})

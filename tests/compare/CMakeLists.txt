@@ -1,4 +1,4 @@
-retap_tests(compare LINKS retap::replayer NEEDS retap)
+retap_tests(compare LINKS retap::analyses NEEDS retap)
 
 # So that the compiler's warnings and the linter see the game of the story.
 add_library(story_game MODULE ../../fixtures/story/hop.c)

@@ -9,4 +9,4 @@ retap_compile_options(sdl_saver)
 target_compile_definitions(sdl_saver PRIVATE WITH_SDL)
 target_link_libraries(sdl_saver PRIVATE SDL2::SDL2)
 
-retap_tests(files LINKS retap::replayer NEEDS retap plain_sdl faulty no_tmpfile saver sdl_saver)
+retap_tests(files LINKS retap::analyses NEEDS retap plain_sdl faulty no_tmpfile saver sdl_saver)

@@ -1,1 +1,1 @@
-retap_tests(html LINKS retap::replayer retap::recorder NEEDS retap)
+retap_tests(html LINKS retap::analyses retap::recorder NEEDS retap)

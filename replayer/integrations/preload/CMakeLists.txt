@@ -2,7 +2,8 @@
 # so that it cannot clash with what the game brings along. runtime/runtime.hpp gives its shape.
 add_library(retap_preload MODULE)
 retap_compile_options(retap_preload)
-retap_sources(retap_preload runtime sdl2)
+retap_sources(retap_preload runtime)
+retap_sources(retap_preload sdl2)
 set_target_properties(retap_preload PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/retap")
@@ -31,6 +32,5 @@ else()
   set(folder "${PROJECT_BINARY_DIR}/lib/retap")
   add_dependencies(retap_replayer retap_preload)
 endif()
-set_source_files_properties(../../sdl/preload_library.cpp TARGET_DIRECTORY retap_replayer
-                            PROPERTIES COMPILE_DEFINITIONS "RETAP_PRELOAD_FOLDER=\"${folder}\"")
+target_compile_definitions(retap_replayer PRIVATE "RETAP_PRELOAD_FOLDER=\"${folder}\"")
 add_dependencies(retap_product retap_preload)
