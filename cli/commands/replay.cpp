@@ -62,7 +62,8 @@ ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocatio
   };
   const ReplayChecks checks = run_checked_replay(replay, options.twice, print);
   for (const std::string& found : describe_checks(checks, options.twice)) tell_user(found);
-  return checks.from_play || checks.from_first_run ? kFailed : kFine;
+  return checks.from_play || checks.from_first_run || checks.summary.unplayed_press ? kFailed
+                                                                                    : kFine;
 }
 
 CommandBody declare_replay(Flags& flags) {

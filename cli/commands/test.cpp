@@ -8,6 +8,7 @@
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
 #include "suite/report/artifacts.hpp"
+#include "suite/report/sharing.hpp"
 #include "suite/suite.hpp"
 #include "suite/worker.hpp"
 #include "support/progress.hpp"
@@ -85,6 +86,7 @@ ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invoca
     tests = load_suite(request);
   } catch (const Error& error) {
     printer.annotate(format_annotation(error.place(), "retap test", error.cause()));
+    clear_after_load_error(arguments.paths, arguments.artifacts, {arguments.junit, arguments.html});
     throw;
   }
   const auto junit = open_output(arguments.junit, FileRole::report);
@@ -105,6 +107,7 @@ ExitStatus test_scripts(const TestArguments& arguments, const Invocation& invoca
     printer.print(results.back());
   });
   fmt::print("{}", arguments.json ? format_results_json(results, rerun) : format_totals(results));
+  for (TestResult& result : results) result = shareable_result(std::move(result));
   if (junit) junit->commit(format_junit(results, rerun));
   if (page) {
     ProgressBar bar;

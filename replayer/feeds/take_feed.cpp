@@ -16,6 +16,7 @@ void adopt_play(const TakeHeader& header, const std::string& path, RunSpec& spec
   spec.setup.date = played.date;
   spec.setup.settings.insert(played.settings.begin(), played.settings.end());
   if (!spec.bindings && !played.bindings.empty()) {
+    spec.prefers_own_bindings = played.bindings.starts_with(kOwnBindingsMark);
     spec.bindings =
         std::make_shared<const Bindings>(parse_bindings(played.bindings, path + " (its bindings)"));
   }

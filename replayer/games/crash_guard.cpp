@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -46,10 +47,14 @@ ExitMessage exit_message(std::string_view words) {
   return text;
 }
 
+[[noreturn]] void leave(int status) {
+  while (true) syscall(SYS_exit_group, status);
+}
+
 [[noreturn]] void print_and_exit(int /*signal*/ = 0) {
   const std::string_view text = chosen_message.load();
   std::ignore = write(STDERR_FILENO, text.data(), text.size());
-  _exit(status_after_crash);
+  leave(status_after_crash);
 }
 
 /// The rescue is not safe in a signal handler, but there is nothing left to lose. If it crashes too
@@ -82,10 +87,19 @@ void on_exit_call(int status, void* /*context*/) {
 
 }  // namespace
 
+// These replace the C library's, which call no handler. A game's own crash handler often ends so.
+extern "C" void _exit(int status) {
+  if (games_in_process > 0) on_exit_call(status, nullptr);
+  leave(status);
+}
+
+extern "C" void _Exit(int status) noexcept { _exit(status); }
+
 CrashGuard::CrashGuard(int exit_status) {
   guarded_process = getpid();
   status_after_crash = exit_status;
   on_exit(on_exit_call, nullptr);
+  std::at_quick_exit([] { _exit(EXIT_SUCCESS); });
 
   const stack_t stack{.ss_sp = rescue_stack.data(), .ss_size = rescue_stack.size()};
   sigaltstack(&stack, &replaced_stack);

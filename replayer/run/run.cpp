@@ -66,6 +66,7 @@ class RunLoop final : public RunSession {
   void reach(Micros time);
   void play(Micros time, CoreDriver::Stop stop);
   EventId report(TraceEvent event);
+  void note_loading(const TraceFrame& frame);
   void offer_checkpoint(Micros time);
   std::optional<Micros> first_unplayed_press();
 
@@ -84,6 +85,8 @@ class RunLoop final : public RunSession {
   Micros reached_{-1};              ///< how far the input has been played
   Micros pulled_{};                 ///< how far the game has taken it
   std::int64_t pictures_ = 0;
+  std::optional<Micros> loading_since_;
+  std::optional<Micros> press_in_loading_;
   bool loading_ = false;
   bool synced_in_frame_ = false;
   bool over_ = false;
@@ -210,6 +213,7 @@ void RunLoop::end_frame(Micros time) {
   const bool uncompared = loading_ || synced_in_frame_;
 
   const TraceFrame& traced = builder_.finish(frame.index, time, uncompared);
+  note_loading(traced);
   frame_.reset();
   last_end_ = time;
   ++summary_.frames;
@@ -221,6 +225,15 @@ void RunLoop::end_frame(Micros time) {
   builder_.clear();
   if (std::exchange(synced_in_frame_, false)) builder_.forget_values();
   over_ = is_abandoned() || ends_by(time);
+}
+
+void RunLoop::note_loading(const TraceFrame& frame) {
+  if (!loading_ || synced_in_frame_) loading_since_ = press_in_loading_ = std::nullopt;
+  if (!loading_) return;
+  const auto press = std::ranges::find_if(frame.events, is_press);
+  if (loading_since_ && !press_in_loading_ && press != frame.events.end())
+    press_in_loading_ = press->time;
+  if (!loading_since_) loading_since_ = frame.time;
 }
 
 void RunLoop::offer_checkpoint(Micros time) {
@@ -319,6 +332,11 @@ RunSummary RunLoop::finish() {
   summary_.quit = !over_;
   if (summary_.quit && parts_.live == nullptr) summary_.unplayed_press = first_unplayed_press();
 
+  // A play may well have ended during a load, and so do its own frames.
+  if (press_in_loading_ && parts_.spec.rate.kind != RateKind::recorded) {
+    summary_.unplayed_press = press_in_loading_;
+    summary_.still_loading = loading_since_;
+  }
   Pace& pace = summary_.pace;
   pace.asked = parts_.spec.rate;
   pace.asked.sampler = pace.asked.sampler.value_or(parts_.spec.sampler);
@@ -343,7 +361,7 @@ std::optional<Micros> RunLoop::first_unplayed_press() {
 }
 
 std::shared_ptr<const Bindings> choose_bindings(const RunSpec& spec, const GameInfo& game) {
-  if (spec.bindings) return spec.bindings;
+  if (spec.bindings && (!spec.prefers_own_bindings || game.bindings.empty())) return spec.bindings;
   // A sweep runs one game thousands of times, and parsing would cost more than a short run.
   thread_local std::string last_text;
   thread_local std::shared_ptr<const Bindings> last_parsed;
@@ -378,6 +396,11 @@ RunSummary run_with(const RunSpec& spec, Game& game, Feed& feed, LiveFeed* live,
 
 std::string format_quit(const RunSummary& summary) {
   const std::optional<Micros> press = summary.unplayed_press;
+  if (summary.still_loading) {
+    return fmt::format(
+        "the game began to load at {} and never got ready, so it missed the press at {}",
+        format_time(*summary.still_loading), format_time(*press));
+  }
   return fmt::format("the game quit at {}{}", format_time(summary.last_frame_time),
                      press ? ", before the press at " + format_time(*press) : "");
 }

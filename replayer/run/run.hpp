@@ -42,6 +42,8 @@ struct RunSpec {
   GameSetup setup;
   GameOptions options;
   std::shared_ptr<const Bindings> bindings;  ///< null for the game's own, or none
+  bool prefers_own_bindings =
+      false;  ///< `bindings` were the game's own once, and serve if it has none now
   Rate rate;
   Phase phase;
   Sampler sampler = Sampler::timed;  ///< unless the rate has its own
@@ -58,6 +60,7 @@ struct RunSummary {
   Pace pace{};
   bool quit = false;  ///< the game ended the run, by choice and before its time
   std::optional<Micros> unplayed_press{};    ///< the first that it did not stay for
+  std::optional<Micros> still_loading{};     ///< since when, if that is why it missed that press
   std::shared_ptr<const Bindings> bindings;  ///< those that were used; never null
   GameInfo game;
 };
@@ -93,5 +96,8 @@ RunSummary run_loop(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* p
 
 /// The same, for a person at play.
 RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserver& observer);
+
+/// A take's bindings start with this if they were the game's own, and not a file of the user's.
+inline constexpr std::string_view kOwnBindingsMark = "# The game's own.\n";
 
 }  // namespace retap

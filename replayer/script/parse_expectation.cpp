@@ -14,6 +14,8 @@ namespace {
 
 constexpr std::int64_t kLargestCount = 1'000'000'000'000;
 
+constexpr double kLargestTolerance = 1e18;
+
 enum class ClaimWord : std::uint8_t {
   once,
   no,
@@ -192,6 +194,8 @@ class ClaimReader {
     words_.word("+-");
     text = text == "+-" ? words_.word("a tolerance such as 0.01") : text.substr(2);
     measure.tolerance = parse_number(text).value_or(-1);
+    if (measure.tolerance > kLargestTolerance)
+      throw Error("this cannot fail: every number is within that tolerance");
     if (measure.tolerance < 0) {
       throw Error(fmt::format("{} is no tolerance; write a number such as 0.01", quote(text)));
     }

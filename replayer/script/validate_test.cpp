@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <set>
 
@@ -131,6 +132,14 @@ struct WhyAlwaysTrue {
   std::string operator()(const ValueClaim& claim) const {
     const auto* text = std::get_if<std::string>(&claim.value);
     const std::string& name = claim.measure.name;
+    const auto* number = std::get_if<double>(&claim.value);
+    const auto allows = [&](double status) {
+      return satisfies(claim.relation, (status > *number ? 1 : 0) - (status < *number ? 1 : 0));
+    };
+    if (name == kExitStatus && number != nullptr && allows(0) && allows(255) &&
+        allows(std::clamp(std::round(*number), 0.0, 255.0))) {
+      return "that holds for every exit status";
+    }
     const bool is_of_picture = is_picture_value(name) && name.ends_with(".hash");
     if (!is_of_picture || text == nullptr || claim.relation != Relation::unequal) return {};
     const bool is_hash =

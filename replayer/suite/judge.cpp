@@ -42,20 +42,20 @@ TestStatus status_of(const std::vector<Finding>& findings) {
 }  // namespace
 
 void Judge::Entry::add_pace(const Pace& pace) {
-  if (!first_pace) first_pace = pace;
-  const bool differs = !had_one_rate(*first_pace, pace);
-  had_other_frames |= differs;
-  if (pace.asked == first_pace->asked) return;
-  asked_other_rate = true;
-  had_other_rate |= differs;
+  if (!paces) paces = std::make_unique<Paces>(Paces{pace});
+  const bool differs = !had_one_rate(paces->first, pace);
+  paces->had_other_frames |= differs;
+  if (pace.asked == paces->first.asked) return;
+  paces->asked_other_rate = true;
+  paces->had_other_rate |= differs;
 }
 
 std::string Judge::Entry::why_unchecked() const {
-  if (!mentions.compares_runs) return check->why_unchecked();
-  if (asked_other_rate ? had_other_rate : had_other_frames) return {};
-  return first_pace->is_own()
+  if (!paces) return check->why_unchecked();
+  if (paces->asked_other_rate ? paces->had_other_rate : paces->had_other_frames) return {};
+  return paces->first.is_own()
              ? fmt::format("the game paces itself, and ran at {:.1f} Hz at every rate",
-                           first_pace->hertz())
+                           paces->first.hertz())
              : "every run had the very same frames";
 }
 
@@ -65,13 +65,17 @@ Judge::Judge(const ScriptTest& test, SnapshotMode snapshots)
   if (test.settings.xfail) snapshots = SnapshotMode::compare;
   entries_.reserve(test.expectations.size());
   for (const Expectation& expectation : test.expectations) {
-    const FindingKind kind =
-        expectation.required ? FindingKind::requirement : FindingKind::expectation;
-    entries_.push_back({&expectation,
-                        mentions_of(expectation.claim),
-                        make_check(expectation, test, snapshots),
-                        {kind, entries_.size(), expectation.source}});
+    entries_.push_back({&expectation, make_check(expectation, test, snapshots)});
   }
+}
+
+Finding& Judge::finding_of(Entry& entry) {
+  const FindingKind kind =
+      entry.expectation->required ? FindingKind::requirement : FindingKind::expectation;
+  const auto index = static_cast<std::size_t>(&entry - entries_.data());
+  if (!entry.finding)
+    entry.finding = std::make_unique<Finding>(Finding{kind, index, entry.expectation->source});
+  return *entry.finding;
 }
 
 void Judge::begin(const RunView& run) {
@@ -110,7 +114,7 @@ void Judge::end(const RunSummary& summary) {
   for (Entry& entry : entries_) {
     // What is required below an unmet wait was not given its input.
     const bool had_input =
-        unmet == nullptr || entry.finding.source.place.line < unmet->source.place.line;
+        unmet == nullptr || entry.expectation->source.place.line < unmet->source.place.line;
     if (entry.expectation->required && had_input) conclusive &= judge(entry, summary);
   }
   all_judged_ &= conclusive && unmet == nullptr;
@@ -145,7 +149,8 @@ std::optional<Miss> Judge::outside_run(const Moment& moment, const RunSummary& s
 bool Judge::judge(Entry& entry, const RunSummary& summary) {
   if (!entry.applies) return true;
   std::optional<Miss> miss;
-  for (const Moment& moment : entry.mentions.times) {
+  const Mentions mentions = mentions_of(entry.expectation->claim);
+  for (const Moment& moment : mentions.times) {
     if (!miss) miss = outside_run(moment, summary);
     const Micros start = std::min(first_moment(test_.settings).offset, *run_.first_frame);
     if (!miss && run_.view.waits->time_of(moment) < start) {
@@ -155,11 +160,11 @@ bool Judge::judge(Entry& entry, const RunSummary& summary) {
   }
   if (!miss) miss = entry.check->end();
   if (!miss) {
-    entry.finding.passes.push_back(run_.view.index);
-    if (entry.mentions.compares_runs) entry.add_pace(summary.pace);
+    entry.passes.push_back(run_.view.index);
+    if (mentions.compares_runs) entry.add_pace(summary.pace);
     return true;
   }
-  add_miss(entry.finding, run_.view.index, std::move(*miss));
+  add_miss(finding_of(entry), run_.view.index, std::move(*miss));
   return false;
 }
 
@@ -193,28 +198,28 @@ void Judge::miss_line(const TimedLine& line, Miss miss) {
 }
 
 void Judge::compare_runs(Entry& entry, bool whole, Verdict& verdict) {
-  Finding& finding = entry.finding;
+  const Place& place = entry.expectation->source.place;
   const auto add_note = [&](const std::string& note) {
-    verdict.notes.push_back(fmt::format("line {}: {}", finding.source.place.line, note));
+    verdict.notes.push_back(fmt::format("line {}: {}", place.line, note));
   };
-  if (entry.mentions.compares_runs && finding.passes.size() < 2) {
-    if (finding.fails.empty() && !finding.passes.empty())
-      add_note("not checked: \"same\" needs two runs");
-    finding.passes.clear();
+  const bool passed = !entry.finding && !entry.passes.empty();
+  if (compares_runs(*entry.expectation) && entry.passes.size() < 2) {
+    if (passed) add_note("not checked: \"same\" needs two runs");
+    entry.passes.clear();
     return;
   }
   std::optional<Disagreement> disagreement = entry.check->conclude(whole && all_judged_);
   if (const std::string note = entry.check->note(); !note.empty()) add_note(note);
   if (!disagreement) {
-    const bool passed = finding.fails.empty() && !finding.passes.empty();
     const std::string why = passed ? entry.why_unchecked() : "";
     if (why.empty()) return;
     add_note("not checked: " + why);
-    finding.passes.clear();
-    if (!unchecked_) unchecked_ = Error(finding.source.place, "this cannot fail: " + why);
+    entry.passes.clear();
+    if (!unchecked_) unchecked_ = Error(place, "this cannot fail: " + why);
     return;
   }
-  finding.passes = runs_without(finding.passes, disagreement->runs);
+  entry.passes = runs_without(entry.passes, disagreement->runs);
+  Finding& finding = finding_of(entry);
   if (finding.fails.empty()) {
     finding.miss = std::move(disagreement->miss);
     finding.reference = disagreement->reference;
@@ -232,7 +237,8 @@ Verdict Judge::conclude(bool whole) {
   for (auto& [index, finding] : line_findings_) add_run_finding(finding);
   for (Entry& entry : entries_) {
     compare_runs(entry, whole, verdict);
-    if (!entry.finding.fails.empty()) verdict.findings.push_back(entry.finding);
+    if (entry.finding)
+      verdict.findings.emplace_back(std::move(*entry.finding)).passes = entry.passes;
   }
   std::ranges::stable_sort(verdict.findings, {},
                            [](const Finding& finding) { return finding.source.place.line; });
@@ -241,8 +247,7 @@ Verdict Judge::conclude(bool whole) {
 }
 
 bool Judge::judged(std::size_t expectation) const {
-  const Finding& finding = entries_[expectation].finding;
-  return !finding.passes.empty() || !finding.fails.empty();
+  return !entries_[expectation].passes.empty() || entries_[expectation].finding;
 }
 
 }  // namespace retap

@@ -32,18 +32,22 @@ class Judge {
   [[nodiscard]] bool judged(std::size_t expectation) const;
 
  private:
-  struct Entry {
-    const Expectation* expectation;
-    Mentions mentions;
-    std::unique_ptr<Check> check;
-    Finding finding;
-    bool applies = false;  ///< to the current run
-
-    // For a comparison of runs: how the later ones differed from the first.
-    std::optional<Pace> first_pace{};
+  /// For a comparison of runs: how the later ones differed from the first.
+  struct Paces {
+    Pace first;
     bool asked_other_rate = false;
     bool had_other_rate = false;
     bool had_other_frames = false;
+  };
+
+  /// Small, since a test may have a hundred thousand.
+  struct Entry {
+    const Expectation* expectation;
+    std::unique_ptr<Check> check;
+    std::vector<std::size_t> passes{};
+    std::unique_ptr<Finding> finding{};  ///< once it has failed
+    std::unique_ptr<Paces> paces{};
+    bool applies = false;  ///< to the current run
 
     void add_pace(const Pace& pace);
     [[nodiscard]] std::string why_unchecked() const;
@@ -61,6 +65,7 @@ class Judge {
   [[nodiscard]] std::optional<Miss> outside_run(const Moment& moment,
                                                 const RunSummary& summary) const;
   bool judge(Entry& entry, const RunSummary& summary);
+  Finding& finding_of(Entry& entry);
   bool judge_gaps();
   void judge_timed_lines(const RunSummary& summary);
   void miss_line(const TimedLine& line, Miss miss);

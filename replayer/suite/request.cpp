@@ -62,7 +62,8 @@ void fields(Codec& codec, PlayTake& work) {
   std::optional<std::string> bindings;
   if (spec.bindings) bindings = format_bindings(*spec.bindings);
   codec(take.path, take.open.map, take.at, take.from, take.to, spec.game, spec.setup, bindings,
-        spec.rate, spec.phase, spec.sampler, spec.length, spec.restore, work.finds_screen_changes);
+        spec.prefers_own_bindings, spec.rate, spec.phase, spec.sampler, spec.length, spec.restore,
+        work.finds_screen_changes);
   if (codec.is_decoding() && bindings) {
     spec.bindings = std::make_shared<const Bindings>(parse_bindings(*bindings, take.path));
   }

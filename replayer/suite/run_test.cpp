@@ -97,18 +97,21 @@ class TestRunner {
     };
 
     std::vector<NamingLine> lines;
+    const auto add = [&](NamingLine line) {
+      if (!names_.knows_all(line.mentions)) lines.push_back(std::move(line));
+    };
     for (std::size_t index = 0; index < test_.lines.size(); ++index) {
       if (const auto* wait = std::get_if<WaitStep>(&test_.lines[index].step)) {
         Finding* finding = finding_of(true, index);
-        lines.push_back({&test_.lines[index].source, {{wait->event}}, finding != nullptr, finding});
+        add({&test_.lines[index].source, {{wait->event}}, finding != nullptr, finding});
       }
     }
     for (std::size_t index = 0; index < test_.expectations.size(); ++index) {
       const Expectation& expectation = test_.expectations[index];
-      lines.push_back({&expectation.source, mentions_of(expectation.claim), judge_.judged(index),
-                       finding_of(false, index)});
+      add({&expectation.source, mentions_of(expectation.claim), judge_.judged(index),
+           finding_of(false, index)});
     }
-    std::erase_if(lines, [&](const NamingLine& line) { return names_.knows_all(line.mentions); });
+
     return lines;
   }
 

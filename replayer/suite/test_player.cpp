@@ -153,6 +153,7 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
     RunSummary summary = run_game(spec_, feed, [&](const TraceFrame& frame) {
       changes ? on_frame(changes->added_to(frame)) : on_frame(frame);
     });
+    if (summary.still_loading) throw RunFailure(format_quit(summary));
     if (summary.quit && !spec_.options.judges_exit_status) {
       refuse_early_quit(test_, summary);
       warn(format_quit(summary));

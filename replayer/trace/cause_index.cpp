@@ -8,6 +8,8 @@ namespace retap {
 namespace {
 
 constexpr std::size_t kEventsRemembered = 50'000;
+/// How long after a press a game may still be refusing it.
+constexpr Micros kLongestDrop = std::chrono::milliseconds(250);
 
 }  // namespace
 
@@ -44,6 +46,9 @@ void CauseIndex::add(const TraceEvent& traced) {
   }
   event.from_device |= is_from_device(event);
   if (is_press(event)) {
+    const IndexedEvent* before = find(latest_without_action_);
+    if (before != nullptr && before->name != event.name) rival_press_ = before->time;
+    ++presses_;
     latest_[event.name] = latest_without_action_ = event.press = event.id;
     if (first_input_ == EventId::none) first_input_ = event.id;
   } else if (event.type.stage == EventStage::action && !closes_action(event)) {
@@ -64,7 +69,9 @@ void CauseIndex::keep(IndexedEvent event) {
 /// A game with input code of its own drops actions that retap does not know.
 EventId CauseIndex::dropped_by(const TraceEvent& drop) const {
   const auto named = latest_.find(drop.name);
-  return named != latest_.end() ? named->second : latest_without_action_;
+  if (named != latest_.end()) return named->second;
+  // Where two controls could own it, it excuses neither.
+  return drop.time - rival_press_ > kLongestDrop ? latest_without_action_ : EventId::none;
 }
 
 const IndexedEvent* CauseIndex::find(EventId id) const {

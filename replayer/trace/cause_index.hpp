@@ -84,6 +84,7 @@ class CauseIndex {
     return first_input_ != EventId::none && first_input_ < id;
   }
   [[nodiscard]] std::int64_t frames() const { return frames_; }
+  [[nodiscard]] std::int64_t presses() const { return presses_; }
   [[nodiscard]] const PlayClock& clock() const { return clock_; }
 
  private:
@@ -95,7 +96,9 @@ class CauseIndex {
   std::vector<IndexedEvent> of_last_frame_;
   std::map<std::string, EventId> latest_;  ///< of each control's presses and each action's starts
   EventId latest_without_action_ = EventId::none;
+  Micros rival_press_ = -kNever;  ///< of another control, before that one
   EventId first_input_ = EventId::none;
+  std::int64_t presses_ = 0;
   PlayClock clock_;
   std::int64_t frames_ = 0;
   std::int64_t played_frames_ = 0;

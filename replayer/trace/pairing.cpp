@@ -5,16 +5,28 @@
 
 namespace retap {
 
+namespace {
+
+/// An event that comes in every such part of a run does not wait for the player.
+constexpr std::int64_t kPartsOfRun = 10;
+
+}  // namespace
+
 void UncausedAnswers::add(const Occurrence& answer, bool is_awaited, const CauseIndex& causes) {
   if (is_awaited) answers_.push_back(answer);
   if (std::exchange(last_frame_, answer.frame) == answer.frame) return;
+  longest_pause_ = std::max(longest_pause_,
+                            causes.frames() - std::exchange(frames_until_last_, causes.frames()));
   ++frames_;
   frames_before_input_ += causes.follows_input(answer.id) ? 0 : 1;
 }
 
 bool UncausedAnswers::comes_by_itself(const CauseIndex& causes) const {
   const bool has_input = causes.follows_input(EventId{INT64_MAX});
-  return (has_input && frames_before_input_ > 1) || (frames_ > 1 && frames_ == causes.frames());
+  const std::int64_t pause = std::max(longest_pause_, causes.frames() - frames_until_last_);
+  const bool never_pauses = pause * kPartsOfRun < causes.frames() && frames_ > 2 * causes.presses();
+  return never_pauses || (has_input && frames_before_input_ > 1) ||
+         (frames_ > 1 && frames_ == causes.frames());
 }
 
 std::vector<LatencyPair> UncausedAnswers::pair_with(std::span<const Occurrence> waiting,

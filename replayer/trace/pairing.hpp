@@ -48,6 +48,8 @@ class UncausedAnswers {
   std::int64_t last_frame_ = -1;
   std::int64_t frames_ = 0;  ///< that have it
   std::int64_t frames_before_input_ = 0;
+  std::int64_t frames_until_last_ = 0;
+  std::int64_t longest_pause_ = 0;  ///< in frames
 };
 
 /// What became of the As of a run. Each list is in their order.

@@ -141,9 +141,12 @@ CommitTester::CommitTester(const std::vector<ScriptTest>& tests, const BisectOpt
   if (!game_.home.empty()) game_.home = fs::absolute(game_.home);
   for (const ScriptTest& test : tests) {
     const GameSpec& game = test.settings.game;
+    const std::string& bindings = test.settings.bindings;
+    if (!bindings.empty() && !relocation_.moved(bindings))
+      outside_files_[fs::absolute(bindings)] = false;
     if (!game.exists()) continue;
     const std::optional<fs::path> file = file_of(game);
-    if (file && !relocation_.moved(*file)) outside_games_[*file] = false;
+    if (file && !relocation_.moved(*file)) outside_files_[*file] = false;
     if (!is_class(test)) working_folders_.push_back(directory_of(game));
     if (game.kind->shares_process) working_folders_.push_back(fs::current_path());
   }
@@ -154,10 +157,10 @@ CommitTester::CommitTester(const std::vector<ScriptTest>& tests, const BisectOpt
 std::optional<Marking> CommitTester::build() {
   std::error_code missing;
   std::map<fs::path, fs::file_time_type> before;
-  for (const auto& game : outside_games_)
+  for (const auto& game : outside_files_)
     before[game.first] = fs::last_write_time(game.first, missing);
   if (std::optional<Marking> unbuilt = build_in(tree_.top(), options_.build)) return unbuilt;
-  for (auto& [file, is_product] : outside_games_) {
+  for (auto& [file, is_product] : outside_files_) {
     const bool is_new = fs::last_write_time(file, missing) != before[file];
     if (is_product && !is_new) {
       return Marking{Mark::skip, "the build left another commit's " + quote(file.string())};
@@ -179,7 +182,16 @@ Marking CommitTester::mark(const std::string& hash) {
   // With no build, a program that no commit holds stays as it is, and only bindings and data
   // change.
   const bool has_own = program_ && (!options_.build.empty() || fs::exists(*program_));
-  const RunTest run = runner(has_own ? program_ : std::nullopt, game_);
+  const RunTest run =
+      [this, run_moved = runner(has_own ? program_ : std::nullopt, game_)](ScriptTest test) {
+        // A build folder beside the checkout is beside each commit's tree too.
+        const std::optional<fs::path> file = file_of(test.settings.game);
+        const fs::path built =
+            file && outside_files_.contains(*file) ? relocation_.beside_tree(*file) : "";
+        if (built.string().starts_with(tree_.scratch().string()) && fs::exists(built))
+          test.settings.game.words[0] = built;
+        return run_moved(test);
+      };
   return std::exchange(follows_, true) ? marker_.mark(run) : marker_.mark_and_follow(run);
 }
 

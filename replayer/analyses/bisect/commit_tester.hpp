@@ -31,8 +31,8 @@ class CommitTester {
   std::vector<std::filesystem::path> working_folders_;  ///< the user's, in which a game runs
   /// The commit's build of this very program, whose games are C++ classes.
   std::optional<std::filesystem::path> program_;
-  /// Games that lie outside the checkout, and whether a build has written them.
-  std::map<std::filesystem::path, bool> outside_games_;
+  /// Games and bindings that lie outside the checkout, and whether a build has written them.
+  std::map<std::filesystem::path, bool> outside_files_;
   Marker marker_;
   bool follows_ = false;
 };

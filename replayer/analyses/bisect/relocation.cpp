@@ -47,6 +47,10 @@ std::optional<fs::path> Relocation::moved(const fs::path& path) const {
   return std::nullopt;
 }
 
+fs::path Relocation::beside_tree(const fs::path& path) const {
+  return (tree_ / path.lexically_relative(checkout_)).lexically_normal();
+}
+
 std::string Relocation::moved_word(const std::string& word, const fs::path& directory) const {
   if (word.starts_with('/')) return moved(word).value_or(word);
   if (const std::size_t start = word.find(checkout_.string() + '/'); start != std::string::npos) {
@@ -110,7 +114,7 @@ void Relocation::copy_small_files(const fs::path& folder) const {
       bytes += std::max(size, kLeastEntrySize);
       if (is_regular_file(status)) {
         fs::copy_file(entry, copy, left_to_a_link);
-      } else if (is_directory(status) && !entry.path().filename().string().starts_with('.')) {
+      } else if (is_directory(status) && entry.path().filename() != ".git") {
         fs::create_directory(copy);
         waiting.push_back(entry);
       }

@@ -18,6 +18,9 @@ class Relocation {
   /// Empty for a path outside the checkout.
   [[nodiscard]] std::optional<std::filesystem::path> moved(const std::filesystem::path& path) const;
 
+  /// Where a build in the tree would put what the user's puts at this path outside the checkout.
+  [[nodiscard]] std::filesystem::path beside_tree(const std::filesystem::path& path) const;
+
   /// Takes, maps and snapshots stay where they are. No path depends on the current folder.
   [[nodiscard]] ScriptTest moved(ScriptTest test) const;
 

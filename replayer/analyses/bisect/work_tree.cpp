@@ -93,7 +93,7 @@ std::string borrow_lfs_files(const fs::path& common_folder, const fs::path& stor
   fs::create_directory_symlink(files, store / "borrowed/lfs");
   append(store / "objects/info/alternates", git_quoted(store / "borrowed/objects") + '\n');
   return settings +
-         "skipdownloaderrors = false\n"
+         "skipdownloaderrors = false\nfetchexclude =\nfetchinclude =\n"
          "[filter \"lfs\"]\nprocess = git-lfs filter-process\nrequired = true\n";
 }
 

@@ -6,6 +6,7 @@
 
 #include "analyses/compare/event_differences.hpp"
 #include "analyses/compare/value_differences.hpp"
+#include "feeds/edited_feed.hpp"
 #include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/script.hpp"
@@ -145,6 +146,9 @@ class Comparer {
       std::ranges::stable_sort(rate.differences, {},
                                [](const auto& entry) { return rank_of(entry.difference); });
     }
+    if (!result_.first && result_.coverage.saw_outcome && has_game()) {
+      result_.coverage.saw_outcome = !prints_the_same_without_input(runs.back());
+    }
     if (!result_.first) result_.why_undecided = why_undecided();
     return std::move(result_);
   }
@@ -179,6 +183,37 @@ class Comparer {
 
   [[nodiscard]] bool has_game() const { return request_.sides.back().replay.spec.game.exists(); }
 
+  /// A title or a timer's line says nothing of what the game made of its input.
+  [[nodiscard]] bool prints_the_same_without_input(const ComparedRun& run) const {
+    Replay replay = replay_of(request_, run);
+    if (!replay.spec.game.kind->prints ||
+        std::ranges::any_of(result_.coverage.values,
+                            [](const auto& value) { return value.first != kExitStatus; }))
+      return false;
+    replay.playback.open.warn = nullptr;
+    std::array<std::size_t, 2> lines{};
+    const auto hash_lines = [](std::size_t& hash) -> FrameObserver {
+      return [&hash](const TraceFrame& frame) {
+        for (const TraceEvent& event : frame.events) {
+          if (is_from_game(event))
+            hash = hash * 31 + std::hash<std::string>{}(event.name) + frame.index;
+        }
+      };
+    };
+    replay.spec.length = run_replay(replay, hash_lines(lines[0])).length;
+    bool had_input = false;
+    EditedFeed idle(retap::play(replay.playback, replay.spec), [&](const Sample& sample) {
+      had_input |= sample.kind == SampleKind::value;
+      return sample.kind != SampleKind::value;
+    });
+    try {
+      run_game(replay.spec, idle, hash_lines(lines[1]));
+    } catch (const RunFailure&) {
+      return false;
+    }
+    return had_input && lines[0] == lines[1];
+  }
+
   StoredRun play(const ComparedRun& run) {
     Replay replay = replay_of(request_, run);
     if (done_ > 0) replay.playback.open.warn = nullptr;
@@ -205,9 +240,16 @@ class Comparer {
       rate.hertz = Fixed::from_double(std::clamp(frames / std::max(seconds, 1e-6), 1.0, 10'000.0));
     }
     total_ += kNoisePhases;
-    measured.at_phase_0 = play({run.side, rate, {0, kNoisePhases}});
+    const auto play_whole = [&](int phase) {
+      const ComparedRun shifted{run.side, rate, {phase, kNoisePhases}};
+      StoredRun played = play(shifted);
+      if (played.failure.empty()) return played;
+      throw RunFailure(
+          fmt::format("at {}, {}", format_compared_run(request_, shifted), played.failure));
+    };
+    measured.at_phase_0 = play_whole(0);
     for (int phase = 1; phase < kNoisePhases; ++phase) {
-      measured.noise.measure(*measured.at_phase_0, play({run.side, rate, {phase, kNoisePhases}}));
+      measured.noise.measure(*measured.at_phase_0, play_whole(phase));
     }
   }
 

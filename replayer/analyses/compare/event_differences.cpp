@@ -117,7 +117,7 @@ class EventMatcher {
       return false;
     }
     if (!likeness.frames && event.type.stage == EventStage::present &&
-        pair_.reference.is_in_most_frames(event) && pair_.run.is_in_most_frames(event)) {
+        pair_.reference.marks_frames(event) && pair_.run.marks_frames(event)) {
       coverage_.leave_out(name, "it marks each frame");
       return false;
     }

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "base/wording.hpp"
 #include "retap/bindings.hpp"
 #include "trace/bindings_in_trace.hpp"
 #include "trace/event.hpp"
@@ -136,6 +137,10 @@ class ValueComparer {
     const bool is_count = ours.is_whole && theirs.is_whole && !likeness.tolerance;
     tolerance_at_rest_ = is_count ? kDefaultTolerance : tolerance_;
     widest_.emplace(tolerance_);
+    // A score goes up in single jumps, and no phase excuses one that is missing.
+    has_noise_ = !is_count || std::max(ours.longest_streak, theirs.longest_streak) > 2;
+    is_state_ = !is_axis && !likeness.tolerance &&
+                (std::holds_alternative<std::string>(ours.last) || (is_count && range_ == 1));
     if (likeness.frames && likeness.samples) {
       way_ = Way::frames;
     } else if (likeness.samples && ours.has_steps && theirs.has_steps &&
@@ -149,7 +154,7 @@ class ValueComparer {
     if (way_ == Way::frames) return by_frames(at);
     if (way_ == Way::steps) return by_steps(at);
     by_course(at, noise);
-    if (!found_) by_rests(at, inputs);
+    if (!found_) is_state_ ? by_changes(at) : by_rests(at, inputs);
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
@@ -209,11 +214,28 @@ class ValueComparer {
             ? (ours_dense ? ours_ : theirs_).distance(*value, at, faster.span_of_frames(at, 1))
             : gap_at(ours_, theirs_, at, reach);
     const bool apart =
-        gap > tolerance_ && (gap > tolerance_ + kMostNoise * range_ ||
+        gap > tolerance_ && (!has_noise_ || gap > tolerance_ + kMostNoise * range_ ||
                              gap > tolerance_ + kNoiseMargin * noise(name_, at + reach));
     if (!apart) widest_allowed_ = std::max(widest_allowed_, gap);
     running_ = apart ? running_ + 1 : 0;
     if (running_ > (exact_ ? 1 : kFramesOfLag)) differ(at, ours_.at(at), theirs_.at(at));
+  }
+
+  /// A pose or a flag that is missed is gone too soon for `by_course`, so its changes are counted.
+  void by_changes(Micros at) {
+    for (; ours_.peek() != nullptr && ours_.peek()->at <= at; ours_.pop()) ++our_changes_;
+    for (; theirs_.peek() != nullptr && theirs_.peek()->at <= at; theirs_.pop()) ++their_changes_;
+    if (our_changes_ != their_changes_ && both_rest(at)) {
+      differ(at, ours_.at(at), theirs_.at(at),
+             fmt::format(", after {} against {}", counted(their_changes_ - 1, "change"),
+                         our_changes_ - 1));
+    }
+  }
+
+  /// Near the end, one run may just not have got there yet.
+  [[nodiscard]] bool both_rest(Micros at) const {
+    const Micros reach = window_.span_of_frames(at, kFramesOfSlack);
+    return at + reach <= pair_.horizon() && ours_.rests(at, reach) && theirs_.rests(at, reach);
   }
 
   void by_rests(Micros at, std::int64_t inputs) {
@@ -221,10 +243,7 @@ class ValueComparer {
     const double* theirs = std::get_if<double>(theirs_.at(at));
     if (ours == nullptr || theirs == nullptr) return;
     rests_.add(&sparse() == &theirs_ ? *theirs : *ours, inputs);
-    const Micros reach = window_.span_of_frames(at, kFramesOfSlack);
-    // Near the end, one run may just not have got there yet.
-    if (at + reach > pair_.horizon() || !ours_.rests(at, reach) || !theirs_.rests(at, reach))
-      return;
+    if (!both_rest(at)) return;
     if (rests_.unexplained(*theirs - *ours) > tolerance_at_rest_)
       differ(at, ours_.at(at), theirs_.at(at));
   }
@@ -245,6 +264,10 @@ class ValueComparer {
   std::optional<Value> our_step_;
   std::optional<Value> their_step_;
   std::size_t running_ = 0;
+  bool has_noise_ = true;
+  bool is_state_ = false;  ///< text, or a flag
+  std::int64_t our_changes_ = 0;
+  std::int64_t their_changes_ = 0;
   RestCheck rests_;
   double widest_allowed_ = 0;
   std::optional<Difference> found_;
@@ -278,16 +301,17 @@ void PhaseNoise::measure(const StoredRun& run, const StoredRun& shifted) {
     values.push_back({window.reference.follow(name), window.run.follow(name),
                       records_.emplace(name, std::map<Micros, double>{})->second});
   }
-  each_played_frame(run, run.last_frame.at, [&](Micros at, std::int64_t /*inputs*/) {
-    window.move_to(at);
-    const Micros reach = window.reference.span_of_frames(at, kFramesOfLag);
-    for (Followed& value : values) {
-      // A slow drift would otherwise set a record in every frame.
-      const double gap = gap_at(value.ours, value.theirs, at, reach);
-      if (gap > value.furthest * 1.01 && std::isfinite(gap))
-        value.records[at] = value.furthest = gap;
-    }
-  });
+  each_played_frame(run, std::min(run.last_frame.at, shifted.last_frame.at),
+                    [&](Micros at, std::int64_t /*inputs*/) {
+                      window.move_to(at);
+                      const Micros reach = window.reference.span_of_frames(at, kFramesOfLag);
+                      for (Followed& value : values) {
+                        // A slow drift would otherwise set a record in every frame.
+                        const double gap = gap_at(value.ours, value.theirs, at, reach);
+                        if (gap > value.furthest * 1.01 && std::isfinite(gap))
+                          value.records[at] = value.furthest = gap;
+                      }
+                    });
 }
 
 double PhaseNoise::until(std::string_view name, Micros at) const {

@@ -69,6 +69,9 @@ void Observations::add(const StoredRun& run) {
 
 void Observations::add_count(const StoredRun& run, const IndexedEvent& event,
                              const CauseIndex& causes) {
+  // A title is printed whatever the game makes of its input.
+  if (event.type.stage == EventStage::print && run.first_press && event.at < *run.first_press)
+    return;
   std::size_t& of_stage = counts_of_stage_[event.stage];
   // A script's `print:` matches part of a line, so an empty line would match them all.
   if (of_stage == kClaimsOfAKind || event.name.empty() || !is_worth_counting(causes, event) ||

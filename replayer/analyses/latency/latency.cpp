@@ -11,6 +11,8 @@
 namespace retap {
 namespace {
 
+/// A press that is older than this gets no row for an event that has no cause.
+constexpr Micros kLongestGuess = std::chrono::seconds(1);
 constexpr int kMostBars = 12;
 constexpr int kFramesBetweenReports = 64;
 
@@ -102,6 +104,14 @@ void StageFollower::add_effect(const IndexedEvent& event, Micros frame_time) {
 
 void StageFollower::add_uncaused(const TraceEvent& event, Micros frame_time) {
   Event& named = event_named(event.full_name());
+  // Of the presses since it last came, the latest is the likeliest, and the oldest is the worst.
+  auto oldest = presses_.upper_bound(std::exchange(named.last_uncaused, event.id));
+  const auto time_of = [&](const auto& press) {
+    return controls_[press.first].presses[press.second].at.time;
+  };
+  while (oldest != presses_.end() && frame_time - time_of(oldest->second) > kLongestGuess) ++oldest;
+  if (oldest != presses_.end()) named.by_control[oldest->second.first].followed_press = true;
+
   bool is_awaited = false;
   for (std::size_t control = 0; control < controls_.size(); ++control) {
     Stage& stage = named.by_control[control];

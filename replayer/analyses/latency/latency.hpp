@@ -66,8 +66,7 @@ class StageFollower {
   struct Stage {
     std::map<EventId, StageDelay> caused;  ///< by press
     std::size_t uncaused_kept = 0;
-    bool followed_press =
-        false;  ///< it came with no cause when this control's was the latest press
+    bool followed_press = false;  ///< it came with no cause soon after one of this control's
   };
 
   struct Control {
@@ -81,6 +80,7 @@ class StageFollower {
     std::map<std::size_t, Stage> by_control{};
     UncausedAnswers uncaused{};
     std::size_t uncaused_count = 0;
+    EventId last_uncaused = EventId::none;
   };
 
   void add_press(const TraceEvent& event);

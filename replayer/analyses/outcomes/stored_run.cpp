@@ -58,6 +58,7 @@ void StoredRun::count(const TraceFrame& frame, CauseIndex& played) {
     if (events_.size() == kMostEventNames && !events_.contains(name)) continue;
     EventStats& stats = events_[name];
     ++stats.count;
+    stats.before_first_press += first_press ? 0 : 1;
     stats.without_press += event.press == EventId::none ? 1 : 0;
   }
   if (frame.loading) return;
@@ -67,6 +68,9 @@ void StoredRun::count(const TraceFrame& frame, CauseIndex& played) {
     ValueStats& stats = values[value.name];
     stats.has_steps &= value.step.has_value();
     stats.changes_within_frames |= stats.changes > 0 && stats.last_change.index == frame.index;
+    if (stats.last_change.index + 1 < frame.index) stats.streak = 0;
+    if (stats.last_change.index < frame.index)
+      stats.longest_streak = std::max(stats.longest_streak, ++stats.streak);
     stats.last_change = last_frame;
     stats.add(value.value);
   }
@@ -81,7 +85,10 @@ void StoredRun::total_relative_axes() {
   std::map<std::string, Axis> axes;
   for (auto& [name, stats] : values) {
     if (!is_relative_axis(*summary.bindings, name)) continue;
-    stats = {.last_change = stats.last_change, .is_total = true, .has_steps = false};
+    stats = {.last_change = stats.last_change,
+             .longest_streak = frames,
+             .is_total = true,
+             .has_steps = false};
     axes.emplace(name, Axis{&stats});
   }
   if (axes.empty()) return;

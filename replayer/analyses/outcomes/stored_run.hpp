@@ -23,6 +23,7 @@ struct PlayedFrame {
 struct EventStats {
   std::int64_t count = 0;
   std::int64_t without_press = 0;
+  std::int64_t before_first_press = 0;
 };
 
 /// Of a relative axis, which is a movement a frame, these are of its total so far.
@@ -34,6 +35,8 @@ struct ValueStats {
   double highest = -HUGE_VAL;
   PlayedFrame last_change{};
   std::int64_t changes = 0;  ///< its first report included
+  std::int64_t streak = 0;   ///< of frames in a row that changed it, up to `last_change`
+  std::int64_t longest_streak = 0;
   bool is_total = false;
   bool is_whole = true;                ///< each of its numbers
   bool has_steps = true;               ///< each report carries a step's number
@@ -76,6 +79,12 @@ class StoredRun {
   /// Whether it comes in nine frames out of ten.
   [[nodiscard]] bool is_in_most_frames(const TraceEvent& event) const {
     return frames >= 10 && stats_of(event).count * 10 >= frames * 9;
+  }
+
+  /// Whether it comes in nearly every frame, and would with no input too.
+  [[nodiscard]] bool marks_frames(const TraceEvent& event) const {
+    const EventStats stats = stats_of(event);
+    return is_in_most_frames(event) && (stats.before_first_press > 0 || stats.count + 2 >= frames);
   }
 
   RunSummary summary;

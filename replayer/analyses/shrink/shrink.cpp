@@ -183,13 +183,14 @@ void write_out_takes(Smallest& smallest, Trials& trials) {
 }
 
 /// A short test sets up one situation. What a long play forbids from start to end, it forbids in
-/// any.
+/// any, unless it takes input to keep it from happening.
 bool is_invariant(const Smallest& smallest, Trials& trials) {
   ScriptTest takes = smallest.test();
   const auto lines = static_cast<std::int64_t>(std::erase_if(takes.lines, std::not_fn(is_play)));
   return smallest.failure().kind() == FindingKind::expectation && forbids(smallest.claim()) &&
          mentions_of(smallest.claim()).times.empty() &&
-         lines + trials.measure(takes).samples / 2 > kMostInputsOfAScene;
+         lines + trials.measure(takes).samples / 2 > kMostInputsOfAScene &&
+         smallest.passes_without_input();
 }
 
 /// For a test with no good build and no run that passes.

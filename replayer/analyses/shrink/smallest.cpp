@@ -53,6 +53,13 @@ Smallest::Smallest(ScriptTest test, Failure failure, Trials& trials, const Shrin
   }
   miss_ = *miss;
   allowed_ = options_.good ? Edits::all : first_allowed(failure_, claim(), miss_);
+  // A game may be right to exit with an error, as at its game over.
+  const std::string how = first_line(miss_.actual);
+  if (!options_.good && failure_.kind() == FindingKind::breakage &&
+      how.find("exited with status") != std::string::npos &&
+      how.find("signal") == std::string::npos && !passes_without_input()) {
+    allowed_ = Edits::cut_end;
+  }
   if (options_.good) {
     const Verdict good = trials_.run_edited(with_good_build(test_), failure_.runs());
     if (good.status != TestStatus::passed) {
@@ -129,6 +136,13 @@ bool Smallest::passes_where_it_should(const ScriptTest& candidate) {
 bool Smallest::holds_in_all_runs(ScriptTest candidate) {
   declare_names(candidate);
   return confirm(candidate) && passes_with(workaround_, candidate, {});
+}
+
+bool Smallest::passes_without_input() {
+  ScriptTest idle = test_;
+  idle.lines.clear();
+  const Verdict verdict = trials_.run_edited(idle, failure_.runs());
+  return !failure_.is_in(idle, verdict);
 }
 
 void Smallest::assume_invariant() {

@@ -45,6 +45,9 @@ class Smallest {
   /// Whether nothing passes, and the expectation is taken to hold for any input.
   [[nodiscard]] bool assumes_invariant() const { return state_.has_value(); }
   void assume_invariant();
+
+  /// If not, the input is what keeps a game from this failure, and less of it proves nothing.
+  bool passes_without_input();
   /// Keeps the candidate if it shows the failure, and the workaround makes it pass in all runs.
   /// Later edits must then pass with the workaround too.
   bool adopt(ScriptTest candidate, Workaround workaround, Edits allowed);

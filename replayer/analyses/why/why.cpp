@@ -38,6 +38,8 @@ Outcomes play_for(Question question, Interruptions& interruptions, Travel& trave
     throw RunFailure(fmt::format("{}, so it was not there at {}", format_quit(run.summary),
                                  format_clock(question.at)));
   }
+  if (run.summary.unplayed_press.value_or(kNever) <= question.at + question.within)
+    throw RunFailure(format_quit(run.summary));
   if (run.summary.quit) remarks.push_back(format_quit(run.summary));
   if (run.summary.pace.is_own()) {
     remarks.push_back("the game paced itself: " + format_pace(run.summary.pace));
@@ -80,7 +82,7 @@ class Inquiry {
       return;
     }
     missed.resize(std::min(missed.size(), rules_.takes_several_presses() ? kPressesOfAGesture : 1));
-    const bool has_cause = tell_of_obstacles(obstacles_to(missed), answer);
+    const bool has_cause = tell_of_obstacles(missed, answer);
     if (missed.empty()) {
       if (!has_cause) tell_of_no_press(answer);
     } else if (has_cause) {
@@ -126,19 +128,29 @@ class Inquiry {
   }
 
   /// How many more times the event comes around the moment, if the input is edited so.
-  [[nodiscard]] std::ptrdiff_t gained_by(const SampleEdit& edit, Micros from, Micros to) const {
+  [[nodiscard]] std::ptrdiff_t gained_by(const SampleEdit& edit, Micros from, Micros to,
+                                         Micros furthest_press = kNever) const {
     const Outcomes edited = try_input(question_, [&](std::unique_ptr<Feed> take) {
       return std::make_shared<EditedFeed>(std::move(take), edit);
     });
-    const auto is_wanted = [&](const IndexedEvent& event) {
-      return question_.event.matches(event) && event.time >= from && event.time <= to;
+    const auto count_in = [&](const CauseIndex& events) {
+      return std::ranges::count_if(events, [&](const IndexedEvent& event) {
+        if (!question_.event.matches(event) || event.time < from || event.time > to) return false;
+        const IndexedEvent* press =
+            event.press != EventId::none ? events.find(event.press) : guessed_press(events, event);
+        return press == nullptr || press->time - question_.at <= furthest_press;
+      });
     };
-    return std::ranges::count_if(edited.events, is_wanted) -
-           std::ranges::count_if(run_.events, is_wanted);
+    return count_in(edited.events) - count_in(run_.events);
   }
 
   /// Names those whose removal brings the event, and says whether there are any.
-  bool tell_of_obstacles(std::vector<Obstacle> obstacles, Answer& answer) const {
+  bool tell_of_obstacles(const std::vector<const IndexedEvent*>& missed, Answer& answer) const {
+    std::vector<Obstacle> obstacles = obstacles_to(missed);
+    // What it lets a later press bring is no answer to this one.
+    const Micros furthest_press = missed.empty() || rules_.takes_several_presses()
+                                      ? question_.within
+                                      : distance(*missed.front());
     const auto brings_event = [&] {
       std::vector<SampleEdit> edits;
       Micros from = question_.at - question_.within;
@@ -147,7 +159,7 @@ class Inquiry {
         from = std::min(from, obstacle.since);
       }
       const Micros to = question_.at + question_.within + kLateEvent;
-      return !edits.empty() && gained_by(all_edits(std::move(edits)), from, to) > 0;
+      return !edits.empty() && gained_by(all_edits(std::move(edits)), from, to, furthest_press) > 0;
     };
     if (!brings_event()) return false;
     // One that the event comes with as well is no cause.
@@ -178,8 +190,9 @@ class Inquiry {
   }
 
   /// For an event of the run that has no cause.
-  [[nodiscard]] const IndexedEvent* guessed_press(const IndexedEvent& event) const {
-    return run_.events.latest(event.at, question_.within, [&](const TraceEvent& earlier) {
+  [[nodiscard]] const IndexedEvent* guessed_press(const CauseIndex& events,
+                                                  const IndexedEvent& event) const {
+    return events.latest(event.at, question_.within, [&](const TraceEvent& earlier) {
       return earlier.id < event.id && could_bring_it(earlier);
     });
   }
@@ -190,7 +203,8 @@ class Inquiry {
         [](const TraceEvent& effect) { return effect.type.stage == EventStage::drop; });
     return std::ranges::any_of(occurrences_, [&](const IndexedEvent* event) {
       if (event->press == press.id) return true;
-      if (event->press == EventId::none) return !dropped && guessed_press(*event) == &press;
+      if (event->press == EventId::none)
+        return !dropped && guessed_press(run_.events, *event) == &press;
       // Only the last press of a gesture is its cause.
       return rules_.takes_several_presses() && event->press > press.id &&
              event->time - press.time <= question_.within;
@@ -200,7 +214,7 @@ class Inquiry {
   void tell_causes(const IndexedEvent& event, Answer& answer) const {
     answer.event = event;
     answer.story = run_.events.causes_of(event);
-    if (const IndexedEvent* press = guessed_press(event);
+    if (const IndexedEvent* press = guessed_press(run_.events, event);
         press != nullptr && !is_from_device(answer.story.front()) &&
         press->id < answer.story.front().id && needs_press(event, *press)) {
       answer.story.insert(answer.story.begin(), *press);

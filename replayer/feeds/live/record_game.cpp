@@ -177,6 +177,7 @@ class PlayRecorder final : public LiveFeed {
   PlayRecorder(const RunSpec& spec, const PlayOptions& options, LiveSource& source,
                const OpenSink& open_sink)
       : game_(spec.game.kind),
+        has_own_bindings_(!spec.bindings),
         options_(options),
         source_(&source),
         open_sink_(&open_sink),
@@ -196,7 +197,10 @@ class PlayRecorder final : public LiveFeed {
   void on_game(const GameInfo& game) override { input_.header().play->build = game.build; }
 
   void on_start(const Bindings& bindings) override {
-    if (!bindings.bindings.empty()) input_.header().play->bindings = format_bindings(bindings);
+    if (!bindings.bindings.empty()) {
+      input_.header().play->bindings =
+          std::string(has_own_bindings_ ? kOwnBindingsMark : "") + format_bindings(bindings);
+    }
     pins_ = DevicePins(bindings.pins);
     sink_ = (*open_sink_)(input_.header());
     decoder_.start(input_.header(), samples_);
@@ -307,6 +311,7 @@ class PlayRecorder final : public LiveFeed {
   }
 
   const GameKind* game_;
+  bool has_own_bindings_;
   PlayOptions options_;
   LiveSource* source_;
   const OpenSink* open_sink_;

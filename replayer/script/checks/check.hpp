@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,9 +51,16 @@ struct RunView {
 /// What a check must see of a run, beyond what the history keeps for it.
 struct Needs {
   std::vector<EventPattern> events{};
-  bool drops = false;  ///< each drop too
+
   std::optional<Moment> frames_from{};
   std::optional<std::int64_t> frames_from_step{};
+};
+
+/// The numbers that a value may take with no need to look at it. The ends are not among them.
+struct QuietBand {
+  std::string_view name;
+  double low = -HUGE_VAL;
+  double high = HUGE_VAL;
 };
 
 /// Judges one expectation as the frames of a test's runs stream by.
@@ -67,6 +75,9 @@ class Check {
 
   /// Returns whether it needs the next frame too.
   virtual bool add_frame(const TraceFrame& /*frame*/) { return false; }
+  /// After a frame: if it gives one, it needs no frame until the value has left that band.
+  virtual std::optional<QuietBand> quiet_band() { return std::nullopt; }
+
   /// Left out for a run that cannot be judged.
   virtual std::optional<Miss> end() = 0;
 

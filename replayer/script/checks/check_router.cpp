@@ -11,7 +11,6 @@ void CheckRouter::begin(Check& check, RunView run) {
   if (!needs.events.empty()) {
     Listener* listener = &listeners_.emplace_back(Listener{&check});
     for (const EventPattern& event : needs.events) of_events_.add(event, listener);
-    if (needs.drops) of_drops_.push_back(listener);
   }
   if (needs.frames_from) without_time_.add(*needs.frames_from, &check);
   if (needs.frames_from_step) until_step_.emplace(*needs.frames_from_step, &check);
@@ -25,8 +24,6 @@ void CheckRouter::add(const TraceFrame& frame) {
         listener->check->add_event(event, frame);
     };
     of_events_.each_match(event, tell);
-    if (!of_drops_.empty() && event.type.stage == EventStage::drop)
-      std::ranges::for_each(of_drops_, tell);
   }
 
   const auto wake = [&](std::multimap<std::int64_t, Check*>& asleep, std::int64_t now) {
@@ -38,8 +35,37 @@ void CheckRouter::add(const TraceFrame& frame) {
       *waits_, [&](Micros time, Check* check) { until_time_.emplace(time.count(), check); });
   wake(until_time_, frame.time.count());
   if (frame.last_step) wake(until_step_, *frame.last_step);
-  std::erase_if(awake_, [&](Check* check) { return !check->add_frame(frame); });
+  if (!in_band_.empty()) {
+    for (const TraceValue& change : frame.values) wake_by(change);
+  }
+  std::erase_if(awake_, [&](Check* check) { return show(check, frame); });
   history_.end_frame(frame);
+}
+
+bool CheckRouter::show(Check* check, const TraceFrame& frame) {
+  if (!check->add_frame(frame)) return true;
+  const std::optional<QuietBand> band = check->quiet_band();
+  if (!band) return false;
+  Bounds& bounds = bounds_[std::string(band->name)];
+  bounds.upper.emplace(band->high, check);
+  bounds.lower.emplace(band->low, check);
+  in_band_.insert(check);
+  return true;
+}
+
+void CheckRouter::wake_by(const TraceValue& change) {
+  const auto found = bounds_.find(change.name);
+  if (found == bounds_.end()) return;
+  const double* number = std::get_if<double>(&change.value);
+  const auto wake = [&](auto& bounds) {
+    while (!bounds.empty() &&
+           (number == nullptr || !bounds.key_comp()(*number, bounds.begin()->first))) {
+      Check* check = bounds.extract(bounds.begin()).mapped();
+      if (in_band_.erase(check) != 0) awake_.push_back(check);
+    }
+  };
+  wake(found->second.upper);
+  wake(found->second.lower);
 }
 
 }  // namespace retap

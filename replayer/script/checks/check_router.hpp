@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <set>
 #include <vector>
 
 #include "script/checks/check.hpp"
@@ -30,16 +31,27 @@ class CheckRouter {
     EventId last = EventId::none;  ///< an event may match it in two ways, and comes once
   };
 
+  /// The checks that wait for one value to pass a bound.
+  struct Bounds {
+    std::multimap<double, Check*> upper;
+    std::multimap<double, Check*, std::greater<>> lower;
+  };
+
+  void wake_by(const TraceValue& change);
+  /// Whether it is no longer among those that see each frame.
+  bool show(Check* check, const TraceFrame& frame);
+
   const Waits* waits_;
   RunHistory history_;
 
   std::deque<Listener> listeners_;
   PatternMap<Listener*> of_events_;
-  std::vector<Listener*> of_drops_;
 
   MomentQueue<Check*> without_time_;
   std::multimap<std::int64_t, Check*> until_time_;
   std::multimap<std::int64_t, Check*> until_step_;
+  std::map<std::string, Bounds, std::less<>> bounds_;
+  std::set<Check*> in_band_;
   std::vector<Check*> awake_;
 };
 

@@ -84,8 +84,11 @@ class CountCheck final : public Check {
   /// Why no game could have had the event there.
   [[nodiscard]] std::string why_never() const {
     const EventStage stage = claim_.event.type.stage;
-    if (stage == EventStage::screen && !history_->has_input()) {
-      return "screen:change answers a press, and the test has none";
+    if (stage == EventStage::screen &&
+        !history_->has_input_before(claim_.frame ? INT64_MAX : span().to)) {
+      return history_->has_input_before(INT64_MAX)
+                 ? "screen:change answers a press, and none comes before then"
+                 : "screen:change answers a press, and the test has none";
     }
     if (claim_.frame) return {};
     if (span().from >= span().to) return "its period ends before it starts";

@@ -21,18 +21,18 @@ class LatencyCheck final : public Check {
   LatencyCheck(LatencyClaim claim, bool each) : claim_(std::move(claim)), each_(each) {}
 
   Needs begin(const RunView& run) override {
-    pairing_.emplace([this](const TraceEvent& event) { return claim_.from.matches(event); },
-                     [this](const TraceEvent& event) { return claim_.to.matches(event); },
-                     run.history->causes());
-    return {.events = {claim_.from, claim_.to}, .drops = true};
-  }
-
-  void add_event(const TraceEvent& event, const TraceFrame& frame) override {
-    pairing_->add(event, frame.time);
+    history_ = run.history;
+    found_ = &run.history->pairs(claim_.from, claim_.to);
+    return {};
   }
 
   std::optional<Miss> end() override {
-    Pairs found = std::exchange(pairing_, std::nullopt)->result();
+    const Pairs& found = *found_;
+    const RunHistory::FrameEnd& last = *history_->last_frame();
+    could_fail_ |= !claim_.if_answered || claim_.relation == Relation::equal ||
+                   claim_.relation >= Relation::greater ||
+                   claim_.limit.amount <=
+                       (claim_.limit.in_frames ? 2 * last.index : (last.time + kRunTail).count());
     const std::size_t without_answer = found.unanswered.size() + found.dropped.size();
     if (found.pairs.empty() && without_answer == 0) {
       return Miss{expected(), "no " + from_name() + " at all"};
@@ -55,6 +55,10 @@ class LatencyCheck final : public Check {
       unanswered_note_ = left_over + (found.unanswered.empty() ? ", but a drop" : "");
     }
     return std::nullopt;
+  }
+
+  [[nodiscard]] std::string why_unchecked() const override {
+    return could_fail_ ? "" : "no run lasts that long, so no pair takes that long";
   }
 
   [[nodiscard]] std::string note() const override {
@@ -126,10 +130,12 @@ class LatencyCheck final : public Check {
             focus_on_occurrence(pair.to)};
   }
 
-  [[nodiscard]] std::optional<Miss> judge_every_pair(std::vector<LatencyPair>& pairs) const {
+  [[nodiscard]] std::optional<Miss> judge_every_pair(const std::vector<LatencyPair>& every) const {
+    const auto is_allowed = [&](const LatencyPair& pair) { return allows(pair); };
+    if (std::ranges::all_of(every, is_allowed)) return std::nullopt;
+    std::vector<LatencyPair> pairs = every;
     const std::size_t all = pairs.size();
-    std::erase_if(pairs, [&](const LatencyPair& pair) { return allows(pair); });
-    if (pairs.empty()) return std::nullopt;
+    std::erase_if(pairs, is_allowed);
     const LatencyPair worst = std::ranges::max(pairs, {}, [&](const LatencyPair& pair) {
       return std::abs(amount(pair) - claim_.limit.amount);
     });
@@ -137,7 +143,7 @@ class LatencyCheck final : public Check {
   }
 
   /// By nearest rank, so that the percentile is a latency that occurred.
-  [[nodiscard]] std::optional<Miss> judge_percentile(std::vector<LatencyPair>& pairs) const {
+  [[nodiscard]] std::optional<Miss> judge_percentile(std::vector<LatencyPair> pairs) const {
     constexpr std::int64_t kWhole = Fixed::from_int(100).millionths;
     const auto by_amount = [&](const LatencyPair& pair) { return amount(pair); };
     std::ranges::stable_sort(pairs, {}, by_amount);
@@ -152,7 +158,9 @@ class LatencyCheck final : public Check {
 
   LatencyClaim claim_;
   bool each_;
-  std::optional<Pairing> pairing_;
+  const RunHistory* history_ = nullptr;
+  const Pairs* found_ = nullptr;
+  bool could_fail_ = false;
 
   // Over the runs in which it held.
   bool ever_guessed_ = false;

@@ -83,7 +83,33 @@ void RunHistory::begin_frame(const TraceFrame& frame) {
   segments_with_frames_.insert(segments_with_frames_.end(),
                                segment_of(time_cuts_, frame.time.count()));
   for (const TraceEvent& event : frame.events) count(event);
-  if (causes_) causes_->add(frame);
+  if (!pairings_.empty()) pair_up(frame);
+}
+
+const Pairs& RunHistory::pairs(const EventPattern& from, const EventPattern& to) {
+  const auto matcher = [](const EventPattern& pattern) {
+    return [pattern](const TraceEvent& event) { return pattern.matches(event); };
+  };
+  const auto [entry, is_new] =
+      pairings_.try_emplace({format_event_pattern(from), format_event_pattern(to)},
+                            SharedPairing{Pairing(matcher(from), matcher(to), causes_)});
+  if (is_new) {
+    pairings_by_event_.add(from, &entry->second);
+    pairings_by_event_.add(to, &entry->second);
+  }
+  return entry->second.result;
+}
+
+void RunHistory::pair_up(const TraceFrame& frame) {
+  causes_.add(frame);
+  for (const TraceEvent& event : frame.events) {
+    const auto tell = [&](SharedPairing* shared) {
+      if (std::exchange(shared->last, event.id) != event.id) shared->pairing.add(event, frame.time);
+    };
+    pairings_by_event_.each_match(event, tell);
+    if (event.type.stage != EventStage::drop) continue;
+    for (auto& [events, shared] : pairings_) tell(&shared);
+  }
 }
 
 void RunHistory::count(const TraceEvent& event) {
@@ -115,6 +141,7 @@ void RunHistory::end_frame(const TraceFrame& frame) {
 void RunHistory::finish() {
   for (auto& [key, tally] : tallies_) tally.sum_up();
   for (auto& [name, tally] : drops_by_name_) tally.sum_up();
+  for (auto& [events, shared] : pairings_) shared.result = shared.pairing.result();
   inputs_.sum_up();
   drops_.sum_up();
 }

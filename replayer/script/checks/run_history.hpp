@@ -15,6 +15,7 @@
 #include "script/event_pattern.hpp"
 #include "script/waits.hpp"
 #include "trace/cause_index.hpp"
+#include "trace/pairing.hpp"
 
 // What all the checks of a run would each have to keep, kept once. With it, a test of thousands of
 // expectations costs their number plus the run's length, and not their product.
@@ -118,8 +119,8 @@ class RunHistory {
   /// As the frame before the current one left it.
   const std::optional<Value>& value(const std::string& name) { return values_[name]; }
 
-  /// It has the current frame too.
-  const CauseIndex& causes() { return causes_ ? *causes_ : causes_.emplace(); }
+  /// What became of each `from`. It is filled at `finish`.
+  const Pairs& pairs(const EventPattern& from, const EventPattern& to);
 
   /// Before the checks see the frame, and after.
   void begin_frame(const TraceFrame& frame);
@@ -137,7 +138,9 @@ class RunHistory {
   [[nodiscard]] const std::optional<FrameEnd>& last_frame() const { return last_frame_; }
   [[nodiscard]] std::int64_t first_frame() const { return first_frame_; }
   [[nodiscard]] bool has_frame_in(Span times) const;
-  [[nodiscard]] bool has_input() const { return inputs_.count({}) > 0; }
+  [[nodiscard]] bool has_input_before(std::int64_t cut) const {
+    return inputs_.count({.to = cut}) > 0;
+  }
 
   /// Why `missing` did not come within these times, nearest to `due`, which is 0 or a cut.
   [[nodiscard]] Clue clue(const EventPattern& missing, Span times, Micros due) const;
@@ -149,7 +152,14 @@ class RunHistory {
     bool by_frame;
   };
 
+  struct SharedPairing {
+    Pairing pairing;
+    EventId last = EventId::none;  ///< an event may match it in two ways, and comes once
+    Pairs result{};
+  };
+
   void count(const TraceEvent& event);
+  void pair_up(const TraceFrame& frame);
 
   const Waits* waits_;
   MomentQueue<int> coming_cuts_;
@@ -164,7 +174,9 @@ class RunHistory {
   std::set<std::int64_t> segments_with_frames_;
 
   std::unordered_map<std::string, std::optional<Value>> values_;
-  std::optional<CauseIndex> causes_;
+  CauseIndex causes_;
+  std::map<std::pair<std::string, std::string>, SharedPairing> pairings_;
+  PatternMap<SharedPairing*> pairings_by_event_;
   std::int64_t first_frame_ = 0;
   std::optional<FrameEnd> last_frame_;
 };

@@ -249,6 +249,31 @@ class EveryReadingCheck final : public Check {
     return always() ? !run_.telling : !run_.ever_met;
   }
 
+  /// Only once. A value that keeps nearing its bound would otherwise pile up bands.
+  std::optional<QuietBand> quiet_band() override {
+    const double* bound = std::get_if<double>(&claim_.value);
+    if (!always() || claim_.measure.slope || bound == nullptr || !run_.ever_met ||
+        std::exchange(run_.had_band, true))
+      return std::nullopt;
+    const double slack = claim_.measure.tolerance;
+    const std::string& name = claim_.measure.name;
+    switch (claim_.relation) {
+      case Relation::equal:
+        return QuietBand{name, *bound - slack, *bound + slack};
+      case Relation::less:
+        return QuietBand{.name = name, .high = *bound - 2 * slack};
+      case Relation::at_most:
+        return QuietBand{.name = name, .high = *bound + slack};
+      case Relation::greater:
+        return QuietBand{.name = name, .low = *bound + 2 * slack};
+      case Relation::at_least:
+        return QuietBand{.name = name, .low = *bound - slack};
+      case Relation::unequal:
+        break;
+    }
+    return std::nullopt;
+  }
+
   std::optional<Miss> end() override {
     if (!run_.ever_met && !run_.telling) {
       const Micros from = run_.waits->time_of(claim_.measure.period.from.value_or(Moment{}));
@@ -268,6 +293,7 @@ class EveryReadingCheck final : public Check {
     const Waits* waits = nullptr;
     bool had_frame = false;
     bool ever_met = false;
+    bool had_band = false;
     std::optional<Reading> telling{};  ///< `always`: the first miss. `eventually`: the nearest.
   };
 

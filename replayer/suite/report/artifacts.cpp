@@ -4,6 +4,7 @@
 #include <fstream>
 #include <map>
 #include <set>
+#include <sstream>
 
 #include "base/command_files.hpp"
 #include "base/output_file.hpp"
@@ -88,9 +89,11 @@ std::string script_of_report(const fs::path& report, const std::string& folder) 
 /// Where the tests that scripts have now would leave results, in whichever shard.
 class CurrentResults {
  public:
-  explicit CurrentResults(std::string folder) : folder_(std::move(folder)) {}
+  explicit CurrentResults(std::string folder, bool has_any = true)
+      : folder_(std::move(folder)), has_any_(has_any) {}
 
   bool has(const std::string& script, const fs::path& result) {
+    if (!has_any_) return false;
     if (read_.insert(script).second) read(script);
     return unreadable_.contains(script) || places_.contains(result);
   }
@@ -110,6 +113,7 @@ class CurrentResults {
   }
 
   std::string folder_;
+  bool has_any_;
   std::set<std::string> read_;
   std::set<std::string> unreadable_;
   std::set<fs::path> places_;
@@ -157,7 +161,7 @@ void save_failure_report(TestResult& result, const std::string& folder, const Re
   result.verdict.artifacts = artifacts_of(*result.test, folder);
   make_folder(result.verdict.artifacts);
   write_report(result.verdict.artifacts + "/report.txt",
-               format_result(result, shareable_rerun(rerun)));
+               format_result(shareable_result(result), shareable_rerun(rerun)));
 }
 
 void clear_pictures(const std::string& folder) {
@@ -189,11 +193,35 @@ void clear_test_results(std::span<const ScriptTest> tests, const std::vector<std
     check_folder(folder);
     for (const ScriptTest& test : tests) clear_test_artifacts(artifacts_of(test, folder), folder);
     for (const std::string& path : paths) clear_artifacts_of_former_tests(path, folder, current);
+    // A shell's `*.retap` no longer names a script that is gone.
+    if (!paths.empty())
+      clear_artifacts_of_former_tests(fs::path(paths[0]).parent_path() / ".", folder, current);
   }
   for (const ScriptTest& test : tests) {
     if (has_snapshot(test)) remove_result(snapshot_path(test) + ".new");
   }
   clear_snapshots_of_former_tests(tests, current);
+}
+
+void clear_after_load_error(const std::vector<std::string>& paths, const std::string& folder,
+                            const std::vector<std::string>& reports) {
+  CurrentResults none(folder, false);
+  for (const std::string& path : paths) {
+    if (!folder.empty()) clear_artifacts_of_former_tests(path, folder, none);
+  }
+  for (const std::string& report : reports) {
+    std::error_code missing;
+    if (!fs::is_regular_file(report, missing) || is_read_only(report) ||
+        descriptor_named_by(report))
+      continue;
+    std::ostringstream text;
+    text << std::ifstream(report).rdbuf();
+    for (const char* mark :
+         {"?>\n<testsuites name=\"retap\"", R"(>{"command":"test","headline")"}) {
+      if (text.view().find(mark) != std::string_view::npos)
+        fs::remove(resolve_links(report), missing);
+    }
+  }
 }
 
 }  // namespace retap

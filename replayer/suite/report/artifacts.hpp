@@ -27,4 +27,9 @@ void clear_run_artifacts(const std::string& folder);
 void clear_test_results(std::span<const ScriptTest> tests, const std::vector<std::string>& paths,
                         const std::string& folder);
 
+/// Where the scripts cannot be read, no result is current. Of `reports`, it removes only those that
+/// `retap test` wrote.
+void clear_after_load_error(const std::vector<std::string>& paths, const std::string& folder,
+                            const std::vector<std::string>& reports);
+
 }  // namespace retap

@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/quoting.hpp"
 #include "games/kinds.hpp"
 
 namespace retap {
@@ -49,6 +50,26 @@ Rerun shareable_rerun(Rerun rerun) {
   rerun.command[0] = shareable_path(rerun.command[0]);
   rerun.flags = shareable_flags(std::move(rerun.flags));
   return rerun;
+}
+
+TestResult shareable_result(TestResult result) {
+  const TestSettings& settings = result.test->settings;
+  if (!settings.game.has_files() || settings.game.words[0].empty()) return result;
+  const GameSpec shown = without_private_words(settings.game);
+  const std::string& program = settings.game.words[0];
+  for (Finding& finding : result.verdict.findings) {
+    if (finding.source.place.line != 0 && finding.source.text == settings.sources.game.text) {
+      finding.source.text = "game " + std::string(shown.kind->keyword);
+      for (const std::string& word : shown.words)
+        finding.source.text += ' ' + quote_if_needed(word);
+    }
+    std::string& actual = finding.miss.actual;
+    for (std::size_t at = 0; (at = actual.find(program, at)) != std::string::npos;
+         at += shown.words[0].size()) {
+      actual.replace(at, program.size(), shown.words[0]);
+    }
+  }
+  return result;
 }
 
 std::string shareable_path(const std::string& path) {

@@ -13,6 +13,9 @@ namespace retap {
 std::vector<std::string> shareable_flags(std::vector<std::string> flags);
 Rerun shareable_rerun(Rerun rerun);
 
+/// The same for a test's `game` line, and for its program where a message names that.
+TestResult shareable_result(TestResult result);
+
 /// An absolute path is given from the current folder if it is inside that, and else by its name.
 std::string shareable_path(const std::string& path);
 
