@@ -5,9 +5,9 @@
 #include <algorithm>
 
 #include "logs/notices.hpp"
-#include "logs/scanner.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
+#include "text/scanner.hpp"
 
 namespace retap {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "csv/cells.hpp"
 #include "logs/notices.hpp"
-#include "logs/scanner.hpp"
 #include "support/names.hpp"
+#include "text/scanner.hpp"
 
 namespace retap {
 namespace {

@@ -21,6 +21,13 @@ struct EvdevCode {
 std::string evdev_name(EvdevCode code);
 std::string evdev_type_name(std::uint16_t type);
 
+/// The reverse. Each is empty for a name that it does not know.
+std::optional<std::uint16_t> evdev_type_named(std::string_view name);
+std::optional<std::uint16_t> evdev_property_named(std::string_view name);
+std::optional<std::uint16_t> evdev_code_named(std::uint16_t type, std::string_view name);
+/// The code whose name starts so, if there is exactly one.
+std::optional<std::uint16_t> evdev_code_starting(std::uint16_t type, std::string_view start);
+
 /// What a code reads as where the device's layout does not say: a key, a mouse's button or axis, or
 /// else `key.codeN`. `none` for other axes, and for the codes that tell of a touch or a tool.
 Control desktop_control(EvdevCode code);

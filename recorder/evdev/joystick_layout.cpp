@@ -1,8 +1,7 @@
-#include <linux/input.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
 
 namespace retap {
@@ -29,7 +28,7 @@ void add_conventional(Control first, Control last, Readings& readings) {
   for (Control control = first; control <= last; control = nth(control, 1)) {
     if (const auto target = evdev_target(control)) {
       CodeReading& reading = readings[target->code];
-      const bool hat = target->code.type == EV_ABS && control >= Control::first_joy_hat;
+      const bool hat = target->code.type == kEvAbs && control >= Control::first_joy_hat;
       (hat && target->sign < 0 ? reading.negative : reading.control) = control;
       reading.inverted = !hat && target->sign < 0;
     }
@@ -41,56 +40,56 @@ void add_trigger(const EvdevDescription& device, Control trigger,
                  std::initializer_list<std::uint16_t> codes, std::uint16_t button,
                  Readings& readings) {
   for (const std::uint16_t code : codes) {
-    if (device.absolute.contains(code) && !readings.contains({EV_ABS, code})) {
-      readings[{EV_ABS, code}] = {.control = trigger, .span = kFromMin};
+    if (device.absolute.contains(code) && !readings.contains({kEvAbs, code})) {
+      readings[{kEvAbs, code}] = {.control = trigger, .span = kFromMin};
       return;
     }
   }
-  readings[{EV_KEY, button}] = {trigger};
+  readings[{kEvKey, button}] = {trigger};
 }
 
 /// Pads made for Android have their right stick where others have their triggers.
 bool right_stick_is_on_z(const EvdevDescription& device) {
   const auto& axes = device.absolute;
-  if (axes.contains(ABS_RX) || axes.contains(ABS_RY)) {
+  if (axes.contains(kAbsRx) || axes.contains(kAbsRy)) {
     return false;
   }
   const auto rests_in_the_middle = [&axes](std::uint16_t code) {
     const auto axis = axes.find(code);
     return axis != axes.end() && axis->second.value.value_or(axis->second.min) > axis->second.min;
   };
-  return axes.contains(ABS_GAS) || axes.contains(ABS_BRAKE) ||
-         (rests_in_the_middle(ABS_Z) && rests_in_the_middle(ABS_RZ));
+  return axes.contains(kAbsGas) || axes.contains(kAbsBrake) ||
+         (rests_in_the_middle(kAbsZ) && rests_in_the_middle(kAbsRz));
 }
 
 /// Some drivers report a direction both on a hat and as a button, which makes one press.
 void add_dpad(const EvdevDescription& device, Readings& readings) {
-  const auto hat = device.absolute.find(ABS_HAT0X);
-  const bool has_buttons = device.keys.contains(BTN_DPAD_UP);
+  const auto hat = device.absolute.find(kAbsHat0X);
+  const bool has_buttons = device.keys.contains(kBtnDpadUp);
   if (!has_buttons || (hat != device.absolute.end() && hat->second.max == 1)) {
-    readings[{EV_ABS, ABS_HAT0X}] = {Control::pad_dpright, Control::pad_dpleft};
-    readings[{EV_ABS, ABS_HAT0Y}] = {Control::pad_dpdown, Control::pad_dpup};
+    readings[{kEvAbs, kAbsHat0X}] = {Control::pad_dpright, Control::pad_dpleft};
+    readings[{kEvAbs, kAbsHat0Y}] = {Control::pad_dpdown, Control::pad_dpup};
   }
   // xpad's wireless pads and dance mats, on which opposite directions can be down together.
-  const bool has_hat = hat != device.absolute.end() || device.absolute.contains(ABS_HAT0Y);
-  const bool like_xpad = has_named_buttons(device) && device.keys.contains(BTN_TRIGGER_HAPPY4) &&
-                         !device.keys.contains(BTN_TRIGGER_HAPPY9);
+  const bool has_hat = hat != device.absolute.end() || device.absolute.contains(kAbsHat0Y);
+  const bool like_xpad = has_named_buttons(device) && device.keys.contains(kBtnTriggerHappy4) &&
+                         !device.keys.contains(kBtnTriggerHappy9);
   if (!has_buttons && (!has_hat || like_xpad)) {
-    readings[{EV_KEY, BTN_TRIGGER_HAPPY1}] = {Control::pad_dpleft};
-    readings[{EV_KEY, BTN_TRIGGER_HAPPY2}] = {Control::pad_dpright};
-    readings[{EV_KEY, BTN_TRIGGER_HAPPY3}] = {Control::pad_dpup};
-    readings[{EV_KEY, BTN_TRIGGER_HAPPY4}] = {Control::pad_dpdown};
+    readings[{kEvKey, kBtnTriggerHappy1}] = {Control::pad_dpleft};
+    readings[{kEvKey, kBtnTriggerHappy2}] = {Control::pad_dpright};
+    readings[{kEvKey, kBtnTriggerHappy3}] = {Control::pad_dpup};
+    readings[{kEvKey, kBtnTriggerHappy4}] = {Control::pad_dpdown};
   }
 }
 
 /// For a pad whose own list is not known: first as the generic HID driver would number them.
 std::vector<std::uint16_t> usual_pad_buttons() {
   std::vector<std::uint16_t> codes;
-  for (const auto& [first, last] : {std::pair{BTN_GAMEPAD, BTN_DIGI - 1},
-                                    {BTN_TRIGGER_HAPPY1, BTN_TRIGGER_HAPPY40},
-                                    {BTN_JOYSTICK, BTN_DEAD},
-                                    {BTN_0, BTN_9},
-                                    {BTN_GEAR_DOWN, BTN_GEAR_UP}}) {
+  for (const auto& [first, last] : {std::pair<int, int>{kBtnGamepad, kBtnDigi - 1},
+                                    {kBtnTriggerHappy1, kBtnTriggerHappy40},
+                                    {kBtnJoystick, kBtnDead},
+                                    {kBtn0, kBtn9},
+                                    {kBtnGearDown, kBtnGearUp}}) {
     for (int code = first; code <= last; ++code) codes.push_back(static_cast<std::uint16_t>(code));
   }
   return codes;
@@ -107,9 +106,9 @@ void add_unmapped(const EvdevDescription& device, Readings& readings) {
     const Control control = usual.control;
     const bool is_taken = std::ranges::any_of(
         mapped, [control](const auto& entry) { return entry.second.control == control; });
-    const bool applies = code.type == EV_ABS
-                             ? is_dpad(control) && is_digital_hat(device, ABS_HAT0X)
-                             : (code.code >= BTN_DPAD_UP && code.code <= BTN_DPAD_RIGHT) ||
+    const bool applies = code.type == kEvAbs
+                             ? is_dpad(control) && is_digital_hat(device, kAbsHat0X)
+                             : (code.code >= kBtnDpadUp && code.code <= kBtnDpadRight) ||
                                    (has_named_buttons(device) && (is_dpad(control) || !is_taken));
     if (applies) readings.try_emplace(code, usual);
   }
@@ -118,25 +117,25 @@ void add_unmapped(const EvdevDescription& device, Readings& readings) {
 }  // namespace
 
 bool has_named_buttons(const EvdevDescription& device) {
-  return device.keys.contains(BTN_A) && device.keys.contains(BTN_START) &&
-         !device.keys.contains(BTN_C);
+  return device.keys.contains(kBtnA) && device.keys.contains(kBtnStart) &&
+         !device.keys.contains(kBtnC);
 }
 
 void add_other_pad_buttons(const EvdevDescription& device, Readings& readings) {
   add_unmapped(device, readings);
   // These only repeat that an analog trigger is pulled.
   for (const auto& [code, trigger] :
-       {std::pair<std::uint16_t, Control>{BTN_TL2, Control::pad_lefttrigger},
-        {BTN_TR2, Control::pad_righttrigger}}) {
+       {std::pair<std::uint16_t, Control>{kBtnTl2, Control::pad_lefttrigger},
+        {kBtnTr2, Control::pad_righttrigger}}) {
     const bool is_analog = std::ranges::any_of(readings, [trigger = trigger](const auto& entry) {
-      return entry.first.type == EV_ABS && entry.second.control == trigger;
+      return entry.first.type == kEvAbs && entry.second.control == trigger;
     });
-    if (is_analog) readings.try_emplace({EV_KEY, code});
+    if (is_analog) readings.try_emplace({kEvKey, code});
   }
   const std::vector<std::uint16_t> buttons =
       device.partial ? usual_pad_buttons() : joystick_numbers(device).buttons;
   for (int number = 0; number < kPadExtras && number < std::ssize(buttons); ++number) {
-    const EvdevCode code{EV_KEY, buttons[number]};
+    const EvdevCode code{kEvKey, buttons[number]};
     const Control otherwise = desktop_control(code);
     if (otherwise == Control::none || otherwise >= Control::first_key_code) {
       readings.try_emplace(code, CodeReading{nth(Control::first_pad_extra, number)});
@@ -146,10 +145,10 @@ void add_other_pad_buttons(const EvdevDescription& device, Readings& readings) {
 
 JoystickNumbers joystick_numbers(const EvdevDescription& device) {
   JoystickNumbers numbers;
-  const auto first_button = device.keys.lower_bound(BTN_JOYSTICK);
+  const auto first_button = device.keys.lower_bound(kBtnJoystick);
   numbers.buttons.assign(first_button, device.keys.end());
   numbers.buttons.insert(numbers.buttons.end(), device.keys.begin(), first_button);
-  for (std::uint16_t x = ABS_HAT0X; x <= ABS_HAT3X; x += 2) {
+  for (std::uint16_t x = kAbsHat0X; x <= kAbsHat3X; x += 2) {
     if (is_digital_hat(device, x)) {
       numbers.hats.push_back(x);
     }
@@ -167,14 +166,14 @@ Readings conventional_pad_readings(const EvdevDescription& device) {
   add_conventional(Control::pad_a, Control::pad_righty, readings);
   // BTN_X is also BTN_NORTH. Most drivers follow xpad and go by the letter; Sony's go by the place.
   if (device.vendor == kSony) {
-    std::swap(readings[{EV_KEY, BTN_X}], readings[{EV_KEY, BTN_Y}]);
+    std::swap(readings[{kEvKey, kBtnX}], readings[{kEvKey, kBtnY}]);
   }
   if (right_stick_is_on_z(device)) {
-    readings[{EV_ABS, ABS_Z}] = readings[{EV_ABS, ABS_RX}];
-    readings[{EV_ABS, ABS_RZ}] = readings[{EV_ABS, ABS_RY}];
+    readings[{kEvAbs, kAbsZ}] = readings[{kEvAbs, kAbsRx}];
+    readings[{kEvAbs, kAbsRz}] = readings[{kEvAbs, kAbsRy}];
   }
-  add_trigger(device, Control::pad_lefttrigger, {ABS_HAT2Y, ABS_BRAKE, ABS_Z}, BTN_TL2, readings);
-  add_trigger(device, Control::pad_righttrigger, {ABS_HAT2X, ABS_GAS, ABS_RZ}, BTN_TR2, readings);
+  add_trigger(device, Control::pad_lefttrigger, {kAbsHat2Y, kAbsBrake, kAbsZ}, kBtnTl2, readings);
+  add_trigger(device, Control::pad_righttrigger, {kAbsHat2X, kAbsGas, kAbsRz}, kBtnTr2, readings);
   add_dpad(device, readings);
   return readings;
 }
@@ -188,15 +187,15 @@ Readings joy_readings(const EvdevDescription& device) {
   }
   const JoystickNumbers numbers = joystick_numbers(device);
   for (int i = 0; i < kJoyButtons && i < std::ssize(numbers.buttons); ++i) {
-    readings[{EV_KEY, numbers.buttons[i]}] = {nth(Control::first_joy_button, i)};
+    readings[{kEvKey, numbers.buttons[i]}] = {nth(Control::first_joy_button, i)};
   }
   for (int i = 0; i < kJoyAxes && i < std::ssize(numbers.axes); ++i) {
-    readings[{EV_ABS, numbers.axes[i]}] = {nth(Control::first_joy_axis, i)};
+    readings[{kEvAbs, numbers.axes[i]}] = {nth(Control::first_joy_axis, i)};
   }
   Control up = Control::first_joy_hat;
   for (const std::uint16_t x : numbers.hats) {
-    readings[{EV_ABS, static_cast<std::uint16_t>(x + 1)}] = {nth(up, 1), up};
-    readings[{EV_ABS, x}] = {nth(up, 3), nth(up, 2)};
+    readings[{kEvAbs, static_cast<std::uint16_t>(x + 1)}] = {nth(up, 1), up};
+    readings[{kEvAbs, x}] = {nth(up, 3), nth(up, 2)};
     up = nth(up, 4);
   }
   return readings;

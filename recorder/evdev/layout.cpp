@@ -1,9 +1,8 @@
 #include "evdev/layout.hpp"
 
-#include <linux/input.h>
-
 #include <algorithm>
 
+#include "evdev/kernel_codes.hpp"
 #include "evdev/sdl_mapping.hpp"
 
 namespace retap {
@@ -32,7 +31,7 @@ void add_sensor(const EvdevDescription& device, std::uint16_t first_code, Contro
     }
     // Nintendo's driver has x away from the player, y to the left and z up.
     const bool turned = device.vendor == kNintendo;
-    readings[{EV_ABS, axis->first}] = {.control = nth(x, turned ? (step + 2) % 3 : step),
+    readings[{kEvAbs, axis->first}] = {.control = nth(x, turned ? (step + 2) % 3 : step),
                                        .inverted = turned && step < 2,
                                        .per_unit = axis->second.resolution};
   }
@@ -40,17 +39,17 @@ void add_sensor(const EvdevDescription& device, std::uint16_t first_code, Contro
 
 Readings sensor_readings(const EvdevDescription& device) {
   Readings readings;
-  add_sensor(device, ABS_X, Control::pad_accelx, readings);
-  add_sensor(device, ABS_RX, Control::pad_gyrox, readings);
+  add_sensor(device, kAbsX, Control::pad_accelx, readings);
+  add_sensor(device, kAbsRx, Control::pad_gyrox, readings);
   return readings;
 }
 
 Readings wii_accelerometer_readings() {
   constexpr std::int32_t kCountsPerG = 100;  // nominal: the driver does not calibrate
-  return {{{EV_ABS, ABS_RX},
+  return {{{kEvAbs, kAbsRx},
            {.control = Control::pad_accelx, .inverted = true, .per_unit = kCountsPerG}},
-          {{EV_ABS, ABS_RY}, {.control = Control::pad_accelz, .per_unit = kCountsPerG}},
-          {{EV_ABS, ABS_RZ}, {.control = Control::pad_accely, .per_unit = kCountsPerG}}};
+          {{kEvAbs, kAbsRy}, {.control = Control::pad_accelz, .per_unit = kCountsPerG}},
+          {{kEvAbs, kAbsRz}, {.control = Control::pad_accely, .per_unit = kCountsPerG}}};
 }
 
 Readings wii_camera_readings() {
@@ -63,30 +62,29 @@ Readings wii_camera_readings() {
 }
 
 bool is_pointer(const EvdevDescription& device) {
-  return has_axis_in(device, ABS_MT_SLOT, ABS_MT_TOOL_Y) ||
-         (has_axis_in(device, ABS_X, ABS_Y) &&
-          (has_key_in(device, BTN_DIGI, BTN_TOOL_QUADTAP) || device.keys.contains(BTN_LEFT) ||
-           device.properties.contains(INPUT_PROP_DIRECT) ||
-           device.absolute.contains(ABS_PRESSURE)));
+  return has_axis_in(device, kAbsMtSlot, kAbsMtToolY) ||
+         (has_axis_in(device, kAbsX, kAbsY) &&
+          (has_key_in(device, kBtnDigi, kBtnToolQuadtap) || device.keys.contains(kBtnLeft) ||
+           device.properties.contains(kInputPropDirect) || device.absolute.contains(kAbsPressure)));
 }
 
 EvdevLayout pointer_layout(const EvdevDescription& device) {
   // The kernel repeats the oldest finger's place as ABS_X and ABS_Y, where a driver asks it to.
   // It then sends BTN_TOUCH too.
-  const bool has_touch = device.keys.contains(BTN_TOUCH);
-  const bool single = has_axis_in(device, ABS_X, ABS_Y) &&
-                      (has_touch || !has_axis_in(device, ABS_MT_POSITION_X, ABS_MT_POSITION_Y));
-  const std::uint16_t x = single ? ABS_X : ABS_MT_POSITION_X;
-  const std::uint16_t y = single ? ABS_Y : ABS_MT_POSITION_Y;
-  Readings readings{{{EV_ABS, x}, {Control::pointer_x}},
-                    {{EV_ABS, y}, {.control = Control::pointer_y, .inverted = true}}};
-  readings[{EV_KEY, BTN_STYLUS}] = {Control::mouse_middle};
-  readings[{EV_KEY, BTN_STYLUS2}] = {Control::mouse_right};
+  const bool has_touch = device.keys.contains(kBtnTouch);
+  const bool single = has_axis_in(device, kAbsX, kAbsY) &&
+                      (has_touch || !has_axis_in(device, kAbsMtPositionX, kAbsMtPositionY));
+  const std::uint16_t x = single ? kAbsX : kAbsMtPositionX;
+  const std::uint16_t y = single ? kAbsY : kAbsMtPositionY;
+  Readings readings{{{kEvAbs, x}, {Control::pointer_x}},
+                    {{kEvAbs, y}, {.control = Control::pointer_y, .inverted = true}}};
+  readings[{kEvKey, kBtnStylus}] = {Control::mouse_middle};
+  readings[{kEvKey, kBtnStylus2}] = {Control::mouse_right};
   // Touching a screen clicks, as does a pen's tip; touching a touchpad does not.
   const bool clicks =
-      device.properties.contains(INPUT_PROP_DIRECT) || device.keys.contains(BTN_TOOL_PEN) ||
-      !(device.keys.contains(BTN_LEFT) || device.properties.contains(INPUT_PROP_POINTER));
-  if (clicks) readings[{EV_KEY, BTN_TOUCH}] = {Control::mouse_left};
+      device.properties.contains(kInputPropDirect) || device.keys.contains(kBtnToolPen) ||
+      !(device.keys.contains(kBtnLeft) || device.properties.contains(kInputPropPointer));
+  if (clicks) readings[{kEvKey, kBtnTouch}] = {Control::mouse_left};
   return {.kind = DeviceKind::pointer,
           .readings = std::move(readings),
           .clicks_by_contact = clicks && !has_touch};
@@ -96,41 +94,41 @@ EvdevLayout pointer_layout(const EvdevDescription& device) {
 Readings fine_wheel_readings(const EvdevDescription& device) {
   constexpr std::int32_t kCountsPerNotch = 120;
   Readings readings;
-  if (!device.relative.contains(REL_WHEEL) && device.relative.contains(REL_WHEEL_HI_RES)) {
-    readings[{EV_REL, REL_WHEEL_HI_RES}] = {.control = Control::mouse_wheely,
-                                            .per_unit = kCountsPerNotch};
+  if (!device.relative.contains(kRelWheel) && device.relative.contains(kRelWheelHiRes)) {
+    readings[{kEvRel, kRelWheelHiRes}] = {.control = Control::mouse_wheely,
+                                          .per_unit = kCountsPerNotch};
   }
-  if (!device.relative.contains(REL_HWHEEL) && device.relative.contains(REL_HWHEEL_HI_RES)) {
-    readings[{EV_REL, REL_HWHEEL_HI_RES}] = {.control = Control::mouse_wheelx,
-                                             .per_unit = kCountsPerNotch};
+  if (!device.relative.contains(kRelHwheel) && device.relative.contains(kRelHwheelHiRes)) {
+    readings[{kEvRel, kRelHwheelHiRes}] = {.control = Control::mouse_wheelx,
+                                           .per_unit = kCountsPerNotch};
   }
   return readings;
 }
 
 bool has_pad_buttons(const EvdevDescription& device) {
-  return has_key_in(device, BTN_GAMEPAD, device.partial ? BTN_THUMBR : BTN_GAMEPAD) ||
-         has_key_in(device, BTN_DPAD_UP, BTN_DPAD_RIGHT);
+  return has_key_in(device, kBtnGamepad, device.partial ? kBtnThumbr : kBtnGamepad) ||
+         has_key_in(device, kBtnDpadUp, kBtnDpadRight);
 }
 
 bool has_joystick_buttons(const EvdevDescription& device) {
-  return has_key_in(device, BTN_JOYSTICK, BTN_THUMBR) ||
-         has_key_in(device, BTN_TRIGGER_HAPPY, BTN_TRIGGER_HAPPY40);
+  return has_key_in(device, kBtnJoystick, kBtnThumbr) ||
+         has_key_in(device, kBtnTriggerHappy, kBtnTriggerHappy40);
 }
 
 bool is_joystick(const EvdevDescription& device) {
-  const bool buttons = has_pad_buttons(device) || has_key_in(device, BTN_JOYSTICK, BTN_THUMBR);
+  const bool buttons = has_pad_buttons(device) || has_key_in(device, kBtnJoystick, kBtnThumbr);
   // Keyboards and mice often claim a joystick's buttons or a hat, which they never use.
-  if (has_key_in(device, KEY_1, KEY_SPACE) || device.relative.contains(REL_X)) {
-    return buttons && (device.partial || has_axis_in(device, ABS_X, ABS_Y));
+  if (has_key_in(device, kKey1, kKeySpace) || device.relative.contains(kRelX)) {
+    return buttons && (device.partial || has_axis_in(device, kAbsX, kAbsY));
   }
   return buttons || (!is_pointer(device) &&
-                     (has_joystick_buttons(device) || has_axis_in(device, ABS_X, ABS_HAT3Y)));
+                     (has_joystick_buttons(device) || has_axis_in(device, kAbsX, kAbsHat3Y)));
 }
 
 EvdevLayout joystick_layout(const EvdevDescription& device) {
   std::optional<EvdevLayout> pad = device.partial ? std::nullopt : find_mapped_layout(device);
   const bool only_sticks_moved = device.partial && !has_joystick_buttons(device) &&
-                                 !has_axis_in(device, ABS_THROTTLE, ABS_WHEEL);
+                                 !has_axis_in(device, kAbsThrottle, kAbsWheel);
   if (!pad && (has_pad_buttons(device) || only_sticks_moved)) {
     pad = {.kind = DeviceKind::pad, .readings = conventional_pad_readings(device)};
   }
@@ -140,20 +138,20 @@ EvdevLayout joystick_layout(const EvdevDescription& device) {
 }
 
 DeviceKind desktop_kind(const EvdevDescription& device) {
-  if (device.relative.contains(REL_X) || device.relative.contains(REL_Y)) {
+  if (device.relative.contains(kRelX) || device.relative.contains(kRelY)) {
     return DeviceKind::mouse;
   }
-  if (has_key_in(device, KEY_ESC, BTN_MISC - 1)) {
+  if (has_key_in(device, kKeyEsc, kBtnMisc - 1)) {
     return DeviceKind::key;
   }
-  const bool mouse = !device.relative.empty() || has_key_in(device, BTN_MOUSE, BTN_TASK);
+  const bool mouse = !device.relative.empty() || has_key_in(device, kBtnMouse, kBtnTask);
   return mouse ? DeviceKind::mouse : DeviceKind::key;
 }
 
 }  // namespace
 
 bool are_motion_sensors(const EvdevDescription& device) {
-  return device.properties.contains(INPUT_PROP_ACCELEROMETER) || device.name == kWiiAccelerometer;
+  return device.properties.contains(kInputPropAccelerometer) || device.name == kWiiAccelerometer;
 }
 
 EvdevLayout find_layout(const EvdevDescription& device) {
@@ -167,7 +165,7 @@ EvdevLayout find_layout(const EvdevDescription& device) {
   if (is_joystick(device)) {
     return joystick_layout(device);
   }
-  if (is_pointer(device) && !device.relative.contains(REL_X)) {
+  if (is_pointer(device) && !device.relative.contains(kRelX)) {
     return pointer_layout(device);
   }
   return {.kind = desktop_kind(device), .readings = fine_wheel_readings(device)};

@@ -1,15 +1,15 @@
 #include "evdev/sdl_mapping.hpp"
 
 #include <SDL.h>
-#include <linux/input.h>
 
 #include <algorithm>
 #include <array>
 #include <mutex>
 #include <sstream>
 
-#include "logs/scanner.hpp"
+#include "evdev/kernel_codes.hpp"
 #include "model/scale.hpp"
+#include "text/scanner.hpp"
 
 namespace retap {
 namespace {
@@ -71,7 +71,7 @@ std::optional<EvdevCode> code_of(const MappingEntry& entry, const JoystickNumber
   const auto& axes = entry.source == EntrySource::hat ? numbers.hats : numbers.axes;
   const std::vector<std::uint16_t>& codes = is_button ? numbers.buttons : axes;
   if (entry.number >= codes.size()) return std::nullopt;
-  return EvdevCode{static_cast<std::uint16_t>(is_button ? EV_KEY : EV_ABS), codes[entry.number]};
+  return EvdevCode{static_cast<std::uint16_t>(is_button ? kEvKey : kEvAbs), codes[entry.number]};
 }
 
 bool is_signed_alike(const EvdevAxis& x, const EvdevAxis& y) { return (x.min < 0) == (y.min < 0); }
@@ -104,9 +104,9 @@ class MappingFit {
       return is_signed_alike(x, y) && more <= 2 * less;
     };
     if (!fits() || !are_sticks(is_alike)) return false;
-    return !has_named_buttons(device_) || (is_on(Control::pad_start, {EV_KEY, BTN_START}) &&
-                                           is_on(Control::pad_leftshoulder, {EV_KEY, BTN_TL}) &&
-                                           is_on(Control::pad_rightx, {EV_ABS, ABS_RX}));
+    return !has_named_buttons(device_) || (is_on(Control::pad_start, {kEvKey, kBtnStart}) &&
+                                           is_on(Control::pad_leftshoulder, {kEvKey, kBtnTl}) &&
+                                           is_on(Control::pad_rightx, {kEvAbs, kAbsRx}));
   }
 
   /// How many of the device's buttons the line has a use for.
@@ -127,7 +127,7 @@ class MappingFit {
 
   /// Also if the device lacks the code, or the line the control.
   [[nodiscard]] bool is_on(Control control, EvdevCode code) const {
-    const bool has_code = code.type == EV_KEY ? device_.keys.contains(code.code)
+    const bool has_code = code.type == kEvKey ? device_.keys.contains(code.code)
                                               : device_.absolute.contains(code.code);
     return !has_code || place_of(control).value_or(code) == code;
   }
@@ -138,7 +138,7 @@ class MappingFit {
         std::array{Control::pad_leftx, Control::pad_rightx}, [&](Control first) {
           const auto x = place_of(first);
           const auto y = place_of(nth(first, 1));
-          return !x || !y || x->type != EV_ABS || y->type != EV_ABS ||
+          return !x || !y || x->type != kEvAbs || y->type != kEvAbs ||
                  alike(device_.absolute.at(x->code), device_.absolute.at(y->code));
         });
   }
@@ -146,7 +146,7 @@ class MappingFit {
   [[nodiscard]] bool turns_the_dpad() const {
     for (int way = 0; way < 4; ++way) {
       const auto place = place_of(nth(Control::pad_dpup, way));
-      const int own_way = place && place->type == EV_KEY ? place->code - BTN_DPAD_UP : -1;
+      const int own_way = place && place->type == kEvKey ? place->code - kBtnDpadUp : -1;
       if (own_way >= 0 && own_way < 4 && own_way != way) return true;
     }
     return false;
@@ -198,7 +198,7 @@ bool join_halves(CodeReading& first, const CodeReading& second) {
 }
 
 void add_axis_reading(std::uint16_t axis, const CodeReading& reading, EvdevLayout& layout) {
-  const auto [first, is_new] = layout.readings.try_emplace({EV_ABS, axis}, reading);
+  const auto [first, is_new] = layout.readings.try_emplace({kEvAbs, axis}, reading);
   if (!is_new && !join_halves(first->second, reading)) {
     layout.further_readings.emplace(first->first, reading);
   }
@@ -330,7 +330,7 @@ VersionLines ask_sdl(const EvdevDescription& device) {
 }
 
 VersionLines lines_for(const EvdevDescription& device) {
-  if (device.vendor == 0 && (device.bus == 0 || device.bus == BUS_VIRTUAL)) return {};
+  if (device.vendor == 0 && (device.bus == 0 || device.bus == kBusVirtual)) return {};
   // Starting SDL takes milliseconds, and a test opens its log again for each rate and phase.
   static std::mutex mutex;
   static std::map<std::string, VersionLines> answers;

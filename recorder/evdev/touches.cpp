@@ -1,36 +1,36 @@
 #include "evdev/touches.hpp"
 
-#include <linux/input.h>
-
 #include <utility>
+
+#include "evdev/kernel_codes.hpp"
 
 namespace retap {
 
 void Touches::hear(EvdevCode code, std::int32_t value) {
-  if (code.type == EV_SYN) return synchronise(code.code);
-  if (code.type != EV_ABS) return;
-  many_ = many_ || code.code >= ABS_MT_SLOT;
+  if (code.type == kEvSyn) return synchronise(code.code);
+  if (code.type != kEvAbs) return;
+  many_ = many_ || code.code >= kAbsMtSlot;
   switch (code.code) {
-    case ABS_PRESSURE:
+    case kAbsPressure:
       if (!many_) set_down(0, value > 0);
       break;
-    case ABS_MT_SLOT:
+    case kAbsMtSlot:
       if (!std::exchange(slot_was_named_, true) && touching()) assumed_slot_ = slot_;
       slot_ = value;
       break;
-    case ABS_MT_TRACKING_ID:
+    case kAbsMtTrackingId:
       if (!lists_) set_down(slot_, value >= 0);
       finger_.lifted = finger_.lifted || value < 0;
       break;
-    case ABS_MT_POSITION_X:
-    case ABS_MT_POSITION_Y:
+    case kAbsMtPositionX:
+    case kAbsMtPositionY:
       finger_.placed = true;
       break;
     // Many drivers of protocol A list a finger once more as it lifts, with no size or no pressure.
-    case ABS_MT_PRESSURE:
+    case kAbsMtPressure:
       finger_.pressing = value > 0;
       [[fallthrough]];
-    case ABS_MT_TOUCH_MAJOR:
+    case kAbsMtTouchMajor:
       finger_.lifted = finger_.lifted || value == 0;
       break;
     default:
@@ -40,14 +40,14 @@ void Touches::hear(EvdevCode code, std::int32_t value) {
 
 void Touches::synchronise(std::uint16_t code) {
   const Finger finger = std::exchange(finger_, {});
-  if (code == SYN_MT_REPORT) {
+  if (code == kSynMtReport) {
     lists_ = true;
     ++listed_;
     any_listed_down_ = any_listed_down_ || (finger.placed && (finger.pressing || !finger.lifted));
     return;
   }
   if (lists_) set_down(slot_, any_listed_down_);
-  if (code == SYN_DROPPED) down_.clear();
+  if (code == kSynDropped) down_.clear();
   listed_ = 0;
   any_listed_down_ = false;
 }

@@ -1,11 +1,10 @@
 #include "evdev/translator.hpp"
 
-#include <linux/input.h>
-
 #include <algorithm>
 #include <numeric>
 
 #include "edit/device_list.hpp"
+#include "evdev/kernel_codes.hpp"
 #include "model/scale.hpp"
 
 namespace retap {
@@ -23,7 +22,7 @@ void set_range(const EvdevAxis& axis, AxisSpan span, Channel& channel) {
 }
 
 bool is_input_type(std::uint16_t type) {
-  return type == EV_KEY || type == EV_REL || type == EV_ABS;
+  return type == kEvKey || type == kEvRel || type == kEvAbs;
 }
 
 }  // namespace
@@ -60,17 +59,17 @@ EvdevTranslator::EvdevTranslator(TakeHeader& header, const EvdevDescription& des
     add_axis(header, code, axis);
   }
   for (const std::uint16_t code : description.held) {
-    const std::uint32_t index = channel_of(header, {EV_KEY, code}, 1);
+    const std::uint32_t index = channel_of(header, {kEvKey, code}, 1);
     header.channels[index].rest = 1;
   }
   find_shared_channels(header, description);
 }
 
 void EvdevTranslator::add_axis(TakeHeader& header, std::uint16_t code, const EvdevAxis& axis) {
-  const EvdevCode own{EV_ABS, code};
+  const EvdevCode own{kEvAbs, code};
   const auto index = add_channel(header, key_of(own), describe(own, reading_of(own), axis));
   if (code < axis_channels_.size()) axis_channels_[code] = index;
-  if (code == ABS_MT_SLOT) touches_ = Touches(axis.value.value_or(0));
+  if (code == kAbsMtSlot) touches_ = Touches(axis.value.value_or(0));
 }
 
 void EvdevTranslator::find_shared_channels(TakeHeader& header,
@@ -82,7 +81,7 @@ void EvdevTranslator::find_shared_channels(TakeHeader& header,
     shared.level = channel.rest = shared.level_at(channel, channel.rest);
   };
   const auto has = [&description](EvdevCode code) {
-    return code.type == EV_ABS ? description.absolute.contains(code.code)
+    return code.type == kEvAbs ? description.absolute.contains(code.code)
                                : description.keys.contains(code.code);
   };
   for (const auto& [code, reading] : layout_.readings) {
@@ -115,7 +114,7 @@ void EvdevTranslator::translate(TakeHeader& header, Micros time, EvdevCode code,
              (shared_.empty() || !translate_shared(header, time, code, value, records))) {
     records.push_back(record_of(header, time, code, value));
   }
-  if (code == EvdevCode{EV_SYN, SYN_DROPPED}) {
+  if (code == EvdevCode{kEvSyn, kSynDropped}) {
     forget();
     records.push_back({.time = time, .kind = RecordKind::gap, .index = device_});
   }
@@ -134,20 +133,20 @@ void EvdevTranslator::restate(TakeHeader& header, Micros time, EvdevCode code, s
 }
 
 void EvdevTranslator::forget() {
-  touches_.hear({EV_SYN, SYN_DROPPED}, 0);
+  touches_.hear({kEvSyn, kSynDropped}, 0);
   for (SharedChannel& shared : shared_) {
-    if (shared.code.type == EV_KEY) shared.level = 0;
+    if (shared.code.type == kEvKey) shared.level = 0;
   }
 }
 
 Record EvdevTranslator::record_of(TakeHeader& header, Micros time, EvdevCode code,
                                   std::int32_t value) {
   const bool listed_axis =
-      code.type == EV_ABS && code.code < axis_channels_.size() && axis_channels_[code.code];
+      code.type == kEvAbs && code.code < axis_channels_.size() && axis_channels_[code.code];
   Record record{.time = time,
                 .index = listed_axis ? *axis_channels_[code.code] : channel_of(header, code, value),
                 .value = value};
-  if (code.type == EV_KEY) {
+  if (code.type == kEvKey) {
     record.kind = value == 2 ? RecordKind::repeat : RecordKind::value;
     record.value = value != 0 ? 1 : 0;
   }
@@ -156,14 +155,14 @@ Record EvdevTranslator::record_of(TakeHeader& header, Micros time, EvdevCode cod
 
 std::int32_t EvdevTranslator::SharedChannel::level_at(const Channel& channel,
                                                       std::int32_t value) const {
-  if (code.type == EV_KEY) return value != 0 ? 1 : 0;
+  if (code.type == kEvKey) return value != 0 ? 1 : 0;
   return rests_outside && (value < channel.min || value > channel.max) ? channel.centre : value;
 }
 
 /// False if the code has no shared channel.
 bool EvdevTranslator::translate_shared(const TakeHeader& header, Micros time, EvdevCode code,
                                        std::int32_t value, std::vector<Record>& records) {
-  if (code.type == EV_KEY && value == 2) return false;
+  if (code.type == kEvKey && value == 2) return false;
   const auto reads = [&header](const SharedChannel& shared) {
     return normalise(header.channels[shared.index], shared.level);
   };
@@ -197,10 +196,10 @@ void EvdevTranslator::translate_touch(TakeHeader& header, Micros time, EvdevCode
   const bool was_touching = touches_.touching();
   touches_.hear(code, value);
   const bool clicks = layout_.clicks_by_contact && touches_.touching() != was_touching;
-  const bool is_id = code == EvdevCode{EV_ABS, ABS_MT_TRACKING_ID};
+  const bool is_id = code == EvdevCode{kEvAbs, kAbsMtTrackingId};
   if (is_input_type(code.type) && !(clicks && is_id)) {
     Record record = record_of(header, time, code, value);
-    if (code.type == EV_ABS && code.code > ABS_MT_SLOT && touches_.is_later_finger()) {
+    if (code.type == kEvAbs && code.code > kAbsMtSlot && touches_.is_later_finger()) {
       record.index = later_finger_channel(header, code, record.index);
     }
     add_touch_record(header, record, records);
@@ -212,7 +211,7 @@ void EvdevTranslator::translate_touch(TakeHeader& header, Micros time, EvdevCode
         {.time = time, .index = contact_channel(header), .value = is_id ? value : made_up_id},
         records);
   }
-  if (code == EvdevCode{EV_SYN, SYN_REPORT}) click_.reset();
+  if (code == EvdevCode{kEvSyn, kSynReport}) click_.reset();
 }
 
 /// A report tells of a touch before it tells of its place, and a game would click where the last
@@ -242,7 +241,7 @@ void EvdevTranslator::add_touch_record(const TakeHeader& header, Record record,
 
 /// It has the tracking ids that begin and end a touch: -1 is up, and any other is down.
 std::uint32_t EvdevTranslator::contact_channel(TakeHeader& header) {
-  const EvdevCode code{EV_ABS, ABS_MT_TRACKING_ID};
+  const EvdevCode code{kEvAbs, kAbsMtTrackingId};
   const std::uint32_t key = key_of(code) | kFurtherReadingCode;
   if (const auto found = channels_.find(key); found != channels_.end()) return found->second;
   Channel channel = describe(code, {.control = Control::mouse_left, .span = kFromMin}, {.min = -1});
@@ -264,10 +263,10 @@ Channel EvdevTranslator::describe(EvdevCode code, const CodeReading& reading,
                   .negative = reading.negative,
                   .per_unit = reading.per_unit,
                   .inverted = reading.inverted};
-  if (code.type == EV_ABS) {
+  if (code.type == kEvAbs) {
     channel.type = ChannelType::absolute;
     set_range(axis, reading.span, channel);
-  } else if (code.type == EV_REL) {
+  } else if (code.type == kEvRel) {
     channel.type = ChannelType::relative;
     channel.per_unit = std::max(channel.per_unit, 1);
   }

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
-#include <linux/input.h>
 
 #include "base/quoting.hpp"
+#include "evdev/kernel_codes.hpp"
 #include "export/exporter.hpp"
 #include "export/kernel_device.hpp"
 #include "model/sample_codec.hpp"
@@ -46,16 +46,16 @@ class EvemuExporter final : public Exporter {
     for (const auto& [code, axis] : device.absolute) {
       axes.insert(code);
       line(fmt::format("#     Event code {} ({})\n#       Value {:8}", code,
-                       evdev_name({EV_ABS, code}), axis.value.value_or(0)));
+                       evdev_name({kEvAbs, code}), axis.value.value_or(0)));
     }
     line("N: " + printable(device.name).substr(0, kLongestName));
     line(fmt::format("I: {:04x} {:04x} {:04x} {:04x}", device.bus, device.vendor, device.product,
                      device.version));
     line("P: 00 00 00 00 00 00 00 00");
-    bit_lines(EV_SYN, {SYN_REPORT, SYN_CONFIG, SYN_DROPPED}, SYN_MAX);
-    bit_lines(EV_KEY, device.keys, KEY_MAX);
-    bit_lines(EV_REL, device.relative, REL_MAX);
-    bit_lines(EV_ABS, axes, ABS_MAX);
+    bit_lines(kEvSyn, {kSynReport, kSynConfig, kSynDropped}, kSynMax);
+    bit_lines(kEvKey, device.keys, kKeyMax);
+    bit_lines(kEvRel, device.relative, kRelMax);
+    bit_lines(kEvAbs, axes, kAbsMax);
     for (const auto& [code, axis] : device.absolute) {
       line(fmt::format("A: {:02x} {} {} 0 0 0", code, axis.min, axis.max));
     }
@@ -72,7 +72,7 @@ class EvemuExporter final : public Exporter {
 
   void add(const TakeHeader& /*header*/, const Record& record) override {
     if (record.kind == RecordKind::gap && record.index == device_) {
-      event(record.time, {EV_SYN, SYN_DROPPED}, 0);
+      event(record.time, {kEvSyn, kSynDropped}, 0);
       return report();  // a reader skips all up to the next report
     }
     if (!names_channel(record.kind)) return leave_out(record.kind);
@@ -109,14 +109,14 @@ class EvemuExporter final : public Exporter {
     const Channel axis = conventional_axis(sample.control, *target);
     Fixed& level = levels_[target->code];
     std::int32_t value = 0;
-    if (target->code.type == EV_KEY) {
+    if (target->code.type == kEvKey) {
       value = sample.kind == SampleKind::repeat ? 2 : sample.raw;
     } else if (control_type(sample.control) == ControlType::button) {
       // One side of a hat: its release leaves the other side down.
       const Fixed side = Fixed::from_int(target->sign);
       if (sample.raw != 0 || level == side) level = sample.raw != 0 ? side : Fixed{};
       value = denormalise(axis, level);
-    } else if (target->code.type == EV_REL) {
+    } else if (target->code.type == kEvRel) {
       // Fractions of a count carry over.
       value = denormalise(axis, level + sample.value);
       level = level + sample.value - normalise(axis, value);
@@ -134,12 +134,12 @@ class EvemuExporter final : public Exporter {
     time_ = std::max(time_, time);
     line(fmt::format("E: {}.{:06} {:04x} {:04x} {:04}", time_.count() / 1'000'000,
                      time_.count() % 1'000'000, code.type, code.code, value));
-    unreported_ = code != EvdevCode{EV_SYN, SYN_REPORT};
+    unreported_ = code != EvdevCode{kEvSyn, kSynReport};
   }
 
-  void report() { event(time_, {EV_SYN, SYN_REPORT}, 0); }
+  void report() { event(time_, {kEvSyn, kSynReport}, 0); }
 
-  void end(Micros end_time) override { event(end_time, {EV_SYN, SYN_REPORT}, 0); }
+  void end(Micros end_time) override { event(end_time, {kEvSyn, kSynReport}, 0); }
 
   TakeHeader header_;
   std::uint16_t device_;

@@ -1,9 +1,8 @@
 #include "export/kernel_device.hpp"
 
-#include <linux/input.h>
-
 #include <algorithm>
 
+#include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
 #include "evdev/translator.hpp"
 #include "model/scale.hpp"
@@ -12,14 +11,14 @@ namespace retap {
 namespace {
 
 EvdevCode stored_code(const Channel& channel) {
-  constexpr std::array<std::uint16_t, 3> kTypes{EV_KEY, EV_ABS, EV_REL};
+  constexpr std::array<std::uint16_t, 3> kTypes{kEvKey, kEvAbs, kEvRel};
   return {kTypes[static_cast<std::size_t>(channel.type)], static_cast<std::uint16_t>(channel.code)};
 }
 
 void add_code(EvdevDescription& device, EvdevCode code, const Channel& range) {
-  if (code.type == EV_KEY) device.keys.insert(code.code);
-  if (code.type == EV_REL) device.relative.insert(code.code);
-  if (code.type == EV_ABS) {
+  if (code.type == kEvKey) device.keys.insert(code.code);
+  if (code.type == kEvRel) device.relative.insert(code.code);
+  if (code.type == kEvAbs) {
     device.absolute.insert({code.code, {.min = range.min, .max = range.max, .value = range.rest}});
   }
 }
@@ -87,7 +86,7 @@ KernelDevice as_kernel_device(const TakeHeader& header, std::uint16_t device) {
   if (from_evdev && (!is_pad || reads_alike(description, channels))) return {description, true};
 
   // Without its ids, no reader takes the pad for one whose codes are laid out otherwise.
-  description = {name, BUS_VIRTUAL};
+  description = {name, kBusVirtual};
   if (is_pad) add_controls(description, Control::pad_a, Control::pad_righttrigger);
   for (const Channel& channel : channels) {
     add_with_forerunners(description, channel.control);
@@ -97,7 +96,7 @@ KernelDevice as_kernel_device(const TakeHeader& header, std::uint16_t device) {
 }
 
 std::optional<EvdevCode> own_code(const Channel& channel) {
-  constexpr std::array<std::uint16_t, 3> kHighest{KEY_MAX, ABS_MAX, REL_MAX};
+  constexpr std::array<std::uint16_t, 3> kHighest{kKeyMax, kAbsMax, kRelMax};
   const EvdevCode code = stored_code(channel);
   if ((channel.code & kJoinedSensorCode) != 0 ||
       code.code > kHighest[static_cast<std::size_t>(channel.type)]) {
@@ -114,7 +113,7 @@ std::optional<EvdevTarget> conventional_target(Control control) {
 
 Channel conventional_axis(Control control, const EvdevTarget& target) {
   if (control_type(control) == ControlType::button) return {.min = -1};
-  return {.type = target.code.type == EV_REL ? ChannelType::relative : ChannelType::absolute,
+  return {.type = target.code.type == kEvRel ? ChannelType::relative : ChannelType::absolute,
           .min = is_trigger(control) ? 0 : -32768,
           .max = 32767,
           .inverted = target.sign < 0};

@@ -1,7 +1,6 @@
-#include <linux/input.h>
-
 #include <filesystem>
 
+#include "evdev/kernel_codes.hpp"
 #include "logs/listing.hpp"
 #include "logs/log_parser.hpp"
 
@@ -105,9 +104,9 @@ class EvemuParser final : public LogParser {
     std::uint16_t type = 0;
     if (!fields.number<16>(type)) return false;
     if (tag != 'B') return true;  // the state of a light or a switch
-    if (type == EV_KEY && named_) device.partial = false;
+    if (type == kEvKey && named_) device.partial = false;
     std::set<std::uint16_t> others;
-    auto& codes = type == EV_KEY ? device.keys : type == EV_REL ? device.relative : others;
+    auto& codes = type == kEvKey ? device.keys : type == kEvRel ? device.relative : others;
     return read_evemu_mask(fields, mask_bits_[type], codes);
   }
 

@@ -1,7 +1,6 @@
-#include <linux/input.h>
-
 #include <array>
 
+#include "evdev/kernel_codes.hpp"
 #include "logs/listing.hpp"
 #include "logs/log_parser.hpp"
 
@@ -19,16 +18,16 @@ constexpr auto kEvtestChatter = std::to_array<std::string_view>(
 /// Synchronising events are banners, and older versions have other words on them.
 bool read_evtest_banner(std::string_view banner, LogEvent& event) {
   constexpr auto kBanners =
-      std::to_array<std::pair<std::string_view, std::uint16_t>>({{" SYN_REPORT ", SYN_REPORT},
-                                                                 {" Report Sync ", SYN_REPORT},
-                                                                 {" EV_SYN ", SYN_REPORT},
-                                                                 {" SYN_CONFIG ", SYN_CONFIG},
-                                                                 {" Config Sync ", SYN_CONFIG},
-                                                                 {" SYN_MT_REPORT ", SYN_MT_REPORT},
-                                                                 {" SYN_DROPPED ", SYN_DROPPED}});
+      std::to_array<std::pair<std::string_view, std::uint16_t>>({{" SYN_REPORT ", kSynReport},
+                                                                 {" Report Sync ", kSynReport},
+                                                                 {" EV_SYN ", kSynReport},
+                                                                 {" SYN_CONFIG ", kSynConfig},
+                                                                 {" Config Sync ", kSynConfig},
+                                                                 {" SYN_MT_REPORT ", kSynMtReport},
+                                                                 {" SYN_DROPPED ", kSynDropped}});
   for (const auto& [words, code] : kBanners) {
     if (banner.find(words) != std::string_view::npos) {
-      event.code = {EV_SYN, code};
+      event.code = {kEvSyn, code};
       event.value = 0;
       return true;
     }
@@ -47,7 +46,7 @@ std::string_view read_evtest_event(Scanner line, LogEvent& event) {
   std::uint32_t scan_code = 0;
   event.value = 0;
   const bool hexadecimal =
-      event.code == EvdevCode{EV_MSC, MSC_SCAN} || event.code == EvdevCode{EV_MSC, MSC_RAW};
+      event.code == EvdevCode{kEvMsc, kMscScan} || event.code == EvdevCode{kEvMsc, kMscRaw};
   if (!line.pass("value") ||
       !(hexadecimal ? line.number<16>(scan_code) : line.number(event.value))) {
     return "expected the event's value, a whole number of 32 bits";

@@ -1,12 +1,65 @@
-#include <libevdev/libevdev.h>
-
 #include <array>
+#include <utility>
 
-#include "logs/getevent_words.hpp"
+#include "evdev/kernel_codes.hpp"
 #include "logs/log_parser.hpp"
+#include "text/scanner.hpp"
 
 namespace retap {
 namespace {
+
+using GeteventName = std::pair<std::string_view, std::uint16_t>;
+
+/// Each is the first name that the kernel's header gives its code, and one that libevdev lacks.
+constexpr auto kGeteventKeys =
+    std::to_array<GeteventName>({{"BTN_MISC", kBtnMisc},
+                                 {"BTN_MOUSE", kBtnMouse},
+                                 {"BTN_JOYSTICK", kBtnJoystick},
+                                 {"BTN_GAMEPAD", kBtnGamepad},
+                                 {"BTN_DIGI", kBtnDigi},
+                                 {"BTN_WHEEL", kBtnWheel},
+                                 {"BTN_TRIGGER_HAPPY", kBtnTriggerHappy}});
+
+constexpr auto kGeteventValues = std::to_array<GeteventName>({{"UP", 0},
+                                                              {"DOWN", 1},
+                                                              {"REPEAT", 2},
+                                                              {"MT_TOOL_FINGER", kMtToolFinger},
+                                                              {"MT_TOOL_PEN", kMtToolPen},
+                                                              {"MT_TOOL_PALM", kMtToolPalm},
+                                                              {"MT_TOOL_DIAL", kMtToolDial}});
+
+/// It is padded to its full width, so a shorter one was cut.
+template <typename Integer>
+std::optional<Integer> padded_hexadecimal(std::string_view word) {
+  Integer value = 0;
+  const bool whole = word.size() == 2 * sizeof value && Scanner(word).number<16>(value);
+  return whole ? std::optional(value) : std::nullopt;
+}
+
+// getevent prints each of these three in hexadecimal, or with `-l` by name if it has one.
+
+std::optional<std::uint16_t> getevent_type(std::string_view word) {
+  if (!word.starts_with("EV_")) return padded_hexadecimal<std::uint16_t>(word);
+  return evdev_type_named(word);
+}
+
+std::optional<std::uint16_t> getevent_code(std::uint16_t type, std::string_view word) {
+  if (word.find('_') == std::string_view::npos) return padded_hexadecimal<std::uint16_t>(word);
+  for (const auto& [name, code] : kGeteventKeys) {
+    if (type == kEvKey && name == word) return code;
+  }
+  constexpr std::size_t kLongestName = 20;  // getevent cuts off the rest
+  const std::optional<std::uint16_t> code = evdev_code_named(type, word);
+  return !code && word.size() == kLongestName ? evdev_code_starting(type, word) : code;
+}
+
+std::optional<std::int32_t> getevent_value(std::string_view word) {
+  for (const auto& [name, value] : kGeteventValues) {
+    if (name == word) return value;
+  }
+  const auto bits = padded_hexadecimal<std::uint32_t>(word);
+  return bits ? std::optional(static_cast<std::int32_t>(*bits)) : std::nullopt;
+}
 
 constexpr Micros kUntimedReportSpacing{10'000};
 
@@ -59,8 +112,7 @@ class GeteventListing {
  public:
   bool read(std::string_view line, EvdevDescription& device) {
     if (line.starts_with("INPUT_PROP_")) {
-      const int property = libevdev_property_from_name_n(line.data(), line.size());
-      if (property >= 0) device.properties.insert(static_cast<std::uint16_t>(property));
+      if (const auto property = evdev_property_named(line)) device.properties.insert(*property);
       return true;
     }
     Scanner heading(line);
@@ -81,10 +133,10 @@ class GeteventListing {
       const auto code = getevent_code(*type_, word);
       const bool held = codes.take("*");
       if (!code && word.find('_') == std::string_view::npos) return false;
-      if (type_ == EV_ABS) return !code || read_axis(codes, device.absolute[*code]);
-      if (code && type_ == EV_REL) device.relative.insert(*code);
-      if (code && type_ == EV_KEY) device.keys.insert(*code);
-      if (code && type_ == EV_KEY && held) device.held.insert(*code);
+      if (type_ == kEvAbs) return !code || read_axis(codes, device.absolute[*code]);
+      if (code && type_ == kEvRel) device.relative.insert(*code);
+      if (code && type_ == kEvKey) device.keys.insert(*code);
+      if (code && type_ == kEvKey && held) device.held.insert(*code);
     }
     return true;
   }
@@ -145,7 +197,7 @@ class GeteventParser final : public LogParser {
                               format_time(kUntimedReportSpacing) + " apart; use getevent -t");
     }
     const Micros time = made_up_time_.value_or(Micros{0});
-    made_up_time_ = code == EvdevCode{EV_SYN, SYN_REPORT} ? time + kUntimedReportSpacing : time;
+    made_up_time_ = code == EvdevCode{kEvSyn, kSynReport} ? time + kUntimedReportSpacing : time;
     return time;
   }
 

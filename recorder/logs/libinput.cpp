@@ -1,8 +1,7 @@
 // `libinput record` writes YAML, but people paste parts of it, re-indented and with text around
 // them, and a recording can be larger than memory. So it is read by lines, as it is written.
 
-#include <linux/input.h>
-
+#include "evdev/kernel_codes.hpp"
 #include "logs/listing.hpp"
 #include "logs/log_parser.hpp"
 
@@ -63,8 +62,8 @@ class LibinputParser final : public LogParser {
       return false;
     }
     // It hides scan codes too, a mouse's among them, which we do not read.
-    if (event.code.type == EV_KEY && line.ends_with("(obfuscated)")) {
-      event.code.code = KEY_UNKNOWN;
+    if (event.code.type == kEvKey && line.ends_with("(obfuscated)")) {
+      event.code.code = kKeyUnknown;
       if (!std::exchange(told_of_hidden_keys_, true)) {
         say("hidden keys",
             "libinput logged letters and digits as KEY_A, so they read as the unknown key, "
@@ -121,8 +120,8 @@ class LibinputParser final : public LogParser {
         broken(line, "expected a minimum, maximum, fuzz, flat and resolution");
       EvdevAxis& axis = device.absolute[number];
       axis = {values[0], values[1], values[2], values[3], values[4], axis.value};
-    } else if (number == EV_KEY || number == EV_REL) {
-      (number == EV_KEY ? device.keys : device.relative).insert(values.begin(), values.end());
+    } else if (number == kEvKey || number == kEvRel) {
+      (number == kEvKey ? device.keys : device.relative).insert(values.begin(), values.end());
     }
   }
 

@@ -1,8 +1,7 @@
 #include "logs/listing.hpp"
 
-#include <linux/input.h>
-
-#include "logs/scanner.hpp"
+#include "evdev/kernel_codes.hpp"
+#include "text/scanner.hpp"
 
 namespace retap {
 namespace {
@@ -49,12 +48,12 @@ bool Listing::read_code(std::string_view line, EvdevDescription& device) {
   std::uint16_t code = 0;
   if (!scanner.take("Event code") || !scanner.number(code)) return false;
   axis_.reset();
-  if (type_ == EV_KEY) {
+  if (type_ == kEvKey) {
     device.keys.insert(code);
     if (scanner.pass(") state 1")) device.held.insert(code);
-  } else if (type_ == EV_REL) {
+  } else if (type_ == kEvRel) {
     device.relative.insert(code);
-  } else if (type_ == EV_ABS || line.find("(ABS_") != std::string_view::npos) {
+  } else if (type_ == kEvAbs || line.find("(ABS_") != std::string_view::npos) {
     axis_ = code;
   }
   return true;

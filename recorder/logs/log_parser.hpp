@@ -7,7 +7,7 @@
 #include "evdev/codes.hpp"
 #include "evdev/description.hpp"
 #include "logs/notices.hpp"
-#include "logs/scanner.hpp"
+#include "text/scanner.hpp"
 
 namespace retap {
 

@@ -1,8 +1,8 @@
 #include "logs/log_source.hpp"
 
 #include <fmt/core.h>
-#include <linux/input.h>
 
+#include "evdev/kernel_codes.hpp"
 #include "evdev/translator.hpp"
 #include "logs/log_clock.hpp"
 #include "logs/survey.hpp"
@@ -69,7 +69,7 @@ class LogSource final : public RecordSource {
     for (bool in_report = false;
          !cursors_.empty() && records_.size() < (in_report ? 2 * kLogBatch : kLogBatch);) {
       const auto cursor = std::ranges::min_element(cursors_, {}, &LogCursor::order);
-      in_report = cursor->event.code != EvdevCode{EV_SYN, SYN_REPORT};
+      in_report = cursor->event.code != EvdevCode{kEvSyn, kSynReport};
       translate(cursor->event, *cursor->parser);
       if (!cursor->advance(notices_)) cursors_.erase(cursor);
     }
@@ -102,7 +102,7 @@ class LogSource final : public RecordSource {
     translators_[event.device]->translate(header_, event.time, event.code, event.value, records_);
     if (records_.size() > known_records) {
       if (header_.channels.size() > known_channels) tell_of_new_channel(event, parser);
-    } else if (event.code.type != EV_SYN && event.code.type != EV_MSC) {
+    } else if (event.code.type != kEvSyn && event.code.type != kEvMsc) {
       notices_.say("skipped events", parser.lines().place(),
                    fmt::format("skipped {} of {}, which is no button or axis",
                                evdev_name(event.code), evdev_type_name(event.code.type)));

@@ -1,8 +1,8 @@
 #include "logs/survey.hpp"
 
 #include <fmt/core.h>
-#include <linux/input.h>
 
+#include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
 
 namespace retap {
@@ -18,9 +18,9 @@ using CodeUses = std::map<EvdevCode, CodeUse>;
 
 /// Adds the code if the description lacks it, and says whether it did.
 bool add_used_code(EvdevCode code, const CodeUse& use, EvdevDescription& device) {
-  if (code.type == EV_KEY) return device.keys.insert(code.code).second;
-  if (code.type == EV_REL) return device.relative.insert(code.code).second;
-  if (code.type != EV_ABS) return false;
+  if (code.type == kEvKey) return device.keys.insert(code.code).second;
+  if (code.type == kEvRel) return device.relative.insert(code.code).second;
+  if (code.type != kEvAbs) return false;
   EvdevAxis& axis = device.absolute[code.code];
   if (axis.min != axis.max) return false;
   const auto start = axis.value;
@@ -34,10 +34,10 @@ void complete_description(const CodeUses& uses, const std::string& file, EvdevDe
   std::vector<EvdevCode> guessed_axes;
   for (const auto& [code, use] : uses) {
     // An axis that is listed with no range does not make the list any less whole.
-    const bool listed = code.type == EV_ABS && device.absolute.contains(code.code);
+    const bool listed = code.type == kEvAbs && device.absolute.contains(code.code);
     if (!add_used_code(code, use, device)) continue;
     device.partial = device.partial || !listed;
-    if (code.type == EV_ABS) guessed_axes.push_back(code);
+    if (code.type == kEvAbs) guessed_axes.push_back(code);
   }
   if (guessed_axes.empty()) return;
   const Readings readings = find_layout(device).readings;
@@ -59,7 +59,7 @@ Survey survey_log(LogParser& parser, Notices& notices) {
   for (LogEvent event; parser.next(event);) {
     const auto [device, is_first] = uses.try_emplace(event.device);
     if (is_first) survey.first_time = std::min(survey.first_time, event.time);
-    if (event.code.type > EV_ABS) continue;
+    if (event.code.type > kEvAbs) continue;
     const CodeUse once{event.value, event.value, parser.lines().line_number()};
     CodeUse& use = device->second.try_emplace(event.code, once).first->second;
     use.lowest = std::min(use.lowest, event.value);

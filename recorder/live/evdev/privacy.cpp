@@ -1,13 +1,13 @@
 #include "live/evdev/privacy.hpp"
 
 #include <fmt/core.h>
-#include <linux/input.h>
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
@@ -29,12 +29,12 @@ bool has_path(const EvdevNode& node, const std::string& path) {
 
 /// Some mice and pads have a whole keyboard's keys as well.
 bool can_type(const EvdevDescription& device) {
-  return std::ranges::any_of(device.keys, [](int key) { return key >= KEY_1 && key <= KEY_KPDOT; });
+  return std::ranges::any_of(device.keys, [](int key) { return key >= kKey1 && key <= kKeyKpdot; });
 }
 
 bool is_button_code(std::uint16_t code) {
-  return (code >= BTN_MISC && code < KEY_OK) || (code >= BTN_DPAD_UP && code <= BTN_DPAD_RIGHT) ||
-         code >= BTN_TRIGGER_HAPPY;
+  return (code >= kBtnMisc && code < kKeyOk) || (code >= kBtnDpadUp && code <= kBtnDpadRight) ||
+         code >= kBtnTriggerHappy;
 }
 
 [[noreturn]] void refuse_device(const std::string& wanted, const Nodes& present,
@@ -86,7 +86,7 @@ std::set<std::uint16_t> Privacy::keys_to_hide(const EvdevNode& node) const {
   std::set<std::uint16_t> hidden;
   for (const std::uint16_t key : device.keys) {
     const bool kept =
-        named && (!options_.keys || options_.keys->contains(desktop_control({EV_KEY, key})));
+        named && (!options_.keys || options_.keys->contains(desktop_control({kEvKey, key})));
     if (!kept && !is_button_code(key)) hidden.insert(key);
   }
   if (named) {

@@ -1,10 +1,9 @@
 #include "live/evdev/seat.hpp"
 
-#include <linux/input.h>
-
 #include <algorithm>
 #include <utility>
 
+#include "evdev/kernel_codes.hpp"
 #include "model/validate.hpp"
 
 namespace retap {
@@ -65,7 +64,7 @@ void EvdevSeat::translate(TakeHeader& header, const NodeEvent& event, Micros tim
                           std::vector<Record>& records) {
   using Kind = NodeEvent::Kind;
   if (event.kind == Kind::event || event.kind == Kind::state) {
-    if (event.code.type == EV_KEY && hidden_keys_.contains(event.code.code)) return;
+    if (event.code.type == kEvKey && hidden_keys_.contains(event.code.code)) return;
     const std::size_t first = records.size();
     if (event.kind == Kind::event) {
       translator_.translate(header, time, event.code, event.value, records);
@@ -73,7 +72,7 @@ void EvdevSeat::translate(TakeHeader& header, const NodeEvent& event, Micros tim
       translator_.restate(header, time, event.code, event.value, records);
     }
     for (const Record& record : std::span(records).subspan(first)) {
-      if (event.code.type != EV_REL && names_channel(record.kind))
+      if (event.code.type != kEvRel && names_channel(record.kind))
         levels_[record.index] = record.value;
     }
     return;

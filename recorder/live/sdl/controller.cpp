@@ -1,7 +1,6 @@
 #include "live/sdl/controller.hpp"
 
 #include <fmt/core.h>
-#include <linux/input.h>
 
 #include <array>
 #include <numbers>
@@ -9,6 +8,7 @@
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "evdev/kernel_codes.hpp"
 #include "evdev/sdl_mapping.hpp"
 #include "live/evdev/node.hpp"
 
@@ -72,9 +72,9 @@ std::vector<Control> buttons_by_evdev(const std::string& path) {
     const EvdevDescription device = EvdevNode(path).description();
     const Readings readings = find_layout(device).readings;
     for (const std::uint16_t code : joystick_numbers(device).buttons) {
-      const auto found = readings.find({EV_KEY, code});
+      const auto found = readings.find({kEvKey, code});
       controls.push_back(found != readings.end() ? found->second.control
-                                                 : desktop_control({EV_KEY, code}));
+                                                 : desktop_control({kEvKey, code}));
     }
   } catch (const std::system_error&) {
     // It was unplugged just now.

@@ -19,7 +19,7 @@ constexpr std::string_view trim_blanks(std::string_view text) {
   return text;
 }
 
-/// Reads a log's line from the left. Each step passes over blanks first, and says whether it found
+/// Reads a line from the left. Each step skips blanks first, and says whether it found
 /// what it was asked for.
 class Scanner {
  public:
