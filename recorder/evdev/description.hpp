@@ -34,7 +34,4 @@ struct EvdevDescription {
   bool partial = false;
 };
 
-/// The likeliest range of an axis that nothing describes, from the values that it took.
-EvdevAxis guess_evdev_axis(std::uint16_t code, std::int32_t lowest, std::int32_t highest);
-
 }  // namespace retap

@@ -19,8 +19,8 @@ struct AxisSpan {
 
 inline constexpr AxisSpan kFromMin{0, 0, 4};
 
-/// How one of a device's codes reads.
-struct CodeReading {
+/// Which control one of a device's codes stands for, and how.
+struct CodeMapping {
   Control control = Control::none;
   Control negative = Control::none;
   AxisSpan span{};
@@ -29,18 +29,21 @@ struct CodeReading {
   bool rests_outside = false;  ///< outside its span it is at rest, not at the nearer end
 };
 
-using Readings = std::map<EvdevCode, CodeReading>;
+using CodeMappings = std::map<EvdevCode, CodeMapping>;
 
 struct EvdevLayout {
   DeviceKind kind = DeviceKind::joy;
-  Readings readings;  ///< the codes that it lacks read as `desktop_control` says
+  CodeMappings mappings;  ///< the codes that it lacks read as `desktop_control` says
   /// Of the axes that work several controls, such as a trigger with each half.
-  std::multimap<EvdevCode, CodeReading> further_readings{};
+  std::multimap<EvdevCode, CodeMapping> extra_mappings{};
   bool clicks_by_contact = false;  ///< a touch screen that has no `BTN_TOUCH`
 };
 
 /// Decides what kind of device this is, and which control each code stands for.
 EvdevLayout find_layout(const EvdevDescription& device);
+
+/// The likeliest range of an axis that nothing describes, from the values that it took.
+EvdevAxis guess_evdev_axis(std::uint16_t code, std::int32_t lowest, std::int32_t highest);
 
 /// Whether it is the node that a pad's accelerometer and gyro have to themselves.
 bool are_motion_sensors(const EvdevDescription& device);
@@ -58,10 +61,8 @@ JoystickNumbers joystick_numbers(const EvdevDescription& device);
 /// them in a row instead, so that the third is `BTN_C`.
 bool has_named_buttons(const EvdevDescription& device);
 
-/// Gives a control to each of a pad's buttons that has none yet.
-void add_other_pad_buttons(const EvdevDescription& device, Readings& readings);
-
-Readings conventional_pad_readings(const EvdevDescription& device);
-Readings joy_readings(const EvdevDescription& device);
+constexpr bool is_dpad(Control control) {
+  return control >= Control::pad_dpup && control <= Control::pad_dpright;
+}
 
 }  // namespace retap

@@ -1,3 +1,7 @@
+// SDL's game controller database has a line for each pad, such as `…,a:b0,leftx:a0,dpup:h0.1`. The
+// numbers count the device's buttons, axes and hats, so they only hold for the driver that the line
+// was written with. A line is therefore checked against the device before it is used.
+
 #include "evdev/sdl_mapping.hpp"
 
 #include <SDL.h>
@@ -167,24 +171,24 @@ int direction_of(const MappingEntry& entry) {
 }
 
 /// The control goes from its start to its end as the axis goes between these quarters of its range.
-CodeReading axis_reading(const MappingEntry& entry, int from, int to) {
+CodeMapping axis_mapping(const MappingEntry& entry, int from, int to) {
   const bool whole_stick =
       is_stick_axis(entry.control) && entry.control_half == 0 && entry.source == EntrySource::axis;
-  CodeReading reading{
+  CodeMapping mapping{
       .span = {std::min(from, to), whole_stick ? (from + to) / 2 : from, std::max(from, to)}};
-  reading.rests_outside = std::abs(to - from) == 2 && reading.span.centre != 2;
+  mapping.rests_outside = std::abs(to - from) == 2 && mapping.span.centre != 2;
   if (control_type(entry.control) == ControlType::button) {
-    (to < from ? reading.negative : reading.control) = entry.control;
+    (to < from ? mapping.negative : mapping.control) = entry.control;
   } else {
-    reading.control = entry.control;
-    reading.inverted = (direction_of(entry) < 0) != (to < from);
+    mapping.control = entry.control;
+    mapping.inverted = (direction_of(entry) < 0) != (to < from);
   }
-  return reading;
+  return mapping;
 }
 
 /// Two halves make one channel if they are two buttons, or the two ways of one stick's axis.
-bool join_halves(CodeReading& first, const CodeReading& second) {
-  const auto is_button = [](const CodeReading& half) {
+bool join_halves(CodeMapping& first, const CodeMapping& second) {
+  const auto is_button = [](const CodeMapping& half) {
     return control_type(half.control) == ControlType::button;
   };
   const bool opposite = first.span.centre == 2 && second.span.centre == 2 &&
@@ -197,30 +201,30 @@ bool join_halves(CodeReading& first, const CodeReading& second) {
   return true;
 }
 
-void add_axis_reading(std::uint16_t axis, const CodeReading& reading, EvdevLayout& layout) {
-  const auto [first, is_new] = layout.readings.try_emplace({kEvAbs, axis}, reading);
-  if (!is_new && !join_halves(first->second, reading)) {
-    layout.further_readings.emplace(first->first, reading);
+void add_axis_mapping(std::uint16_t axis, const CodeMapping& mapping, EvdevLayout& layout) {
+  const auto [first, is_new] = layout.mappings.try_emplace({kEvAbs, axis}, mapping);
+  if (!is_new && !join_halves(first->second, mapping)) {
+    layout.extra_mappings.emplace(first->first, mapping);
   }
 }
 
 void add_mapping_entry(const MappingEntry& entry, EvdevCode code, EvdevLayout& layout) {
   if (entry.source == EntrySource::button) {
     // As in SDL, the first entry for a button is the one that counts.
-    layout.readings.try_emplace(
-        code, CodeReading{.control = entry.control, .inverted = direction_of(entry) < 0});
+    layout.mappings.try_emplace(
+        code, CodeMapping{.control = entry.control, .inverted = direction_of(entry) < 0});
   } else if (entry.source == EntrySource::axis) {
     int from = entry.source_half == 0 ? 0 : 2;
     int to = entry.source_half < 0 ? 0 : 4;
     if (entry.flipped) std::swap(from, to);
-    add_axis_reading(code.code, axis_reading(entry, from, to), layout);
+    add_axis_mapping(code.code, axis_mapping(entry, from, to), layout);
   } else {
     for (const int way : {SDL_HAT_UP, SDL_HAT_RIGHT, SDL_HAT_DOWN, SDL_HAT_LEFT}) {
       if ((entry.hat_mask & way) == 0) continue;
       const bool vertical = way == SDL_HAT_UP || way == SDL_HAT_DOWN;
       const int to = way == SDL_HAT_UP || way == SDL_HAT_LEFT ? 0 : 4;
-      add_axis_reading(static_cast<std::uint16_t>(code.code + (vertical ? 1 : 0)),
-                       axis_reading(entry, 2, to), layout);
+      add_axis_mapping(static_cast<std::uint16_t>(code.code + (vertical ? 1 : 0)),
+                       axis_mapping(entry, 2, to), layout);
     }
   }
 }

@@ -6,8 +6,8 @@
 
 namespace retap {
 
-void Touches::hear(EvdevCode code, std::int32_t value) {
-  if (code.type == kEvSyn) return synchronise(code.code);
+void TouchTracker::add_event(EvdevCode code, std::int32_t value) {
+  if (code.type == kEvSyn) return end_report(code.code);
   if (code.type != kEvAbs) return;
   many_ = many_ || code.code >= kAbsMtSlot;
   switch (code.code) {
@@ -38,7 +38,7 @@ void Touches::hear(EvdevCode code, std::int32_t value) {
   }
 }
 
-void Touches::synchronise(std::uint16_t code) {
+void TouchTracker::end_report(std::uint16_t code) {
   const Finger finger = std::exchange(finger_, {});
   if (code == kSynMtReport) {
     lists_ = true;
@@ -52,7 +52,7 @@ void Touches::synchronise(std::uint16_t code) {
   any_listed_down_ = false;
 }
 
-void Touches::set_down(std::int32_t slot, bool down) {
+void TouchTracker::set_down(std::int32_t slot, bool down) {
   // More than any screen has, so that a garbled log cannot fill the memory.
   constexpr std::size_t kMostFingers = 256;
   if (down && down_.empty()) first_slot_ = slot;

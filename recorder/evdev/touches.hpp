@@ -11,11 +11,11 @@ namespace retap {
 /// Follows the fingers on a screen or a touchpad. The kernel has two ways to report several:
 /// protocol B gives each a slot and says when its tracking id comes and goes, and protocol A lists
 /// them all in each report. A screen for one finger may only have a pressure.
-class Touches {
+class TouchTracker {
  public:
-  explicit Touches(std::int32_t slot = 0) : slot_(slot) {}
+  explicit TouchTracker(std::int32_t slot = 0) : slot_(slot) {}
 
-  void hear(EvdevCode code, std::int32_t value);
+  void add_event(EvdevCode code, std::int32_t value);
 
   /// Whether any finger is down.
   [[nodiscard]] bool touching() const { return !down_.empty(); }
@@ -30,7 +30,7 @@ class Touches {
     bool lifted = false;
   };
 
-  void synchronise(std::uint16_t code);
+  void end_report(std::uint16_t code);
   void set_down(std::int32_t slot, bool down);
 
   std::set<std::int32_t> down_;  ///< slots

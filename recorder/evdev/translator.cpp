@@ -1,6 +1,7 @@
 #include "evdev/translator.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <numeric>
 
 #include "edit/device_list.hpp"
@@ -50,6 +51,7 @@ EvdevTranslator::EvdevTranslator(TakeHeader& header, const EvdevDescription& des
     : layout_(find_layout(description)),
       device_(join.value_or(static_cast<std::uint16_t>(header.devices.size()))),
       joined_(join.has_value()) {
+  assert(!joined_ || device_ < header.devices.size());
   if (!joined_) {
     header.devices.push_back({lowest_free_id(header, layout_.kind), description.name,
                               description.bus, description.vendor, description.product,
@@ -67,39 +69,39 @@ EvdevTranslator::EvdevTranslator(TakeHeader& header, const EvdevDescription& des
 
 void EvdevTranslator::add_axis(TakeHeader& header, std::uint16_t code, const EvdevAxis& axis) {
   const EvdevCode own{kEvAbs, code};
-  const auto index = add_channel(header, key_of(own), describe(own, reading_of(own), axis));
+  const auto index = add_channel(header, key_of(own), describe(own, mapping_of(own), axis));
   if (code < axis_channels_.size()) axis_channels_[code] = index;
-  if (code == kAbsMtSlot) touches_ = Touches(axis.value.value_or(0));
+  if (code == kAbsMtSlot) touches_ = TouchTracker(axis.value.value_or(0));
 }
 
 void EvdevTranslator::find_shared_channels(TakeHeader& header,
                                            const EvdevDescription& description) {
-  const auto share = [&](EvdevCode code, std::uint32_t index, const CodeReading& reading) {
+  const auto share = [&](EvdevCode code, std::uint32_t index, const CodeMapping& mapping) {
     Channel& channel = header.channels[index];
     SharedChannel& shared =
-        shared_.emplace_back(SharedChannel{code, index, reading.rests_outside, 0});
+        shared_.emplace_back(SharedChannel{code, index, mapping.rests_outside, 0});
     shared.level = channel.rest = shared.level_at(channel, channel.rest);
   };
   const auto has = [&description](EvdevCode code) {
     return code.type == kEvAbs ? description.absolute.contains(code.code)
                                : description.keys.contains(code.code);
   };
-  for (const auto& [code, reading] : layout_.readings) {
+  for (const auto& [code, mapping] : layout_.mappings) {
     if (!has(code)) continue;
-    const auto is_rival = [&, own = code, control = reading.control](const auto& other) {
+    const auto is_rival = [&, own = code, control = mapping.control](const auto& other) {
       return other.first != own && has(other.first) && other.second.control == control &&
              control_type(control) == ControlType::absolute;
     };
-    const auto [first, last] = layout_.further_readings.equal_range(code);
-    if (first == last && !reading.rests_outside &&
-        std::ranges::none_of(layout_.readings, is_rival)) {
+    const auto [first, last] = layout_.extra_mappings.equal_range(code);
+    if (first == last && !mapping.rests_outside &&
+        std::ranges::none_of(layout_.mappings, is_rival)) {
       continue;
     }
-    share(code, channel_of(header, code, 0), reading);
+    share(code, channel_of(header, code, 0), mapping);
     std::uint32_t mark = 0;
     for (auto further = first; further != last; ++further) {
       Channel channel = describe(code, further->second, description.absolute.at(code.code));
-      channel.code |= mark += kFurtherReadingCode;
+      channel.code |= mark += kExtraMappingCode;
       header.channels.push_back(std::move(channel));
       share(code, static_cast<std::uint32_t>(header.channels.size() - 1), further->second);
     }
@@ -115,7 +117,7 @@ void EvdevTranslator::translate(TakeHeader& header, Micros time, EvdevCode code,
     records.push_back(record_of(header, time, code, value));
   }
   if (code == EvdevCode{kEvSyn, kSynDropped}) {
-    forget();
+    release_all();
     records.push_back({.time = time, .kind = RecordKind::gap, .index = device_});
   }
 }
@@ -132,8 +134,8 @@ void EvdevTranslator::restate(TakeHeader& header, Micros time, EvdevCode code, s
   for (Record& record : std::span(records).subspan(first)) record.kind = RecordKind::state;
 }
 
-void EvdevTranslator::forget() {
-  touches_.hear({kEvSyn, kSynDropped}, 0);
+void EvdevTranslator::release_all() {
+  touches_.add_event({kEvSyn, kSynDropped}, 0);
   for (SharedChannel& shared : shared_) {
     if (shared.code.type == kEvKey) shared.level = 0;
   }
@@ -194,7 +196,7 @@ bool EvdevTranslator::translate_shared(const TakeHeader& header, Micros time, Ev
 void EvdevTranslator::translate_touch(TakeHeader& header, Micros time, EvdevCode code,
                                       std::int32_t value, std::vector<Record>& records) {
   const bool was_touching = touches_.touching();
-  touches_.hear(code, value);
+  touches_.add_event(code, value);
   const bool clicks = layout_.clicks_by_contact && touches_.touching() != was_touching;
   const bool is_id = code == EvdevCode{kEvAbs, kAbsMtTrackingId};
   if (is_input_type(code.type) && !(clicks && is_id)) {
@@ -242,30 +244,30 @@ void EvdevTranslator::add_touch_record(const TakeHeader& header, Record record,
 /// It has the tracking ids that begin and end a touch: -1 is up, and any other is down.
 std::uint32_t EvdevTranslator::contact_channel(TakeHeader& header) {
   const EvdevCode code{kEvAbs, kAbsMtTrackingId};
-  const std::uint32_t key = key_of(code) | kFurtherReadingCode;
+  const std::uint32_t key = key_of(code) | kExtraMappingCode;
   if (const auto found = channels_.find(key); found != channels_.end()) return found->second;
   Channel channel = describe(code, {.control = Control::mouse_left, .span = kFromMin}, {.min = -1});
-  channel.code |= kFurtherReadingCode;
+  channel.code |= kExtraMappingCode;
   return add_channel(header, key, std::move(channel));
 }
 
-CodeReading EvdevTranslator::reading_of(EvdevCode code) const {
-  const auto known = layout_.readings.find(code);
-  return known != layout_.readings.end() ? known->second : CodeReading{desktop_control(code)};
+CodeMapping EvdevTranslator::mapping_of(EvdevCode code) const {
+  const auto known = layout_.mappings.find(code);
+  return known != layout_.mappings.end() ? known->second : CodeMapping{desktop_control(code)};
 }
 
-Channel EvdevTranslator::describe(EvdevCode code, const CodeReading& reading,
+Channel EvdevTranslator::describe(EvdevCode code, const CodeMapping& mapping,
                                   const EvdevAxis& axis) const {
   Channel channel{.device = device_,
                   .code = code.code | (joined_ ? kJoinedSensorCode : 0),
                   .label = evdev_name(code),
-                  .control = reading.control,
-                  .negative = reading.negative,
-                  .per_unit = reading.per_unit,
-                  .inverted = reading.inverted};
+                  .control = mapping.control,
+                  .negative = mapping.negative,
+                  .per_unit = mapping.per_unit,
+                  .inverted = mapping.inverted};
   if (code.type == kEvAbs) {
     channel.type = ChannelType::absolute;
-    set_range(axis, reading.span, channel);
+    set_range(axis, mapping.span, channel);
   } else if (code.type == kEvRel) {
     channel.type = ChannelType::relative;
     channel.per_unit = std::max(channel.per_unit, 1);
@@ -283,7 +285,7 @@ std::uint32_t EvdevTranslator::channel_of(TakeHeader& header, EvdevCode code, st
     return found->second;
   }
   return add_channel(header, key_of(code),
-                     describe(code, reading_of(code), guess_evdev_axis(code.code, value, value)));
+                     describe(code, mapping_of(code), guess_evdev_axis(code.code, value, value)));
 }
 
 /// Only the first finger moves the pointer; the others stay in the take, on channels of their own.

@@ -14,13 +14,18 @@ namespace retap {
 /// A channel's `code` is the kernel's, in its low 16 bits. These keep it unique within a device.
 inline constexpr std::uint32_t kJoinedSensorCode = 1 << 16;
 inline constexpr std::uint32_t kLaterFingerCode = 1 << 17;
-inline constexpr std::uint32_t kFurtherReadingCode = 1 << 18;  ///< times the reading's number
+inline constexpr std::uint32_t kExtraMappingCode = 1 << 18;  ///< times the mapping's number
 
 /// The pad in `header` that this device is the motion sensors of, going by their ids.
 std::optional<std::uint16_t> find_pad_of_sensors(const TakeHeader& header,
                                                  const EvdevDescription& sensors);
 
 /// Turns one evdev node's events into records. Every call must be given the same header.
+///
+/// Most codes have one channel, and an event is one record on it. There are two exceptions:
+/// - A mapping may put two controls on one axis, or one control on two codes. Their channels are
+///   "shared": each keeps its level, so that only what changed is recorded.
+/// - Of several fingers, only the first moves the pointer and clicks.
 class EvdevTranslator {
  public:
   /// Adds the device to `header` with the lowest free number of its kind, unless it is to `join`
@@ -43,7 +48,7 @@ class EvdevTranslator {
                std::vector<Record>& records);
 
   /// After a gap or an unplug, no finger and no button is down.
-  void forget();
+  void release_all();
 
  private:
   /// A channel that shares its code or its axis with another, or that rests outside its range.
@@ -58,8 +63,8 @@ class EvdevTranslator {
 
   static std::uint32_t key_of(EvdevCode code) { return std::uint32_t{code.type} << 24 | code.code; }
 
-  [[nodiscard]] CodeReading reading_of(EvdevCode code) const;
-  [[nodiscard]] Channel describe(EvdevCode code, const CodeReading& reading,
+  [[nodiscard]] CodeMapping mapping_of(EvdevCode code) const;
+  [[nodiscard]] Channel describe(EvdevCode code, const CodeMapping& mapping,
                                  const EvdevAxis& axis) const;
   void add_axis(TakeHeader& header, std::uint16_t code, const EvdevAxis& axis);
   void find_shared_channels(TakeHeader& header, const EvdevDescription& description);
@@ -81,7 +86,7 @@ class EvdevTranslator {
   /// The same for the axes, which have nearly all of the events.
   std::array<std::optional<std::uint32_t>, 64> axis_channels_{};
   std::vector<SharedChannel> shared_;
-  Touches touches_;
+  TouchTracker touches_;
   std::optional<Record> click_;  ///< of the report in hand
 };
 

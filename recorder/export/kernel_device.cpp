@@ -50,14 +50,14 @@ bool reads_alike(const EvdevDescription& device, const std::vector<Channel>& cha
   return std::ranges::all_of(channels, [&](const Channel& channel) {
     const std::optional<EvdevCode> code = own_code(channel);
     if (!code || channel.control == Control::none) return true;
-    const auto [first, last] = layout.further_readings.equal_range(*code);
+    const auto [first, last] = layout.extra_mappings.equal_range(*code);
     if (std::any_of(first, last,
                     [&](const auto& entry) { return entry.second.control == channel.control; })) {
       return true;
     }
-    const auto found = layout.readings.find(*code);
+    const auto found = layout.mappings.find(*code);
     const Control control =
-        found == layout.readings.end() ? desktop_control(*code) : found->second.control;
+        found == layout.mappings.end() ? desktop_control(*code) : found->second.control;
     // An extra button has no usual code, so its own is the best that it can get.
     return control == channel.control ||
            std::min(control, channel.control) >= Control::first_pad_extra;

@@ -40,10 +40,10 @@ void complete_description(const CodeUses& uses, const std::string& file, EvdevDe
     if (code.type == kEvAbs) guessed_axes.push_back(code);
   }
   if (guessed_axes.empty()) return;
-  const Readings readings = find_layout(device).readings;
+  const CodeMappings mappings = find_layout(device).mappings;
   for (const EvdevCode code : guessed_axes) {
-    const auto reading = readings.find(code);
-    if (reading == readings.end() || reading->second.negative != Control::none) continue;
+    const auto mapping = mappings.find(code);
+    if (mapping == mappings.end() || mapping->second.negative != Control::none) continue;
     const EvdevAxis& axis = device.absolute[code.code];
     notices.say("guessed ranges", {file, uses.at(code).first_line},
                 fmt::format("the log does not give the range of {}; guessed {} to {}",

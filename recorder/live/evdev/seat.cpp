@@ -78,7 +78,7 @@ void EvdevSeat::translate(TakeHeader& header, const NodeEvent& event, Micros tim
     return;
   }
   levels_.clear();
-  translator_.forget();
+  translator_.release_all();
   if (event.kind == Kind::gap) {
     records.push_back({.time = time, .kind = RecordKind::gap, .index = device()});
   } else if (!joined_) {  // the pad's own node says when it comes and goes

@@ -70,10 +70,10 @@ std::vector<Control> buttons_by_evdev(const std::string& path) {
   if (!path.starts_with("/dev/input/event")) return controls;
   try {
     const EvdevDescription device = EvdevNode(path).description();
-    const Readings readings = find_layout(device).readings;
+    const CodeMappings mappings = find_layout(device).mappings;
     for (const std::uint16_t code : joystick_numbers(device).buttons) {
-      const auto found = readings.find({kEvKey, code});
-      controls.push_back(found != readings.end() ? found->second.control
+      const auto found = mappings.find({kEvKey, code});
+      controls.push_back(found != mappings.end() ? found->second.control
                                                  : desktop_control({kEvKey, code}));
     }
   } catch (const std::system_error&) {
