@@ -7,11 +7,11 @@
 #include <utility>
 
 #include "csv/cells.hpp"
-#include "edit/device_list.hpp"
 #include "loader/field.hpp"
 #include "loader/toml_file.hpp"
 #include "logs/notices.hpp"
 #include "model/scale.hpp"
+#include "model/take_header.hpp"
 #include "support/names.hpp"
 
 namespace retap {

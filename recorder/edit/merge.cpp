@@ -6,8 +6,8 @@
 #include <array>
 #include <filesystem>
 
-#include "edit/header_join.hpp"
-#include "model/game_state.hpp"
+#include "model/header_join.hpp"
+#include "model/record.hpp"
 #include "retap/error.hpp"
 
 namespace retap {

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "model/cut_state.hpp"
-#include "model/game_state.hpp"
+#include "model/record.hpp"
 #include "retap/error.hpp"
 
 namespace retap {

@@ -4,9 +4,9 @@
 #include <cassert>
 #include <numeric>
 
-#include "edit/device_list.hpp"
 #include "evdev/kernel_codes.hpp"
 #include "model/scale.hpp"
+#include "model/take_header.hpp"
 
 namespace retap {
 namespace {

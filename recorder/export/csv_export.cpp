@@ -3,9 +3,7 @@
 #include "base/quoting.hpp"
 #include "export/control_reading.hpp"
 #include "export/exporter.hpp"
-#include "model/game_state.hpp"
-#include "model/record_names.hpp"
-#include "model/validate.hpp"
+#include "model/record.hpp"
 #include "support/numbers.hpp"
 
 namespace retap {

@@ -4,9 +4,9 @@
 #include "evdev/kernel_codes.hpp"
 #include "export/exporter.hpp"
 #include "export/kernel_device.hpp"
+#include "model/record.hpp"
 #include "model/sample_codec.hpp"
 #include "model/scale.hpp"
-#include "model/validate.hpp"
 
 namespace retap {
 namespace {

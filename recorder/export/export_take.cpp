@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/copy_records.hpp"
+#include "model/record.hpp"
 #include "retap/error.hpp"
 #include "summary/take_summary.hpp"
 #include "support/names.hpp"

@@ -3,10 +3,8 @@
 #include "export/control_reading.hpp"
 #include "export/exporter.hpp"
 #include "export/take_json.hpp"
-#include "model/game_state.hpp"
-#include "model/record_names.hpp"
+#include "model/record.hpp"
 #include "model/scale.hpp"
-#include "model/validate.hpp"
 
 namespace retap {
 namespace {

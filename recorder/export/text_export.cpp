@@ -3,11 +3,9 @@
 #include "base/input_file.hpp"
 #include "export/control_reading.hpp"
 #include "export/exporter.hpp"
-#include "model/game_state.hpp"
-#include "model/record_names.hpp"
+#include "model/record.hpp"
+#include "model/sample_codec.hpp"
 #include "model/scale.hpp"
-#include "model/validate.hpp"
-#include "text/control_channels.hpp"
 #include "text/input_step.hpp"
 
 namespace retap {

@@ -30,7 +30,8 @@ std::optional<double> outer_dead_zone(const StickRange& range) {
 }  // namespace
 
 void HealthMeter::write(const TakeHeader& header, std::span<const Record> records) {
-  if (!records.empty()) meet_new(header, channels_.empty() ? Micros{0} : records.front().time);
+  if (!records.empty())
+    add_new_channels(header, channels_.empty() ? Micros{0} : records.front().time);
   for (const Record& record : records) {
     if (record.kind == RecordKind::value || record.kind == RecordKind::state) {
       add_value(header.channels[record.index], record);
@@ -41,7 +42,7 @@ void HealthMeter::write(const TakeHeader& header, std::span<const Record> record
   }
 }
 
-void HealthMeter::meet_new(const TakeHeader& header, Micros time) {
+void HealthMeter::add_new_channels(const TakeHeader& header, Micros time) {
   devices_.resize(header.devices.size());
   rates_.resize(header.devices.size());
   while (channels_.size() < header.channels.size()) {
@@ -107,7 +108,7 @@ void HealthMeter::add_switch(const Channel& channel, const Record& record) {
 }
 
 void HealthMeter::finish(const TakeHeader& header, Micros end_time) {
-  meet_new(header, channels_.empty() ? Micros{0} : end_time);
+  add_new_channels(header, channels_.empty() ? Micros{0} : end_time);
   for (std::size_t index = 0; index < devices_.size(); ++index) {
     devices_[index].rate = rates_[index].rate();
   }

@@ -63,7 +63,7 @@ class HealthMeter final : public RecordSink {
     Bounce bounce;
   };
 
-  void meet_new(const TakeHeader& header, Micros time);
+  void add_new_channels(const TakeHeader& header, Micros time);
   void join_stick(const TakeHeader& header, const Channel& channel, Micros time,
                   ChannelState& state);
   void add_value(const Channel& channel, const Record& record);

@@ -1,16 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
 #include <map>
 #include <string>
 #include <string_view>
 
+#include "model/record.hpp"
 #include "retap/error.hpp"
 
 namespace retap {
-
-using Warn = std::function<void(const std::string&)>;
 
 /// Tells the user of the first few cases of each topic, and counts the rest.
 class Notices {

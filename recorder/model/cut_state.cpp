@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/record.hpp"
 #include "model/scale.hpp"
-#include "model/validate.hpp"
 
 namespace retap {
 namespace {

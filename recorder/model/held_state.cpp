@@ -11,12 +11,12 @@ bool comes_out_of_turn(DeviceId device, std::span<const DeviceId> there) {
 }
 
 std::int32_t HeldTracker::value(const TakeHeader& header, std::uint32_t channel) {
-  meet_new(header);
+  add_new_channels(header);
   return values_[channel];
 }
 
 Held HeldTracker::held(const TakeHeader& header) {
-  meet_new(header);
+  add_new_channels(header);
   Held held{.blurred = blurred_};
   for (std::uint32_t index = 0; index < values_.size(); ++index) {
     const Channel& channel = header.channels[index];
@@ -32,7 +32,7 @@ Held HeldTracker::held(const TakeHeader& header) {
 
 void HeldTracker::move_to(const TakeHeader& header, const Held& goal, Micros time,
                           std::vector<Record>& records) {
-  meet_new(header);
+  add_new_channels(header);
   const auto add = [&](RecordKind kind, std::uint32_t index, std::int32_t value) {
     apply(header, records.emplace_back(Record{time, {}, kind, index, value}));
   };
@@ -53,7 +53,7 @@ void HeldTracker::move_to(const TakeHeader& header, const Held& goal, Micros tim
   }
 }
 
-void HeldTracker::meet_new(const TakeHeader& header) {
+void HeldTracker::add_new_channels(const TakeHeader& header) {
   while (devices_.size() < header.devices.size()) {
     const bool there = header.devices[devices_.size()].there_from_start;
     devices_.push_back(there ? Presence::plugged : Presence::awaited);
@@ -66,7 +66,7 @@ void HeldTracker::meet_new(const TakeHeader& header) {
 }
 
 void HeldTracker::apply_rare(const TakeHeader& header, const Record& record) {
-  meet_new(header);
+  add_new_channels(header);
   switch (record.kind) {
     case RecordKind::value:
     case RecordKind::state:

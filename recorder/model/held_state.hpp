@@ -42,7 +42,7 @@ class HeldTracker {
  private:
   enum class Presence : std::uint8_t { awaited, plugged, unplugged };
 
-  void meet_new(const TakeHeader& header);
+  void add_new_channels(const TakeHeader& header);
   void apply_rare(const TakeHeader& header, const Record& record);
   void reset(const TakeHeader& header, std::uint32_t device, std::int32_t Channel::*to);
 

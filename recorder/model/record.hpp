@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -28,6 +30,21 @@ enum class RecordKind : std::uint8_t {
   state,         ///< as `value`, but read from the device after a plug, a gap or a cut
 };
 
+constexpr std::string_view name_of(RecordKind kind) {
+  constexpr std::array<std::string_view, 16> kNames{
+      "value", "repeat",       "plug",   "unplug",  "battery", "gap",        "blur",     "focus",
+      "frame", "frame_values", "output", "command", "sync",    "checkpoint", "bookmark", "state"};
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+constexpr bool names_channel(RecordKind kind) {
+  return kind == RecordKind::value || kind == RecordKind::repeat || kind == RecordKind::state;
+}
+
+constexpr bool names_device(RecordKind kind) {
+  return kind >= RecordKind::plug && kind <= RecordKind::gap;
+}
+
 /// One entry of a take, in the source's own terms.
 struct Record {
   Micros time{};  ///< when it applied; never earlier than the record before
@@ -42,6 +59,18 @@ struct Record {
 
 /// The text of a `state` record that is no press wherever it stands, as if it followed a gap.
 inline constexpr std::string_view kStale = "stale";
+
+/// A frame's hash or a checkpoint: bytes that mean something only within the play that made them.
+constexpr bool holds_game_state(const Record& record) {
+  return record.kind == RecordKind::frame_values || record.kind == RecordKind::checkpoint;
+}
+
+/// Throws `Error`, with no place, for a record that no take may hold.
+void validate(const TakeHeader& header, const Record& record);
+
+/// Receives a message for the user about something that does not stop the work, such as a line that
+/// was skipped or a device that is not recorded.
+using Warn = std::function<void(const std::string&)>;
 
 /// A take, or a log that is read as one. It streams, in constant memory.
 class RecordSource {
@@ -70,5 +99,8 @@ class RecordSink {
   virtual void write(const TakeHeader& header, std::span<const Record> records) = 0;
   virtual void finish(const TakeHeader& header, Micros end_time) = 0;
 };
+
+/// Writes all of `source` to `sink`, and finishes it.
+void copy_records(RecordSource& source, RecordSink& sink);
 
 }  // namespace retap

@@ -64,7 +64,7 @@ class SampleDecoder {
   [[nodiscard]] bool knows_all_of(const TakeHeader& header) const {
     return channels_.size() == header.channels.size() && devices_.size() == header.devices.size();
   }
-  void meet_new(const TakeHeader& header, Micros time, std::vector<Sample>& samples);
+  void add_new_channels(const TakeHeader& header, Micros time, std::vector<Sample>& samples);
   void open(const TakeHeader& header, std::size_t index, Micros time, std::vector<Sample>& samples);
   void decode_value(const Channel& channel, const Record& record, std::vector<Sample>& samples);
   void decode_device(const TakeHeader& header, const Record& record, std::vector<Sample>& samples);
@@ -83,6 +83,26 @@ class SampleEncoder {
   std::uint32_t channel_for(TakeHeader& header, std::uint16_t device, const Sample& sample);
 
   std::map<std::tuple<std::uint16_t, Control, std::int32_t>, std::uint32_t> channels_;
+};
+
+/// Lets text name a declared channel by its control, as in `press pad.a`. The first channel that
+/// reads as a control stands for it.
+class ControlChannels {
+ public:
+  /// Takes in the channels that are new in `header`.
+  void update(const TakeHeader& header);
+
+  [[nodiscard]] bool has(DeviceId device, Control control) const {
+    return channels_.contains({device, control});
+  }
+
+  /// Empty unless the sample is a value or a repeat of a control that has a channel.
+  [[nodiscard]] std::optional<Record> record_of(const TakeHeader& header,
+                                                const Sample& sample) const;
+
+ private:
+  std::map<std::pair<DeviceId, Control>, std::uint32_t> channels_;
+  std::uint32_t known_ = 0;
 };
 
 }  // namespace retap

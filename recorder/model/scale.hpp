@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstdint>
 
 #include "model/take_header.hpp"
@@ -15,8 +16,9 @@ inline constexpr std::int64_t kSensorLimit = 2000;
 bool is_sensor(Control control);
 bool is_trigger(Control control);
 
-/// Rounds halves away from zero. `divisor` is positive.
+/// Rounds halves away from zero.
 constexpr std::int64_t divide_rounded(std::int64_t number, std::int64_t divisor) {
+  assert(divisor > 0);
   return (number + (number < 0 ? -divisor : divisor) / 2) / divisor;
 }
 
@@ -29,7 +31,7 @@ class AxisScale {
   /// time of one of 64-bit integers.
   Fixed operator()(std::int32_t raw) const {
     const std::int64_t offset = std::clamp(std::int64_t{raw} - centre_, least_, most_);
-    // By index, since the sign of a trembling stick is no branch that can be foreseen.
+    // By index, since the sign of a trembling stick defeats branch prediction.
     const Side& side = sides_[offset < 0 ? 1 : 0];
     const auto rounded = static_cast<double>(offset * Fixed::kOne + side.half_unit);
     return {static_cast<std::int64_t>(rounded / side.unit)};

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <cstdio>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "retap/control.hpp"
+#include "retap/error.hpp"
 #include "retap/game.hpp"
 #include "retap/time.hpp"
 
@@ -23,8 +26,21 @@ struct Device {
   friend bool operator==(const Device&, const Device&) = default;
 };
 
+/// `045e:028e`, as bindings pin a device.
+inline std::string vendor_and_product(const Device& device) {
+  std::array<char, 10> text{};
+  std::snprintf(text.data(), text.size(), "%04x:%04x", device.vendor, device.product);
+  return text.data();
+}
+
 /// As the source counts it: a hat is `absolute`, though it reads as buttons.
 enum class ChannelType : std::uint8_t { button, absolute, relative };
+inline constexpr std::array<std::string_view, 3> kChannelTypeNames{"button", "absolute",
+                                                                   "relative"};
+
+constexpr std::string_view name_of(ChannelType type) {
+  return kChannelTypeNames[static_cast<std::size_t>(type)];
+}
 
 /// One of a device's own codes, and the control that it reads as.
 struct Channel {
@@ -65,6 +81,7 @@ struct PlayInfo {
   friend bool operator==(const PlayInfo&, const PlayInfo&) = default;
 };
 
+/// While a take is read or recorded, devices and channels are only ever appended.
 struct TakeHeader {
   std::string source;  ///< `sdl`, `evdev`, `evemu`, `text`, `synthetic`…
   Micros clock_resolution{1};
@@ -74,5 +91,17 @@ struct TakeHeader {
 
   friend bool operator==(const TakeHeader&, const TakeHeader&) = default;
 };
+
+inline constexpr std::size_t kMaxChannels = 65'536;
+
+/// Each throws `Error`, with no place, for what no take may hold.
+void validate(const TakeHeader& header);
+void validate(const TakeHeader& header, const Channel& channel);
+
+bool lists_device(const TakeHeader& header, DeviceId id);
+/// The index of the device that has this one's id.
+std::uint16_t find_or_add_device(TakeHeader& header, const Device& device);
+/// Throws `Error`, at `place`, if there is none.
+DeviceId lowest_free_id(const TakeHeader& header, DeviceKind kind, const Place& place = {});
 
 }  // namespace retap

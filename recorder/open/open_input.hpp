@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <memory>
 #include <string>
 
@@ -11,7 +10,7 @@ namespace retap {
 struct OpenOptions {
   std::string map{};  ///< the TOML file that describes a CSV's columns
   /// Told what was skipped or shifted, as `FILE:LINE: WHAT`. May be empty.
-  std::function<void(const std::string&)> warn{};
+  Warn warn{};
 };
 
 /// Opens a take or any format that `import` reads, told by content. Throws `Error`.

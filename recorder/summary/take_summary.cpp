@@ -1,6 +1,6 @@
 #include "summary/take_summary.hpp"
 
-#include "model/copy_records.hpp"
+#include "model/record.hpp"
 #include "take/salvage.hpp"
 #include "take/take_reader.hpp"
 

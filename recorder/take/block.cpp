@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "model/validate.hpp"
+#include "model/record.hpp"
 #include "retap/error.hpp"
 #include "take/frames.hpp"
 #include "take/schema.hpp"

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "model/validate.hpp"
+#include "model/record.hpp"
 #include "retap/error.hpp"
 
 namespace retap {

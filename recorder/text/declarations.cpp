@@ -4,9 +4,8 @@
 #include <charconv>
 #include <utility>
 
-#include "edit/device_list.hpp"
-#include "model/record_names.hpp"
-#include "model/validate.hpp"
+#include "model/record.hpp"
+#include "model/take_header.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
+#include "model/sample_codec.hpp"
 #include "model/take_header.hpp"
-#include "text/control_channels.hpp"
 #include "text/input_step.hpp"
 #include "text/word_cursor.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/record_names.hpp"
+#include "model/record.hpp"
 #include "support/names.hpp"
 
 namespace retap {

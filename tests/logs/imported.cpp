@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "logs/open_log.hpp"
+#include "model/record.hpp"
 #include "model/sample_codec.hpp"
-#include "model/validate.hpp"
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 #include "support/scratch.hpp"

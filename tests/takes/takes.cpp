@@ -5,10 +5,8 @@
 
 #include <limits>
 
-#include "model/copy_records.hpp"
-#include "model/record_names.hpp"
+#include "model/record.hpp"
 #include "model/sample_codec.hpp"
-#include "model/validate.hpp"
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 #include "take/block.hpp"

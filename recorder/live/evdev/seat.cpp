@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "evdev/kernel_codes.hpp"
-#include "model/validate.hpp"
+#include "model/record.hpp"
 
 namespace retap {
 namespace {

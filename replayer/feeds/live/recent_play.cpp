@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/game_state.hpp"
+#include "model/record.hpp"
 #include "retap/error.hpp"
 #include "take/frames.hpp"
 #include "take/take_writer.hpp"

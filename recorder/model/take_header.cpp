@@ -1,7 +1,8 @@
-#include "model/validate.hpp"
+#include "model/take_header.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "retap/error.hpp"
@@ -67,21 +68,23 @@ void validate(const TakeHeader& header, const Channel& channel) {
   validate_controls(channel);
 }
 
-void validate(const TakeHeader& header, const Record& record) {
-  if (record.kind > RecordKind::state) throw Error("a record's kind is unknown");
-  if (record.time < Micros{0} || record.time >= kNever) throw Error("a time is out of range");
-  if (record.late < Micros{0} || record.late > record.time) {
-    throw Error("a record is late by more than its time");
+bool lists_device(const TakeHeader& header, DeviceId id) {
+  return std::ranges::count(header.devices, id, &Device::id) > 0;
+}
+
+std::uint16_t find_or_add_device(TakeHeader& header, const Device& device) {
+  const auto index =
+      std::ranges::find(header.devices, device.id, &Device::id) - header.devices.begin();
+  if (index == std::ssize(header.devices)) header.devices.push_back(device);
+  return static_cast<std::uint16_t>(index);
+}
+
+DeviceId lowest_free_id(const TakeHeader& header, DeviceKind kind, const Place& place) {
+  for (DeviceId id{kind, 1}; id.number <= kMaxDevicesOfAKind; ++id.number) {
+    if (!lists_device(header, id)) return id;
   }
-  if (names_channel(record.kind) && record.index >= header.channels.size()) {
-    throw Error("a record's channel is not declared");
-  }
-  if (names_device(record.kind) && record.index >= header.devices.size()) {
-    throw Error("a record's device is not declared");
-  }
-  if (record.kind == RecordKind::battery && (record.value < 0 || record.value > 100)) {
-    throw Error("a battery's charge is not from 0 to 100");
-  }
+  throw Error(place, "more than " + std::to_string(kMaxDevicesOfAKind) + " devices of the kind \"" +
+                         device_name({kind}) + "\", which is the limit");
 }
 
 }  // namespace retap

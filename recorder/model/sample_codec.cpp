@@ -1,7 +1,9 @@
+#include "model/sample_codec.hpp"
+
+#include <cassert>
 #include <limits>
 #include <utility>
 
-#include "model/sample_codec.hpp"
 #include "model/scale.hpp"
 
 namespace retap {
@@ -72,12 +74,12 @@ std::size_t SampleDecoder::decode_axes(const TakeHeader& header, std::span<const
 }
 
 void SampleDecoder::start(const TakeHeader& header, std::vector<Sample>& samples) {
-  meet_new(header, Micros{0}, samples);
+  add_new_channels(header, Micros{0}, samples);
 }
 
 void SampleDecoder::decode(const TakeHeader& header, const Record& record,
                            std::vector<Sample>& samples) {
-  if (!knows_all_of(header)) meet_new(header, record.time, samples);
+  if (!knows_all_of(header)) add_new_channels(header, record.time, samples);
   switch (record.kind) {
     case RecordKind::value:
     case RecordKind::state:
@@ -111,7 +113,9 @@ void SampleDecoder::decode(const TakeHeader& header, const Record& record,
   }
 }
 
-void SampleDecoder::meet_new(const TakeHeader& header, Micros time, std::vector<Sample>& samples) {
+void SampleDecoder::add_new_channels(const TakeHeader& header, Micros time,
+                                     std::vector<Sample>& samples) {
+  assert(devices_.size() <= header.devices.size() && channels_.size() <= header.channels.size());
   // Pads take player slots as they appear, so those that come together come by number.
   std::vector<DeviceId> present;
   for (std::size_t index = devices_.size(); index < header.devices.size(); ++index) {
@@ -189,6 +193,124 @@ void SampleDecoder::decode_device(const TakeHeader& header, const Record& record
     channels_[index].side = 0;
     if (first_plug) open(header, index, record.time, samples);
   }
+}
+
+namespace {
+
+constexpr auto kMillion = static_cast<std::int32_t>(Fixed::kOne);
+
+/// Movement in whole counts has a channel of its own, as millionths would overflow.
+std::int32_t counts_per_unit(const Sample& sample) {
+  if (control_type(sample.control) != ControlType::relative) {
+    return is_sensor(sample.control) ? kMillion : 0;
+  }
+  const std::int64_t size = std::max(sample.value, -sample.value).millionths;
+  return size % kMillion == 0 || size > kSensorLimit * kMillion ? 1 : kMillion;
+}
+
+Channel implicit_channel(std::uint16_t device, Control control, std::int32_t per_unit) {
+  Channel channel{.device = device,
+                  .code = static_cast<std::uint32_t>(control),
+                  .control = control,
+                  .per_unit = per_unit};
+  const ControlType type = control_type(control);
+  if (type == ControlType::relative) channel.type = ChannelType::relative;
+  if (type == ControlType::absolute) {
+    channel.type = ChannelType::absolute;
+    channel.max =
+        is_sensor(control) ? static_cast<std::int32_t>(kSensorLimit) * kMillion : kMillion;
+    channel.min = is_trigger(control) ? 0 : -channel.max;
+  }
+  return channel;
+}
+
+}  // namespace
+
+std::optional<Record> SampleEncoder::encode(TakeHeader& header, const Sample& sample) {
+  Record record{.time = sample.time, .late = sample.late};
+  if (sample.kind == SampleKind::blur || sample.kind == SampleKind::focus) {
+    record.kind = sample.kind == SampleKind::blur ? RecordKind::blur : RecordKind::focus;
+    return record;
+  }
+  const std::uint16_t device = find_or_add_device(
+      header, {.id = sample.device, .there_from_start = sample.kind != SampleKind::plug});
+  record.index = device;
+  switch (sample.kind) {
+    case SampleKind::value:
+      record.index = channel_for(header, device, sample);
+      record.value = denormalise(header.channels[record.index], sample.value);
+      return record;
+    case SampleKind::repeat:
+      record.kind = RecordKind::repeat;
+      record.index = channel_for(header, device, sample);
+      return record;
+    case SampleKind::plug:
+      record.kind = RecordKind::plug;
+      return record;
+    case SampleKind::unplug:
+      record.kind = RecordKind::unplug;
+      return record;
+    case SampleKind::gap:
+      record.kind = RecordKind::gap;
+      return record;
+    case SampleKind::battery:
+      record.kind = RecordKind::battery;
+      record.value = sample.raw;
+      return record;
+    default:
+      return std::nullopt;
+  }
+}
+
+std::uint32_t SampleEncoder::channel_for(TakeHeader& header, std::uint16_t device,
+                                         const Sample& sample) {
+  const std::int32_t per_unit = counts_per_unit(sample);
+  const auto [entry, is_new] = channels_.try_emplace({device, sample.control, per_unit});
+  if (is_new) {
+    const Channel channel = implicit_channel(device, sample.control, per_unit);
+    entry->second = static_cast<std::uint32_t>(std::ranges::find(header.channels, channel) -
+                                               header.channels.begin());
+    if (entry->second == header.channels.size()) header.channels.push_back(channel);
+  }
+  return entry->second;
+}
+
+namespace {
+
+std::int32_t raw_value_of(const Channel& channel, const Sample& sample) {
+  if (control_type(sample.control) != ControlType::button) {
+    return denormalise(channel, sample.value);
+  }
+  const bool down = sample.value != Fixed{};
+  if (channel.type == ChannelType::button) return down ? 1 : 0;
+  if (!down) return channel.centre;
+  const bool below = sample.control != channel.control || channel.centre == channel.max;
+  return below ? channel.min : channel.max;
+}
+
+}  // namespace
+
+void ControlChannels::update(const TakeHeader& header) {
+  for (; known_ < header.channels.size(); ++known_) {
+    const Channel& channel = header.channels[known_];
+    for (const Control control : {channel.control, channel.negative}) {
+      if (control != Control::none)
+        channels_.insert({{device_of(header, channel), control}, known_});
+    }
+  }
+}
+
+std::optional<Record> ControlChannels::record_of(const TakeHeader& header,
+                                                 const Sample& sample) const {
+  const auto found = channels_.find({sample.device, sample.control});
+  if (found == channels_.end()) return std::nullopt;
+  Record record{.time = sample.time, .late = sample.late, .index = found->second};
+  if (sample.kind == SampleKind::repeat) {
+    record.kind = RecordKind::repeat;
+  } else {
+    record.value = raw_value_of(header.channels[record.index], sample);
+  }
+  return record;
 }
 
 }  // namespace retap

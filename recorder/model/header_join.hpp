@@ -1,10 +1,11 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 #include <vector>
 
-#include "edit/device_list.hpp"
-#include "model/validate.hpp"
+#include "model/record.hpp"
+#include "model/take_header.hpp"
 
 namespace retap {
 
@@ -15,6 +16,7 @@ class HeaderJoin {
   /// there already is taken to be that device.
   template <typename IdFor>
   void update(const TakeHeader& own, TakeHeader& joint, IdFor id_for) {
+    assert(devices_.size() <= own.devices.size() && channels_.size() <= own.channels.size());
     while (devices_.size() < own.devices.size()) {
       Device device = own.devices[devices_.size()];
       device.id = id_for(device.id);
