@@ -13,9 +13,9 @@ std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOpti
   if (is_take(path) || has_lost_its_magic(path)) return open_take(path);
   if (InputFile(path).size() == 0) throw Error({path}, "the file is empty");
   refuse_foreign_binary(path);
-  if (starts_as_text(path)) return open_text(path, options);
+  if (starts_as_text(path)) return open_text(path, options.warn);
   if (std::unique_ptr<RecordSource> log = open_log(path, options)) return log;
-  return open_text(path, options);  // which says what is wrong with the first line
+  return open_text(path, options.warn);  // which says what is wrong with the first line
 }
 
 }  // namespace retap

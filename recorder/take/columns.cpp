@@ -1,6 +1,7 @@
 #include "take/columns.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "model/record.hpp"
@@ -60,6 +61,7 @@ constexpr std::uint32_t unzigzag(std::uint32_t number) { return number >> 1 ^ (0
 }  // namespace
 
 void ColumnWriter::add(const Record& record) {
+  assert(record.time >= time_ && record.late >= Micros{0});
   const bool steps = record.time != time_;
   const bool detailed =
       record.kind != RecordKind::value || record.late != Micros{0} || !record.text.empty();

@@ -21,7 +21,7 @@ struct Columns {
 };
 
 /// Few enough to stay in the processor's nearest cache.
-inline constexpr std::size_t kRecordsABatch = 512;
+inline constexpr std::size_t kRecordsPerBatch = 512;
 
 class ColumnWriter {
  public:

@@ -1,3 +1,7 @@
+// Two passes over the blocks that are whole: the first finds the last header, and the second copies
+// the chunks. Where a block's number is skipped, the output gets a `gap`, and then the records that
+// lead to the state which the next chunk says it starts in.
+
 #include "take/salvage.hpp"
 
 #include <fmt/core.h>
@@ -8,7 +12,6 @@
 #include "base/file_kind.hpp"
 #include "retap/error.hpp"
 #include "take/block.hpp"
-#include "take/frames.hpp"
 
 namespace retap {
 namespace {
@@ -118,7 +121,7 @@ class Splicer {
   std::uint64_t next_number_ = 1;
   Micros time_{};
   Salvage salvage_;
-  std::vector<Record> batch_ = std::vector<Record>(kRecordsABatch);
+  std::vector<Record> batch_ = std::vector<Record>(kRecordsPerBatch);
 };
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "take/block.hpp"
-#include "take/frames.hpp"
 
 namespace retap {
 namespace {
@@ -17,7 +16,7 @@ class TakeReader final : public RecordSource {
 
   std::span<const Record> read() override {
     while (true) {
-      const std::span<const Record> records = blaming(chunk_offset_, [this] {
+      const std::span<const Record> records = at_offset(chunk_offset_, [this] {
         return columns_ ? columns_->read(batch_) : std::span<Record>();
       });
       if (!records.empty()) time_ = records.back().time;
@@ -42,7 +41,7 @@ class TakeReader final : public RecordSource {
   }
 
   template <typename Work>
-  std::invoke_result_t<Work> blaming(std::uint64_t offset, const Work& work) const {
+  std::invoke_result_t<Work> at_offset(std::uint64_t offset, const Work& work) const {
     try {
       return work();
     } catch (const Error& error) {
@@ -50,7 +49,7 @@ class TakeReader final : public RecordSource {
     }
   }
 
-  FramedBlock sound_block(std::uint64_t offset) {
+  FramedBlock checked_block(std::uint64_t offset) {
     using Fault = FramedBlock::Fault;
     FramedBlock block = read_framed_block(file_, offset);
     if (block.fault == Fault::cut) unfinished();
@@ -65,7 +64,7 @@ class TakeReader final : public RecordSource {
     if (!check_preamble(file_)) corrupt(0, "its magic and version fail their checksum");
     end_offset_ = kPreambleBytes;
     for (std::uint32_t number = 0;; ++number) {
-      const FramedBlock block = sound_block(end_offset_);
+      const FramedBlock block = checked_block(end_offset_);
       const bool is_end = number > 0 && block.kind == BlockKind::end;
       if (block.number != number) corrupt(end_offset_, "a block is missing or out of order");
       if (is_end) return read_end(block);
@@ -73,7 +72,7 @@ class TakeReader final : public RecordSource {
         corrupt(end_offset_, "a block is of the wrong kind");
       }
       if (number == 0) {
-        blaming(end_offset_, [&] { unpacker_.unpack(block.packed); });
+        at_offset(end_offset_, [&] { unpacker_.unpack(block.packed); });
         next_offset_ = block.next_offset;
       }
       end_offset_ = block.next_offset;
@@ -83,7 +82,7 @@ class TakeReader final : public RecordSource {
   void read_end(const FramedBlock& block) {
     if (block.next_offset != file_.size())
       corrupt(block.next_offset, "bytes follow its end record");
-    Block end = blaming(end_offset_, [&] { return unpacker_.unpack(block.packed); });
+    Block end = at_offset(end_offset_, [&] { return unpacker_.unpack(block.packed); });
     if (!end.header) corrupt(end_offset_, "its end record has no header");
     header_ = std::move(*end.header);
     end_time_ = end.end;
@@ -92,10 +91,10 @@ class TakeReader final : public RecordSource {
   bool next_chunk() {
     if (next_offset_ >= end_offset_) return false;
     chunk_offset_ = next_offset_;
-    const FramedBlock block = sound_block(chunk_offset_);
+    const FramedBlock block = checked_block(chunk_offset_);
     next_offset_ = block.next_offset;
     columns_.reset();
-    chunk_ = blaming(chunk_offset_, [&] { return unpacker_.unpack(block.packed); });
+    chunk_ = at_offset(chunk_offset_, [&] { return unpacker_.unpack(block.packed); });
     if (chunk_.start < time_) corrupt(chunk_offset_, "time steps back");
     columns_.emplace(header_, chunk_.columns, chunk_.start, std::min(chunk_.end, end_time_));
     return true;
@@ -111,7 +110,7 @@ class TakeReader final : public RecordSource {
   std::uint64_t end_offset_ = 0;
   Block chunk_;
   std::optional<ColumnReader> columns_;
-  std::vector<Record> batch_ = std::vector<Record>(kRecordsABatch);
+  std::vector<Record> batch_ = std::vector<Record>(kRecordsPerBatch);
 };
 
 }  // namespace

@@ -1,7 +1,9 @@
+#include "text/step_player.hpp"
+
+#include <cassert>
 #include <tuple>
 
 #include "model/scale.hpp"
-#include "text/input_step.hpp"
 
 namespace retap {
 namespace {
@@ -38,6 +40,7 @@ SampleKind sample_kind_of(InputVerb verb) {
 }
 
 Fixed interpolate(Fixed from, Fixed to, Micros elapsed, Micros duration) {
+  assert(elapsed <= duration);
   const std::int64_t distance = (to - from).millionths;
   if (elapsed == duration) return to;
   // Short of the end, `elapsed` is in whole ticks, which keeps the products small.
@@ -51,8 +54,8 @@ Fixed interpolate(Fixed from, Fixed to, Micros elapsed, Micros duration) {
 
 bool StepPlayer::Pending::operator<(const Pending& other) const {
   // By when their steps began, so that a tap ends before the next begins, in any order of lines.
-  return std::tie(sample.time, begun, lets_go, part) >
-         std::tie(other.sample.time, other.begun, other.lets_go, other.part);
+  return std::tie(sample.time, begun, releases, part) >
+         std::tie(other.sample.time, other.begun, other.releases, other.part);
 }
 
 void StepPlayer::add(Micros time, const InputStep& step) {
@@ -74,11 +77,11 @@ void StepPlayer::begin(const Upcoming& upcoming) {
     case InputVerb::tap:
       add_parts(pending, step.control, pressed_position(step.control));
       pending.sample.time += step.duration;
-      pending.lets_go = true;
+      pending.releases = true;
       add_parts(pending, step.control, {});
       break;
     case InputVerb::release:
-      pending.lets_go = true;
+      pending.releases = true;
       pending.yields = !step.control.sector;
       add_parts(pending, step.control, {});
       break;
@@ -116,7 +119,7 @@ StepPlayer::Axis* StepPlayer::axis_of(const Sample& sample) {
   return &axes_[{sample.device, sample.control}];
 }
 
-bool StepPlayer::overtaken(const Pending& pending) {
+bool StepPlayer::is_superseded(const Pending& pending) {
   const Axis* axis = axis_of(pending.sample);
   if (axis == nullptr) return false;
   // Letting go of one sector leaves the stick in the next one that it was rolled to.
@@ -131,7 +134,7 @@ const Sample* StepPlayer::peek() {
         (pending_.empty() || upcoming_.top().begun.first <= pending_.top().sample.time)) {
       begin(upcoming_.top());
       upcoming_.pop();
-    } else if (!pending_.empty() && overtaken(pending_.top())) {
+    } else if (!pending_.empty() && is_superseded(pending_.top())) {
       pending_.pop();
     } else {
       break;
@@ -167,7 +170,7 @@ void StepPlayer::pop() {
     pending_.push(first);
   }
   axis->position = next_.value;
-  axis->sector = first.lets_go ? std::nullopt : first.sector;
+  axis->sector = first.releases ? std::nullopt : first.sector;
   if (first.yields) axis->moves.erase(axis->moves.begin(), axis->moves.lower_bound(first.begun));
 }
 

@@ -1,11 +1,181 @@
 #include "text/text_lines.hpp"
 
 #include <algorithm>
+#include <charconv>
+#include <utility>
 
 #include "model/record.hpp"
+#include "model/take_header.hpp"
+#include "retap/error.hpp"
 #include "support/names.hpp"
 
 namespace retap {
+namespace {
+
+template <typename Number>
+Number read_whole_number(WordCursor& words, std::string_view what, int base = 10) {
+  const std::string_view text = words.done() ? std::string_view() : words.rest().front().text;
+  Number number{};
+  const auto [stop, fault] = std::from_chars(text.begin(), text.end(), number, base);
+  if (fault != std::errc{} || stop != text.end()) words.expected(what);
+  words.word(what);
+  return number;
+}
+
+std::uint16_t read_id(WordCursor& words) {
+  return read_whole_number<std::uint16_t>(words, "four hexadecimal digits", 16);
+}
+
+Control read_single_control(WordCursor& words) {
+  const ControlRef control = words.control();
+  if (control.count != 1) throw Error(control_name(control) + " is more than one button or axis");
+  return control.parts[0];
+}
+
+void read_channel_detail(WordCursor& words, Channel& channel) {
+  if (words.accept("code")) {
+    channel.code = read_whole_number<std::uint32_t>(words, "the source's code, a whole number");
+  } else if (words.accept("as")) {
+    channel.control = read_single_control(words);
+  } else if (words.accept("below")) {
+    channel.negative = read_single_control(words);
+  } else if (words.accept("range")) {
+    channel.min = words.raw_value();
+    channel.centre = words.raw_value();
+    channel.max = words.raw_value();
+  } else if (words.accept("per")) {
+    channel.per_unit = words.raw_value();
+  } else if (words.accept("inverted")) {
+    channel.inverted = true;
+  } else {
+    words.expected("code, as, below, range, per, inverted or rest");
+  }
+}
+
+}  // namespace
+
+bool Declarations::read(WordCursor& words) {
+  if (words.accept("source")) {
+    header_.source = words.word("the source's name");
+    if (words.accept("clock")) header_.clock_resolution = words.time();
+  } else if (words.accept("device")) {
+    read_device(words);
+  } else if (words.accept("channel")) {
+    read_channel(words);
+  } else if (words.accept("played")) {
+    read_play(words);
+  } else if (words.accept("end")) {
+    end_time_ = words.time();
+  } else {
+    return false;
+  }
+  words.finish();
+  return true;
+}
+
+void Declarations::note(Micros time, const InputStep& step) {
+  if (step.verb >= InputVerb::blur) return;
+  const auto parts = std::span(step.control.parts).first(step.control.count);
+  const auto has_channel = [&](Control part) { return controls_.has(step.control.device, part); };
+  if (!parts.empty() && std::ranges::all_of(parts, has_channel)) return;
+
+  const std::uint32_t index = device(step.control.device);
+  Presence& presence = presence_[index];
+  if (!presence.stated && time < presence.first_step) {
+    presence.first_step = time;
+    header_.devices[index].there_from_start = step.verb != InputVerb::plug;
+  }
+}
+
+std::uint32_t Declarations::device(DeviceId id) {
+  const std::uint32_t index = find_or_add_device(header_, {id});
+  presence_.resize(header_.devices.size());
+  return index;
+}
+
+std::uint32_t Declarations::channel(WordCursor& words) const {
+  const std::int64_t number = words.integer("a channel's number", 0, kMaxChannels);
+  const auto found = channel_numbers_.find(number);
+  if (found == channel_numbers_.end()) {
+    throw Error("no line above declares channel " + std::to_string(number));
+  }
+  return found->second;
+}
+
+TakeHeader Declarations::finish() {
+  // With the pads before it there too, `pad2` is the second player's.
+  for (std::size_t index = 0; index < header_.devices.size(); ++index) {
+    const DeviceId id = header_.devices[index].id;
+    if (id.kind == DeviceKind::pad && id.number > 1 && !presence_[index].has_line) {
+      device({id.kind, static_cast<std::uint8_t>(id.number - 1)});
+    }
+  }
+  return header_;
+}
+
+void Declarations::read_device(WordCursor& words) {
+  const std::uint32_t index = device(words.device());
+  Device& declared = header_.devices[index];
+  if (std::exchange(presence_[index].has_line, true)) {
+    throw Error(device_name(declared.id) + " is declared twice");
+  }
+  declared.name = words.word("the device's name");
+  if (words.accept("id")) {
+    for (std::uint16_t* part :
+         {&declared.bus, &declared.vendor, &declared.product, &declared.version}) {
+      *part = read_id(words);
+    }
+  }
+  if (words.done()) return;
+  declared.there_from_start = words.accept("present");
+  if (!declared.there_from_start && !words.accept("absent"))
+    words.expected("id, present or absent");
+  presence_[index].stated = true;
+}
+
+void Declarations::read_channel(WordCursor& words) {
+  const std::int64_t number = words.integer("a channel's number", 0, kMaxChannels);
+  if (!channel_numbers_.emplace(number, header_.channels.size()).second) {
+    throw Error("channel " + std::to_string(number) + " is declared twice");
+  }
+  Channel channel{.device = static_cast<std::uint16_t>(device(words.device()))};
+  channel.type = static_cast<ChannelType>(
+      choice_index("type", words.word("button, absolute or relative"), kChannelTypeNames));
+  channel.label = words.word("the source's name for the channel");
+  std::optional<std::int32_t> rest;
+  while (!words.done()) {
+    if (words.accept("rest")) {
+      rest = words.raw_value();
+    } else {
+      read_channel_detail(words, channel);
+    }
+  }
+  channel.rest = rest.value_or(channel.centre);
+  header_.channels.push_back(channel);
+  validate(header_, channel);
+  controls_.update(header_);
+}
+
+void Declarations::read_play(WordCursor& words) {
+  PlayInfo& play = header_.play ? *header_.play : header_.play.emplace();
+  if (words.accept("game")) {
+    play.game = words.word("the game's name");
+  } else if (words.accept("build")) {
+    play.build = words.word("the build's name");
+  } else if (words.accept("seed")) {
+    play.seed = read_whole_number<std::uint64_t>(words, "a whole number");
+  } else if (words.accept("date")) {
+    play.date = read_whole_number<std::int64_t>(words, "seconds since 1970");
+  } else if (words.accept("setting")) {
+    const std::string& name = words.word("the setting's name");
+    play.settings[name] = words.word("the setting's value");
+  } else if (words.accept("bindings")) {
+    play.bindings += words.word("a line of TOML in quotes");
+  } else {
+    words.expected("game, build, seed, date, setting or bindings");
+  }
+}
+
 namespace {
 
 constexpr std::array kKindsWithText{RecordKind::output, RecordKind::command, RecordKind::sync,

@@ -1,3 +1,6 @@
+// Lines may be out of time order. A first pass finds how far back any of them steps, so the second
+// need only keep that much of the file in memory to give them in order.
+
 #include "text/text_reader.hpp"
 
 #include <fmt/core.h>
@@ -5,6 +8,7 @@
 #include <deque>
 
 #include "model/sample_codec.hpp"
+#include "text/step_player.hpp"
 #include "text/text_lines.hpp"
 
 namespace retap {
@@ -16,8 +20,8 @@ constexpr std::size_t kTextBatch = 256;
 
 class TextReader final : public RecordSource {
  public:
-  TextReader(const std::string& path, const OpenOptions& options) : path_(path), lines_(path) {
-    survey(options);
+  TextReader(const std::string& path, const Warn& warn) : path_(path), lines_(path) {
+    first_pass(warn);
   }
 
   [[nodiscard]] const TakeHeader& header() const override { return header_; }
@@ -43,16 +47,15 @@ class TextReader final : public RecordSource {
   }
 
  private:
-  /// A first pass, since a later line may plug a device that an earlier one takes to be there.
-  void survey(const OpenOptions& options) {
+  /// Builds the header, since a later line may plug a device that an earlier one takes to be there.
+  void first_pass(const Warn& warn) {
     TextLines lines(path_);
     Micros latest{};
     while (const std::optional<TextLine> line = lines.next()) {
       const Micros step_back = latest - line->record.time;
-      if (step_back > Micros{0} && disorder_ == Micros{0} && options.warn) {
-        options.warn(
-            fmt::format("{}:{}: time steps back by {}; lines play in the order of their times",
-                        path_, line->number, format_time(step_back)));
+      if (step_back > Micros{0} && disorder_ == Micros{0} && warn) {
+        warn(fmt::format("{}:{}: time steps back by {}; lines play in the order of their times",
+                         path_, line->number, format_time(step_back)));
       }
       if (step_back > disorder_) {
         disorder_ = step_back;
@@ -131,8 +134,8 @@ bool starts_as_text(const std::string& path) {
   return false;
 }
 
-std::unique_ptr<RecordSource> open_text(const std::string& path, const OpenOptions& options) {
-  return std::make_unique<TextReader>(path, options);
+std::unique_ptr<RecordSource> open_text(const std::string& path, const Warn& warn) {
+  return std::make_unique<TextReader>(path, warn);
 }
 
 }  // namespace retap

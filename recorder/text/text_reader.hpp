@@ -1,6 +1,8 @@
 #pragma once
 
-#include "open/open_input.hpp"
+#include <memory>
+
+#include "model/record.hpp"
 
 namespace retap {
 
@@ -8,6 +10,6 @@ namespace retap {
 bool starts_as_text(const std::string& path);
 
 /// Checks every line first. Throws `Error`.
-std::unique_ptr<RecordSource> open_text(const std::string& path, const OpenOptions& options);
+std::unique_ptr<RecordSource> open_text(const std::string& path, const Warn& warn);
 
 }  // namespace retap

@@ -1,6 +1,6 @@
 #include <nlohmann/json.hpp>
 
-#include "take/frames.hpp"
+#include "take/block.hpp"
 #include "take/salvage.hpp"
 #include "take/take_writer.hpp"
 #include "takes.hpp"

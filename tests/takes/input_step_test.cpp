@@ -1,6 +1,5 @@
-#include "text/input_step.hpp"
-
 #include "takes.hpp"
+#include "text/step_player.hpp"
 
 namespace retap::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "model/sample_codec.hpp"
 
 #include "takes.hpp"
-#include "text/input_step.hpp"
+#include "text/step_player.hpp"
 
 namespace retap::test {
 namespace {

@@ -1,7 +1,6 @@
 #include "support/places.hpp"
 #include "support/property.hpp"
 #include "take/block.hpp"
-#include "take/frames.hpp"
 #include "take/take_writer.hpp"
 #include "takes.hpp"
 

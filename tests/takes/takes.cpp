@@ -10,7 +10,6 @@
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 #include "take/block.hpp"
-#include "take/frames.hpp"
 #include "take/take_writer.hpp"
 
 namespace retap {

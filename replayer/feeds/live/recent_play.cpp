@@ -4,7 +4,7 @@
 
 #include "model/record.hpp"
 #include "retap/error.hpp"
-#include "take/frames.hpp"
+#include "take/block.hpp"
 #include "take/take_writer.hpp"
 
 namespace retap {
