@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "model/cut_state.hpp"
@@ -49,10 +50,9 @@ class Trimmer {
 
  private:
   void skip(const Record& record) {
-    past_.apply(source_->header(), record);
-    if (record.kind == RecordKind::plug || record.kind == RecordKind::unplug) note_plug(record);
+    past_.add(source_->header(), record);
     if (record.kind != RecordKind::command) return;
-    // A game may turn a tag on and off every frame, and only the last word on it counts.
+    // A game may turn a tag on and off every frame, and only the last of those counts.
     const std::string_view text = record.text;
     if (is_about_a_tag(text)) {
       const std::string tag(text.substr(text.find(' ')));
@@ -61,20 +61,6 @@ class Trimmer {
       });
     }
     commands_.push_back({record.time, std::string(text)});
-  }
-
-  void note_plug(const Record& record) {
-    plugs_.push_back({.kind = record.kind, .index = record.index});
-    repeats_plugs_ |= record.kind == RecordKind::plug && is_out_of_turn(record.index);
-  }
-
-  bool is_out_of_turn(std::uint32_t device) {
-    const TakeHeader& header = source_->header();
-    std::vector<DeviceId> there;
-    for (const std::uint32_t other : past_.devices(header).plugged) {
-      there.push_back(header.devices[other].id);
-    }
-    return comes_out_of_turn(header.devices[device].id, there);
   }
 
   void keep(Record record) {
@@ -101,35 +87,19 @@ class Trimmer {
       header_.play->frames_lost = 0;
     }
     if (!cuts_start_) return;
-    const Held held = past_.devices(header_);
+    assert(kept_.empty());
     const std::vector<Record> opening = commands_and_controls();
-    for (Channel& channel : header_.channels) {
-      if (header_.devices[channel.device].there_from_start ||
-          std::ranges::count(plugs_, channel.device, &Record::index) != 0) {
-        channel.rest = channel.centre;
-      }
-    }
-    for (const Record& plug : plugs_) {
-      repeats_plugs_ |= plug.kind == RecordKind::unplug && is_out_of_turn(plug.index);
-    }
-    HeldTracker start;
-    if (repeats_plugs_) {
-      for (const Record& plug : plugs_) start.apply(header_, kept_.emplace_back(plug));
-    } else {
-      for (std::uint32_t device = 0; device < header_.devices.size(); ++device) {
-        header_.devices[device].there_from_start = held.plugged.contains(device);
-      }
-    }
+    kept_ = past_.move_start_to_cut(header_);
     const auto first_control = std::ranges::find(opening, RecordKind::state, &Record::kind);
     kept_.insert(kept_.end(), opening.begin(), first_control);
-    start.move_to(header_, held, Micros{0}, kept_);
+    if (!past_.focused()) kept_.push_back({.kind = RecordKind::blur});
     kept_.insert(kept_.end(), first_control, opening.end());
   }
 
   /// In their own order, so that each press meets the contexts that it met then.
   std::vector<Record> commands_and_controls() {
-    std::vector<Record> records = past_.controls(header_);
-    // A tag's earlier words are gone, so its last one stands for them from the first press on.
+    std::vector<Record> records = past_.control_records(header_);
+    // A tag's earlier commands are gone, so its last one stands for them from the first press on.
     const Micros before_presses = records.empty() ? kNever : records.front().time - Micros{1};
     for (const auto& [time, text] : commands_) {
       records.push_back({.time = is_about_a_tag(text) ? std::min(time, before_presses) : time,
@@ -160,8 +130,6 @@ class Trimmer {
   bool entered_ = false;
   bool dropped_play_ = false;
   CutState past_;
-  std::vector<Record> plugs_;  ///< and unplugs, before the cut
-  bool repeats_plugs_ = false;
   std::vector<EarlierCommand> commands_;
   TakeHeader header_;
   std::vector<Record> kept_;

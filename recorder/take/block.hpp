@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "base/input_file.hpp"
-#include "model/held_state.hpp"
+#include "model/raw_state.hpp"
 #include "take/columns.hpp"
 
 struct ZSTD_CCtx_s;  // NOLINT(readability-identifier-naming): zstd's own
@@ -59,7 +59,7 @@ struct Block {
   std::optional<TakeHeader> header{};
   Micros start{};
   Micros end{};
-  Held held{};  ///< at `start`
+  RawState held{};  ///< at `start`
   Columns columns{};
 };
 

@@ -79,7 +79,7 @@ class Splicer {
   void mark_loss(Micros until) {
     salvage_.lost.push_back({time_, until});
     std::vector<Record> gaps;
-    const Held held = tracker_.held(header_);
+    const RawState held = tracker_.state(header_);
     for (std::uint32_t device = 0; device < header_.devices.size(); ++device) {
       if (held.plugged.empty() || held.plugged.contains(device)) {
         gaps.push_back({.time = time_, .kind = RecordKind::gap, .index = device});
@@ -117,7 +117,7 @@ class Splicer {
 
   TakeHeader header_;
   RecordSink* sink_;
-  HeldTracker tracker_;
+  RawStateTracker tracker_;
   std::uint64_t next_number_ = 1;
   Micros time_{};
   Salvage salvage_;

@@ -46,7 +46,7 @@ void TakeEncoder::close_chunk(const TakeHeader& header, Micros time) {
   const Micros last = columns_.time();
   Block chunk{.start = std::exchange(start_, last),
               .end = std::max(time, last),
-              .held = std::exchange(held_at_start_, tracker_.held(header)),
+              .held = std::exchange(held_at_start_, tracker_.state(header)),
               .columns = std::exchange(columns_, ColumnWriter(last)).take()};
   if (header != stored_header_) {
     stored_header_ = header;
@@ -73,7 +73,7 @@ void TakeEncoder::begin(const TakeHeader& header) {
   emit(BlockKind::header, {.header = header});
   stored_header_ = header;
   header_copies_ = 1;
-  held_at_start_ = tracker_.held(header);
+  held_at_start_ = tracker_.state(header);
 }
 
 void TakeEncoder::check(const TakeHeader& header, const Record& record) const {

@@ -47,8 +47,8 @@ class TakeEncoder {
   std::uint32_t blocks_ = 0;
   TakeHeader stored_header_;
   int header_copies_ = 0;  ///< how many blocks have `stored_header_`
-  HeldTracker tracker_;
-  Held held_at_start_;
+  RawStateTracker tracker_;
+  RawState held_at_start_;
   Micros start_{};
   ColumnWriter columns_{Micros{0}};
 };

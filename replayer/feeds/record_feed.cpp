@@ -132,7 +132,7 @@ void RecordFeed::add_record(const Record& record) {
 void RecordFeed::add_samples() {
   pins_.pin_all(source_->header(), samples_);
   if (playback_.from > Micros{0} || playback_.to) {
-    std::erase_if(samples_, [this](const Sample& sample) { return !held_.note(sample); });
+    std::erase_if(samples_, [this](const Sample& sample) { return !cut_.add(sample); });
   }
   if (!entered_ || samples_.empty()) return samples_.clear();
   // As members, these would be read again after every store to a sample.
@@ -160,15 +160,20 @@ void RecordFeed::add_cue(Cue cue, Micros time) {
 }
 
 void RecordFeed::enter() {
-  if (std::exchange(entered_, true) || rules_.splices) return;
+  if (std::exchange(entered_, true)) return;
+  if (!rules_.splices) add_state_at_cut();
+  cut_.drop_plug_history();
+}
+
+void RecordFeed::add_state_at_cut() {
   const auto add_at_start = [this](Cue cue) {
     cue.sample.late = Micros{0};
     add_cue(std::move(cue), playback_.from);
   };
-  for (const Sample& sample : held_.devices()) add_at_start({sample});
+  for (const Sample& sample : cut_.device_samples()) add_at_start({sample});
   // In their own order, so that each press meets the contexts that it met then.
   std::vector<Cue> past;
-  for (const Sample& sample : held_.controls()) past.push_back({sample});
+  for (const Sample& sample : cut_.control_samples()) past.push_back({sample});
   for (Cue& command : std::exchange(commands_before_, {})) past.push_back(std::move(command));
   std::ranges::stable_sort(past, {}, [](const Cue& cue) { return cue.sample.time; });
   for (Cue& cue : past) add_at_start(std::move(cue));
@@ -182,7 +187,7 @@ void RecordFeed::stop() {
     last_time_ = std::max(last_time_, *playback_.to + shift_);
     return;
   }
-  for (const Sample& sample : held_.let_go()) add_cue({sample}, *playback_.to);
+  for (const Sample& sample : cut_.release_samples()) add_cue({sample}, *playback_.to);
 }
 
 void RecordFeed::on_sync(std::string_view name, Micros time) {

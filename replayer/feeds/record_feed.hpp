@@ -7,10 +7,10 @@
 #include <string>
 #include <vector>
 
-#include "feeds/cue_queue.hpp"
-#include "feeds/held_input.hpp"
-#include "feeds/take_feed.hpp"
+#include "model/cut_state.hpp"
 #include "model/sample_codec.hpp"
+#include "playback/cue_queue.hpp"
+#include "playback/take_feed.hpp"
 #include "run/device_pins.hpp"
 
 namespace retap {
@@ -20,7 +20,8 @@ struct PlayRules {
   bool recorded = false;         ///< the frame marks, and each sample at the time that it applied
   bool commands = false;         ///< a game sends its own, so these are for a run without one
   Micros anchors_from = kNever;  ///< sync points from this time of the run on wait for the game
-  bool splices = false;  ///< other input continues it, so nothing is taken hold of or let go
+  bool splices =
+      false;  ///< other input continues it, so nothing is pressed or released at its ends
   Micros last_checkpoint = kNever;  ///< stops at the checkpoint of this time
 };
 
@@ -56,6 +57,7 @@ class RecordFeed final : public Feed {
   void add_samples();
   void add_cue(Cue cue, Micros time);
   void enter();
+  void add_state_at_cut();
   void stop();
   [[noreturn]] void miss_anchor() const;
 
@@ -66,7 +68,7 @@ class RecordFeed final : public Feed {
   SampleDecoder decoder_;
   DevicePins pins_;
   std::vector<Sample> samples_;
-  HeldInput held_;
+  CutState cut_;  ///< at `from` until reading gets there, and then at `to`
   std::vector<Cue> commands_before_;
 
   CueQueue cues_;

@@ -8,21 +8,15 @@
 
 namespace retap {
 
-/// What holds at one moment of a take.
-struct Held {
+/// The devices' raw values at one moment of a take, as each chunk stores them for its start.
+struct RawState {
   std::map<std::uint32_t, std::int32_t> values;  ///< of the channels that are off their centre
   std::set<std::uint32_t> plugged;
   bool blurred = false;
-
-  friend bool operator==(const Held&, const Held&) = default;
 };
 
-/// Whether a pad or joy that joins those that are `there` may get a player's slot other than that
-/// of its number. A cut after that must repeat every plug and unplug, to give it the same slot.
-bool comes_out_of_turn(DeviceId device, std::span<const DeviceId> there);
-
-/// Follows a take's records, and knows what holds after them.
-class HeldTracker {
+/// Follows a take's records, and knows the raw state after them.
+class RawStateTracker {
  public:
   void apply(const TakeHeader& header, const Record& record) {
     if (record.kind == RecordKind::value && record.index < values_.size()) {
@@ -32,15 +26,14 @@ class HeldTracker {
     }
   }
 
-  std::int32_t value(const TakeHeader& header, std::uint32_t channel);
-  Held held(const TakeHeader& header);
+  RawState state(const TakeHeader& header);
 
   /// Appends and applies the records that lead to `goal`.
-  void move_to(const TakeHeader& header, const Held& goal, Micros time,
+  void move_to(const TakeHeader& header, const RawState& goal, Micros time,
                std::vector<Record>& records);
 
  private:
-  enum class Presence : std::uint8_t { awaited, plugged, unplugged };
+  enum class Presence : std::uint8_t { not_yet_plugged, plugged, unplugged };
 
   void add_new_channels(const TakeHeader& header);
   void apply_rare(const TakeHeader& header, const Record& record);

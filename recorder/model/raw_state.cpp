@@ -1,23 +1,10 @@
-#include "model/held_state.hpp"
-
-#include <algorithm>
+#include "model/raw_state.hpp"
 
 namespace retap {
 
-bool comes_out_of_turn(DeviceId device, std::span<const DeviceId> there) {
-  const auto is_lower = [&](DeviceId other) { return other.kind == device.kind && other < device; };
-  return (device.kind == DeviceKind::pad || device.kind == DeviceKind::joy) &&
-         std::ranges::count_if(there, is_lower) < device.number - 1;
-}
-
-std::int32_t HeldTracker::value(const TakeHeader& header, std::uint32_t channel) {
+RawState RawStateTracker::state(const TakeHeader& header) {
   add_new_channels(header);
-  return values_[channel];
-}
-
-Held HeldTracker::held(const TakeHeader& header) {
-  add_new_channels(header);
-  Held held{.blurred = blurred_};
+  RawState held{.blurred = blurred_};
   for (std::uint32_t index = 0; index < values_.size(); ++index) {
     const Channel& channel = header.channels[index];
     if (channel.type != ChannelType::relative && values_[index] != channel.centre) {
@@ -30,8 +17,8 @@ Held HeldTracker::held(const TakeHeader& header) {
   return held;
 }
 
-void HeldTracker::move_to(const TakeHeader& header, const Held& goal, Micros time,
-                          std::vector<Record>& records) {
+void RawStateTracker::move_to(const TakeHeader& header, const RawState& goal, Micros time,
+                              std::vector<Record>& records) {
   add_new_channels(header);
   const auto add = [&](RecordKind kind, std::uint32_t index, std::int32_t value) {
     apply(header, records.emplace_back(Record{time, {}, kind, index, value}));
@@ -53,19 +40,19 @@ void HeldTracker::move_to(const TakeHeader& header, const Held& goal, Micros tim
   }
 }
 
-void HeldTracker::add_new_channels(const TakeHeader& header) {
+void RawStateTracker::add_new_channels(const TakeHeader& header) {
   while (devices_.size() < header.devices.size()) {
     const bool there = header.devices[devices_.size()].there_from_start;
-    devices_.push_back(there ? Presence::plugged : Presence::awaited);
+    devices_.push_back(there ? Presence::plugged : Presence::not_yet_plugged);
   }
   while (values_.size() < header.channels.size()) {
     const Channel& channel = header.channels[values_.size()];
-    const bool awaited = devices_[channel.device] == Presence::awaited;
-    values_.push_back(awaited ? channel.centre : channel.rest);
+    const bool absent = devices_[channel.device] == Presence::not_yet_plugged;
+    values_.push_back(absent ? channel.centre : channel.rest);
   }
 }
 
-void HeldTracker::apply_rare(const TakeHeader& header, const Record& record) {
+void RawStateTracker::apply_rare(const TakeHeader& header, const Record& record) {
   add_new_channels(header);
   switch (record.kind) {
     case RecordKind::value:
@@ -73,7 +60,8 @@ void HeldTracker::apply_rare(const TakeHeader& header, const Record& record) {
       values_[record.index] = record.value;
       break;
     case RecordKind::plug:
-      if (devices_[record.index] == Presence::awaited) reset(header, record.index, &Channel::rest);
+      if (devices_[record.index] == Presence::not_yet_plugged)
+        reset(header, record.index, &Channel::rest);
       devices_[record.index] = Presence::plugged;
       break;
     case RecordKind::unplug:
@@ -92,7 +80,8 @@ void HeldTracker::apply_rare(const TakeHeader& header, const Record& record) {
   }
 }
 
-void HeldTracker::reset(const TakeHeader& header, std::uint32_t device, std::int32_t Channel::*to) {
+void RawStateTracker::reset(const TakeHeader& header, std::uint32_t device,
+                            std::int32_t Channel::*to) {
   for (std::size_t index = 0; index < values_.size(); ++index) {
     if (header.channels[index].device == device) values_[index] = header.channels[index].*to;
   }
