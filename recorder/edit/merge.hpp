@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 
 namespace retap {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 
 namespace retap {
 

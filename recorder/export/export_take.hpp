@@ -1,7 +1,7 @@
 #pragma once
 
 #include "export/exporter.hpp"
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 
 namespace retap {
 

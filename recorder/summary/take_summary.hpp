@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "health/health.hpp"
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 #include "retap/error.hpp"
 
 namespace retap {

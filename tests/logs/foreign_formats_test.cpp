@@ -1,5 +1,5 @@
+#include "import/open_input.hpp"
 #include "logs/imported.hpp"
-#include "open/open_input.hpp"
 #include "retap/error.hpp"
 #include "support/scratch.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "logs/open_log.hpp"
+#include "import/open_input.hpp"
 #include "model/record.hpp"
 #include "model/sample_codec.hpp"
 #include "retap/error.hpp"

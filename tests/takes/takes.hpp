@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 #include "retap/sample.hpp"
 #include "support/scratch.hpp"
 

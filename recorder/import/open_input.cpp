@@ -1,13 +1,19 @@
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 
 #include "base/file_kind.hpp"
 #include "base/input_file.hpp"
-#include "logs/foreign_formats.hpp"
-#include "logs/open_log.hpp"
+#include "import/csv_source.hpp"
+#include "import/foreign_formats.hpp"
+#include "import/log_source.hpp"
 #include "take/take_reader.hpp"
 #include "text/text_reader.hpp"
 
 namespace retap {
+
+std::unique_ptr<RecordSource> open_log(const std::string& path, const OpenOptions& options) {
+  const LogFormat* format = find_log_format(path);
+  return format != nullptr ? open_event_log(*format, path, options.warn) : open_csv(path, options);
+}
 
 std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOptions& options) {
   if (is_take(path) || has_lost_its_magic(path)) return open_take(path);

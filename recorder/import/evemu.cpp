@@ -1,8 +1,7 @@
 #include <filesystem>
 
 #include "evdev/kernel_codes.hpp"
-#include "logs/listing.hpp"
-#include "logs/log_parser.hpp"
+#include "import/log_parser.hpp"
 
 namespace retap {
 namespace {
@@ -46,7 +45,8 @@ bool read_evemu_mask(Scanner line, std::uint32_t& bit, std::set<std::uint16_t>& 
 
 class EvemuParser final : public LogParser {
  public:
-  EvemuParser(const std::string& path, const Warn& warn) : LogParser(path, warn), warn_(warn) {}
+  EvemuParser(const std::string& path, const Warn& on_warning)
+      : LogParser(path, on_warning), warn_(on_warning) {}
 
  private:
   bool read_line(std::string_view line, LogEvent& event) override {
@@ -60,7 +60,7 @@ class EvemuParser final : public LogParser {
     }
     if (!had_event_) read_desc_file();
     had_event_ = true;
-    event.device = speaking_device();
+    event.device = current_device();
     return true;
   }
 
@@ -71,14 +71,14 @@ class EvemuParser final : public LogParser {
     const std::string_view cause = read_evemu_event(scanner, event);
     // apt's errors and udev's properties start with `E:` too.
     const bool meant_as_event = had_event_ || named_ || kEvemuFormat.recognises(line);
-    if (!cause.empty() && meant_as_event && !is_property(line)) broken(line, cause);
+    if (!cause.empty() && meant_as_event && !is_property(line)) fail(line, cause);
     return cause.empty();
   }
 
   static bool is_property(std::string_view line) { return line.find('=') < line.find('#'); }
 
   void read_comment(std::string_view comment) {
-    if (listing_.continues_with(comment)) listing_.read(comment, described());
+    if (capabilities_.continues_with(comment)) capabilities_.read(comment, described());
   }
 
   void read_description(std::string_view line) {
@@ -91,7 +91,7 @@ class EvemuParser final : public LogParser {
     } else if (!fields || is_property(line) || (had_event_ && !in_description())) {
       skip(line);
     } else if (!read_fields(tag, Scanner(line.substr(2)))) {
-      if (named_) broken(line, "expected the numbers that describe the device");
+      if (named_) fail(line, "expected the numbers that describe the device");
       skip(line);
     }
   }
@@ -123,7 +123,7 @@ class EvemuParser final : public LogParser {
   }
 
   Warn warn_;
-  Listing listing_;
+  CapabilityList capabilities_;
   std::map<int, std::uint32_t> mask_bits_;  ///< by event type; -1 for the properties
   bool named_ = false;
   bool had_event_ = false;

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string_view>
 #include <vector>
 
 #include "base/input_file.hpp"
 #include "evdev/codes.hpp"
 #include "evdev/description.hpp"
-#include "logs/notices.hpp"
+#include "import/warnings.hpp"
 #include "text/scanner.hpp"
 
 namespace retap {
@@ -21,7 +23,8 @@ struct LogEvent {
 /// Reads a log of kernel events, and the descriptions of devices among them, in file order.
 class LogParser {
  public:
-  LogParser(const std::string& path, Warn warn) : lines_(path), notices_(std::move(warn)) {}
+  LogParser(const std::string& path, Warn on_warning)
+      : lines_(path), warnings_(std::move(on_warning)) {}
   virtual ~LogParser() = default;
 
   /// False at the end. Throws `Error` for a broken line.
@@ -40,23 +43,23 @@ class LogParser {
   EvdevDescription& add_device();
   EvdevDescription& device(std::size_t index) { return devices_[index]; }
   /// The last device described, or the earlier one that it describes again.
-  std::size_t speaking_device() { return speaking_ ? *speaking_ : find_speaker(); }
+  std::size_t current_device() { return current_ ? *current_ : find_current_device(); }
 
   /// Whether the last device has had no event yet.
-  [[nodiscard]] bool in_description() const { return !devices_.empty() && !speaking_; }
+  [[nodiscard]] bool in_description() const { return !devices_.empty() && !current_; }
 
-  void say(std::string_view topic, const std::string& what);
+  void warn(std::string_view topic, const std::string& what);
   void skip(std::string_view line);
-  [[noreturn]] void broken(std::string_view line, std::string_view cause) const;
+  [[noreturn]] void fail(std::string_view line, std::string_view cause) const;
 
  private:
-  std::size_t find_speaker();
+  std::size_t find_current_device();
 
   LineReader lines_;
   std::string spare_;
-  Notices notices_;
+  ImportWarnings warnings_;
   std::vector<EvdevDescription> devices_;
-  std::optional<std::size_t> speaking_;
+  std::optional<std::size_t> current_;
 };
 
 template <typename Parser>
@@ -66,7 +69,7 @@ std::unique_ptr<LogParser> make_parser(const std::string& path, const Warn& warn
 
 /// A line without what pasting adds: indentation, a mail's marks of quotation, a web page's
 /// no-break spaces and a terminal's colours. The result may lie in `spare`.
-std::string_view unpasted(std::string_view line, std::string& spare);
+std::string_view strip_paste_marks(std::string_view line, std::string& spare);
 
 struct LogFormat {
   std::string_view name;
@@ -82,5 +85,23 @@ extern const LogFormat kEvtestFormat;
 extern const LogFormat kLibinputFormat;
 extern const LogFormat kGeteventFormat;
 extern const LogFormat kUntimedGeteventFormat;
+
+/// Reads the list of a device's capabilities that evtest prints, and that evemu and libinput repeat
+/// in comments: `Event type 3 (EV_ABS)`, `Event code 0 (ABS_X)`, `Value -938`…
+class CapabilityList {
+ public:
+  /// Whether `read` would take the line.
+  [[nodiscard]] bool continues_with(std::string_view line) const;
+
+  /// Whether the line was part of such a list.
+  bool read(std::string_view line, EvdevDescription& device);
+
+ private:
+  bool read_code(std::string_view line, EvdevDescription& device);
+  bool read_axis_field(std::string_view line, EvdevDescription& device) const;
+
+  std::optional<std::uint16_t> type_;
+  std::optional<std::uint16_t> axis_;
+};
 
 }  // namespace retap

@@ -1,15 +1,15 @@
-#include "csv/csv_source.hpp"
+#include "import/csv_source.hpp"
 
 #include <fmt/core.h>
 
+#include <cassert>
 #include <cmath>
 #include <limits>
 
-#include "csv/cells.hpp"
-#include "csv/map.hpp"
-#include "csv/table.hpp"
-#include "logs/foreign_formats.hpp"
-#include "logs/log_clock.hpp"
+#include "import/csv_map.hpp"
+#include "import/csv_table.hpp"
+#include "import/foreign_formats.hpp"
+#include "import/log_clock.hpp"
 #include "support/names.hpp"
 
 namespace retap {
@@ -23,7 +23,8 @@ class CsvSource final : public RecordSource {
       : map_(std::move(map)),
         table_(std::move(table)),
         numbers_(table_->delimiter(), map_.decimal_mark),
-        notices_(warn) {
+        warnings_(warn) {
+    assert(map_.counts_per_one.size() == map_.header.channels.size());
     if (!map_.time_column.empty()) time_index_ = table_->index_of(map_.time_column);
     for (const Channel& channel : map_.header.channels) {
       columns_.push_back({table_->index_of(channel.label), channel.rest});
@@ -45,11 +46,11 @@ class CsvSource final : public RecordSource {
     records_.clear();
     for (; row_ != nullptr && records_.size() < kCsvBatch; row_ = table_->next(), ++rows_) {
       const Micros time =
-          clock_.at(to_micros(time_in_units() - first_in_units_), table_->lines(), notices_);
+          clock_.at(to_micros(time_in_units() - first_in_units_), table_->lines(), warnings_);
       for (std::uint32_t index = 0; index < columns_.size(); ++index) read_cell(index, time);
       records_.push_back({.time = time, .kind = RecordKind::frame});
     }
-    if (row_ == nullptr) notices_.finish(table_->lines().place().file);
+    if (row_ == nullptr) warnings_.finish(table_->lines().place().file);
     return records_;
   }
 
@@ -103,7 +104,7 @@ class CsvSource final : public RecordSource {
                                    : counts_in(cell, channel, map_.counts_per_one[index]);
     if (value == column.value) return;
     if (value < channel.min || value > channel.max) {
-      notices_.say(
+      warnings_.add(
           "values out of range", table_->lines().place(),
           fmt::format("in the column {}, {} is outside the map's range, and reads as its end",
                       excerpt(channel.label), excerpt(cell)));
@@ -132,7 +133,7 @@ class CsvSource final : public RecordSource {
   CsvMap map_;
   std::unique_ptr<CsvTable> table_;
   CellNumbers numbers_;
-  Notices notices_;
+  ImportWarnings warnings_;
   LogClock clock_{Micros{0}};
   std::optional<std::size_t> time_index_;
   std::vector<Column> columns_;                    ///< by channel

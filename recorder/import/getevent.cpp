@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "evdev/kernel_codes.hpp"
-#include "logs/log_parser.hpp"
+#include "import/log_parser.hpp"
 #include "text/scanner.hpp"
 
 namespace retap {
@@ -64,7 +64,7 @@ std::optional<std::int32_t> getevent_value(std::string_view word) {
 constexpr Micros kUntimedReportSpacing{10'000};
 
 /// How the lines start that getevent prints and that say nothing we need.
-constexpr auto kGeteventChatter = std::to_array<std::string_view>(
+constexpr auto kGeteventIgnored = std::to_array<std::string_view>(
     {"could not get driver version", "location:", "id:", "version:", "input props:", "<none>"});
 
 /// `[TIME] NODE: TYPE CODE VALUE`, of which the time and the node may be missing.
@@ -108,7 +108,7 @@ GeteventLine split_getevent_line(std::string_view text) {
 }
 
 /// Reads what `-p` and `-i` print under `events:` and `input props:`.
-class GeteventListing {
+class GeteventCapabilities {
  public:
   bool read(std::string_view line, EvdevDescription& device) {
     if (line.starts_with("INPUT_PROP_")) {
@@ -174,18 +174,18 @@ class GeteventParser final : public LogParser {
     const auto code = getevent_code(*type, line.code);
     const auto value = getevent_value(line.value);
     if (!code && line.code.find('_') == std::string_view::npos) {
-      broken(text, "expected the event's code, a name or four hexadecimal digits");
+      fail(text, "expected the event's code, a name or four hexadecimal digits");
     }
-    if (!value) broken(text, "expected the event's value, a name or eight hexadecimal digits");
+    if (!value) fail(text, "expected the event's value, a name or eight hexadecimal digits");
     if (!code) {
-      say("unknown names", "skipped an event with the unknown name " + excerpt(line.code));
+      warn("unknown names", "skipped an event with the unknown name " + excerpt(line.code));
       return false;
     }
     if (Timed && !line.time) {
-      say("events without a time", "skipped an event without a time: " + excerpt(text));
+      warn("events without a time", "skipped an event without a time: " + excerpt(text));
       return false;
     }
-    listing_.end();
+    capabilities_.end();
     event = {.device = device_at(line.node), .code = {*type, *code}, .value = *value};
     event.time = Timed ? *line.time : made_up_time(event.code);
     return true;
@@ -193,8 +193,8 @@ class GeteventParser final : public LogParser {
 
   Micros made_up_time(EvdevCode code) {
     if (!made_up_time_) {
-      say("untimed logs", "this log has no times, so its reports are put " +
-                              format_time(kUntimedReportSpacing) + " apart; use getevent -t");
+      warn("untimed logs", "this log has no times, so its reports are put " +
+                               format_time(kUntimedReportSpacing) + " apart; use getevent -t");
     }
     const Micros time = made_up_time_.value_or(Micros{0});
     made_up_time_ = code == EvdevCode{kEvSyn, kSynReport} ? time + kUntimedReportSpacing : time;
@@ -216,11 +216,11 @@ class GeteventParser final : public LogParser {
     if (line.take("add device") && line.pass(":")) {
       // `getevent -p` is often pasted above a run of `getevent -t`, which lists the devices again.
       described_ = line.rest().empty() ? std::nullopt : std::optional(device_at(line.rest()));
-      listing_.end();
+      capabilities_.end();
       return true;
     }
-    if (text == "input props:") listing_.end();
-    if (std::ranges::any_of(kGeteventChatter,
+    if (text == "input props:") capabilities_.end();
+    if (std::ranges::any_of(kGeteventIgnored,
                             [text](auto start) { return text.starts_with(start); })) {
       return true;
     }
@@ -241,12 +241,12 @@ class GeteventParser final : public LogParser {
     if (line.take("vendor")) return line.number<16>(device.vendor);
     if (line.take("product")) return line.number<16>(device.product);
     if (line.take("version")) return line.number<16>(device.version);
-    return listing_.read(text, device);
+    return capabilities_.read(text, device);
   }
 
   std::vector<std::string> nodes_;  ///< of each device
   std::optional<std::size_t> described_;
-  GeteventListing listing_;
+  GeteventCapabilities capabilities_;
   std::optional<Micros> made_up_time_;
 };
 

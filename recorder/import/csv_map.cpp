@@ -1,4 +1,4 @@
-#include "csv/map.hpp"
+#include "import/csv_map.hpp"
 
 #include <fmt/core.h>
 
@@ -6,10 +6,10 @@
 #include <numeric>
 #include <utility>
 
-#include "csv/cells.hpp"
+#include "import/csv_table.hpp"
+#include "import/warnings.hpp"
 #include "loader/field.hpp"
 #include "loader/toml_file.hpp"
-#include "logs/notices.hpp"
 #include "model/scale.hpp"
 #include "model/take_header.hpp"
 #include "support/names.hpp"

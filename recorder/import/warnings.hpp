@@ -11,14 +11,14 @@
 namespace retap {
 
 /// Tells the user of the first few cases of each topic, and counts the rest.
-class Notices {
+class ImportWarnings {
  public:
-  explicit Notices(Warn warn) : warn_(std::move(warn)) {}
+  explicit ImportWarnings(Warn warn) : warn_(std::move(warn)) {}
 
   /// `topic` is a plural for the count, such as "skipped lines", and must outlive this.
-  void say(std::string_view topic, const Place& place, const std::string& what);
+  void add(std::string_view topic, const Place& place, const std::string& what);
 
-  /// Gives the counts of what went unsaid.
+  /// Gives the counts of the topics that had more.
   void finish(const std::string& file);
 
  private:

@@ -16,4 +16,8 @@ struct OpenOptions {
 /// Opens a take or any format that `import` reads, told by content. Throws `Error`.
 std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOptions& options = {});
 
+/// The part of that which opens an evemu, evtest, libinput or getevent log, or a CSV file. Null if
+/// the file is none of them. Throws `Error`.
+std::unique_ptr<RecordSource> open_log(const std::string& path, const OpenOptions& options);
+
 }  // namespace retap

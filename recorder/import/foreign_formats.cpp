@@ -1,11 +1,11 @@
-#include "logs/foreign_formats.hpp"
+#include "import/foreign_formats.hpp"
 
 #include <fmt/core.h>
 
 #include <array>
 
 #include "base/input_file.hpp"
-#include "logs/log_parser.hpp"
+#include "import/log_parser.hpp"
 #include "support/names.hpp"
 
 namespace retap {
@@ -133,7 +133,7 @@ void refuse_foreign_script(const std::string& path) {
   std::string spare;
   bool may_be_celeste = true;
   for (auto raw = lines.next(); raw && lines.line_number() <= kLinesLookedAt; raw = lines.next()) {
-    const std::string_view line = unpasted(*raw, spare);
+    const std::string_view line = strip_paste_marks(*raw, spare);
     for (const auto& [sign, name, advice] : kFirstWords) {
       if (line.starts_with(sign)) refuse_format(path, name, advice);
     }

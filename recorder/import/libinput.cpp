@@ -2,8 +2,7 @@
 // them, and a recording can be larger than memory. So it is read by lines, as it is written.
 
 #include "evdev/kernel_codes.hpp"
-#include "logs/listing.hpp"
-#include "logs/log_parser.hpp"
+#include "import/log_parser.hpp"
 
 namespace retap {
 namespace {
@@ -43,7 +42,7 @@ class LibinputParser final : public LogParser {
   bool read_line(std::string_view line, LogEvent& event) override {
     Scanner scanner(line);
     if (scanner.take("#")) {
-      if (section_ == Section::device) listing_.read(scanner.rest(), described());
+      if (section_ == Section::device) capabilities_.read(scanner.rest(), described());
     } else if (scanner.take("-") && scanner.take("[")) {
       return read_event(line, scanner, event);
     } else if (looks_like_yaml(line)) {
@@ -57,17 +56,17 @@ class LibinputParser final : public LogParser {
   bool read_event(std::string_view line, Scanner scanner, LogEvent& event) {
     const std::string_view cause = read_libinput_event(scanner, event);
     if (!cause.empty()) {
-      if (scanner.rest().empty() || is_digit(scanner.rest().front())) broken(line, cause);
+      if (scanner.rest().empty() || is_digit(scanner.rest().front())) fail(line, cause);
       skip(line);  // such as a check box, `- [x] done`
       return false;
     }
     // It hides scan codes too, a mouse's among them, which we do not read.
     if (event.code.type == kEvKey && line.ends_with("(obfuscated)")) {
       event.code.code = kKeyUnknown;
-      if (!std::exchange(told_of_hidden_keys_, true)) {
-        say("hidden keys",
-            "libinput logged letters and digits as KEY_A, so they read as the unknown key, "
-            "key.code240; use --show-keycodes");
+      if (!std::exchange(warned_of_hidden_keys_, true)) {
+        warn("hidden keys",
+             "libinput logged letters and digits as KEY_A, so they read as the unknown key, "
+             "key.code240; use --show-keycodes");
       }
     }
     if (devices().empty()) add_device();
@@ -104,7 +103,7 @@ class LibinputParser final : public LogParser {
       device.properties.insert(properties.begin(), properties.end());
     } else if (key == "id") {
       const auto ids = numbers_in(line, value);
-      if (ids.size() != 4) broken(line, "expected a bus, a vendor, a product and a version");
+      if (ids.size() != 4) fail(line, "expected a bus, a vendor, a product and a version");
       device.bus = static_cast<std::uint16_t>(ids[0]);
       device.vendor = static_cast<std::uint16_t>(ids[1]);
       device.product = static_cast<std::uint16_t>(ids[2]);
@@ -116,8 +115,7 @@ class LibinputParser final : public LogParser {
                      const std::vector<std::int32_t>& values) {
     EvdevDescription& device = described();
     if (section_ == Section::absinfo) {
-      if (values.size() != 5)
-        broken(line, "expected a minimum, maximum, fuzz, flat and resolution");
+      if (values.size() != 5) fail(line, "expected a minimum, maximum, fuzz, flat and resolution");
       EvdevAxis& axis = device.absolute[number];
       axis = {values[0], values[1], values[2], values[3], values[4], axis.value};
     } else if (number == kEvKey || number == kEvRel) {
@@ -131,13 +129,13 @@ class LibinputParser final : public LogParser {
     while (whole && !list.take("]")) {
       whole = (numbers.empty() || list.take(",")) && list.number(numbers.emplace_back());
     }
-    if (!whole) broken(line, "expected a list of whole numbers, on one line");
+    if (!whole) fail(line, "expected a list of whole numbers, on one line");
     return numbers;
   }
 
-  Listing listing_;
+  CapabilityList capabilities_;
   Section section_ = Section::other;
-  bool told_of_hidden_keys_ = false;
+  bool warned_of_hidden_keys_ = false;
 };
 
 bool is_libinput_line(std::string_view line) {

@@ -1,11 +1,39 @@
 #pragma once
 
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/input_file.hpp"
 
 namespace retap {
+
+inline constexpr std::string_view kCsvDelimiters = ",;\t|";
+
+/// Splits a row into cells without quotes or blanks around them. False if it ends inside quotes.
+bool split_cells(std::string_view row, char delimiter, std::vector<std::string>& cells);
+
+/// A column's name as it is compared: `Raw X`, `raw-x` and `RAW_X` are all `raw_x`.
+std::string column_key(std::string_view name);
+
+/// Reads the numbers of one file, whose decimal mark may be a point or a comma.
+class CellNumbers {
+ public:
+  /// Unless `decimal_mark` is given, the first number that is beyond doubt decides it.
+  CellNumbers(char delimiter, std::optional<char> decimal_mark)
+      : usual_mark_(delimiter == ';' ? ',' : '.'), mark_(decimal_mark) {}
+
+  /// Throws `Error`, with no place.
+  double read(std::string_view cell);
+
+ private:
+  char mark_of(std::string_view cell);
+
+  char usual_mark_;
+  std::optional<char> mark_;
+  std::string plain_;
+};
 
 /// Whether the file starts, after any title, with rows that have as many cells as each other.
 bool looks_like_table(const std::string& path);

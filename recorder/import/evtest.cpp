@@ -1,8 +1,7 @@
 #include <array>
 
 #include "evdev/kernel_codes.hpp"
-#include "logs/listing.hpp"
-#include "logs/log_parser.hpp"
+#include "import/log_parser.hpp"
 
 namespace retap {
 namespace {
@@ -10,7 +9,7 @@ namespace {
 constexpr std::string_view kEvtestEvent = "Event: time";
 
 /// How the lines start that evtest prints and that say nothing we need.
-constexpr auto kEvtestChatter = std::to_array<std::string_view>(
+constexpr auto kEvtestIgnored = std::to_array<std::string_view>(
     {"No device specified", "Not running as root", "Available devices:", "/dev/input/event",
      "Select the device event number", "Input driver version",
      "Key repeat handling:", "Repeat code"});
@@ -66,27 +65,27 @@ class EvtestParser final : public LogParser {
       read_other(line);
       return false;
     }
-    if (const auto cause = read_evtest_event(scanner, event); !cause.empty()) broken(line, cause);
-    event.device = speaking_device();
+    if (const auto cause = read_evtest_event(scanner, event); !cause.empty()) fail(line, cause);
+    event.device = current_device();
     return true;
   }
 
   void read_other(std::string_view line) {
     if (line == "Supported events:") {
       list_is_unbroken_ = true;
-    } else if (listing_.continues_with(line)) {
-      listing_.read(line, described());
+    } else if (capabilities_.continues_with(line)) {
+      capabilities_.read(line, described());
     } else if (line.starts_with("Testing ...") || line == "Properties:") {
       if (list_is_unbroken_ && in_description()) described().partial = false;
       list_is_unbroken_ = false;
-    } else if (std::ranges::none_of(kEvtestChatter,
+    } else if (std::ranges::none_of(kEvtestIgnored,
                                     [line](auto start) { return line.starts_with(start); })) {
       list_is_unbroken_ = false;  // such as `[snip]`
       skip(line);
     }
   }
 
-  Listing listing_;
+  CapabilityList capabilities_;
   bool list_is_unbroken_ = false;
 };
 

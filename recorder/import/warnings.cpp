@@ -1,4 +1,4 @@
-#include "logs/notices.hpp"
+#include "import/warnings.hpp"
 
 #include <fmt/core.h>
 
@@ -6,17 +6,17 @@
 
 namespace retap {
 
-constexpr std::int64_t kNoticesOfATopic = 5;
+constexpr std::int64_t kWarningsPerTopic = 5;
 
-void Notices::say(std::string_view topic, const Place& place, const std::string& what) {
-  if (warn_ && ++counts_[topic] <= kNoticesOfATopic) warn_(Error(place, what).what());
+void ImportWarnings::add(std::string_view topic, const Place& place, const std::string& what) {
+  if (warn_ && ++counts_[topic] <= kWarningsPerTopic) warn_(Error(place, what).what());
 }
 
-void Notices::finish(const std::string& file) {
+void ImportWarnings::finish(const std::string& file) {
   for (const auto& [topic, count] : counts_) {
-    if (count > kNoticesOfATopic) {
+    if (count > kWarningsPerTopic) {
       warn_(fmt::format("{}: {} {} in all; the first {} are shown", file, count, topic,
-                        kNoticesOfATopic));
+                        kWarningsPerTopic));
     }
   }
   counts_.clear();
