@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "base/quoting.hpp"
-#include "export/control_reading.hpp"
 #include "export/exporter.hpp"
 #include "model/record.hpp"
 #include "support/numbers.hpp"

@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <array>
+#include <utility>
+
+#include "model/scale.hpp"
 
 namespace retap {
 
@@ -31,11 +34,6 @@ std::vector<std::string> Exporter::left_out() const {
   return items;
 }
 
-void Exporter::line(std::string_view text) {
-  buffer_ += text;
-  buffer_ += '\n';
-}
-
 void Exporter::leave_out(RecordKind kind) {
   static constexpr std::array<const char*, 16> kPlurals{
       "samples",        "repeats",      "plug changes",  "plug changes",
@@ -43,6 +41,24 @@ void Exporter::leave_out(RecordKind kind) {
       "frame marks",    "frame hashes", "outputs",       "commands",
       "sync points",    "checkpoints",  "bookmarks",     "samples"};
   leave_out(kPlurals[static_cast<std::size_t>(kind)], 1);
+}
+
+ControlReading ControlReader::read(const TakeHeader& header, const Record& record) {
+  while (sides_.size() < header.channels.size()) {
+    const Channel& added = header.channels[sides_.size()];
+    sides_.push_back(side_of(added, added.rest));
+  }
+  const Channel& channel = header.channels[record.index];
+  const DeviceId device = device_of(header, channel);
+  if (record.kind == RecordKind::repeat) return {device, channel.control, Fixed::from_int(1)};
+  if (control_type(channel.control) != ControlType::button) {
+    return {device, channel.control, normalise(channel, record.value)};
+  }
+  const int side = side_of(channel, record.value);
+  const int before = std::exchange(sides_[record.index], side);
+  const bool below = side < 0 || (side == 0 && before < 0);
+  return {device, below ? channel.negative : channel.control, Fixed::from_int(side == 0 ? 0 : 1),
+          side * before < 0};
 }
 
 }  // namespace retap

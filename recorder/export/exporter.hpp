@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "model/record.hpp"
+#include "retap/fixed.hpp"
 
 namespace retap {
 
@@ -30,7 +31,8 @@ class Exporter : public RecordSink {
   virtual void add(const TakeHeader& header, const Record& record) = 0;
   virtual void end(Micros /*end_time*/) {}
 
-  void line(std::string_view text);
+  void add_text(std::string_view text) { buffer_ += text; }
+  void line(std::string_view text) { buffer_.append(text) += '\n'; }
   void leave_out(RecordKind kind);
   void leave_out(const std::string& what, std::uint64_t count = 0) { left_out_[what] += count; }
 
@@ -48,5 +50,23 @@ std::unique_ptr<Exporter> csv_exporter(Emit emit);
 std::unique_ptr<Exporter> jsonl_exporter(Emit emit);
 /// Writes one device, so it needs the whole header first.
 std::unique_ptr<Exporter> evemu_exporter(Emit emit, const TakeHeader& header, std::uint16_t device);
+
+/// What one record of a channel means to a person.
+struct ControlReading {
+  DeviceId device;
+  Control control = Control::none;  ///< of a hat, the side that went down, or else up
+  Fixed value;
+  bool flips = false;  ///< a hat's other side went up as well
+};
+
+/// Follows a take's records, to know which side of a hat is let go.
+class ControlReader {
+ public:
+  /// For a record that names a channel.
+  ControlReading read(const TakeHeader& header, const Record& record);
+
+ private:
+  std::vector<int> sides_;
+};
 
 }  // namespace retap

@@ -1,10 +1,8 @@
-#include <nlohmann/json.hpp>
-
-#include "export/control_reading.hpp"
+#include "base/json.hpp"
 #include "export/exporter.hpp"
-#include "export/take_json.hpp"
 #include "model/record.hpp"
 #include "model/scale.hpp"
+#include "summary/take_summary.hpp"
 
 namespace retap {
 namespace {
@@ -14,8 +12,6 @@ class JsonlExporter final : public Exporter {
   using Exporter::Exporter;
 
  private:
-  using Json = nlohmann::ordered_json;
-
   static Json control_json(DeviceId device, Control control) {
     return control == Control::none ? Json() : Json(control_name(device, control));
   }
@@ -28,32 +24,33 @@ class JsonlExporter final : public Exporter {
       json["play"] = json_of(*header.play);
       json["play"]["bindings"] = header.play->bindings;
     }
-    line(ascii_json(json));
+    add_text(json.ascii_line());
   }
 
   void declare_device(const Device& device) override {
     Json json{{"kind", "device"}};
     json.update(json_of(device));
-    line(ascii_json(json));
+    add_text(json.ascii_line());
   }
 
   void declare_channel(const TakeHeader& header, std::size_t index) override {
     const Channel& channel = header.channels[index];
     const DeviceId reads_as = device_of(header, channel);
-    line(ascii_json({{"kind", "channel"},
-                     {"channel", index},
-                     {"device", device_name(header.devices[channel.device].id)},
-                     {"type", name_of(channel.type)},
-                     {"code", channel.code},
-                     {"label", channel.label},
-                     {"control", control_json(reads_as, channel.control)},
-                     {"below", control_json(reads_as, channel.negative)},
-                     {"min", channel.min},
-                     {"centre", channel.centre},
-                     {"max", channel.max},
-                     {"per_unit", channel.per_unit},
-                     {"inverted", channel.inverted},
-                     {"rest", channel.rest}}));
+    add_text(Json{{"kind", "channel"},
+                  {"channel", index},
+                  {"device", device_name(header.devices[channel.device].id)},
+                  {"type", name_of(channel.type)},
+                  {"code", channel.code},
+                  {"label", channel.label},
+                  {"control", control_json(reads_as, channel.control)},
+                  {"below", control_json(reads_as, channel.negative)},
+                  {"min", channel.min},
+                  {"centre", channel.centre},
+                  {"max", channel.max},
+                  {"per_unit", channel.per_unit},
+                  {"inverted", channel.inverted},
+                  {"rest", channel.rest}}
+                 .ascii_line());
   }
 
   void add(const TakeHeader& header, const Record& record) override {
@@ -66,7 +63,7 @@ class JsonlExporter final : public Exporter {
     if (names_device(record.kind)) json["device"] = device_name(header.devices[record.index].id);
     if (record.kind == RecordKind::battery) json["percent"] = record.value;
     if (!record.text.empty()) json["text"] = record.text;
-    line(ascii_json(json));
+    add_text(json.ascii_line());
   }
 
   void add_reading(const TakeHeader& header, const Record& record, Json& json) {
@@ -80,7 +77,7 @@ class JsonlExporter final : public Exporter {
   }
 
   void end(Micros end_time) override {
-    line(ascii_json({{"kind", "end"}, {"t_us", end_time.count()}}));
+    add_text(Json{{"kind", "end"}, {"t_us", end_time.count()}}.ascii_line());
   }
 
   ControlReader reader_;

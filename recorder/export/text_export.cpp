@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include "base/input_file.hpp"
-#include "export/control_reading.hpp"
 #include "export/exporter.hpp"
 #include "model/record.hpp"
 #include "model/sample_codec.hpp"

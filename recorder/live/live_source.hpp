@@ -2,6 +2,8 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -55,5 +57,17 @@ struct ListedDevice {
 
 /// What an SDL2 source would find. It opens no window. Throws `Error`.
 std::vector<ListedDevice> list_sdl_devices(const Tell& tell);
+
+/// Is shown each batch of records, empty ones too, and the time that the recording has reached.
+using CaptureProgress = std::function<void(const TakeHeader&, std::span<const Record>, Micros)>;
+
+/// Records until the source is stopped or `duration` has passed, and finishes the take. Returns its
+/// length. Throws `Error`.
+Micros capture(LiveSource& source, RecordSink& take, std::optional<Micros> duration,
+               const CaptureProgress& progress);
+
+std::string format_devices(const std::vector<ListedDevice>& devices);
+std::string format_devices_json(const std::string& source,
+                                const std::vector<ListedDevice>& devices);
 
 }  // namespace retap

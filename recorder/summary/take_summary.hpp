@@ -1,16 +1,19 @@
 #pragma once
 
 #include <array>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <vector>
 
-#include "health/health.hpp"
 #include "import/open_input.hpp"
+#include "model/take_header.hpp"
 #include "retap/error.hpp"
+#include "summary/health.hpp"
+#include "take/salvage.hpp"
 
 namespace retap {
+
+class Json;
 
 struct Bookmark {
   Micros time{};
@@ -63,7 +66,14 @@ TakeSummary summarise(const std::string& path, const OpenOptions& options);
 /// `266 samples from 1 device in 3.484124s`.
 std::string summary_line(const TakeSummary& summary);
 std::string summary_table(const TakeSummary& summary);
-nlohmann::ordered_json summary_json(const TakeSummary& summary);
 std::string format_summary_json(const TakeSummary& summary);
+
+/// What was lost, a line for each.
+std::string format_salvage(const Salvage& salvage);
+/// The summary of the take that was written, and what was lost.
+std::string format_salvage_json(const TakeSummary& written, const Salvage& salvage);
+
+Json json_of(const Device& device);
+Json json_of(const PlayInfo& play);  ///< without the bindings
 
 }  // namespace retap

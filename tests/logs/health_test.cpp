@@ -1,6 +1,5 @@
-#include "health/health.hpp"
+#include "summary/health.hpp"
 
-#include "health/health_report.hpp"
 #include "logs/imported.hpp"
 
 namespace retap::test {
