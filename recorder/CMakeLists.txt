@@ -1,10 +1,9 @@
 # What a shipping game needs to write and read takes: no SDL2.
-retap_library(take model take text)
-target_sources(retap_take PRIVATE files/command_files.cpp files/input_file.cpp files/line_reader.cpp
-                                  files/output_file.cpp files/output_rules.cpp files/scratch_file.cpp)
+retap_library(take base model take text)
 retap_sees(retap_take core recorder)
 target_link_libraries(retap_take PUBLIC retap::core
-                      PRIVATE fmt::fmt PkgConfig::retap_capnp PkgConfig::retap_libzstd ZLIB::ZLIB Threads::Threads)
+                      PRIVATE fmt::fmt PkgConfig::retap_capnp PkgConfig::retap_libzstd ZLIB::ZLIB Threads::Threads
+                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
@@ -23,25 +22,10 @@ if(NOT "cli" IN_LIST retap_found)
   return()
 endif()
 
-retap_library(recorder
-  edit
-  export
-  summary
-
-  logs
-  csv
-  health
-  evdev
-
-  live)
-target_sources(retap_recorder PRIVATE files/open_input.cpp files/temporary_folder.cpp)
+retap_library(recorder base/process evdev import edit summary export live)
 retap_sees(retap_recorder core recorder)
 target_link_libraries(retap_recorder PUBLIC retap::take
-                      PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
-
-# Foreign logs
-target_link_libraries(retap_recorder PRIVATE PkgConfig::retap_libevdev SDL2::SDL2 retap::bindings_file
-                      tomlplusplus::tomlplusplus)
-
-# Live devices
-retap_sources(retap_recorder live/evdev live/sdl)
+                      PRIVATE fmt::fmt PkgConfig::retap_libevdev SDL2::SDL2 retap::bindings_file
+                              tomlplusplus::tomlplusplus)
+# <SDL.h> would bring in every SIMD intrinsic, which is most of the time that it takes to compile.
+target_compile_definitions(retap_recorder PRIVATE SDL_DISABLE_IMMINTRIN_H)

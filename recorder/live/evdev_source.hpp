@@ -2,8 +2,10 @@
 
 #include <optional>
 #include <set>
+#include <string>
 
 #include "live/live_source.hpp"
+#include "retap/bindings.hpp"
 
 namespace retap {
 
@@ -15,12 +17,18 @@ struct EvdevSourceOptions {
   std::optional<std::set<Control>> keys{};
   /// A game in this process may open an SDL2 window, whose focus and closing are read.
   bool game_window = false;
-  Tell tell = [](const std::string&) {};
+  Warn warn = [](const std::string&) {};
 };
 
 /// Linux's event devices, with the kernel's time stamps. It sends no outputs. Throws `Error`.
 std::unique_ptr<LiveSource> open_evdev_source(const EvdevSourceOptions& options);
 
-std::vector<ListedDevice> list_evdev_devices(const Tell& tell);
+std::vector<ListedDevice> list_evdev_devices(const Warn& warn);
+
+/// Reads `w,a,s,d` or `key.w key.space`. Throws `Error` for a name that is no key.
+std::set<Control> keys_in_list(const std::string& list);
+
+/// Every key that a binding reads.
+std::set<Control> keys_in_bindings(const Bindings& bindings);
 
 }  // namespace retap

@@ -34,16 +34,13 @@ class LiveSource {
   virtual bool send(DeviceId device, const Output& output) = 0;
 };
 
-/// Tells the user something that does not end the recording, such as why a device is left out.
-using Tell = std::function<void(const std::string&)>;
-
 struct SdlSourceOptions {
   /// Without a game, a small window of our own takes the keyboard and the mouse, and its focus is
   /// not recorded. A game in this process opens its own, whose events and focus are read.
   bool own_window = true;
   /// Keeps the pointer in our own window, so that its motion never ends at an edge.
   bool grab_mouse = false;
-  Tell tell = [](const std::string&) {};
+  Warn warn = [](const std::string&) {};
 };
 
 /// Throws `Error`.
@@ -56,7 +53,7 @@ struct ListedDevice {
 };
 
 /// What an SDL2 source would find. It opens no window. Throws `Error`.
-std::vector<ListedDevice> list_sdl_devices(const Tell& tell);
+std::vector<ListedDevice> list_sdl_devices(const Warn& warn);
 
 /// Is shown each batch of records, empty ones too, and the time that the recording has reached.
 using CaptureProgress = std::function<void(const TakeHeader&, std::span<const Record>, Micros)>;

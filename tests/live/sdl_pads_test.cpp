@@ -7,7 +7,7 @@
 
 #include "live/live_source.hpp"
 #include "live/rigs/transcript.hpp"
-#include "live/sdl/subsystem.hpp"
+#include "live/sdl_window.hpp"
 
 namespace retap::test {
 namespace {
@@ -70,7 +70,7 @@ class SdlPads : public testing::Test {
 
   void open() {
     source = open_sdl_source(
-        {.own_window = false, .tell = [this](const std::string& text) { told.push_back(text); }});
+        {.own_window = false, .warn = [this](const std::string& text) { told.push_back(text); }});
   }
 
   /// Pumps once, and returns what is new.

@@ -1,3 +1,5 @@
+#include "live/sdl_window.hpp"
+
 #include <SDL.h>
 #include <gmock/gmock.h>
 
@@ -6,7 +8,6 @@
 #include "base/handle.hpp"
 #include "live/live_source.hpp"
 #include "live/rigs/recorder_process.hpp"
-#include "live/sdl/subsystem.hpp"
 #include "support/xvfb.hpp"
 
 namespace retap::test {

@@ -1,4 +1,4 @@
-#include "live/evdev/privacy.hpp"
+#include "live/privacy.hpp"
 
 #include <fmt/core.h>
 #include <sys/stat.h>
@@ -9,6 +9,7 @@
 #include "base/quoting.hpp"
 #include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
+#include "live/evdev_source.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
@@ -90,12 +91,63 @@ std::set<std::uint16_t> Privacy::keys_to_hide(const EvdevNode& node) const {
     if (!kept && !is_button_code(key)) hidden.insert(key);
   }
   if (named) {
-    options_.tell(fmt::format(
+    options_.warn(fmt::format(
         "recording the keyboard {} in every window: {}", quote(device.name),
         options_.keys ? "only the keys that you chose are kept"
                       : "every key is kept, passwords too; --keys or --keys-from limits them"));
   }
   return hidden;
+}
+
+// The keys that the user chooses.
+
+namespace {
+
+struct KeyGatherer {
+  std::set<Control> keys;
+
+  void add(const std::optional<ControlRef>& control) {
+    if (control && control->device.kind == DeviceKind::key) keys.insert(control->parts[0]);
+  }
+
+  void operator()(const auto& source) { add(source.control); }
+
+  void operator()(const Chord& chord) {
+    for (const ControlRef& control : chord.controls) add(control);
+  }
+
+  void operator()(const Sequence& sequence) {
+    for (const SequenceStep& step : sequence.steps) (*this)(Chord{step.controls});
+  }
+
+  void operator()(const Composite& composite) {
+    for (const auto& side : {composite.left, composite.right, composite.up, composite.down}) {
+      add(side);
+    }
+  }
+};
+
+}  // namespace
+
+std::set<Control> keys_in_list(const std::string& list) {
+  std::string spaced = list;
+  std::ranges::replace(spaced, ',', ' ');
+  std::set<Control> keys;
+  for (const std::string_view name : split_at_blanks(spaced)) {
+    const std::string whole =
+        (name.find('.') == std::string::npos ? "key." : "") + std::string(name);
+    const std::optional<ControlRef> control = parse_control(whole);
+    if (!control) throw Error(unknown_control(whole));
+    if (control->device.kind != DeviceKind::key) throw Error(quote(name) + " is not a key");
+    keys.insert(control->parts[0]);
+  }
+  return keys;
+}
+
+std::set<Control> keys_in_bindings(const Bindings& bindings) {
+  KeyGatherer gatherer;
+  for (const Binding& binding : bindings.bindings) std::visit(gatherer, binding.source);
+  return gatherer.keys;
 }
 
 }  // namespace retap

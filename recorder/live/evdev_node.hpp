@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -75,5 +76,30 @@ class EvdevNode {
 
 /// Where every axis stands, and the keys that are down.
 std::vector<NodeEvent> state_events(const EvdevDescription& description, Micros time);
+
+using Nodes = std::vector<std::unique_ptr<EvdevNode>>;
+
+/// Opens the nodes in `/dev/input` as they appear.
+class NodeFinder {
+ public:
+  /// Those that are new since the last call, or whose permissions are. They come by number, but
+  /// motion sensors last, so that they find their pads.
+  Nodes open_new();
+
+  /// Makes `open_new` offer this node again.
+  void forget(const std::string& path) { seen_.erase(path); }
+
+  /// Names the nodes that we have been denied for `at_least` or longer, each only once, and says
+  /// how to get permission. Empty if there are none.
+  std::string explain_denied(Micros at_least = {});
+
+ private:
+  struct Seen {
+    std::string version;
+    Micros denied_since = kNever;
+  };
+
+  std::map<std::string, Seen> seen_;
+};
 
 }  // namespace retap

@@ -1,8 +1,10 @@
-#include "live/sdl/controller.hpp"
+#include "live/sdl_controller.hpp"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <limits>
 #include <numbers>
 #include <system_error>
 #include <utility>
@@ -10,7 +12,7 @@
 #include "base/quoting.hpp"
 #include "evdev/kernel_codes.hpp"
 #include "evdev/sdl_mapping.hpp"
-#include "live/evdev/node.hpp"
+#include "live/evdev_node.hpp"
 
 namespace retap {
 namespace {
@@ -82,31 +84,41 @@ std::vector<Control> buttons_by_evdev(const std::string& path) {
   return controls;
 }
 
+/// 1 gives the type's greatest value.
+template <typename Integer>
+Integer full_scale(Fixed level) {
+  const std::int64_t lowest = std::numeric_limits<Integer>::is_signed ? -Fixed::kOne : 0;
+  const Fixed within{std::clamp(level.millionths, lowest, Fixed::kOne)};
+  return static_cast<Integer>(SDL_lround(within.to_double() * std::numeric_limits<Integer>::max()));
+}
+
+/// A rumble of 0 ms has no end in SDL, which shortens one that passes 16 bits.
+Uint32 effect_length(Micros duration) {
+  const auto milliseconds = std::chrono::ceil<std::chrono::milliseconds>(duration).count();
+  return static_cast<Uint32>(std::clamp<std::int64_t>(milliseconds, 0, SDL_MAX_UINT16));
+}
+
 }  // namespace
 
-std::unique_ptr<SdlController> SdlController::open(int index, bool at_start, Roster& roster,
-                                                   const Tell& tell) {
+std::unique_ptr<SdlController> SdlController::open(int index, bool at_start, DeviceTable& table,
+                                                   const Warn& warn) {
   Pad pad(SDL_IsGameController(index) == SDL_TRUE ? SDL_GameControllerOpen(index) : nullptr);
   Joystick joystick(SDL_JoystickOpen(index));
   if (!joystick) {
     const std::string cause = SDL_GetError();
-    tell(fmt::format("{} is not recorded: {}",
+    warn(fmt::format("{} is not recorded: {}",
                      quote(text_or_empty(SDL_JoystickNameForIndex(index))), cause));
     return nullptr;
   }
   const DeviceKind kind = pad ? DeviceKind::pad : DeviceKind::joy;
-  const auto device = roster.admit(describe_joystick(joystick.get(), kind, at_start),
-                                   joystick_identity(joystick.get()));
+  const auto device = table.add_device(describe_joystick(joystick.get(), kind, at_start),
+                                       joystick_identity(joystick.get()));
   if (!device) return nullptr;
-  return std::make_unique<SdlController>(std::move(joystick), std::move(pad), *device, roster);
+  return std::make_unique<SdlController>(std::move(joystick), std::move(pad), *device, table);
 }
 
-SdlController::SdlController(Joystick joystick, Pad pad, std::uint16_t device, Roster& roster)
-    : joystick_(std::move(joystick)),
-      pad_(std::move(pad)),
-      feedback_(joystick_.get()),
-      device_(device),
-      roster_(&roster) {
+SdlController::SdlController(Joystick joystick, Pad pad, std::uint16_t device, DeviceTable& table)
+    : joystick_(std::move(joystick)), pad_(std::move(pad)), device_(device), table_(&table) {
   if (pad_) {
     open_pad();
   } else {
@@ -120,15 +132,15 @@ void SdlController::open_pad() {
   for (int code = 0; code < kPadButtons; ++code) {
     const auto button = static_cast<SDL_GameControllerButton>(code);
     buttons_.push_back(
-        roster_->open_channel({.device = device_,
-                               .code = static_cast<std::uint32_t>(code),
-                               .label = SDL_GameControllerGetStringForButton(button),
-                               .control = nth(Control::pad_a, code),
-                               .rest = SDL_GameControllerGetButton(pad_.get(), button)}));
+        table_->open_channel({.device = device_,
+                              .code = static_cast<std::uint32_t>(code),
+                              .label = SDL_GameControllerGetStringForButton(button),
+                              .control = nth(Control::pad_a, code),
+                              .rest = SDL_GameControllerGetButton(pad_.get(), button)}));
   }
   for (int code = 0; code < kPadAxes; ++code) {
     const auto axis = static_cast<SDL_GameControllerAxis>(code);
-    axes_.push_back(roster_->open_channel(
+    axes_.push_back(table_->open_channel(
         {.device = device_,
          .type = ChannelType::absolute,
          .code = static_cast<std::uint32_t>(code),
@@ -158,12 +170,10 @@ void SdlController::find_unmapped_buttons() {
   }
   SDL_free(mapping);
   if (unmapped_.empty()) return;
-  // Only the kernel's codes tell which of them merely repeat a trigger or a hat.
+  // Only the kernel's codes warn which of them merely repeat a trigger or a hat.
   const std::vector<Control> known = buttons_by_evdev(path());
   for (int number = 0; number < std::ssize(known); ++number) {
-    const bool is_dpad =
-        known[number] >= Control::pad_dpup && known[number] <= Control::pad_dpright;
-    if (known[number] == Control::none || is_dpad) unmapped_.erase(number);
+    if (known[number] == Control::none || is_dpad(known[number])) unmapped_.erase(number);
   }
 }
 
@@ -171,22 +181,22 @@ void SdlController::open_joy() {
   SDL_Joystick* joystick = joystick_.get();
   for (int code = 0; code < SDL_JoystickNumButtons(joystick); ++code) {
     buttons_.push_back(
-        roster_->open_channel({.device = device_,
-                               .code = static_cast<std::uint32_t>(code),
-                               .label = fmt::format("button{}", code),
-                               .control = nth_or_none(Control::first_joy_button, code, kJoyButtons),
-                               .rest = SDL_JoystickGetButton(joystick, code)}));
+        table_->open_channel({.device = device_,
+                              .code = static_cast<std::uint32_t>(code),
+                              .label = fmt::format("button{}", code),
+                              .control = nth_or_none(Control::first_joy_button, code, kJoyButtons),
+                              .rest = SDL_JoystickGetButton(joystick, code)}));
   }
   for (int code = 0; code < SDL_JoystickNumAxes(joystick); ++code) {
     axes_.push_back(
-        roster_->open_channel({.device = device_,
-                               .type = ChannelType::absolute,
-                               .code = static_cast<std::uint32_t>(code),
-                               .label = fmt::format("axis{}", code),
-                               .control = nth_or_none(Control::first_joy_axis, code, kJoyAxes),
-                               .min = SDL_JOYSTICK_AXIS_MIN,
-                               .max = SDL_JOYSTICK_AXIS_MAX,
-                               .rest = read_axis(code)}));
+        table_->open_channel({.device = device_,
+                              .type = ChannelType::absolute,
+                              .code = static_cast<std::uint32_t>(code),
+                              .label = fmt::format("axis{}", code),
+                              .control = nth_or_none(Control::first_joy_axis, code, kJoyAxes),
+                              .min = SDL_JOYSTICK_AXIS_MIN,
+                              .max = SDL_JOYSTICK_AXIS_MAX,
+                              .rest = read_axis(code)}));
   }
   for (int half = 0; half < 2 * SDL_JoystickNumHats(joystick); ++half) {
     const int hat = half / 2;
@@ -195,14 +205,14 @@ void SdlController::open_joy() {
       return nth_or_none(Control::first_joy_hat, 4 * hat + place, 4 * kJoyHats);
     };
     hats_.push_back(
-        roster_->open_channel({.device = device_,
-                               .type = ChannelType::absolute,
-                               .code = kFirstHatCode + half,
-                               .label = fmt::format("hat{}{}", hat, vertical ? 'y' : 'x'),
-                               .control = direction(vertical ? 0 : 3),
-                               .negative = direction(vertical ? 1 : 2),
-                               .min = -1,
-                               .rest = hat_position(SDL_JoystickGetHat(joystick, hat))[half % 2]}));
+        table_->open_channel({.device = device_,
+                              .type = ChannelType::absolute,
+                              .code = kFirstHatCode + half,
+                              .label = fmt::format("hat{}{}", hat, vertical ? 'y' : 'x'),
+                              .control = direction(vertical ? 0 : 3),
+                              .negative = direction(vertical ? 1 : 2),
+                              .min = -1,
+                              .rest = hat_position(SDL_JoystickGetHat(joystick, hat))[half % 2]}));
   }
 }
 
@@ -219,7 +229,7 @@ Sint16 SdlController::read_axis(int axis) const {
 
 void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Record>& records) {
   const auto report = [&](const std::vector<std::uint32_t>& channels, std::size_t code, int value) {
-    if (code < channels.size()) roster_->report(channels[code], value, time, records);
+    if (code < channels.size()) table_->report(channels[code], value, time, records);
   };
   // A pad's every change comes twice: in the device's own numbering, and in the standard layout.
   switch (event.type) {
@@ -233,18 +243,18 @@ void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Reco
       if (pad_) report(axes_, event.caxis.axis, event.caxis.value);
       break;
     case SDL_CONTROLLERSENSORUPDATE:
-      sense(event.csensor, time, records);
+      report_sensor(event.csensor, time, records);
       break;
     case SDL_JOYBUTTONDOWN:
     case SDL_JOYBUTTONUP:
       if (!pad_) report(buttons_, event.jbutton.button, event.jbutton.state);
       if (const auto extra = unmapped_.find(event.jbutton.button); extra != unmapped_.end()) {
         const std::uint32_t channel =
-            roster_->channel({.device = device_,
-                              .code = kFirstUnmappedCode + extra->first,
-                              .label = fmt::format("button{}", extra->first),
-                              .control = extra->second});
-        roster_->report(channel, event.jbutton.state, time, records);
+            table_->channel({.device = device_,
+                             .code = kFirstUnmappedCode + extra->first,
+                             .label = fmt::format("button{}", extra->first),
+                             .control = extra->second});
+        table_->report(channel, event.jbutton.state, time, records);
       }
       if (own_guide_ == event.jbutton.button) {
         report(buttons_, SDL_CONTROLLER_BUTTON_GUIDE, event.jbutton.state);
@@ -258,7 +268,7 @@ void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Reco
       report(hats_, 2UL * event.jhat.hat + 1, hat_position(event.jhat.value)[1]);
       break;
     case SDL_JOYBATTERYUPDATED:
-      charge(event.jbattery.level, time, records);
+      report_battery(event.jbattery.level, time, records);
       break;
     default:
       break;
@@ -267,36 +277,36 @@ void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Reco
 
 void SdlController::catch_up(Micros time, std::vector<Record>& records) {
   if (power_ == SDL_JOYSTICK_POWER_UNKNOWN) {
-    charge(SDL_JoystickCurrentPowerLevel(joystick_.get()), time, records);
+    report_battery(SDL_JoystickCurrentPowerLevel(joystick_.get()), time, records);
   }
   for (std::size_t axis = 0; axis < axes_.size(); ++axis) {
-    roster_->report(axes_[axis], read_axis(static_cast<int>(axis)), time, records);
+    table_->report(axes_[axis], read_axis(static_cast<int>(axis)), time, records);
   }
 }
 
-void SdlController::sense(const SDL_ControllerSensorEvent& event, Micros time,
-                          std::vector<Record>& records) {
+void SdlController::report_sensor(const SDL_ControllerSensorEvent& event, Micros time,
+                                  std::vector<Record>& records) {
   if (event.sensor != SDL_SENSOR_ACCEL && event.sensor != SDL_SENSOR_GYRO) return;
   const SensorScale& scale = event.sensor == SDL_SENSOR_ACCEL ? kAccelScale : kGyroScale;
   const std::int32_t limit = scale.range * scale.counts_per_unit;
   for (int axis = 0; axis < 3; ++axis) {
     const std::uint32_t channel =
-        roster_->channel({.device = device_,
-                          .type = ChannelType::absolute,
-                          .code = scale.first_code + axis,
-                          .label = fmt::format("{}{}", scale.label, "xyz"[axis]),
-                          .control = nth(scale.first, axis),
-                          .min = -limit,
-                          .max = limit,
-                          .per_unit = scale.counts_per_unit});
+        table_->channel({.device = device_,
+                         .type = ChannelType::absolute,
+                         .code = scale.first_code + axis,
+                         .label = fmt::format("{}{}", scale.label, "xyz"[axis]),
+                         .control = nth(scale.first, axis),
+                         .min = -limit,
+                         .max = limit,
+                         .per_unit = scale.counts_per_unit});
     const long counts = SDL_lround(event.data[axis] / scale.unit * scale.counts_per_unit);
-    roster_->report(channel, static_cast<std::int32_t>(SDL_clamp(counts, -limit, limit)), time,
-                    records);
+    table_->report(channel, static_cast<std::int32_t>(SDL_clamp(counts, -limit, limit)), time,
+                   records);
   }
 }
 
-void SdlController::charge(SDL_JoystickPowerLevel level, Micros time,
-                           std::vector<Record>& records) {
+void SdlController::report_battery(SDL_JoystickPowerLevel level, Micros time,
+                                   std::vector<Record>& records) {
   // SDL knows four levels and "wired". Each is kept as the most that it stands for.
   constexpr std::array<std::int32_t, SDL_JOYSTICK_POWER_MAX> kPercent{5, 20, 70, 100, 100};
   if (level == SDL_JOYSTICK_POWER_UNKNOWN) return;
@@ -306,6 +316,45 @@ void SdlController::charge(SDL_JoystickPowerLevel level, Micros time,
   if (level == before || wired_from_start) return;
   records.push_back(
       {.time = time, .kind = RecordKind::battery, .index = device_, .value = kPercent.at(level)});
+}
+
+bool SdlController::send(const Output& output) {
+  const auto& [first, second, third] = output.levels;
+  switch (output.kind) {
+    case OutputKind::rumble:
+      return SDL_JoystickHasRumble(joystick_.get()) == SDL_TRUE &&
+             SDL_JoystickRumble(joystick_.get(), full_scale<Uint16>(first),
+                                full_scale<Uint16>(second), effect_length(output.duration)) == 0;
+    case OutputKind::led:
+      return SDL_JoystickHasLED(joystick_.get()) == SDL_TRUE &&
+             SDL_JoystickSetLED(joystick_.get(), full_scale<Uint8>(first),
+                                full_scale<Uint8>(second), full_scale<Uint8>(third)) == 0;
+    case OutputKind::force:
+      return apply_force(first, effect_length(output.duration));
+    case OutputKind::speaker:
+      break;  // SDL2 has no way to a pad's speaker
+  }
+  return false;
+}
+
+bool SdlController::apply_force(Fixed force, Uint32 milliseconds) {
+  if (!haptic_ && SDL_JoystickIsHaptic(joystick_.get()) == SDL_TRUE) {
+    haptic_.reset(SDL_HapticOpenFromJoystick(joystick_.get()));
+  }
+  if (!haptic_) return false;
+
+  SDL_HapticEffect effect{};
+  effect.constant = {.type = SDL_HAPTIC_CONSTANT,
+                     // SDL names where a force comes from: from the left, it pushes to the right.
+                     .direction = {.type = SDL_HAPTIC_CARTESIAN, .dir = {-1, 0, 0}},
+                     .length = milliseconds == 0 ? SDL_HAPTIC_INFINITY : milliseconds,
+                     .level = full_scale<Sint16>(force)};
+  if (effect_ < 0) {
+    effect_ = SDL_HapticNewEffect(haptic_.get(), &effect);
+  } else if (SDL_HapticUpdateEffect(haptic_.get(), effect_, &effect) != 0) {
+    return false;
+  }
+  return effect_ >= 0 && SDL_HapticRunEffect(haptic_.get(), effect_, 1) == 0;
 }
 
 }  // namespace retap

@@ -12,15 +12,15 @@
 namespace retap {
 
 /// The devices that a live source has seen, and where each of their controls stands.
-class Roster {
+class DeviceTable {
  public:
-  Roster(std::string source, Micros clock_resolution, Tell tell);
+  DeviceTable(std::string source, Micros clock_resolution, Warn warn);
 
   [[nodiscard]] const TakeHeader& header() const { return header_; }
 
   /// Gives the device the next number of its kind, or its old one if a device with this `identity`
   /// has left. Returns its index, or tells the user that the numbers have run out.
-  std::optional<std::uint16_t> admit(Device device, const std::string& identity);
+  std::optional<std::uint16_t> add_device(Device device, const std::string& identity);
 
   /// The index of the channel with this device, type and code, which is added if it is new.
   std::uint32_t channel(const Channel& wanted);
@@ -35,14 +35,14 @@ class Roster {
   void report(std::uint32_t channel, std::int32_t value, Micros time, std::vector<Record>& records);
 
  private:
-  struct Seat {
+  struct Slot {
     std::string identity;
-    bool taken = true;
+    bool plugged = true;
   };
 
   TakeHeader header_;
-  Tell tell_;
-  std::vector<Seat> seats_;           ///< by device
+  Warn warn_;
+  std::vector<Slot> slots_;           ///< by device
   std::vector<std::int32_t> levels_;  ///< by channel
   std::map<std::tuple<std::uint16_t, ChannelType, std::uint32_t>, std::uint32_t> channels_;
 };

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-#include "live/evdev/node_finder.hpp"
+#include "live/evdev_node.hpp"
 #include "live/evdev_source.hpp"
 
 namespace retap {

@@ -7,8 +7,7 @@
 #include <vector>
 
 #include "base/handle.hpp"
-#include "live/sdl/feedback.hpp"
-#include "live/sdl/roster.hpp"
+#include "live/device_table.hpp"
 
 namespace retap {
 
@@ -16,12 +15,12 @@ namespace retap {
 class SdlController {
  public:
   /// Null, once the user is told, if the device at SDL's `index` cannot be recorded.
-  static std::unique_ptr<SdlController> open(int index, bool at_start, Roster& roster,
-                                             const Tell& tell);
+  static std::unique_ptr<SdlController> open(int index, bool at_start, DeviceTable& table,
+                                             const Warn& warn);
 
   using Joystick = Handle<SDL_Joystick, SDL_JoystickClose>;
   using Pad = Handle<SDL_GameController, SDL_GameControllerClose>;
-  SdlController(Joystick joystick, Pad pad, std::uint16_t device, Roster& roster);
+  SdlController(Joystick joystick, Pad pad, std::uint16_t device, DeviceTable& table);
 
   /// Its index in the take's header.
   [[nodiscard]] std::uint16_t device() const { return device_; }
@@ -33,21 +32,25 @@ class SdlController {
   /// rests, which some drivers know only from the device's first report.
   void catch_up(Micros time, std::vector<Record>& records);
 
-  bool send(const Output& output) { return feedback_.send(output); }
+  /// False if the device cannot do this.
+  bool send(const Output& output);
 
  private:
   void open_pad();
   void find_unmapped_buttons();
   void open_joy();
   [[nodiscard]] Sint16 read_axis(int axis) const;
-  void sense(const SDL_ControllerSensorEvent& event, Micros time, std::vector<Record>& records);
-  void charge(SDL_JoystickPowerLevel level, Micros time, std::vector<Record>& records);
+  void report_sensor(const SDL_ControllerSensorEvent& event, Micros time,
+                     std::vector<Record>& records);
+  void report_battery(SDL_JoystickPowerLevel level, Micros time, std::vector<Record>& records);
+  bool apply_force(Fixed force, Uint32 milliseconds);
 
   Joystick joystick_;
   Pad pad_;
-  SdlFeedback feedback_;
+  Handle<SDL_Haptic, SDL_HapticClose> haptic_;  ///< closed before the joystick
+  int effect_ = -1;
   std::uint16_t device_;
-  Roster* roster_;
+  DeviceTable* table_;
   /// Channels, by SDL's numbers. A hat has two.
   std::vector<std::uint32_t> buttons_;
   std::vector<std::uint32_t> axes_;
