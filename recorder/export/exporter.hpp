@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "import/open_input.hpp"
 #include "model/record.hpp"
 #include "retap/fixed.hpp"
 
@@ -68,5 +69,15 @@ class ControlReader {
  private:
   std::vector<int> sides_;
 };
+
+struct ExportOptions {
+  std::string format = "text";  ///< text, csv, jsonl or evemu
+  std::string device{};         ///< for evemu; if empty, the one with the most samples
+  OpenOptions open{};
+};
+
+/// Returns what the format leaves out. Throws `Error`.
+std::vector<std::string> export_take(const std::string& path, const ExportOptions& options,
+                                     Emit emit);
 
 }  // namespace retap

@@ -3,7 +3,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "export/export_take.hpp"
+#include "export/exporter.hpp"
 #include "support/places.hpp"
 #include "takes.hpp"
 

@@ -1,4 +1,4 @@
-#include "export/export_take.hpp"
+#include "export/exporter.hpp"
 #include "support/places.hpp"
 #include "support/property.hpp"
 #include "takes.hpp"
