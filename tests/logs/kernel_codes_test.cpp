@@ -79,7 +79,7 @@ CodeNumbers codes_of_linux() {
 
 /// From the header's text, so that a code that is added there cannot go unchecked.
 CodeNumbers codes_of_retap() {
-  std::istringstream words(read_file(source_path("recorder/evdev/kernel_codes.hpp")));
+  std::istringstream words(read_whole_file(source_path("recorder/evdev/kernel_codes.hpp")));
   CodeNumbers codes;
   for (std::string name, word; words >> word; name = word) {
     if (word == "=" && words >> word) codes[lower_case(name)] = std::stoi(word, nullptr, 0);
