@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <array>
-#include <cstdint>
 
 #include "evdev/kernel_codes.hpp"
 
@@ -173,9 +172,7 @@ std::optional<EvdevTarget> joy_target(Control control) {
     const int axis = (way % 4 < 2 ? kAbsHat0Y : kAbsHat0X) + way / 4 * 2;
     return target_at(kEvAbs, axis, way % 2 == 0 ? -1 : 1);
   }
-  if (const int axis = after(Control::first_joy_axis); axis >= 0) {
-    return target_at(kEvAbs, axis);
-  }
+  if (const int axis = after(Control::first_joy_axis); axis >= 0) return target_at(kEvAbs, axis);
   constexpr int kLowButtons = kBtnGamepad - kBtnJoystick;
   const int button = after(Control::first_joy_button);
   const int code =
@@ -248,14 +245,10 @@ Control desktop_control(EvdevCode code) {
 
 std::optional<EvdevTarget> evdev_target(Control control) {
   for (const Convention& convention : kConventions) {
-    if (convention.control == control) {
-      return convention.target;
-    }
+    if (convention.control == control) return convention.target;
   }
   for (const EvdevKey& key : kEvdevKeys) {
-    if (key_control(key.scancode) == control) {
-      return target_at(kEvKey, key.code);
-    }
+    if (key_control(key.scancode) == control) return target_at(kEvKey, key.code);
   }
   if (control >= Control::first_joy_button && control < nth(Control::first_joy_hat, 4 * kJoyHats)) {
     return joy_target(control);

@@ -64,9 +64,7 @@ void add_trigger(const EvdevDescription& device, Control trigger,
 /// Pads made for Android have their right stick where others have their triggers.
 bool right_stick_is_on_z(const EvdevDescription& device) {
   const auto& axes = device.absolute;
-  if (axes.contains(kAbsRx) || axes.contains(kAbsRy)) {
-    return false;
-  }
+  if (axes.contains(kAbsRx) || axes.contains(kAbsRy)) return false;
   const auto rests_in_the_middle = [&axes](std::uint16_t code) {
     const auto axis = axes.find(code);
     return axis != axes.end() && axis->second.value.value_or(axis->second.min) > axis->second.min;
@@ -99,9 +97,7 @@ CodeMappings conventional_pad_mappings(const EvdevDescription& device) {
   CodeMappings mappings;
   add_conventional(Control::pad_a, Control::pad_righty, mappings);
   // BTN_X is also BTN_NORTH. Most drivers follow xpad and go by the letter; Sony's go by the place.
-  if (device.vendor == kSony) {
-    std::swap(mappings[{kEvKey, kBtnX}], mappings[{kEvKey, kBtnY}]);
-  }
+  if (device.vendor == kSony) std::swap(mappings[{kEvKey, kBtnX}], mappings[{kEvKey, kBtnY}]);
   if (right_stick_is_on_z(device)) {
     mappings[{kEvAbs, kAbsZ}] = mappings[{kEvAbs, kAbsRx}];
     mappings[{kEvAbs, kAbsRz}] = mappings[{kEvAbs, kAbsRy}];
@@ -206,9 +202,7 @@ void add_sensor(const EvdevDescription& device, std::uint16_t first_code, Contro
                 CodeMappings& mappings) {
   for (std::uint16_t step = 0; step < 3; ++step) {
     const auto axis = device.absolute.find(first_code + step);
-    if (axis == device.absolute.end() || axis->second.resolution <= 0) {
-      continue;
-    }
+    if (axis == device.absolute.end() || axis->second.resolution <= 0) continue;
     // Nintendo's driver has x away from the player, y to the left and z up.
     const bool turned = device.vendor == kNintendo;
     mappings[{kEvAbs, axis->first}] = {.control = nth(x, turned ? (step + 2) % 3 : step),
@@ -318,12 +312,8 @@ EvdevLayout joystick_layout(const EvdevDescription& device) {
 }
 
 DeviceKind desktop_kind(const EvdevDescription& device) {
-  if (device.relative.contains(kRelX) || device.relative.contains(kRelY)) {
-    return DeviceKind::mouse;
-  }
-  if (has_key_in(device, kKeyEsc, kBtnMisc - 1)) {
-    return DeviceKind::key;
-  }
+  if (device.relative.contains(kRelX) || device.relative.contains(kRelY)) return DeviceKind::mouse;
+  if (has_key_in(device, kKeyEsc, kBtnMisc - 1)) return DeviceKind::key;
   const bool mouse = !device.relative.empty() || has_key_in(device, kBtnMouse, kBtnTask);
   return mouse ? DeviceKind::mouse : DeviceKind::key;
 }
@@ -339,9 +329,7 @@ EvdevAxis guess_evdev_axis(std::uint16_t code, std::int32_t lowest, std::int32_t
     return {.min = std::min(lowest, -32768), .max = std::max(highest, 32767)};
   }
   for (const std::int32_t max : {255, 1023, 4095, 65535}) {
-    if (highest <= max) {
-      return {.max = max};
-    }
+    if (highest <= max) return {.max = max};
   }
   return {.max = std::numeric_limits<std::int32_t>::max()};
 }
@@ -357,14 +345,10 @@ JoystickNumbers joystick_numbers(const EvdevDescription& device) {
   numbers.buttons.assign(first_button, device.keys.end());
   numbers.buttons.insert(numbers.buttons.end(), device.keys.begin(), first_button);
   for (std::uint16_t x = kAbsHat0X; x <= kAbsHat3X; x += 2) {
-    if (is_digital_hat(device, x)) {
-      numbers.hats.push_back(x);
-    }
+    if (is_digital_hat(device, x)) numbers.hats.push_back(x);
   }
   for (const auto& [code, axis] : device.absolute) {
-    if (std::ranges::count(numbers.hats, code & ~1) == 0) {
-      numbers.axes.push_back(code);
-    }
+    if (std::ranges::count(numbers.hats, code & ~1) == 0) numbers.axes.push_back(code);
   }
   return numbers;
 }
@@ -381,12 +365,8 @@ EvdevLayout find_layout(const EvdevDescription& device) {
     return {DeviceKind::pad, device.name == kWiiAccelerometer ? wii_accelerometer_mappings()
                                                               : sensor_mappings(device)};
   }
-  if (is_joystick(device)) {
-    return joystick_layout(device);
-  }
-  if (is_pointer(device) && !device.relative.contains(kRelX)) {
-    return pointer_layout(device);
-  }
+  if (is_joystick(device)) return joystick_layout(device);
+  if (is_pointer(device) && !device.relative.contains(kRelX)) return pointer_layout(device);
   return {.kind = desktop_kind(device), .mappings = fine_wheel_mappings(device)};
 }
 

@@ -30,9 +30,7 @@ bool is_input_type(std::uint16_t type) {
 
 std::optional<std::uint16_t> find_pad_of_sensors(const TakeHeader& header,
                                                  const EvdevDescription& sensors) {
-  if (!are_motion_sensors(sensors)) {
-    return std::nullopt;
-  }
+  if (!are_motion_sensors(sensors)) return std::nullopt;
   for (std::size_t index = 0; index < header.devices.size(); ++index) {
     const Device& pad = header.devices[index];
     const auto is_its_sensor = [index](const Channel& channel) {
@@ -57,9 +55,7 @@ EvdevTranslator::EvdevTranslator(TakeHeader& header, const EvdevDescription& des
                               description.bus, description.vendor, description.product,
                               description.version});
   }
-  for (const auto& [code, axis] : description.absolute) {
-    add_axis(header, code, axis);
-  }
+  for (const auto& [code, axis] : description.absolute) add_axis(header, code, axis);
   for (const std::uint16_t code : description.held) {
     const std::uint32_t index = channel_of(header, {kEvKey, code}, 1);
     header.channels[index].rest = 1;
@@ -136,9 +132,8 @@ void EvdevTranslator::restate(TakeHeader& header, Micros time, EvdevCode code, s
 
 void EvdevTranslator::release_all() {
   touches_.add_event({kEvSyn, kSynDropped}, 0);
-  for (SharedChannel& shared : shared_) {
+  for (SharedChannel& shared : shared_)
     if (shared.code.type == kEvKey) shared.level = 0;
-  }
 }
 
 Record EvdevTranslator::record_of(TakeHeader& header, Micros time, EvdevCode code,
@@ -291,13 +286,9 @@ std::uint32_t EvdevTranslator::channel_of(TakeHeader& header, EvdevCode code, st
 /// Only the first finger moves the pointer; the others stay in the take, on channels of their own.
 std::uint32_t EvdevTranslator::later_finger_channel(TakeHeader& header, EvdevCode code,
                                                     std::uint32_t first) {
-  if (header.channels[first].control == Control::none) {
-    return first;
-  }
+  if (header.channels[first].control == Control::none) return first;
   const std::uint32_t key = key_of(code) | kLaterFingerCode;
-  if (const auto found = channels_.find(key); found != channels_.end()) {
-    return found->second;
-  }
+  if (const auto found = channels_.find(key); found != channels_.end()) return found->second;
   Channel channel = header.channels[first];
   channel.code |= kLaterFingerCode;
   channel.control = Control::none;

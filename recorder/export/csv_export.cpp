@@ -34,9 +34,7 @@ class CsvExporter final : public Exporter {
   }
 
   void add(const TakeHeader& header, const Record& record) override {
-    if (holds_game_state(record)) {
-      return leave_out(record.kind);
-    }
+    if (holds_game_state(record)) return leave_out(record.kind);
     line(fmt::format("{},{},{},{},{}", record.time.count(), name_of(record.kind),
                      subject_cells(header, record), record.late.count(), text_cell(record.text)));
   }

@@ -223,9 +223,8 @@ class EvemuExporter final : public Exporter {
   }
 
   void add_samples() {
-    for (const Sample& sample : samples_) {
+    for (const Sample& sample : samples_)
       if (sample.control != Control::none) add_sample(sample);
-    }
     samples_.clear();
   }
 

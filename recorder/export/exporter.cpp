@@ -6,7 +6,6 @@
 #include <array>
 #include <utility>
 
-#include "model/record.hpp"
 #include "model/scale.hpp"
 #include "retap/error.hpp"
 #include "summary/take_summary.hpp"

@@ -54,9 +54,7 @@ class JsonlExporter final : public Exporter {
   }
 
   void add(const TakeHeader& header, const Record& record) override {
-    if (holds_game_state(record)) {
-      return leave_out(record.kind);
-    }
+    if (holds_game_state(record)) return leave_out(record.kind);
     Json json{{"kind", name_of(record.kind)}, {"t_us", record.time.count()}};
     if (record.late > Micros{0}) json["late_us"] = record.late.count();
     if (names_channel(record.kind)) add_reading(header, record, json);

@@ -11,7 +11,6 @@
 #include "loader/field.hpp"
 #include "loader/toml_file.hpp"
 #include "model/scale.hpp"
-#include "model/take_header.hpp"
 #include "support/names.hpp"
 
 namespace retap {

@@ -45,18 +45,16 @@ std::optional<std::uint16_t> getevent_type(std::string_view word) {
 
 std::optional<std::uint16_t> getevent_code(std::uint16_t type, std::string_view word) {
   if (word.find('_') == std::string_view::npos) return padded_hexadecimal<std::uint16_t>(word);
-  for (const auto& [name, code] : kGeteventKeys) {
+  for (const auto& [name, code] : kGeteventKeys)
     if (type == kEvKey && name == word) return code;
-  }
   constexpr std::size_t kLongestName = 20;  // getevent cuts off the rest
   const std::optional<std::uint16_t> code = evdev_code_named(type, word);
   return !code && word.size() == kLongestName ? evdev_code_starting(type, word) : code;
 }
 
 std::optional<std::int32_t> getevent_value(std::string_view word) {
-  for (const auto& [name, value] : kGeteventValues) {
+  for (const auto& [name, value] : kGeteventValues)
     if (name == word) return value;
-  }
   const auto bits = padded_hexadecimal<std::uint32_t>(word);
   return bits ? std::optional(static_cast<std::int32_t>(*bits)) : std::nullopt;
 }

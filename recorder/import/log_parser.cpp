@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "evdev/kernel_codes.hpp"
-#include "text/scanner.hpp"
 
 namespace retap {
 namespace {

@@ -19,7 +19,6 @@
 #include "evdev/translator.hpp"
 #include "import/foreign_formats.hpp"
 #include "import/log_clock.hpp"
-#include "import/log_parser.hpp"
 
 namespace retap {
 namespace {
@@ -227,9 +226,8 @@ const LogFormat* find_log_format(const std::string& path) {
   while (const auto raw = lines.next()) {
     const std::string_view line = strip_paste_marks(*raw, spare);
     refuse_foreign_log(path, line);
-    for (const auto* format : kLogFormats) {
+    for (const auto* format : kLogFormats)
       if (format->recognises(line)) return format;
-    }
     if (kUntimedGeteventFormat.recognises(line)) last_resort = &kUntimedGeteventFormat;
   }
   return last_resort;

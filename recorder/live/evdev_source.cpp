@@ -16,9 +16,6 @@
 #include <deque>
 #include <map>
 #include <memory>
-#include <optional>
-#include <set>
-#include <string>
 #include <thread>
 #include <utility>
 #include <vector>

@@ -4,12 +4,10 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <utility>
 
 #include "base/quoting.hpp"
 #include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
-#include "live/evdev_source.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 

@@ -1,7 +1,5 @@
 #include "live/sdl_window.hpp"
 
-#include <SDL.h>
-
 #include <string_view>
 
 namespace retap {

@@ -251,8 +251,8 @@ std::vector<Sample> CutState::release_samples() const {
   return samples;
 }
 
-// As records. Here the devices are the header's alone, while its samples also tell of other kinds
-// that their channels read as.
+// As records. Plugs are taken from the records and not from their samples, which also name the
+// other kinds of device that a device's channels read as.
 
 void CutState::add(const TakeHeader& header, const Record& record) {
   raw_.apply(header, record);

@@ -4,8 +4,6 @@
 #include <limits>
 #include <utility>
 
-#include "model/scale.hpp"
-
 namespace retap {
 namespace {
 
@@ -245,10 +243,8 @@ std::optional<Record> SampleEncoder::encode(TakeHeader& header, const Sample& sa
       record.index = channel_for(header, device, sample);
       return record;
     case SampleKind::plug:
-      record.kind = RecordKind::plug;
-      return record;
     case SampleKind::unplug:
-      record.kind = RecordKind::unplug;
+      record.kind = sample.kind == SampleKind::plug ? RecordKind::plug : RecordKind::unplug;
       return record;
     case SampleKind::gap:
       record.kind = RecordKind::gap;

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <set>
 
-#include "retap/error.hpp"
-
 namespace retap {
 namespace {
 

@@ -6,8 +6,6 @@
 #include "base/quoting.hpp"
 #include "base/wording.hpp"
 #include "model/record.hpp"
-#include "summary/health.hpp"
-#include "take/salvage.hpp"
 #include "take/take_reader.hpp"
 
 namespace retap {

@@ -4,7 +4,6 @@
 #include <cassert>
 #include <utility>
 
-#include "model/record.hpp"
 #include "retap/error.hpp"
 
 namespace retap {

@@ -10,7 +10,6 @@
 
 #include "base/background_file.hpp"
 #include "base/output_file.hpp"
-#include "model/record.hpp"
 #include "retap/error.hpp"
 #include "take/take_reader.hpp"
 

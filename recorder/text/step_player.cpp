@@ -156,9 +156,8 @@ void StepPlayer::pop() {
   Pending first = pending_.top();
   pending_.pop();
   if (next_.kind == SampleKind::unplug) {
-    for (auto& [key, axis] : axes_) {
+    for (auto& [key, axis] : axes_)
       if (key.first == next_.device) axis.position = {};
-    }
   }
   Axis* axis = axis_of(next_);
   if (axis == nullptr) return;

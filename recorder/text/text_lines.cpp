@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "model/record.hpp"
-#include "model/take_header.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 

@@ -122,9 +122,8 @@ void RecordFeed::add_record(const Record& record) {
     default:
       decoder_.decode(source_->header(), record, samples_);
       // What a device holds as it comes is as late as its coming.
-      if (!rules_.recorded) {
+      if (!rules_.recorded)
         for (Sample& sample : samples_) sample.late = record.late;
-      }
       add_samples();
   }
 }
