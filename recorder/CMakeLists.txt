@@ -1,9 +1,13 @@
-# What a shipping game needs to write and read takes: no SDL2.
-retap_library(take base model take text)
+retap_library(base -O1 base)
+retap_sees(retap_base core recorder)
+target_link_libraries(retap_base PUBLIC retap::core
+                      PRIVATE fmt::fmt Threads::Threads $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+
+# What a shipping game needs to write and read takes: no SDL2, and no libuv.
+retap_library(take -O2 take model text)
 retap_sees(retap_take core recorder)
-target_link_libraries(retap_take PUBLIC retap::core
-                      PRIVATE fmt::fmt PkgConfig::retap_capnp PkgConfig::retap_libzstd ZLIB::ZLIB Threads::Threads
-                              $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+target_link_libraries(retap_take PUBLIC retap::base
+                      PRIVATE fmt::fmt PkgConfig::retap_capnp PkgConfig::retap_libzstd ZLIB::ZLIB)
 
 set(generated "${CMAKE_CURRENT_BINARY_DIR}/generated")
 file(MAKE_DIRECTORY "${generated}")
@@ -22,10 +26,10 @@ if(NOT "cli" IN_LIST retap_found)
   return()
 endif()
 
-retap_library(recorder base/process evdev import edit summary export live)
+retap_library(recorder -O1 import evdev edit summary export live base/process)
 retap_sees(retap_recorder core recorder)
 target_link_libraries(retap_recorder PUBLIC retap::take
-                      PRIVATE fmt::fmt PkgConfig::retap_libevdev SDL2::SDL2 retap::bindings_file
-                              tomlplusplus::tomlplusplus)
+                      PRIVATE fmt::fmt PkgConfig::retap_libevdev PkgConfig::retap_libuv SDL2::SDL2
+                              retap::bindings_file tomlplusplus::tomlplusplus)
 # <SDL.h> would bring in every SIMD intrinsic, which is most of the time that it takes to compile.
 target_compile_definitions(retap_recorder PRIVATE SDL_DISABLE_IMMINTRIN_H)

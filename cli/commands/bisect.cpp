@@ -8,7 +8,7 @@
 #include "support/progress.hpp"
 #include "support/run_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct BisectArguments {
@@ -77,4 +77,4 @@ Subcommand bisect_command() {
           declare_bisect, true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

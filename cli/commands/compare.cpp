@@ -11,7 +11,7 @@
 #include "support/run_flags.hpp"
 #include "viewer/pages.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 /// `ReplayFlags`, where a flag that is given twice names two sides.
@@ -128,4 +128,4 @@ Subcommand compare_command() {
           declare_compare, true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -2,7 +2,7 @@
 
 #include "commands/subcommands.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 /// Where it offers nothing, the shell offers file names.
@@ -44,4 +44,4 @@ Subcommand completion_command() {
           "source <(retap completion)", [](Flags&) -> CommandBody { return print_completion; }};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -4,11 +4,11 @@
 
 #include "commands/subcommands.hpp"
 #include "live/evdev_source.hpp"
-#include "summary/device_report.hpp"
+#include "live/live_source.hpp"
 #include "support/progress.hpp"
 #include "support/take_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct DevicesArguments {
@@ -22,7 +22,7 @@ CommandBody declare_devices(Flags& flags) {
   flags.flag("--json", arguments->json, "Print JSON");
   return [arguments](const Invocation&) {
     const auto list = is_evdev(arguments->source) ? list_evdev_devices : list_sdl_devices;
-    const std::vector<ListedDevice> devices = list(LiveLine().teller());
+    const std::vector<ListedDevice> devices = list(LiveLine().warner());
     fmt::print("{}", arguments->json ? format_devices_json(arguments->source, devices)
                                      : format_devices(devices));
     return kFine;
@@ -35,4 +35,4 @@ Subcommand devices_command() {
   return {"devices", "List the devices that can be recorded", "retap devices", declare_devices};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

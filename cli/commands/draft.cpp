@@ -10,7 +10,7 @@
 #include "support/run_flags.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct DraftOptions {
@@ -93,4 +93,4 @@ Subcommand draft_command() {
           true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

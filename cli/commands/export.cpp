@@ -2,11 +2,11 @@
 
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
-#include "export/export_take.hpp"
+#include "export/exporter.hpp"
 #include "support/run_flags.hpp"
 #include "support/take_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct ExportFlags {
@@ -53,4 +53,4 @@ Subcommand export_command() {
           "retap export bug.take --format csv -o bug.csv", declare_export};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -1,9 +1,9 @@
 #include "commands/subcommands.hpp"
 #include "edit/merge.hpp"
-#include "model/copy_records.hpp"
+#include "model/record.hpp"
 #include "support/take_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct ImportFlags {
@@ -36,4 +36,4 @@ Subcommand import_command() {
           "retap import pad.evemu keys.evemu -o bug.take", declare_import};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -3,7 +3,7 @@
 #include "commands/subcommands.hpp"
 #include "support/take_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct InfoFlags {
@@ -34,4 +34,4 @@ Subcommand info_command() {
           declare_info};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analyses/latency/latency_report.hpp"
 #include "base/output_file.hpp"
 #include "commands/subcommands.hpp"
 #include "script/script.hpp"
@@ -7,7 +8,7 @@
 #include "support/run_flags.hpp"
 #include "viewer/pages.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct LatencyOptions {
@@ -56,4 +57,4 @@ Subcommand latency_command() {
           true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

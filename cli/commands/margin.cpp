@@ -9,7 +9,7 @@
 #include "support/progress.hpp"
 #include "support/run_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct MarginArguments {
@@ -48,4 +48,4 @@ Subcommand margin_command() {
           "retap margin jump.retap --filter buffered", declare_margin, true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -8,7 +8,7 @@
 #include "commands/subcommands.hpp"
 #include "feeds/live/record_game.hpp"
 #include "games/run_game.hpp"
-#include "live/capture.hpp"
+#include "live/live_source.hpp"
 #include "support/names.hpp"
 #include "support/progress.hpp"
 #include "support/run_flags.hpp"
@@ -16,7 +16,7 @@
 #include "take/take_writer.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct RecordArguments {
@@ -69,7 +69,7 @@ ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
   options.bookmark_button = button;
 
   LiveLine line;
-  const auto source = arguments.source.open(true, line.teller());
+  const auto source = arguments.source.open(true, line.warner());
   const RunSummary summary = record_play(
       spec, options, *source,
       [&](const TakeHeader& header) {
@@ -87,7 +87,7 @@ ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
 ExitStatus record_devices(const RecordArguments& arguments) {
   LiveLine line;
   // The devices come first: if they fail, no file has been made or replaced.
-  const auto source = arguments.source.open(false, line.teller());
+  const auto source = arguments.source.open(false, line.warner());
   const auto take = create_live_take(arguments.output, arguments.force);
   line.begin(source->header(), arguments.output);
   const Micros length =
@@ -129,4 +129,4 @@ Subcommand record_command() {
           "retap record -o jump.take --game platformer", declare_record, true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -2,10 +2,10 @@
 
 #include "base/command_files.hpp"
 #include "commands/subcommands.hpp"
-#include "summary/salvage_report.hpp"
+#include "summary/take_summary.hpp"
 #include "support/take_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct RecoverFlags {
@@ -41,4 +41,4 @@ Subcommand recover_command() {
           "retap recover crashed.take -o saved.take", declare_recover};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

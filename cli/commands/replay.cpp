@@ -9,7 +9,7 @@
 #include "support/run_flags.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 /// Slows a replay to the wall clock, for someone to watch.
@@ -89,4 +89,4 @@ Subcommand replay_command() {
           "retap replay bug.take --game platformer --rate 30hz", declare_replay, true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

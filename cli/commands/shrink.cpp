@@ -10,7 +10,7 @@
 #include "support/progress.hpp"
 #include "support/run_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct ShrinkArguments {
@@ -58,4 +58,4 @@ Subcommand shrink_command() {
           declare_shrink, true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

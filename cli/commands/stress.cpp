@@ -11,7 +11,7 @@
 #include "support/progress.hpp"
 #include "support/run_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct StressArguments {
@@ -63,4 +63,4 @@ Subcommand stress_command() {
           true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -16,7 +16,7 @@
 #include "suite/worker.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 void complain(std::string_view message) {
@@ -95,7 +95,9 @@ std::vector<Subcommand> subcommands() {
   };
 }
 
-int main(int argc, const char* const* argv, const Games& games) {
+}  // namespace retap::inline cli
+
+int retap::main(int argc, const char* const* argv, const Games& games) {
   const std::span arguments(argv, static_cast<std::size_t>(argc));
   try {
     const int status =
@@ -114,5 +116,3 @@ int main(int argc, const char* const* argv, const Games& games) {
     return kBadInput;
   }
 }
-
-}  // namespace retap

@@ -4,7 +4,7 @@
 
 #include "support/flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 
 /// In the order that help lists them.
 std::vector<Subcommand> subcommands();
@@ -14,4 +14,4 @@ std::vector<Subcommand> subcommands();
 #include "commands/subcommands.def"
 #undef RETAP_SUBCOMMAND
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -15,7 +15,7 @@
 #include "support/run_flags.hpp"
 #include "viewer/pages.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct TestArguments {
@@ -142,4 +142,4 @@ Subcommand test_command() {
           "retap test tests/input --junit results.xml", declare_test, true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -3,7 +3,7 @@
 #include "commands/subcommands.hpp"
 #include "support/take_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct TrimFlags {
@@ -41,4 +41,4 @@ Subcommand trim_command() {
           declare_trim};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -6,7 +6,7 @@
 #include "support/progress.hpp"
 #include "support/run_flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 struct WhyOptions {
@@ -53,4 +53,4 @@ Subcommand why_command() {
           true};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-namespace retap {
+namespace retap::inline cli {
 
 void Flags::required(const std::string& name, std::string& target, const std::string& help) {
   command_->add_option(name, target, help)->required()->type_name("");
@@ -71,4 +71,4 @@ std::vector<std::string> long_flags_of(const Subcommand& command) {
   return names;
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -12,7 +12,7 @@ namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's own
 class App;
 }
 
-namespace retap {
+namespace retap::inline cli {
 
 /// One subcommand's flags. It keeps CLI11, which is slow to compile, out of the commands' files.
 /// A name without dashes is positional.
@@ -66,4 +66,4 @@ struct Subcommand {
 /// `--game`, `--help` and the like.
 std::vector<std::string> long_flags_of(const Subcommand& command);
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -10,7 +10,7 @@
 #include "base/quoting.hpp"
 #include "base/system.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 namespace {
 
 constexpr std::chrono::milliseconds kFirstBar{300};
@@ -85,7 +85,7 @@ void LiveLine::say(const std::string& message) {
   print_error_without_waiting(unsent_);
 }
 
-Tell LiveLine::teller() {
+Warn LiveLine::warner() {
   return [this](const std::string& message) { say("retap: " + message); };
 }
 
@@ -129,4 +129,4 @@ void LiveLine::note(const TakeHeader& header, const Record& record) {
   last_press_ = ", last " + (named ? control_name(device, channel.control) : channel.label);
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

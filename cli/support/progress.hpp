@@ -8,7 +8,7 @@
 #include "base/progress.hpp"
 #include "live/live_source.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 
 /// Shows long work on standard error: a bar on a terminal, and a plain line now and then elsewhere.
 /// Work that ends within a moment shows nothing.
@@ -44,7 +44,7 @@ class LiveLine {
   /// On a line of its own.
   void say(const std::string& message);
   /// `say`, for a source that this outlives.
-  Tell teller();
+  Warn warner();
 
   /// Says that the recording has begun, and of which devices.
   void begin(const TakeHeader& header, const std::string& path);
@@ -63,4 +63,4 @@ class LiveLine {
   Micros next_status_{};
 };
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -7,7 +7,7 @@
 #include "retap/bindings_file.hpp"
 #include "suite/suite.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 
 Settings parse_settings(const std::vector<std::string>& assignments) {
   Settings settings;
@@ -148,4 +148,4 @@ Rerun rerun_with(const GameFlags& game, const Invocation& invocation, const char
   return {{invocation.program, command}, game.words(invocation)};
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

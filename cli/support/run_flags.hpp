@@ -10,7 +10,7 @@
 #include "suite/suite.hpp"
 #include "support/flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 
 /// The flags that choose a game and set it up.
 struct GameFlags {
@@ -76,4 +76,4 @@ Overrides overrides_of(const GameFlags& game, const Invocation& invocation);
 /// How to start `retap COMMAND` again with the same game.
 Rerun rerun_with(const GameFlags& game, const Invocation& invocation, const char* command);
 
-}  // namespace retap
+}  // namespace retap::inline cli

@@ -6,13 +6,12 @@
 #include "base/output_file.hpp"
 #include "base/quoting.hpp"
 #include "live/evdev_source.hpp"
-#include "live/key_choice.hpp"
 #include "retap/bindings_file.hpp"
 #include "retap/error.hpp"
 #include "support/run_flags.hpp"
 #include "take/take_writer.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 
 void InputFlags::declare(Flags& flags) {
   flags.option("--map", "FILE", map, "Describes the columns of a CSV");
@@ -68,19 +67,19 @@ void SourceFlags::declare(Flags& flags) {
 
 void SourceFlags::note_inputs() const { note_input(keys_from_); }
 
-std::unique_ptr<LiveSource> SourceFlags::open(bool with_game, const Tell& tell) const {
+std::unique_ptr<LiveSource> SourceFlags::open(bool with_game, const Warn& warn) const {
   const bool limits_keys = !keys_.empty() || !keys_from_.empty();
   if (limits_keys && devices_.empty()) {
     throw Error("--keys and --keys-from limit a keyboard that --device names, and none is named");
   }
   if (source_.empty() ? devices_.empty() : !is_evdev(source_)) {
     if (!devices_.empty()) throw Error("--device needs --source evdev: SDL2 records every device");
-    return open_sdl_source({.own_window = !with_game, .grab_mouse = grab_mouse_, .tell = tell});
+    return open_sdl_source({.own_window = !with_game, .grab_mouse = grab_mouse_, .warn = warn});
   }
   if (grab_mouse_)
     throw Error("--grab-mouse needs --source sdl: evdev has all of a mouse's motion");
 
-  EvdevSourceOptions options{.devices = devices_, .game_window = with_game, .tell = tell};
+  EvdevSourceOptions options{.devices = devices_, .game_window = with_game, .warn = warn};
   if (limits_keys) {
     std::set<Control>& keys = options.keys.emplace();
     for (const std::string& list : keys_) keys.merge(keys_in_list(list));
@@ -89,4 +88,4 @@ std::unique_ptr<LiveSource> SourceFlags::open(bool with_game, const Tell& tell) 
   return open_evdev_source(options);
 }
 
-}  // namespace retap
+}  // namespace retap::inline cli

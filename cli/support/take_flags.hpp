@@ -5,12 +5,12 @@
 #include <memory>
 #include <string>
 
+#include "import/open_input.hpp"
 #include "live/live_source.hpp"
-#include "open/open_input.hpp"
 #include "summary/take_summary.hpp"
 #include "support/flags.hpp"
 
-namespace retap {
+namespace retap::inline cli {
 
 /// How to read a file that may be no take.
 struct InputFlags {
@@ -50,7 +50,7 @@ class SourceFlags {
   void note_inputs() const;
 
   /// `with_game`: a game has the window, so none of our own is opened. Throws `Error`.
-  [[nodiscard]] std::unique_ptr<LiveSource> open(bool with_game, const Tell& tell) const;
+  [[nodiscard]] std::unique_ptr<LiveSource> open(bool with_game, const Warn& warn) const;
 
  private:
   std::string source_;
@@ -60,4 +60,4 @@ class SourceFlags {
   bool grab_mouse_ = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline cli

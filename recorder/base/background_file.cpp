@@ -8,7 +8,7 @@
 
 #include "base/output_file.hpp"
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 int write_fully(int descriptor, std::string_view bytes) {
@@ -67,4 +67,4 @@ void BackgroundFile::write_until_closed() {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

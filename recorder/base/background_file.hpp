@@ -6,7 +6,7 @@
 #include <string_view>
 #include <thread>
 
-namespace retap {
+namespace retap::inline base {
 
 /// A file that a thread of its own writes, so that `append` never waits for the disk.
 class BackgroundFile {
@@ -34,4 +34,4 @@ class BackgroundFile {
   std::thread thread_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline base

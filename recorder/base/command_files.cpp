@@ -17,7 +17,7 @@
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 namespace fs = std::filesystem;
@@ -179,4 +179,4 @@ void check_output(const std::string& path, FileRole role, bool force) {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -6,7 +6,7 @@
 // under all its names: through links, and however its path is spelled. `InputFile` and `OutputFile`
 // note their own. A command notes beforehand what it will read only later, or in another process.
 
-namespace retap {
+namespace retap::inline base {
 
 /// The functions below remember nothing unless one of these exists.
 class CommandFiles {
@@ -46,4 +46,4 @@ enum class FileRole : unsigned char {
 /// Throws `Error` if an output must not replace what is at `path`.
 void check_output(const std::string& path, FileRole role, bool force = false);
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -10,7 +10,7 @@
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline base {
 
 bool starts_as_take(std::string_view start) {
   start = start.substr(0, kTakeMagic.size());
@@ -50,4 +50,4 @@ bool has_lost_its_magic(const std::string& path) {
   return start.empty() || start.find('\0') != std::string::npos;
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace retap {
+namespace retap::inline base {
 
 // What a file is, told by its first bytes.
 
@@ -21,4 +21,4 @@ bool has_lost_its_magic(const std::string& path);
 /// A script may have any name, as do the settings that it includes and the lines that it plays.
 bool starts_as_script(std::string_view text);
 
-}  // namespace retap
+}  // namespace retap::inline base

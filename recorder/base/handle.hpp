@@ -2,7 +2,7 @@
 
 #include <memory>
 
-namespace retap {
+namespace retap::inline base {
 
 template <auto close>
 struct ClosedBy {
@@ -16,4 +16,4 @@ struct ClosedBy {
 template <typename Object, auto close>
 using Handle = std::unique_ptr<Object, ClosedBy<close>>;
 
-}  // namespace retap
+}  // namespace retap::inline base

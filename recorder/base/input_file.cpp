@@ -11,7 +11,7 @@
 #include "base/command_files.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 [[noreturn]] void cannot_read(const std::string& path) {
@@ -101,4 +101,4 @@ std::string_view LineReader::take(std::size_t length) {
   return line;
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

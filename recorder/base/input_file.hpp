@@ -11,7 +11,7 @@
 
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline base {
 
 /// A regular file, read at any offset. Throws `Error`.
 class InputFile {
@@ -65,4 +65,4 @@ class LineReader {
   std::int64_t line_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline base

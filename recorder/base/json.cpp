@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-namespace retap {
+namespace retap::inline base {
 
 /// Receives what nlohmann's parser finds.
 class Json::Builder {
@@ -155,4 +155,4 @@ void Json::change_texts(std::string (*change)(std::string)) {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -9,7 +9,7 @@
 #include <variant>
 #include <vector>
 
-namespace retap {
+namespace retap::inline base {
 
 /// A JSON value whose keys keep their order: `Json{{"frame", 3}, {"notes", Json::array()}}`.
 /// nlohmann/json reads and writes it, in json.cpp alone, since that library is slow to compile.
@@ -108,4 +108,4 @@ struct Json::Member {
   Json value;
 };
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -18,7 +18,7 @@
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 namespace fs = std::filesystem;
@@ -202,4 +202,4 @@ void cannot_write(const std::string& path) {
   throw Error({path}, std::string("cannot write it: ") + std::strerror(errno));
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -8,7 +8,7 @@
 
 #include "base/command_files.hpp"
 
-namespace retap {
+namespace retap::inline base {
 
 /// A file that appears whole, at `commit`, or not at all. Until then it has no name, so nothing is
 /// left however the process ends. It takes over the mode and the owner of a file that it replaces,
@@ -61,4 +61,4 @@ bool is_read_only(const std::string& path);
 /// Throws `Error` with the cause that `errno` gives.
 [[noreturn]] void cannot_write(const std::string& path);
 
-}  // namespace retap
+}  // namespace retap::inline base

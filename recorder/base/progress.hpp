@@ -4,7 +4,7 @@
 #include <functional>
 #include <string_view>
 
-namespace retap {
+namespace retap::inline base {
 
 /// Told what long work is doing, and how much of that is done. `total` is 0 where it is unknown.
 using ReportProgress =
@@ -13,4 +13,4 @@ using ReportProgress =
 inline void ignore_progress(std::string_view /*task*/, std::int64_t /*done*/,
                             std::int64_t /*total*/) {}
 
-}  // namespace retap
+}  // namespace retap::inline base

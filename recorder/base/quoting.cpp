@@ -8,7 +8,7 @@
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 /// The length of the white space at the front. Text pasted from a web page has no-break spaces.
@@ -146,4 +146,4 @@ std::string shell_line(const std::vector<std::string>& words) {
   return line;
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace retap {
+namespace retap::inline base {
 
 struct Word {
   std::string text;  ///< with quotes and escapes taken out
@@ -28,4 +28,4 @@ std::string printable(std::string_view text);
 /// A command to paste into a shell, on one line.
 std::string shell_line(const std::vector<std::string>& words);
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -10,7 +10,7 @@
 
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 [[noreturn]] void fail_to_use_scratch() {
@@ -44,4 +44,4 @@ std::string ScratchFile::read(std::uint64_t offset, std::size_t count) const {
   return bytes;
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-namespace retap {
+namespace retap::inline base {
 
 /// Room on disk for what is too long to hold in memory. It has no name, so it is gone when the
 /// process is. Throws `Error`.
@@ -25,4 +25,4 @@ class ScratchFile {
   std::uint64_t size_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline base

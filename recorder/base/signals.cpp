@@ -7,7 +7,7 @@
 #include <csignal>
 #include <map>
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 constexpr std::array kEndingSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
@@ -94,4 +94,4 @@ void BlockedSignals::unblock_ending() {
   pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

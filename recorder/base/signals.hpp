@@ -2,7 +2,7 @@
 
 #include <memory>
 
-namespace retap {
+namespace retap::inline base {
 
 /// While it lives, no signal that can be expected cuts the work short: those that would end the
 /// process ask it to stop, and a write that fails does so with an error.
@@ -40,4 +40,4 @@ class BlockedSignals {
   std::unique_ptr<Masks> masks_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline base

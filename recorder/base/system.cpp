@@ -7,7 +7,7 @@
 #include <climits>
 #include <cstdlib>
 
-namespace retap {
+namespace retap::inline base {
 
 Micros monotonic_now() {
   return std::chrono::floor<Micros>(std::chrono::steady_clock::now().time_since_epoch());
@@ -34,4 +34,4 @@ void print_error_without_waiting(std::string& text) {
   text.erase(0, sent < 0 ? std::string::npos : sent);
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -6,7 +6,7 @@
 
 #include "retap/time.hpp"
 
-namespace retap {
+namespace retap::inline base {
 
 // This process, its environment and its terminal.
 
@@ -24,4 +24,4 @@ bool standard_error_is_terminal();
 /// Removes from `text` what standard error takes without waiting; all of it, if that is closed.
 void print_error_without_waiting(std::string& text);
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -6,7 +6,7 @@
 
 #include "base/quoting.hpp"
 
-namespace retap {
+namespace retap::inline base {
 
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -39,4 +39,4 @@ std::string format_table(const std::vector<TableRow>& rows, const std::string& i
   return lines;
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

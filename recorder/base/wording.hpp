@@ -7,7 +7,7 @@
 
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline base {
 
 // Pieces of messages and reports.
 
@@ -25,4 +25,4 @@ using TableRow = std::vector<std::string>;
 /// Lines of left-aligned columns, each after `indent`. Cells are safe for a terminal already.
 std::string format_table(const std::vector<TableRow>& rows, const std::string& indent = "");
 
-}  // namespace retap
+}  // namespace retap::inline base

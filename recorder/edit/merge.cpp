@@ -10,7 +10,7 @@
 #include "model/record.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// Stamps from here on are dates. Earlier ones count from a boot or from a recording's start.
@@ -132,4 +132,4 @@ std::unique_ptr<RecordSource> open_merged(const std::vector<std::string>& paths,
   return std::make_unique<MergedSource>(logs, options);
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -10,7 +10,7 @@
 #include "model/record.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 struct EarlierCommand {
@@ -158,4 +158,4 @@ void trim_take(const std::string& path, const OpenOptions& options, TrimSpan spa
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -2,7 +2,7 @@
 
 #include "import/open_input.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 struct TrimSpan {
   Micros from{};
@@ -14,4 +14,4 @@ struct TrimSpan {
 void trim_take(const std::string& path, const OpenOptions& options, TrimSpan span,
                RecordSink& sink);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -9,7 +9,7 @@
 
 #include "evdev/kernel_codes.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 namespace {
 
@@ -263,4 +263,4 @@ std::optional<EvdevTarget> evdev_target(Control control) {
   return std::nullopt;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -7,7 +7,7 @@
 
 #include "retap/control.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// One of the kernel's event codes, such as {EV_KEY, BTN_SOUTH}.
 struct EvdevCode {
@@ -44,4 +44,4 @@ struct EvdevTarget {
 /// and hats have too, since the kernel gives them a device of their own.
 std::optional<EvdevTarget> evdev_target(Control control);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

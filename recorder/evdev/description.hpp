@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// As `input_absinfo`.
 struct EvdevAxis {
@@ -34,4 +34,4 @@ struct EvdevDescription {
   bool partial = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

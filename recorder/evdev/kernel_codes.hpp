@@ -7,7 +7,7 @@
 // include <linux/input.h> too. tests/logs/kernel_codes_test.cpp checks each number against that
 // header.
 
-namespace retap {
+namespace retap::inline recorder {
 
 // clang-format off
 // Types of event.
@@ -98,4 +98,4 @@ inline constexpr std::uint16_t kInputPropPointer = 0x00, kInputPropDirect = 0x01
 inline constexpr std::uint16_t kBusVirtual = 0x06;
 // clang-format on
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -14,7 +14,7 @@
 #include "evdev/kernel_codes.hpp"
 #include "evdev/sdl_mapping.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 namespace {
 
@@ -370,4 +370,4 @@ EvdevLayout find_layout(const EvdevDescription& device) {
   return {.kind = desktop_kind(device), .mappings = fine_wheel_mappings(device)};
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

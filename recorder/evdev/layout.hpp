@@ -6,7 +6,7 @@
 #include "evdev/codes.hpp"
 #include "evdev/description.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// The part of an axis's range that counts, and where it rests. In quarters of the range.
 struct AxisSpan {
@@ -65,4 +65,4 @@ constexpr bool is_dpad(Control control) {
   return control >= Control::pad_dpup && control <= Control::pad_dpright;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -15,7 +15,7 @@
 #include "model/scale.hpp"
 #include "text/scanner.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 using Entries = std::vector<MappingEntry>;
@@ -382,4 +382,4 @@ std::optional<EvdevLayout> find_mapped_layout(const EvdevDescription& device) {
   return best;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

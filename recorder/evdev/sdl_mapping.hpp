@@ -6,7 +6,7 @@
 
 #include "evdev/layout.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// One entry of a line in SDL's game controller database, such as `-leftx:h0.8`.
 struct MappingEntry {
@@ -30,4 +30,4 @@ std::optional<EvdevLayout> mapped_layout(const EvdevDescription& device, std::st
 /// By the line for the device's ids, or else by one for another version of it that fits.
 std::optional<EvdevLayout> find_mapped_layout(const EvdevDescription& device);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -4,7 +4,7 @@
 
 #include "evdev/kernel_codes.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 void TouchTracker::add_event(EvdevCode code, std::int32_t value) {
   if (code.type == kEvSyn) return end_report(code.code);
@@ -64,4 +64,4 @@ void TouchTracker::set_down(std::int32_t slot, bool down) {
   down_.erase(slot);
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

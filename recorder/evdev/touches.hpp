@@ -6,7 +6,7 @@
 
 #include "evdev/codes.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// Follows the fingers on a screen or a touchpad. The kernel has two ways to report several:
 /// protocol B gives each a slot and says when its tracking id comes and goes, and protocol A lists
@@ -45,4 +45,4 @@ class TouchTracker {
   Finger finger_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

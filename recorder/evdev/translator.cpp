@@ -8,7 +8,7 @@
 #include "model/scale.hpp"
 #include "model/take_header.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 void set_range(const EvdevAxis& axis, AxisSpan span, Channel& channel) {
@@ -295,4 +295,4 @@ std::uint32_t EvdevTranslator::later_finger_channel(TakeHeader& header, EvdevCod
   return add_channel(header, key, std::move(channel));
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -9,7 +9,7 @@
 #include "evdev/touches.hpp"
 #include "model/record.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// A channel's `code` is the kernel's, in its low 16 bits. These keep it unique within a device.
 inline constexpr std::uint32_t kJoinedSensorCode = 1 << 16;
@@ -90,4 +90,4 @@ class EvdevTranslator {
   std::optional<Record> click_;  ///< of the report in hand
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -5,7 +5,7 @@
 #include "model/record.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// A spreadsheet takes a cell that starts with an apostrophe as text, never as a formula. Some
@@ -64,4 +64,4 @@ std::unique_ptr<Exporter> csv_exporter(Emit emit) {
   return std::make_unique<CsvExporter>(std::move(emit));
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -15,7 +15,7 @@
 #include "model/sample_codec.hpp"
 #include "model/scale.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// One of a take's devices, as the kernel would show it.
@@ -283,4 +283,4 @@ std::unique_ptr<Exporter> evemu_exporter(Emit emit, const TakeHeader& header,
   return std::make_unique<EvemuExporter>(std::move(emit), header, device);
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

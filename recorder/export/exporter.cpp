@@ -11,7 +11,7 @@
 #include "summary/take_summary.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 void Exporter::write(const TakeHeader& header, std::span<const Record> records) {
   if (!begun_) begin(header);
@@ -109,4 +109,4 @@ std::vector<std::string> export_take(const std::string& path, const ExportOption
   return exporter->left_out();
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -10,7 +10,7 @@
 #include "model/record.hpp"
 #include "retap/fixed.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 using Emit = std::function<void(std::string_view)>;
 
@@ -80,4 +80,4 @@ struct ExportOptions {
 std::vector<std::string> export_take(const std::string& path, const ExportOptions& options,
                                      Emit emit);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

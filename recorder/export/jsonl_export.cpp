@@ -4,7 +4,7 @@
 #include "model/scale.hpp"
 #include "summary/take_summary.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 class JsonlExporter final : public Exporter {
@@ -87,4 +87,4 @@ std::unique_ptr<Exporter> jsonl_exporter(Emit emit) {
   return std::make_unique<JsonlExporter>(std::move(emit));
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

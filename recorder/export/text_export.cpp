@@ -7,7 +7,7 @@
 #include "model/scale.hpp"
 #include "text/input_step.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// Quoting may make a text four times as long.
@@ -133,4 +133,4 @@ std::unique_ptr<Exporter> text_exporter(Emit emit) {
   return std::make_unique<TextExporter>(std::move(emit));
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

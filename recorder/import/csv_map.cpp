@@ -13,7 +13,7 @@
 #include "model/scale.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 using loader::Field;
@@ -190,4 +190,4 @@ CsvMap load_csv_map(const std::string& path) {
   return map;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

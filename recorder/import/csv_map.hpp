@@ -6,7 +6,7 @@
 
 #include "model/take_header.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// What a map file says about a CSV file's columns.
 struct CsvMap {
@@ -23,4 +23,4 @@ struct CsvMap {
 /// Throws `Error`.
 CsvMap load_csv_map(const std::string& path);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

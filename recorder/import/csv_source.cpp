@@ -12,7 +12,7 @@
 #include "import/log_clock.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 constexpr std::size_t kCsvBatch = 4096;
@@ -166,4 +166,4 @@ std::unique_ptr<RecordSource> open_csv(const std::string& path, const OpenOption
                                   excerpt(wanted.front())));
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -9,7 +9,7 @@
 #include "support/numbers.hpp"
 #include "text/scanner.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// Moves `row` from an opening quote to just after the closing one, if there is one.
@@ -204,4 +204,4 @@ bool CsvTable::read_row() {
   return true;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

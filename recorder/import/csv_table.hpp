@@ -7,7 +7,7 @@
 
 #include "base/input_file.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 inline constexpr std::string_view kCsvDelimiters = ",;\t|";
 
@@ -66,4 +66,4 @@ class CsvTable {
   std::vector<std::string> cells_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -3,7 +3,7 @@
 #include "evdev/kernel_codes.hpp"
 #include "import/log_parser.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// Reads what follows `E:`, and returns what is wrong with it, if anything.
@@ -140,4 +140,4 @@ bool is_evemu_line(std::string_view line) {
 
 const LogFormat kEvemuFormat{"evemu", is_evemu_line, make_parser<EvemuParser>, true};
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -3,7 +3,7 @@
 #include "evdev/kernel_codes.hpp"
 #include "import/log_parser.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 constexpr std::string_view kEvtestEvent = "Event: time";
@@ -98,4 +98,4 @@ bool is_evtest_line(std::string_view line) {
 
 const LogFormat kEvtestFormat{"evtest", is_evtest_line, make_parser<EvtestParser>};
 
-}  // namespace retap
+}  // namespace retap::inline recorder

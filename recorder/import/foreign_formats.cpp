@@ -8,7 +8,7 @@
 #include "import/log_parser.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 using namespace std::string_view_literals;
@@ -151,4 +151,4 @@ void refuse_foreign_script(const std::string& path) {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -5,7 +5,7 @@
 #include "import/log_parser.hpp"
 #include "text/scanner.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 using GeteventName = std::pair<std::string_view, std::uint16_t>;
@@ -264,4 +264,4 @@ const LogFormat kGeteventFormat{"getevent", is_timed_getevent_line,
 const LogFormat kUntimedGeteventFormat{"getevent", is_any_getevent_line,
                                        make_parser<GeteventParser<false>>};
 
-}  // namespace retap
+}  // namespace retap::inline recorder

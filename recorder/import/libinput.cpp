@@ -4,7 +4,7 @@
 #include "evdev/kernel_codes.hpp"
 #include "import/log_parser.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// Reads what follows `- [`, and returns what is wrong with it, if anything.
@@ -149,4 +149,4 @@ bool is_libinput_line(std::string_view line) {
 
 const LogFormat kLibinputFormat{"libinput", is_libinput_line, make_parser<LibinputParser>};
 
-}  // namespace retap
+}  // namespace retap::inline recorder

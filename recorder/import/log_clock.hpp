@@ -4,7 +4,7 @@
 #include "import/warnings.hpp"
 #include "retap/time.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// Turns the times in a log into a take's, which start at 0 and never step back.
 class LogClock {
@@ -35,4 +35,4 @@ class LogClock {
   Micros now_{0};
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -7,7 +7,7 @@
 
 #include "evdev/kernel_codes.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 constexpr std::size_t kMostDevicesInALog = 256;
@@ -170,4 +170,4 @@ bool CapabilityList::read_axis_field(std::string_view line, EvdevDescription& de
   return true;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -11,7 +11,7 @@
 #include "import/warnings.hpp"
 #include "text/scanner.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 struct LogEvent {
   Micros time{};           ///< by the log's own clock
@@ -104,4 +104,4 @@ class CapabilityList {
   std::optional<std::uint16_t> axis_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -20,7 +20,7 @@
 #include "import/foreign_formats.hpp"
 #include "import/log_clock.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 constexpr std::array kLogFormats{&kEvemuFormat, &kEvtestFormat, &kLibinputFormat, &kGeteventFormat};
@@ -238,4 +238,4 @@ std::unique_ptr<RecordSource> open_event_log(const LogFormat& format, const std:
   return std::make_unique<LogSource>(format, path, warn);
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

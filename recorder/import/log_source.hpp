@@ -3,7 +3,7 @@
 #include "import/log_parser.hpp"
 #include "model/record.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// By the first line that a format recognises, which may come after any amount of other text. Null
 /// if there is none. Throws `Error`.
@@ -13,4 +13,4 @@ const LogFormat* find_log_format(const std::string& path);
 std::unique_ptr<RecordSource> open_event_log(const LogFormat& format, const std::string& path,
                                              const Warn& warn);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -8,7 +8,7 @@
 #include "take/take_reader.hpp"
 #include "text/text_reader.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 std::unique_ptr<RecordSource> open_log(const std::string& path, const OpenOptions& options) {
   const LogFormat* format = find_log_format(path);
@@ -24,4 +24,4 @@ std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOpti
   return open_text(path, options.warn);  // which says what is wrong with the first line
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -5,7 +5,7 @@
 
 #include "model/record.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 struct OpenOptions {
   std::string map{};  ///< the TOML file that describes a CSV's columns
@@ -20,4 +20,4 @@ std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOpti
 /// the file is none of them. Throws `Error`.
 std::unique_ptr<RecordSource> open_log(const std::string& path, const OpenOptions& options);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -4,7 +4,7 @@
 
 #include "base/quoting.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 constexpr std::int64_t kWarningsPerTopic = 5;
 
@@ -30,4 +30,4 @@ std::string excerpt(std::string_view text) {
   return fmt::format("\"{}...\"", printable(text.substr(0, length)));
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

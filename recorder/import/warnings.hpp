@@ -8,7 +8,7 @@
 #include "model/record.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// Tells the user of the first few cases of each topic, and counts the rest.
 class ImportWarnings {
@@ -29,4 +29,4 @@ class ImportWarnings {
 /// The start of a user's text, in quotes and fit for a terminal.
 std::string excerpt(std::string_view text);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -8,7 +8,7 @@
 
 #include "base/quoting.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 DeviceTable::DeviceTable(std::string source, Micros clock_resolution, Warn warn)
     : header_{.source = std::move(source), .clock_resolution = clock_resolution},
@@ -85,4 +85,4 @@ void DeviceTable::report(std::uint32_t channel, std::int32_t value, Micros time,
   records.push_back({.time = time, .index = channel, .value = value});
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -9,7 +9,7 @@
 
 #include "live/live_source.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// The devices that a live source has seen, and where each of their controls stands.
 class DeviceTable {
@@ -47,4 +47,4 @@ class DeviceTable {
   std::map<std::tuple<std::uint16_t, ChannelType, std::uint32_t>, std::uint32_t> channels_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

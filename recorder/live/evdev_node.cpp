@@ -19,7 +19,7 @@
 #include "base/system.hpp"
 #include "evdev/layout.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 libevdev* open_event_device(const std::string& path) {
@@ -261,4 +261,4 @@ std::string NodeFinder::explain_denied(Micros at_least) {
       names, group, group);
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -14,7 +14,7 @@
 
 struct libevdev;
 
-namespace retap {
+namespace retap::inline recorder {
 
 struct NodeEvent {
   enum class Kind : std::uint8_t { event, state, gap, plug, unplug };
@@ -102,4 +102,4 @@ class NodeFinder {
   std::map<std::string, Seen> seen_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

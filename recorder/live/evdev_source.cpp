@@ -20,8 +20,8 @@
 #include <utility>
 #include <vector>
 
-#include "base/process/signals.hpp"
 #include "base/quoting.hpp"
+#include "base/signals.hpp"
 #include "base/system.hpp"
 #include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
@@ -32,7 +32,7 @@
 #include "model/record.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// A key that is held would get a channel, and so be named in the header.
@@ -359,4 +359,4 @@ std::vector<ListedDevice> list_evdev_devices(const Warn& warn) {
   return listed;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -7,7 +7,7 @@
 #include "live/live_source.hpp"
 #include "retap/bindings.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 struct EvdevSourceOptions {
   /// Names or paths of the only devices to record. If there are none: every pad, joystick and
@@ -31,4 +31,4 @@ std::set<Control> keys_in_list(const std::string& list);
 /// Every key that a binding reads.
 std::set<Control> keys_in_bindings(const Bindings& bindings);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -7,7 +7,7 @@
 #include "base/json.hpp"
 #include "base/quoting.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 Micros capture(LiveSource& source, RecordSink& take, std::optional<Micros> duration,
                const CaptureProgress& progress) {
@@ -61,4 +61,4 @@ std::string format_devices_json(const std::string& source,
   return Json{{"source", source}, {"devices", list}}.ascii_line();
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -10,7 +10,7 @@
 #include "model/record.hpp"
 #include "retap/output.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// Real devices. Time 0 is when the source was opened.
 class LiveSource {
@@ -67,4 +67,4 @@ std::string format_devices(const std::vector<ListedDevice>& devices);
 std::string format_devices_json(const std::string& source,
                                 const std::vector<ListedDevice>& devices);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

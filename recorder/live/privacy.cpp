@@ -11,7 +11,7 @@
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 bool has_name(const EvdevNode& node, const std::string& name) {
@@ -148,4 +148,4 @@ std::set<Control> keys_in_bindings(const Bindings& bindings) {
   return gatherer.keys;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -7,7 +7,7 @@
 #include "live/evdev_node.hpp"
 #include "live/evdev_source.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// Whether typing can be read from this kind of device, as from a keyboard or a touch screen.
 bool needs_naming(DeviceKind kind);
@@ -30,4 +30,4 @@ class Privacy {
   std::set<std::pair<std::string, std::string>> paths_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -14,7 +14,7 @@
 #include "evdev/sdl_mapping.hpp"
 #include "live/evdev_node.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 constexpr int kPadButtons = SDL_CONTROLLER_BUTTON_TOUCHPAD + 1;
@@ -357,4 +357,4 @@ bool SdlController::apply_force(Fixed force, Uint32 milliseconds) {
   return effect_ >= 0 && SDL_HapticRunEffect(haptic_.get(), effect_, 1) == 0;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -9,7 +9,7 @@
 #include "base/handle.hpp"
 #include "live/device_table.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// An open joystick. It is a `pad` if SDL knows its layout, and a `joy` if not.
 class SdlController {
@@ -62,4 +62,4 @@ class SdlController {
   SDL_JoystickPowerLevel power_ = SDL_JOYSTICK_POWER_UNKNOWN;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "base/process/signals.hpp"
+#include "base/signals.hpp"
 #include "base/system.hpp"
 #include "live/device_table.hpp"
 #include "live/live_source.hpp"
@@ -15,7 +15,7 @@
 #include "live/sdl_window.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 /// `space` for `key.space`.
@@ -270,4 +270,4 @@ std::vector<ListedDevice> list_sdl_devices(const Warn& warn) {
   return start_sdl({.own_window = false, .warn = warn})->list();
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-namespace retap {
+namespace retap::inline recorder {
 namespace {
 
 constexpr int kWindowWidth = 640;
@@ -74,4 +74,4 @@ void GameWindow::pump(Micros time, std::vector<Record>& records) {
   while (SDL_PollEvent(&event) == 1) handle(event, time, records);
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

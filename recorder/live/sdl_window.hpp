@@ -9,7 +9,7 @@
 #include "live/live_source.hpp"
 #include "model/record.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 /// A share in one of SDL's subsystems, which a game in this process may hold too.
 class SdlSubsystem {
@@ -57,4 +57,4 @@ class GameWindow {
   bool closed_ = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -7,7 +7,7 @@
 #include "model/scale.hpp"
 #include "support/fixed_math.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 // A take is cut with no bindings in hand, so these are the thresholds that bindings have by
@@ -357,4 +357,4 @@ std::optional<Record> CutState::carry_over(const TakeHeader& header, Record reco
   return is_ignored ? std::nullopt : std::optional(record);
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -9,7 +9,7 @@
 #include "model/raw_state.hpp"
 #include "model/sample_codec.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// The state of the input at a cut: the devices and their order, the focus and the held controls.
 /// It follows what came before, and gives what leads a fresh core there without a press that the
@@ -113,4 +113,4 @@ class CutState {
   bool started_ = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

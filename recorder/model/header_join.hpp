@@ -7,7 +7,7 @@
 #include "model/record.hpp"
 #include "model/take_header.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// Keeps one source's devices and channels in a header that holds others' too.
 class HeaderJoin {
@@ -42,4 +42,4 @@ class HeaderJoin {
   std::vector<std::uint32_t> channels_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -1,6 +1,6 @@
 #include "model/raw_state.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 RawState RawStateTracker::state(const TakeHeader& header) {
   add_new_channels(header);
@@ -87,4 +87,4 @@ void RawStateTracker::reset(const TakeHeader& header, std::uint32_t device,
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

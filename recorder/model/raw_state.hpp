@@ -6,7 +6,7 @@
 
 #include "model/record.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// The devices' raw values at one moment of a take, as each chunk stores them for its start.
 struct RawState {
@@ -44,4 +44,4 @@ class RawStateTracker {
   bool blurred_ = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

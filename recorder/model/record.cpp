@@ -2,7 +2,7 @@
 
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 void validate(const TakeHeader& header, const Record& record) {
   if (record.kind > RecordKind::state) throw Error("a record's kind is unknown");
@@ -28,4 +28,4 @@ void copy_records(RecordSource& source, RecordSink& sink) {
   sink.finish(source.header(), source.end_time());
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

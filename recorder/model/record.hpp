@@ -8,7 +8,7 @@
 
 #include "model/take_header.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// The numbers are stored in takes: add at the end only.
 enum class RecordKind : std::uint8_t {
@@ -103,4 +103,4 @@ class RecordSink {
 /// Writes all of `source` to `sink`, and finishes it.
 void copy_records(RecordSource& source, RecordSink& sink);
 
-}  // namespace retap
+}  // namespace retap::inline take

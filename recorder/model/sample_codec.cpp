@@ -4,7 +4,7 @@
 #include <limits>
 #include <utility>
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 Sample button_sample(const Record& record, DeviceId device, Control control, bool down) {
@@ -309,4 +309,4 @@ std::optional<Record> ControlChannels::record_of(const TakeHeader& header,
   return record;
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -9,7 +9,7 @@
 #include "model/scale.hpp"
 #include "retap/sample.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// Turns a take's raw records into the core's normalised samples. A button that is held
 /// at the start, or at a cut, is pressed there. One that is held across a gap stays up, and
@@ -105,4 +105,4 @@ class ControlChannels {
   std::uint32_t known_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

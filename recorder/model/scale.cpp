@@ -2,7 +2,7 @@
 
 #include <limits>
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 std::int32_t clamp_to_int32(std::int64_t number) {
@@ -69,4 +69,4 @@ DeviceId device_of(const TakeHeader& header, const Channel& channel) {
   return {device_kind(control), own.number};
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -8,7 +8,7 @@
 #include "model/take_header.hpp"
 #include "retap/fixed.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// Sensors that have no declared range reach this many g, or degrees a second, either way.
 inline constexpr std::int64_t kSensorLimit = 2000;
@@ -63,4 +63,4 @@ std::int32_t nominal_raw(Control control, Fixed value);
 /// The device whose control a channel is: a keyboard's mouse buttons are the mouse's.
 DeviceId device_of(const TakeHeader& header, const Channel& channel);
 
-}  // namespace retap
+}  // namespace retap::inline take

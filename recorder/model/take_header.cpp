@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 bool exists(Control control) {
@@ -85,4 +85,4 @@ DeviceId lowest_free_id(const TakeHeader& header, DeviceKind kind, const Place& 
                          device_name({kind}) + "\", which is the limit");
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -12,7 +12,7 @@
 #include "retap/game.hpp"
 #include "retap/time.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 struct Device {
   DeviceId id;  ///< unique within a take
@@ -104,4 +104,4 @@ std::uint16_t find_or_add_device(TakeHeader& header, const Device& device);
 /// Throws `Error`, at `place`, if there is none.
 DeviceId lowest_free_id(const TakeHeader& header, DeviceKind kind, const Place& place = {});
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -10,7 +10,7 @@
 #include "base/quoting.hpp"
 #include "model/scale.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 // Report rate.
 
@@ -332,4 +332,4 @@ Json health_json(const DeviceHealth& health) {
   return json;
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

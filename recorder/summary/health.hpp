@@ -5,12 +5,11 @@
 #include <string>
 #include <vector>
 
+#include "base/json.hpp"
 #include "model/record.hpp"
 #include "retap/time.hpp"
 
-namespace retap {
-
-class Json;
+namespace retap::inline recorder {
 
 struct ReportRate {
   double period_us = 0;
@@ -169,4 +168,4 @@ std::vector<std::string> health_lines(const DeviceHealth& health);
 /// What could not be measured is null.
 Json health_json(const DeviceHealth& health);
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -8,7 +8,7 @@
 #include "model/record.hpp"
 #include "take/take_reader.hpp"
 
-namespace retap {
+namespace retap::inline recorder {
 
 void Summariser::write(const TakeHeader& header, std::span<const Record> records) {
   constexpr std::size_t kMostBookmarks = 1000;
@@ -219,4 +219,4 @@ std::string format_salvage_json(const TakeSummary& written, const Salvage& salva
   return json.ascii_line();
 }
 
-}  // namespace retap
+}  // namespace retap::inline recorder

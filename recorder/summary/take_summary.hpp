@@ -5,15 +5,14 @@
 #include <string>
 #include <vector>
 
+#include "base/json.hpp"
 #include "import/open_input.hpp"
 #include "model/take_header.hpp"
 #include "retap/error.hpp"
 #include "summary/health.hpp"
 #include "take/salvage.hpp"
 
-namespace retap {
-
-class Json;
+namespace retap::inline recorder {
 
 struct Bookmark {
   Micros time{};
@@ -76,4 +75,4 @@ std::string format_salvage_json(const TakeSummary& written, const Salvage& salva
 Json json_of(const Device& device);
 Json json_of(const PlayInfo& play);  ///< without the bindings
 
-}  // namespace retap
+}  // namespace retap::inline recorder

@@ -11,7 +11,7 @@
 #include "retap/error.hpp"
 #include "take/schema.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 constexpr std::string_view kMarker = "\xc1RT";
@@ -345,4 +345,4 @@ Block BlockUnpacker::unpack(std::string_view packed) {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -21,7 +21,7 @@ struct ZSTD_DCtx_s;  // NOLINT(readability-identifier-naming): zstd's own
 // ("framed"). Each chunk says what holds at its start, and some repeat the header, so the chunks
 // that survive damage can be found and read without the others.
 
-namespace retap {
+namespace retap::inline take {
 
 inline constexpr std::uint32_t kTakeVersion = 1;
 inline constexpr std::size_t kPreambleBytes = 16;
@@ -83,4 +83,4 @@ class BlockUnpacker {
   std::unique_ptr<ZSTD_DCtx_s, std::size_t (*)(ZSTD_DCtx_s*)> zstd_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -6,7 +6,7 @@
 
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 // A tag is a record's index, then these two bits.
@@ -143,4 +143,4 @@ void ColumnReader::read_details(Record& record) {
   validate(*header_, record);
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -6,7 +6,7 @@
 
 #include "model/record.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// A chunk's records, with like bytes together. A number's low byte is mostly noise and the rest
 /// is not, so they compress better apart.
@@ -60,4 +60,4 @@ class ColumnReader {
   std::vector<std::uint32_t> last_values_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

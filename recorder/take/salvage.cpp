@@ -13,7 +13,7 @@
 #include "retap/error.hpp"
 #include "take/block.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 using BlockVisitor = std::function<void(const FramedBlock&, Block&)>;
@@ -154,4 +154,4 @@ Salvage salvage_take(const std::string& path, RecordSink& sink) {
   return salvage;
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

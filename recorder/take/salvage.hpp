@@ -5,7 +5,7 @@
 
 #include "model/record.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// A stretch of a take whose chunks are gone.
 struct LostSpan {
@@ -25,4 +25,4 @@ struct Salvage {
 /// no copy of the header is left.
 Salvage salvage_take(const std::string& path, RecordSink& sink);
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -4,7 +4,7 @@
 
 #include "take/block.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 class TakeReader final : public RecordSource {
@@ -123,4 +123,4 @@ std::string recover_advice(const std::string& path) {
   return fmt::format("`retap recover {} -o NEW.take` saves what is whole", path);
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

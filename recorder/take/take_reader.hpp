@@ -6,7 +6,7 @@
 #include "model/record.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// A take is cut or corrupt. The cause gives the offset, and names `recover`.
 class DamagedTake : public Error {
@@ -21,4 +21,4 @@ std::unique_ptr<RecordSource> open_take(const std::string& path);
 /// The end of a message about a take that is not whole.
 std::string recover_advice(const std::string& path);
 
-}  // namespace retap
+}  // namespace retap::inline take

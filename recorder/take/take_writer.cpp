@@ -13,7 +13,7 @@
 #include "retap/error.hpp"
 #include "take/take_reader.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 // Damage costs a whole chunk, so a chunk is as short as it can be and still pack well.
@@ -201,4 +201,4 @@ std::unique_ptr<RecordSink> create_live_take(const std::string& path, bool overw
   return std::make_unique<LiveTake>(path, overwrite);
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

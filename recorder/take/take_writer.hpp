@@ -7,7 +7,7 @@
 #include "model/record.hpp"
 #include "take/block.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// A take that appears whole at `finish`, or not at all. Throws `Error`.
 std::unique_ptr<RecordSink> create_take(const std::string& path, bool overwrite);
@@ -53,4 +53,4 @@ class TakeEncoder {
   ColumnWriter columns_{Micros{0}};
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

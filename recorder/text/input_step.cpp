@@ -7,7 +7,7 @@
 #include "support/numbers.hpp"
 #include "text/word_cursor.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 constexpr Micros kDefaultTap{50'000};
@@ -129,4 +129,4 @@ std::string format_input_step(const InputStep& step) {
   return text;
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

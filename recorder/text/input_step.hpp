@@ -9,7 +9,7 @@
 #include "base/quoting.hpp"
 #include "retap/sample.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 enum class InputVerb : std::uint8_t {
   press,
@@ -40,4 +40,4 @@ struct InputStep {
 std::optional<InputStep> parse_input_step(std::span<const Word> words);
 std::string format_input_step(const InputStep& step);
 
-}  // namespace retap
+}  // namespace retap::inline take

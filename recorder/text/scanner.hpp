@@ -8,7 +8,7 @@
 
 #include "retap/time.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 constexpr bool is_blank(char letter) { return letter == ' ' || letter == '\t'; }
 constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
@@ -124,4 +124,4 @@ class Scanner {
   std::string_view rest_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -5,7 +5,7 @@
 
 #include "model/scale.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 constexpr Micros kMoveTick{1000};
@@ -173,4 +173,4 @@ void StepPlayer::pop() {
   if (first.yields) axis->moves.erase(axis->moves.begin(), axis->moves.lower_bound(first.begun));
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -7,7 +7,7 @@
 
 #include "text/input_step.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// Plays steps as samples in time order, making those of a long move only as they are needed.
 /// At one instant, samples come in the order in which their steps began, and then were added.
@@ -72,4 +72,4 @@ class StepPlayer {
   Sample next_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

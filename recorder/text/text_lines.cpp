@@ -8,7 +8,7 @@
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 template <typename Number>
@@ -280,4 +280,4 @@ void TextLines::read_record(WordCursor& words, TextLine& line) {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -10,7 +10,7 @@
 #include "text/input_step.hpp"
 #include "text/word_cursor.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// Builds a header from the lines of text that carry no time, and from the devices that the others
 /// name. Throws `Error`, with no place.
@@ -79,4 +79,4 @@ class TextLines {
   bool has_content_ = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -11,7 +11,7 @@
 #include "text/step_player.hpp"
 #include "text/text_lines.hpp"
 
-namespace retap {
+namespace retap::inline take {
 namespace {
 
 /// Lines out of time order wait in memory for their turn.
@@ -138,4 +138,4 @@ std::unique_ptr<RecordSource> open_text(const std::string& path, const Warn& war
   return std::make_unique<TextReader>(path, warn);
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -8,7 +8,7 @@
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 bool WordCursor::accept(std::string_view keyword) {
   if (done() || words_[next_].quoted || words_[next_].text.size() != keyword.size() ||
@@ -71,4 +71,4 @@ void WordCursor::expected(std::string_view what) const {
   throw Error(cause);
 }
 
-}  // namespace retap
+}  // namespace retap::inline take

@@ -9,7 +9,7 @@
 #include "retap/control.hpp"
 #include "retap/time.hpp"
 
-namespace retap {
+namespace retap::inline take {
 
 /// Takes a line's words from the front. Throws `Error`, with no place, saying what it expected.
 class WordCursor {
@@ -38,4 +38,4 @@ class WordCursor {
   std::size_t next_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline take

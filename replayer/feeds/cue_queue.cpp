@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace retap {
+namespace retap::inline feeds {
 
 void CueQueue::forget_popped() {
   if (first_ < size()) return;
@@ -52,4 +52,4 @@ std::span<const Sample> CueQueue::pop_samples(Micros last) {
   return due;
 }
 
-}  // namespace retap
+}  // namespace retap::inline feeds

@@ -6,7 +6,7 @@
 
 #include "run/feed.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 
 /// Cues in order of time. Their samples lie side by side, so the core can take many at once.
 class CueQueue {
@@ -41,4 +41,4 @@ class CueQueue {
   Cue front_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline feeds

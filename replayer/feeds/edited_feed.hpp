@@ -7,7 +7,7 @@
 
 #include "run/feed.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 
 /// May change a sample's value, and returns whether to keep it.
 using SampleEdit = std::function<bool(Sample&)>;
@@ -49,4 +49,4 @@ inline SampleEdit without_press(const ControlRef& control, Micros press, Micros 
   };
 }
 
-}  // namespace retap
+}  // namespace retap::inline feeds

@@ -7,7 +7,7 @@
 
 #include "base/quoting.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 namespace {
 
 /// How much longer than in the take a game may need to reach a sync point.
@@ -216,4 +216,4 @@ void RecordFeed::miss_anchor() const {
                                quote(anchor_->name), playback_.path, format_time(anchor_->time)));
 }
 
-}  // namespace retap
+}  // namespace retap::inline feeds

@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "feeds/cue_queue.hpp"
+#include "feeds/take_feed.hpp"
 #include "model/cut_state.hpp"
 #include "model/sample_codec.hpp"
-#include "playback/cue_queue.hpp"
-#include "playback/take_feed.hpp"
 #include "run/device_pins.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 
 /// Which parts of a take a run is given.
 struct PlayRules {
@@ -82,4 +82,4 @@ class RecordFeed final : public Feed {
   bool stopped_ = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline feeds

@@ -6,7 +6,7 @@
 
 #include "feeds/record_feed.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 namespace {
 
 /// The take from its checkpoint up to `Restore::at`, and the run's own feed from there.
@@ -118,4 +118,4 @@ RestorePoint find_restore_point(const RunSpec& spec, Feed& own_feed) {
   return point;
 }
 
-}  // namespace retap
+}  // namespace retap::inline feeds

@@ -7,9 +7,9 @@
 #include "run/feed.hpp"
 #include "run/run.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 
 /// `spec.restore` is set. Throws `Error` if the take has no such checkpoint.
 RestorePoint find_restore_point(const RunSpec& spec, Feed& own_feed);
 
-}  // namespace retap
+}  // namespace retap::inline feeds

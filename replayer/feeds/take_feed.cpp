@@ -3,7 +3,7 @@
 #include "feeds/record_feed.hpp"
 #include "retap/bindings_file.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 
 std::unique_ptr<Feed> play(const Playback& playback, const RunSpec& spec) {
   return std::make_unique<RecordFeed>(playback, rules_for(spec));
@@ -41,4 +41,4 @@ bool reproduces_play(const Replay& replay) {
          spec.rate.sampler.value_or(spec.sampler) == Sampler::timed;
 }
 
-}  // namespace retap
+}  // namespace retap::inline feeds

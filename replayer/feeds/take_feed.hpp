@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 #include "run/run.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 
 /// `at AT play PATH from FROM to TO map MAP`.
 struct Playback {
@@ -41,4 +41,4 @@ Replay prepare_replay(const Playback& playback, RunSpec spec);
 /// Whether the run should give the very values that the take holds.
 bool reproduces_play(const Replay& replay);
 
-}  // namespace retap
+}  // namespace retap::inline feeds

@@ -21,7 +21,7 @@
 #include "base/signals.hpp"
 #include "feeds/live/record_game.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 constexpr std::array kCrashSignals{SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
@@ -161,4 +161,4 @@ std::string timeout_words(Micros limit) {
   return "the game timed out: it hung, or took over " + format_time(limit) + " for one frame";
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -6,7 +6,7 @@
 
 #include "run/run.hpp"
 
-namespace retap {
+namespace retap::inline games {
 
 /// While it lasts, a game in this process that crashes or calls `exit` ends the process as a failed
 /// run does: with its recording finished, a message, and this exit status. Forked children, such as
@@ -47,4 +47,4 @@ class Watchdog {
 /// What to say of a game that took longer than `limit` over a frame.
 std::string timeout_words(Micros limit);
 
-}  // namespace retap
+}  // namespace retap::inline games

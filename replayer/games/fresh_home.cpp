@@ -10,7 +10,7 @@
 #include "integrations/home/user_database.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 namespace fs = std::filesystem;
@@ -136,4 +136,4 @@ BorrowedHome::~BorrowedHome() {
   home.replaced.clear();
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

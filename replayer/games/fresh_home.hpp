@@ -6,7 +6,7 @@
 #include "base/process/temporary_folder.hpp"
 #include "games/kinds.hpp"
 
-namespace retap {
+namespace retap::inline games {
 
 /// A temporary home folder, so that no run sees what another one saved, or touches the user's.
 class FreshHome {
@@ -36,4 +36,4 @@ class BorrowedHome {
   bool is_borrowed_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline games

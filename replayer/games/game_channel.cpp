@@ -6,7 +6,7 @@
 
 #include "run/run.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 /// Connections that have not yet sent their first line. Past this many, the oldest is closed.
@@ -114,4 +114,4 @@ ProcessEnd GameChannel::wait_for_end() {
   return *process_.end();
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -13,7 +13,7 @@
 #include "games/fresh_home.hpp"
 #include "retap/time.hpp"
 
-namespace retap {
+namespace retap::inline games {
 
 inline constexpr std::size_t kMaxMessageBytes = std::size_t{1} << 20;
 
@@ -67,4 +67,4 @@ class GameChannel {
   int refused_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline games

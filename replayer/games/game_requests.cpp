@@ -11,7 +11,7 @@
 #include "run/run.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 /// In the order of `SampleKind`.
@@ -84,4 +84,4 @@ Sample captured_sample(std::string_view kind, std::string_view name, double valu
   });
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

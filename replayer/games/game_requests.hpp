@@ -5,7 +5,7 @@
 #include "retap/session.hpp"
 
 // What a library and a process both say in words, where a C++ class has types.
-namespace retap {
+namespace retap::inline games {
 
 /// Past this many calls or messages in one frame, a game is taken to be stuck in a loop.
 inline constexpr std::int64_t kMaxRequestsInFrame = 1'000'000;
@@ -24,4 +24,4 @@ Output requested_output(std::string_view text);
 /// `name` is the sample's control or, for a kind that has none, its device.
 Sample captured_sample(std::string_view kind, std::string_view name, double value);
 
-}  // namespace retap
+}  // namespace retap::inline games

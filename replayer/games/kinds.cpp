@@ -16,7 +16,7 @@
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 std::unique_ptr<Game> make_class_game(const GameSpec& spec, const GameSetup& setup,
@@ -128,4 +128,4 @@ void note_inputs_of(const GameSpec& game) {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -6,7 +6,7 @@
 
 // The kinds of game, and how the user names a game of each.
 
-namespace retap {
+namespace retap::inline games {
 
 /// A C++ class that this program has registered. It has no keyword.
 extern const GameKind kClassGame;
@@ -29,4 +29,4 @@ std::string game_name(const GameSpec& spec);
 /// For `note_input`: the game's library or program, and any file that one of its arguments names.
 void note_inputs_of(const GameSpec& game);
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -29,7 +29,7 @@
 #define RETAP_DISABLE
 #include "integrations/c/include/retap/retap.h"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 /// Owns what the C interface's structs point to. Each is valid until the next of its kind.
@@ -369,4 +369,4 @@ std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& s
                                        setup);
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -4,10 +4,10 @@
 
 #include "games/kinds.hpp"
 
-namespace retap {
+namespace retap::inline games {
 
 /// Loads a shared library that has the interface of retap/retap.h. Throws `Error`.
 std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup,
                                         const GameOptions& options);
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -13,7 +13,7 @@
 #include "integrations/home/user_database.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 constexpr const char* kPreloadLibrary = "libretap_preload.so";
@@ -77,4 +77,4 @@ std::map<std::string, std::string> preloading(const std::filesystem::path& libra
   return variables;
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

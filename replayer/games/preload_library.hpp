@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-namespace retap {
+namespace retap::inline games {
 
 /// The absolute path of the library that is preloaded into a game. Throws `Error` if it is missing.
 std::filesystem::path find_preload_library();
@@ -15,4 +15,4 @@ std::filesystem::path home_library();
 /// The variables that preload it.
 std::map<std::string, std::string> preloading(const std::filesystem::path& library);
 
-}  // namespace retap
+}  // namespace retap::inline games

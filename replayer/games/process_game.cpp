@@ -15,7 +15,7 @@
 #include "games/protocol.hpp"
 #include "run/run.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 constexpr Micros kTimeToExit = std::chrono::seconds{5};
@@ -329,4 +329,4 @@ std::unique_ptr<Game> start_protocol_game(const GameSpec& spec, const GameSetup&
   return start_process_game(spec, setup, options, std::make_unique<ProcessHooks>());
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -12,7 +12,7 @@
 #include "games/protocol.hpp"
 #include "run/run.hpp"
 
-namespace retap {
+namespace retap::inline games {
 
 /// What a kind of process adds to the protocol of docs/protocol.md. A hook that throws
 /// `RunFailure` has the last frame and the end of the game's output added to its message.
@@ -66,4 +66,4 @@ std::unique_ptr<Game> start_process_game(const GameSpec& spec, const GameSetup& 
 std::unique_ptr<Game> start_protocol_game(const GameSpec& spec, const GameSetup& setup,
                                           const GameOptions& options);
 
-}  // namespace retap
+}  // namespace retap::inline games

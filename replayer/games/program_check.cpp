@@ -13,7 +13,7 @@
 #include "base/input_file.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 /// The names of the libraries that a program needs are near its start.
@@ -82,4 +82,4 @@ bool check_program(const GameSpec& spec) {
   return image.find("SDL2") != std::string::npos;
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

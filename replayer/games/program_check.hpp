@@ -5,7 +5,7 @@
 
 #include "games/kinds.hpp"
 
-namespace retap {
+namespace retap::inline games {
 
 /// One of an ELF file's structs. What lies past the end of `image` reads as zeros.
 template <typename Struct>
@@ -22,4 +22,4 @@ std::string find_program(const GameSpec& spec);
 /// whether the file mentions SDL2; a launcher or an interpreter may still load it without.
 bool check_program(const GameSpec& spec);
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -13,7 +13,7 @@
 #include "run/run.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 constexpr std::size_t kExcerptBytes = 160;
@@ -243,4 +243,4 @@ void ProtocolReports::remember(const GameMessage& message, EventId id) {
   ids_[own] = id;
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

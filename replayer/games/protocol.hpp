@@ -11,7 +11,7 @@
 
 // The messages of docs/protocol.md.
 
-namespace retap {
+namespace retap::inline games {
 
 inline constexpr int kProtocolVersion = 1;
 
@@ -75,4 +75,4 @@ class ProtocolReports {
   std::unordered_map<std::int64_t, EventId> ids_;  ///< by the game's own
 };
 
-}  // namespace retap
+}  // namespace retap::inline games

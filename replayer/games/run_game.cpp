@@ -7,7 +7,7 @@
 #include "games/fresh_home.hpp"
 #include "games/kinds.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 /// A game, with what keeps it in check.
@@ -92,4 +92,4 @@ void Run::play(Feed& feed) {
   turn_changed_.notify_one();
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

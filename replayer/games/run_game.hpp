@@ -12,7 +12,7 @@
 // Starts the game that a spec names, and runs it. All of these throw `Error` for bad input, and
 // `RunFailure` for what the game did wrong.
 
-namespace retap {
+namespace retap::inline games {
 
 RunSummary run_game(const RunSpec& spec, Feed& feed, const FrameObserver& observer);
 
@@ -57,4 +57,4 @@ class Run {
   std::thread thread_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline games

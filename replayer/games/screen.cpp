@@ -17,7 +17,7 @@
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 /// `count` numbers, of which the last two are a size.
@@ -161,4 +161,4 @@ std::optional<std::string> Screen::save_last_pictures() {
   return failure_folder_;
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

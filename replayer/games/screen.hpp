@@ -14,7 +14,7 @@
 #include "retap/game.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline games {
 
 struct PixelSize {
   int width = 0;
@@ -98,4 +98,4 @@ class Screen {
   int still_to_save_ = 0;  ///< after a failure
 };
 
-}  // namespace retap
+}  // namespace retap::inline games

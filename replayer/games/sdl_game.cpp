@@ -20,7 +20,7 @@
 #include "run/run.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline games {
 namespace {
 
 bool has_sound() {
@@ -220,4 +220,4 @@ std::unique_ptr<Game> start_sdl_game(const GameSpec& spec, const GameSetup& setu
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline games

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace retap {
+namespace retap::inline run {
 namespace {
 
 bool is_state(const Sample& sample) {
@@ -160,4 +160,4 @@ CommandResult CoreDriver::command(const Command& command) {
 
 void CoreDriver::restart_filters() { core_.restart_filters(time_, *this); }
 
-}  // namespace retap
+}  // namespace retap::inline run

@@ -13,7 +13,7 @@
 #include "run/game_inbox.hpp"
 #include "run/rate.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 /// Holds samples back until a frame, as the samplers `latched` and `polled` do.
 class Latch {
@@ -96,4 +96,4 @@ class CoreDriver final : private EventSink {
   std::vector<InputEvent> events_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline run

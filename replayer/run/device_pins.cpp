@@ -1,19 +1,16 @@
 #include "run/device_pins.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline run {
 namespace {
 
 bool fits(const Pin& pin, const Device& device) {
   return pin.device.kind == device.id.kind &&
          (pin.name.empty() || lower_case(pin.name) == lower_case(device.name)) &&
-         (pin.id.empty() ||
-          lower_case(pin.id) == fmt::format("{:04x}:{:04x}", device.vendor, device.product));
+         (pin.id.empty() || lower_case(pin.id) == vendor_and_product(device));
 }
 
 }  // namespace
@@ -56,4 +53,4 @@ DeviceId DevicePins::recorded(DeviceId pinned) const {
   return pinned;
 }
 
-}  // namespace retap
+}  // namespace retap::inline run

@@ -8,7 +8,7 @@
 #include "retap/bindings.hpp"
 #include "retap/sample.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 /// Renumbers a take's devices as the bindings pin them, so that a wheel and its pedals never swap.
 class DevicePins {
@@ -37,4 +37,4 @@ class DevicePins {
   std::map<DeviceId, DeviceId> numbers_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline run

@@ -2,7 +2,7 @@
 
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 std::string format_checkpoint(const Checkpoint& checkpoint, Micros time) {
   return std::to_string((time - checkpoint.pulled).count()) + '\n' + checkpoint.bytes;
@@ -15,4 +15,4 @@ std::optional<Checkpoint> parse_checkpoint(std::string_view text, Micros time) {
   return Checkpoint{time - lag, std::string(text.substr(line_end + 1))};
 }
 
-}  // namespace retap
+}  // namespace retap::inline run

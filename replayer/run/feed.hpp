@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "retap/bindings.hpp"
 #include "retap/command.hpp"
 #include "retap/error.hpp"
 #include "retap/game.hpp"
@@ -15,9 +16,7 @@
 #include "retap/time.hpp"
 #include "retap/trace.hpp"
 
-namespace retap {
-
-struct Bindings;
+namespace retap::inline run {
 
 struct PlacedCommand {
   Command command;
@@ -124,4 +123,4 @@ struct RestorePoint {
   std::unique_ptr<Feed> future;   ///< the take from there, and then the run's own input
 };
 
-}  // namespace retap
+}  // namespace retap::inline run

@@ -7,7 +7,7 @@
 #include "support/names.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline run {
 namespace {
 
 TraceEvent traced(const InputEvent& event, const Bindings& bindings) {
@@ -131,4 +131,4 @@ void FrameBuilder::clear() {
   step_.reset();
 }
 
-}  // namespace retap
+}  // namespace retap::inline run

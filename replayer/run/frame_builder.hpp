@@ -9,7 +9,7 @@
 #include "retap/trace.hpp"
 #include "run/game_inbox.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 /// Gathers what the core and the game report into one frame of the trace after another.
 class FrameBuilder {
@@ -44,4 +44,4 @@ class FrameBuilder {
   std::vector<ActionValue> axes_before_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline run

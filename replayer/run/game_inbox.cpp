@@ -6,7 +6,7 @@
 #include "run/feed.hpp"
 #include "trace/bindings_in_trace.hpp"
 
-namespace retap {
+namespace retap::inline run {
 namespace {
 
 template <typename Item>
@@ -112,4 +112,4 @@ void GameInbox::forget_actions(const Input& core) {
   values_.cut();
 }
 
-}  // namespace retap
+}  // namespace retap::inline run

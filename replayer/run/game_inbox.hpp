@@ -7,7 +7,7 @@
 #include "retap/input.hpp"
 #include "retap/session.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 /// Reads every action's value out of the core. Relative axes are counted from the last `cut`, so
 /// the game and the trace each keep one of these and cut it at their own times.
@@ -62,4 +62,4 @@ class GameInbox {
   FrameInput taken_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline run

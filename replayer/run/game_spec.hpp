@@ -8,7 +8,7 @@
 
 #include "retap/game.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 struct GameOptions;
 struct GameSpec;
@@ -66,4 +66,4 @@ struct GameOptions {
   bool judges_exit_status = false;  ///< the caller does, so that no status fails the run
 };
 
-}  // namespace retap
+}  // namespace retap::inline run

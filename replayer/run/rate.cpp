@@ -14,7 +14,7 @@
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline run {
 namespace {
 
 constexpr std::array<std::string_view, 3> kSamplerNames{"timed", "latched", "polled"};
@@ -153,4 +153,4 @@ std::string_view sampler_name(Sampler sampler) {
 
 std::string format_phase(Phase phase) { return fmt::format("{}/{}", phase.index, phase.count); }
 
-}  // namespace retap
+}  // namespace retap::inline run

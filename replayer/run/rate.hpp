@@ -8,7 +8,7 @@
 #include "retap/fixed.hpp"
 #include "retap/time.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 /// How an engine reads its input.
 enum class Sampler : std::uint8_t { timed, latched, polled };
@@ -45,4 +45,4 @@ std::string format_rate(const Rate& rate);
 std::string_view sampler_name(Sampler sampler);
 std::string format_phase(Phase phase);
 
-}  // namespace retap
+}  // namespace retap::inline run

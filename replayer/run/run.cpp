@@ -16,7 +16,7 @@
 #include "run/schedule.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline run {
 namespace {
 
 /// One run, as the game pulls it along.
@@ -420,4 +420,4 @@ Micros next_frame_time(Schedule& schedule, const GameKind& game, Micros begin, M
                            : schedule.next_after(end);
 }
 
-}  // namespace retap
+}  // namespace retap::inline run

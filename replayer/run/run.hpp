@@ -16,7 +16,7 @@
 #include "run/schedule.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 // The one run loop. The game pulls it along through a `Session`, a frame at a time:
 //
@@ -100,4 +100,4 @@ RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserve
 /// A take's bindings start with this if they were the game's own, and not a file of the user's.
 inline constexpr std::string_view kOwnBindingsMark = "# The game's own.\n";
 
-}  // namespace retap
+}  // namespace retap::inline run

@@ -8,7 +8,7 @@
 
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline run {
 namespace {
 
 /// Divided by a rate in millionths of a hertz, this gives a frame's length in microseconds.
@@ -122,4 +122,4 @@ std::string format_real_rate(const Pace& pace) {
          (pace.is_own() ? fmt::format(" (ran at {:.1f} Hz)", pace.hertz()) : "");
 }
 
-}  // namespace retap
+}  // namespace retap::inline run

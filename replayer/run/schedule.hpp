@@ -8,7 +8,7 @@
 #include "run/rate.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline run {
 
 /// The times of a rate's frames.
 class Schedule {
@@ -74,4 +74,4 @@ std::string format_pace(const Pace& pace);
 /// `144hz`, or `144hz (ran at 47.6 Hz)`.
 std::string format_real_rate(const Pace& pace);
 
-}  // namespace retap
+}  // namespace retap::inline run

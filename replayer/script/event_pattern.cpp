@@ -6,7 +6,7 @@
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 std::string canonical_input(std::string_view name) {
@@ -68,4 +68,4 @@ std::string canonical_value_name(std::string_view name) {
   return std::string(name.ends_with("@1") ? without_player(name) : name);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

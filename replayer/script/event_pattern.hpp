@@ -8,7 +8,7 @@
 #include "retap/trace.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline script {
 
 /// An event as a script names it, spelled as the trace spells it.
 struct EventPattern {
@@ -38,4 +38,4 @@ std::string format_event_pattern(const EventPattern& pattern);
 /// `move.x@1` gives `move.x`.
 std::string canonical_value_name(std::string_view name);
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -1,6 +1,6 @@
 #include "script/expectation.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 std::vector<Moment> moments_in(const Period& period, const std::optional<Moment>& instant) {
@@ -58,4 +58,4 @@ bool satisfies(Relation relation, std::int64_t order) {
   return order >= 0;
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -14,7 +14,7 @@
 
 // What may follow `expect` or `require`, as plain data. docs/scripts.md gives the meanings.
 
-namespace retap {
+namespace retap::inline script {
 
 /// Where something was written, and how. Empty for what was made in code.
 struct SourceLine {
@@ -152,4 +152,4 @@ inline bool is_snapshot(const Expectation& expectation) {
 /// Whether `order`, which is below, at or above 0 as `<=>` gives it, meets the relation.
 bool satisfies(Relation relation, std::int64_t order);
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -8,7 +8,7 @@
 #include "support/numbers.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 class ScriptWriter {
@@ -265,4 +265,4 @@ std::string_view relation_words(Relation relation) {
   return kWords.at(static_cast<std::size_t>(relation));
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -5,7 +5,7 @@
 
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline script {
 
 /// A script that reads back as these tests, if it is saved in `folder` (empty for the current one).
 std::string format_script(std::span<const ScriptTest> tests, const std::string& folder);
@@ -25,4 +25,4 @@ std::string format_scope(const Measure& measure);
 /// What stands before a number: nothing for `==`, `at most ` for `<=`.
 std::string_view relation_words(Relation relation);
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -9,7 +9,7 @@
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 constexpr std::int64_t kLargestCount = 1'000'000'000'000;
@@ -340,4 +340,4 @@ Expectation read_expectation(WordCursor& words, const WaitNames& waits) {
   return expectation;
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -10,7 +10,7 @@
 
 // What several kinds of line have in common. Each throws `Error`, with no place.
 
-namespace retap {
+namespace retap::inline script {
 
 /// The names that the test's `wait` lines have given so far.
 using WaitNames = std::set<std::string>;
@@ -35,4 +35,4 @@ std::string read_path(WordCursor& words, const std::string& folder, std::string_
 /// Reads a whole line that starts with `expect`, `require` or `on`. Throws `Error`, with no place.
 Expectation read_expectation(WordCursor& words, const WaitNames& waits);
 
-}  // namespace retap
+}  // namespace retap::inline script

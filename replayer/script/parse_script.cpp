@@ -10,14 +10,14 @@
 
 #include "base/input_file.hpp"
 #include "games/kinds.hpp"
-#include "logs/scanner.hpp"
 #include "script/parse_expectation.hpp"
 #include "script/script.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
+#include "text/scanner.hpp"
 #include "text/word_cursor.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 /// One or more.
@@ -358,4 +358,4 @@ Script parse_script(std::string_view text, const Place& start) {
   return reader.finish();
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-namespace retap {
+namespace retap::inline script {
 
 std::vector<RunCase> cases_of(const TestSettings& settings) {
   std::vector<RunCase> cases;
@@ -49,4 +49,4 @@ Moment moment_after(const TimedLine& line) {
   return wait != nullptr ? Moment{.anchor = wait->name} : line.at;
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -12,7 +12,7 @@
 #include "text/input_step.hpp"
 
 // A script as plain data, which analyses may edit. Its paths start from the current folder.
-namespace retap {
+namespace retap::inline script {
 
 inline constexpr std::int64_t kMaxRunsInTest = 100'000;
 
@@ -108,4 +108,4 @@ Moment first_moment(const TestSettings& settings);
 /// What they count from after this line.
 Moment moment_after(const TimedLine& line);
 
-}  // namespace retap
+}  // namespace retap::inline script

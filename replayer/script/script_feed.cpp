@@ -8,7 +8,7 @@
 
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 std::optional<DeviceId> device_of(const TimedLine& line) {
@@ -181,4 +181,4 @@ void ScriptFeed::on_end(Micros time) {
   for (const Player& player : players_) player.feed->on_end(time);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

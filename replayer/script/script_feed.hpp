@@ -7,8 +7,9 @@
 
 #include "feeds/take_feed.hpp"
 #include "script/waits.hpp"
+#include "text/step_player.hpp"
 
-namespace retap {
+namespace retap::inline script {
 
 /// A test's steps, commands and plays as one stream. At one instant samples come first, and
 /// otherwise the file's order holds.
@@ -67,4 +68,4 @@ class ScriptFeed final : public Feed {
   Micros leads_until_{};  ///< no other source has a cue before this, so none need be asked
 };
 
-}  // namespace retap
+}  // namespace retap::inline script

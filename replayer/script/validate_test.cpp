@@ -11,7 +11,7 @@
 #include "script/format_script.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 std::int64_t runs_judged(const Expectation& expectation, const TestSettings& settings) {
@@ -199,4 +199,4 @@ void validate_test(const ScriptTest& test) {
   validate_expectations(test, length);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

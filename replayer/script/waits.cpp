@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace retap {
+namespace retap::inline script {
 
 Waits::Waits(const ScriptTest& test) {
   for (const TimedLine& line : test.lines) {
@@ -77,4 +77,4 @@ const TimedLine* Waits::first_unmet() const {
   return first_unmet_ < watches_.size() ? watches_[first_unmet_].line : nullptr;
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -9,7 +9,7 @@
 
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline script {
 
 /// Follows a test's `wait` lines through one run, and so gives its anchored times their meaning.
 class Waits {
@@ -83,4 +83,4 @@ class MomentQueue {
   std::size_t released_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline script

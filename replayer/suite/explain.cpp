@@ -15,7 +15,7 @@
 #include "trace/cause_index.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 /// Gathers, as a run streams by, the few frames around a focus and the causes of its event.
@@ -232,4 +232,4 @@ void Fingerprint::add(const TraceFrame& frame) {
   for (const TraceValue& value : frame.values) mix(std::hash<Value>{}(value.value) + frame.index);
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -3,8 +3,9 @@
 #include <map>
 
 #include "suite/test_player.hpp"
+#include "suite/verdict.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 /// Tells whether two runs were the same, without keeping either.
 class Fingerprint {
@@ -29,4 +30,4 @@ void explain_findings(const ScriptTest& test, TestPlayer& player,
                       const std::map<std::size_t, Fingerprint>& first_runs,
                       std::vector<Finding>& findings);
 
-}  // namespace retap
+}  // namespace retap::inline suite

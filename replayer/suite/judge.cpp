@@ -9,7 +9,7 @@
 #include "script/format_script.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 void add_miss(Finding& finding, std::size_t run, Miss miss) {
@@ -250,4 +250,4 @@ bool Judge::judged(std::size_t expectation) const {
   return !entries_[expectation].passes.empty() || entries_[expectation].finding;
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -9,7 +9,7 @@
 #include "script/checks/run_history.hpp"
 #include "suite/verdict.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 /// Holds a test's runs against its lines, and keeps the score.
 class Judge {
@@ -82,4 +82,4 @@ class Judge {
   std::optional<Error> unchecked_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -8,7 +8,7 @@
 #include "suite/screen_changes.hpp"
 #include "suite/test_player.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 RETAP_FIELDS(Place, file, line)
 RETAP_FIELDS(SourceLine, place, text)
@@ -159,4 +159,4 @@ Reply answer(const Request& request, const Watchers& watch,
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

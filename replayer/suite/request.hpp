@@ -11,7 +11,7 @@
 // What a worker is asked to do, and what it replies. It is all plain data, which a `Codec` can
 // send.
 
-namespace retap {
+namespace retap::inline suite {
 
 /// `run_test`. The reply has the verdict.
 struct JudgeTest {
@@ -72,4 +72,4 @@ void fields(Codec& codec, Reply& reply);
 Reply answer(const Request& request, const Watchers& watch,
              const std::function<void(std::size_t)>& on_run);
 
-}  // namespace retap
+}  // namespace retap::inline suite

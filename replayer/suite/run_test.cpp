@@ -10,7 +10,7 @@
 #include "suite/explain.hpp"
 #include "suite/judge.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 /// A line that names something, and what became of it.
@@ -186,4 +186,4 @@ Finding breakage(const ScriptTest& test, std::optional<std::size_t> run, std::st
   return finding;
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

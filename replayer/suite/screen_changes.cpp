@@ -11,7 +11,7 @@
 #include "games/screen.hpp"
 #include "script/script_feed.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 /// A press that has changed no picture by then has no answer.
@@ -158,4 +158,4 @@ RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
   return run_replay(replay, [&](const TraceFrame& frame) { observer(changes.added_to(frame)); });
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -13,7 +13,7 @@
 #include "script/script.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 /// A run's input, from its start.
 struct FreshInput {
@@ -56,4 +56,4 @@ std::optional<ScreenChanges> find_screen_changes(const ScriptTest& test, const R
 RunSummary run_for_latency(const Replay& replay, const FrameObserver& observer,
                            const ReportProgress& progress);
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -17,7 +17,7 @@
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 namespace fs = std::filesystem;
@@ -246,4 +246,4 @@ void note_inputs_of(const ScriptTest& test) {
   if (has_snapshot(test)) note_input(snapshot_path(test));
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -8,7 +8,7 @@
 #include "script/script.hpp"
 #include "suite/test_player.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 /// Part `index` of `count`, from 1.
 struct Shard {
@@ -45,4 +45,4 @@ std::vector<ScriptTest> load_suite(const SuiteRequest& request);
 /// For `note_input`, before any output is opened: the game, bindings, takes, maps and snapshot.
 void note_inputs_of(const ScriptTest& test);
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -11,7 +11,7 @@
 #include "script/script_feed.hpp"
 #include "suite/screen_changes.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 constexpr std::size_t kWarningsKept = 10;
@@ -193,4 +193,4 @@ std::string last_frame_words(std::optional<std::int64_t> frame, Micros time) {
                : "\n  last frame: none had ended";
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -7,7 +7,7 @@
 #include "model/take_header.hpp"
 #include "script/checks/check.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 /// Narrows a test to some of its own runs. An empty list narrows nothing.
 struct RunChoice {
@@ -70,4 +70,4 @@ std::string artifacts_of(const ScriptTest& test, const std::string& folder);
 /// The end of a message about a game that broke: `\n  last frame: 12, at 200ms`.
 std::string last_frame_words(std::optional<std::int64_t> frame, Micros time);
 
-}  // namespace retap
+}  // namespace retap::inline suite

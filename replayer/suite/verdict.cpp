@@ -4,7 +4,7 @@
 
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 std::string_view status_name(TestStatus status) {
   constexpr std::array<std::string_view, 6> kNames{"passed",       "xfail",  "failed",
@@ -37,4 +37,4 @@ std::string finding_words(const Finding& finding) {
       .what();
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

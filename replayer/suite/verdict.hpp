@@ -8,7 +8,7 @@
 
 #include "script/checks/check.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 enum class TestStatus : std::uint8_t {
   passed,
@@ -74,4 +74,4 @@ void apply_xfail(const ScriptTest& test, Verdict& verdict);
 /// On one line: `FILE:LINE: expected …; got …`.
 std::string finding_words(const Finding& finding);
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -28,7 +28,7 @@
 // numbers. With RETAP_FRESH_WORKERS set, it is this program started afresh, and is sent each
 // request whole.
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 constexpr const char* kFreshWorkersVariable = "RETAP_FRESH_WORKERS";
@@ -358,4 +358,4 @@ void serve_as_worker(const Games& games) {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

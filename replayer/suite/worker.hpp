@@ -8,7 +8,7 @@
 // A signal that would end this process takes effect once every worker is gone; if it is handled,
 // these throw `Error`.
 
-namespace retap {
+namespace retap::inline suite {
 
 /// Where the game took the worker with it, that is the reply's `failure`.
 Reply run_in_worker(const Request& request, const Watchers& watch);
@@ -24,4 +24,4 @@ Verdict run_test_in_worker(const ScriptTest& test, const TestOptions& options);
 inline constexpr const char* kWorkerArgument = "worker";
 void serve_as_worker(const Games& games);
 
-}  // namespace retap
+}  // namespace retap::inline suite

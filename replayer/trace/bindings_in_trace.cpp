@@ -7,7 +7,7 @@
 #include "support/names.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline trace {
 
 std::vector<std::string> axis_names(const Action& action) {
   switch (action.type) {
@@ -63,4 +63,4 @@ bool binding_covers(const ControlRef& bound, const ControlRef& control) {
          (bound.device.number == 1 || bound.device == control.device);
 }
 
-}  // namespace retap
+}  // namespace retap::inline trace

@@ -7,7 +7,7 @@
 #include "retap/bindings.hpp"
 
 // What a run's bindings put in its trace.
-namespace retap {
+namespace retap::inline trace {
 
 /// The values of an action, such as `move.x` and `move.y`. A button has none.
 std::vector<std::string> axis_names(const Action& action);
@@ -30,4 +30,4 @@ bool always_has_presses(const ControlRef& control);
 /// Whether a binding of `bound` reads `control`. One that names no device's number reads them all.
 bool binding_covers(const ControlRef& bound, const ControlRef& control);
 
-}  // namespace retap
+}  // namespace retap::inline trace

@@ -4,7 +4,7 @@
 #include <cassert>
 #include <set>
 
-namespace retap {
+namespace retap::inline trace {
 namespace {
 
 constexpr std::size_t kEventsRemembered = 50'000;
@@ -130,4 +130,4 @@ const IndexedEvent* CauseIndex::latest(Micros at, Micros within,
   return nullptr;
 }
 
-}  // namespace retap
+}  // namespace retap::inline trace

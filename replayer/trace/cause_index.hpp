@@ -9,7 +9,7 @@
 
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline trace {
 
 /// Gives a moment of play the same time in every run, however long each took to load: the time
 /// since the last sync point, plus a long stride for each sync point so far.
@@ -104,4 +104,4 @@ class CauseIndex {
   std::int64_t played_frames_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline trace

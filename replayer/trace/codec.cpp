@@ -2,7 +2,7 @@
 
 #include <cassert>
 
-namespace retap {
+namespace retap::inline trace {
 namespace {
 
 /// Printed lines may all differ, and must not fill the memory.
@@ -85,4 +85,4 @@ void fields(Codec& codec, TraceFrame& frame) {
   codec(index, time, events, values, last_step, loading);
 }
 
-}  // namespace retap
+}  // namespace retap::inline trace

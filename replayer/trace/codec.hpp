@@ -19,7 +19,7 @@
     codec(__VA_ARGS__);                           \
   }
 
-namespace retap {
+namespace retap::inline trace {
 
 /// Turns plain data into bytes and back, for one build of retap to read in the same order: between
 /// its processes, and in its scratch files. A struct that is not trivially copyable needs a
@@ -105,4 +105,4 @@ class Codec {
 
 void fields(Codec& codec, TraceFrame& frame);
 
-}  // namespace retap
+}  // namespace retap::inline trace

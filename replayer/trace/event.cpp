@@ -7,7 +7,7 @@
 #include "retap/input.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline trace {
 namespace {
 
 /// In the order of `EventStage`.
@@ -21,7 +21,21 @@ std::string_view stage_name(EventStage stage) {
   return kStageNames.at(static_cast<std::size_t>(stage));
 }
 
-EventType event_type(std::string_view stage, std::string_view name) {
+std::string_view without_player(std::string_view name) {
+  static_assert(kMaxPlayers < 10, "a player is one digit");
+  const bool has_player = name.size() > 2 && name[name.size() - 2] == '@' && name.back() >= '1' &&
+                          name.back() <= '0' + kMaxPlayers;
+  return has_player ? name.substr(0, name.size() - 2) : name;
+}
+
+std::string_view action_named_in(std::string_view name) {
+  name = without_player(name);
+  return name.substr(0, name.find('.'));
+}
+
+}  // namespace retap::inline trace
+
+retap::EventType retap::event_type(std::string_view stage, std::string_view name) {
   EventType type{
       static_cast<EventStage>(std::ranges::find(kStageNames, stage) - kStageNames.begin())};
   const std::string_view bare = without_player(name);
@@ -40,17 +54,3 @@ EventType event_type(std::string_view stage, std::string_view name) {
   }
   return type;
 }
-
-std::string_view without_player(std::string_view name) {
-  static_assert(kMaxPlayers < 10, "a player is one digit");
-  const bool has_player = name.size() > 2 && name[name.size() - 2] == '@' && name.back() >= '1' &&
-                          name.back() <= '0' + kMaxPlayers;
-  return has_player ? name.substr(0, name.size() - 2) : name;
-}
-
-std::string_view action_named_in(std::string_view name) {
-  name = without_player(name);
-  return name.substr(0, name.find('.'));
-}
-
-}  // namespace retap

@@ -7,7 +7,7 @@
 
 // Questions about an event's type. Only event.cpp reads that out of a stage and a name.
 
-namespace retap {
+namespace retap::inline trace {
 
 // What retap itself reports of an unchanged game.
 inline constexpr const char* kScreenHash = "screen.hash";
@@ -46,4 +46,4 @@ std::string_view action_named_in(std::string_view name);
 
 using FrameObserver = std::function<void(const TraceFrame&)>;
 
-}  // namespace retap
+}  // namespace retap::inline trace

@@ -4,7 +4,7 @@
 
 #include "base/quoting.hpp"
 
-namespace retap {
+namespace retap::inline trace {
 namespace {
 
 std::string trace_row(std::string_view frame, std::string_view time, std::string_view id,
@@ -117,4 +117,4 @@ std::string format_frame_json(const TraceFrame& frame) {
   return lines;
 }
 
-}  // namespace retap
+}  // namespace retap::inline trace

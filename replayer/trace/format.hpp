@@ -7,7 +7,7 @@
 #include "base/wording.hpp"
 #include "retap/trace.hpp"
 
-namespace retap {
+namespace retap::inline trace {
 
 /// The shortest form that reads back the same; text is quoted.
 std::string format_value(const Value& value);
@@ -42,4 +42,4 @@ Json value_json(const Value& value);
 Json event_json(const TraceEvent& event);
 Json events_json(const std::vector<TraceEvent>& events);
 
-}  // namespace retap
+}  // namespace retap::inline trace

@@ -8,7 +8,7 @@
 #include "base/quoting.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline trace {
 
 std::string FrameDigest::hash() const {
   std::string bytes;
@@ -73,4 +73,4 @@ std::optional<std::string> FrameDigest::difference(const FrameDigest& expected,
                      expected_in);
 }
 
-}  // namespace retap
+}  // namespace retap::inline trace

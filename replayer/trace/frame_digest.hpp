@@ -8,7 +8,7 @@
 
 #include "retap/trace.hpp"
 
-namespace retap {
+namespace retap::inline trace {
 
 inline constexpr std::uint64_t kFnv1aStart = 0xcbf29ce484222325;
 
@@ -41,4 +41,4 @@ class FrameDigest {
   bool fresh_ = true;
 };
 
-}  // namespace retap
+}  // namespace retap::inline trace

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace retap {
+namespace retap::inline trace {
 
 namespace {
 
@@ -96,4 +96,4 @@ Pairs Pairing::result() const {
   return result;
 }
 
-}  // namespace retap
+}  // namespace retap::inline trace

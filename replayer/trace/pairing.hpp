@@ -8,7 +8,7 @@
 
 #include "trace/cause_index.hpp"
 
-namespace retap {
+namespace retap::inline trace {
 
 /// One occurrence of an event. A question has its own time, and an answer its frame's.
 struct Occurrence {
@@ -91,4 +91,4 @@ class Pairing {
   std::size_t uncaused_kept_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline trace

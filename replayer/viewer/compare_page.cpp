@@ -9,7 +9,7 @@
 #include "viewer/page.hpp"
 #include "viewer/pages.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 namespace {
 
 constexpr std::size_t kMostComparedScenes = 8;
@@ -197,4 +197,4 @@ std::string format_compare_page(CompareRequest request, const Comparison& compar
   return page.render(progress);
 }
 
-}  // namespace retap
+}  // namespace retap::inline viewer

@@ -10,7 +10,7 @@
 #include "base/json.hpp"
 #include "support/names.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 namespace {
 
 std::string base64(const std::vector<Bytef>& bytes) {
@@ -201,4 +201,4 @@ Json RawAxes::pairs(const Bindings& bindings, const Curves& filtered) const {
   return list;
 }
 
-}  // namespace retap
+}  // namespace retap::inline viewer

@@ -14,7 +14,7 @@
 
 // The compact forms of a timeline's data. page/unpack.js reads them.
 
-namespace retap {
+namespace retap::inline viewer {
 
 /// Each item's number, less that of the item before: small numbers, which compress well.
 template <typename Items, typename Number>
@@ -107,4 +107,4 @@ class RawAxes {
   std::map<std::pair<DeviceId, Control>, Axis> axes_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline viewer

@@ -13,7 +13,7 @@ string(CONFIGURE "${page}" page @ONLY)
 string(HEX "${page}" bytes)
 string(REGEX REPLACE "(..)" "0x\\1," bytes "${bytes}")
 file(WRITE "${OUTPUT}" "#include <string_view>
-namespace retap {
+namespace retap::inline viewer {
 std::string_view page_template() {
   static const unsigned char kBytes[] = {${bytes}};
   return {reinterpret_cast<const char*>(kBytes), sizeof kBytes};

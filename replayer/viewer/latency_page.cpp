@@ -11,7 +11,7 @@
 #include "viewer/page.hpp"
 #include "viewer/pages.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 namespace {
 
 constexpr std::size_t kMostPhasesShown = 4;
@@ -211,4 +211,4 @@ std::string format_latency_page(const Replay& replay, const std::vector<RateLate
   return page.render(progress);
 }
 
-}  // namespace retap
+}  // namespace retap::inline viewer

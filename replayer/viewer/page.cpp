@@ -10,7 +10,7 @@
 #include "suite/report/sharing.hpp"
 #include "viewer/curves.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 namespace {
 
 constexpr std::size_t kMostEntries = 1000;
@@ -179,4 +179,4 @@ void describe_replay(Page& page, const Replay& replay) {
   page.fact("sampler", sampler_name(spec.sampler));
 }
 
-}  // namespace retap
+}  // namespace retap::inline viewer

@@ -8,7 +8,7 @@
 #include "base/progress.hpp"
 #include "viewer/timeline.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 
 inline constexpr std::size_t kMostRunsInScene = 8;
 
@@ -103,4 +103,4 @@ std::string_view page_template();
 /// Says which take was played, into what.
 void describe_replay(Page& page, const Replay& replay);
 
-}  // namespace retap
+}  // namespace retap::inline viewer

@@ -10,7 +10,7 @@
 #include "suite/report/report.hpp"
 #include "suite/test_player.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 
 /// The page of `test --html`. It plays the runs that it shows again, in other processes.
 std::string format_test_page(std::span<const TestResult> results, const TestOptions& options,
@@ -24,4 +24,4 @@ std::string format_latency_page(const Replay& replay, const std::vector<RateLate
 std::string format_compare_page(CompareRequest request, const Comparison& comparison,
                                 const std::string& program, const ReportProgress& progress);
 
-}  // namespace retap
+}  // namespace retap::inline viewer

@@ -10,7 +10,7 @@
 #include "viewer/page.hpp"
 #include "viewer/pages.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 namespace {
 
 constexpr std::size_t kMostTestScenes = 30;
@@ -164,4 +164,4 @@ std::string format_test_page(std::span<const TestResult> results, const TestOpti
   return page.render(progress);
 }
 
-}  // namespace retap
+}  // namespace retap::inline viewer

@@ -10,7 +10,7 @@
 #include "suite/worker.hpp"
 #include "viewer/curves.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 namespace {
 
 /// Of a stream of items that have a `time`, keeps an unbroken stretch around one moment.
@@ -183,4 +183,4 @@ PackedRun play_and_pack(Request request, const Interest& interest) {
   return {timeline.finish_trace(), timeline.finish_raw(), reply.failure};
 }
 
-}  // namespace retap
+}  // namespace retap::inline viewer

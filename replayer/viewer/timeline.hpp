@@ -3,7 +3,7 @@
 #include "suite/request.hpp"
 #include "viewer/curves.hpp"
 
-namespace retap {
+namespace retap::inline viewer {
 
 struct PackedRun {
   std::string trace{};
@@ -15,4 +15,4 @@ struct PackedRun {
 /// that crashes or hangs, it gives the frames before.
 PackedRun play_and_pack(Request request, const Interest& interest);
 
-}  // namespace retap
+}  // namespace retap::inline viewer

@@ -8,8 +8,8 @@
 
 #include "bare_loop.hpp"
 #include "base/handle.hpp"
-#include "open/open_input.hpp"
-#include "take/take_encoder.hpp"
+#include "import/open_input.hpp"
+#include "take/take_writer.hpp"
 #include "workload_files.hpp"
 
 namespace retap::test {

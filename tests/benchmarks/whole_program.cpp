@@ -10,7 +10,7 @@
 #include <stdexcept>
 
 #include "bare_loop.hpp"
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 #include "retap/bindings_file.hpp"
 #include "take/take_writer.hpp"
 #include "workload_files.hpp"

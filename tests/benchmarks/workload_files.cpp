@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "bare_loop.hpp"
-#include "model/copy_records.hpp"
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
+#include "model/record.hpp"
 #include "support/numbers.hpp"
 #include "take/take_writer.hpp"
 

@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "compat/frozen.hpp"
-#include "model/record_names.hpp"
+#include "model/record.hpp"
 #include "summary/take_summary.hpp"
 
 namespace retap::test {

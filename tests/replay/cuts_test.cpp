@@ -6,7 +6,7 @@
 #include <set>
 
 #include "edit/trim.hpp"
-#include "feeds/live/lost_past.hpp"
+#include "feeds/live/recent_play.hpp"
 #include "feeds/record_feed.hpp"
 #include "retap/bindings_file.hpp"
 #include "retap/input.hpp"
@@ -115,11 +115,11 @@ class Cuts : public testing::TestWithParam<Cut> {
     }
     TakeHeader header = source->header();
     header.play = {.bindings = kCutBindings};
-    LostPast past(header);
+    EvictedPlay past(header);
     const auto kept = std::ranges::upper_bound(records, cut, {}, &Record::time);
     for (const Record& record : std::span(records.begin(), kept)) past.add(header, record);
     past.add(header, {.time = cut, .kind = RecordKind::frame});
-    sink.write(header, past.standing(header, texts));
+    sink.write(header, past.opening_records(header, texts));
     sink.write(header, {kept, records.end()});
     sink.finish(header, source->end_time());
   }

@@ -10,7 +10,7 @@
 
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline base {
 
 Descriptor::~Descriptor() {
   if (number_ >= 0) close(number_);
@@ -49,4 +49,4 @@ void SharedMemory::map(const std::string& what) {
   or_cannot(data_ == MAP_FAILED ? -1 : 0, what);
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

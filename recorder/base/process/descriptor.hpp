@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-namespace retap {
+namespace retap::inline base {
 
 /// Owns one of the system's open files; -1 is none.
 class Descriptor {
@@ -55,4 +55,4 @@ class SharedMemory {
   void* data_ = nullptr;
 };
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -11,7 +11,7 @@
 #include "base/signals.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 constexpr std::size_t kMostUntaken = std::size_t{1} << 20;
@@ -234,4 +234,4 @@ std::optional<Stream> Listener::accept() {
   return caller;
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

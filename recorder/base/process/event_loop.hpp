@@ -15,7 +15,7 @@
 //
 // A loop must outlive its streams and listeners. All that can fail throws `Error`.
 
-namespace retap {
+namespace retap::inline base {
 
 class EventLoop {
  public:
@@ -89,4 +89,4 @@ class Listener {
   std::uint16_t port_ = 0;
 };
 
-}  // namespace retap
+}  // namespace retap::inline base

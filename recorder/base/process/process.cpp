@@ -29,7 +29,7 @@
 // The keeper reports the program's end down the line. When the line drops, as it does even if retap
 // is killed, the keeper kills the program and all that it started, and removes its folder.
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 constexpr std::size_t kMostUntakenOutput = std::size_t{8} << 20;
@@ -392,4 +392,4 @@ ToolResult run_to_end(Launch launch, const std::function<void(std::string_view)>
   return {*process.end(), output.ending()};
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

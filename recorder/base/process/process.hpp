@@ -8,7 +8,7 @@
 
 #include "base/process/event_loop.hpp"
 
-namespace retap {
+namespace retap::inline base {
 
 /// How a process ended.
 struct ProcessEnd {
@@ -123,4 +123,4 @@ struct ToolResult {
 /// given what it prints. Throws `Error` once `StopSignals` has received one.
 ToolResult run_to_end(Launch launch, const std::function<void(std::string_view)>& on_line);
 
-}  // namespace retap
+}  // namespace retap::inline base

@@ -24,7 +24,7 @@
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
 
-namespace retap {
+namespace retap::inline base {
 namespace {
 
 namespace fs = std::filesystem;
@@ -214,4 +214,4 @@ void remove_tree(const std::string& path) {
   fs::remove_all(path, failure);
 }
 
-}  // namespace retap
+}  // namespace retap::inline base

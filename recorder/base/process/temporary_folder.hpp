@@ -9,7 +9,7 @@
 //   owner ── line ──▶ cleaner       only the owner holds the line, so it drops when the owner ends
 //     └─ workers, and the children of a game in the owner or a worker: all inherit the tag
 //     └─ keepers: close the tag, and lock the folder until their process is gone
-namespace retap {
+namespace retap::inline base {
 
 /// Makes this process the owner, unless it or a parent is one already. Call it before forking
 /// workers; the first `TemporaryFolder` does so too. Throws `Error`.
@@ -45,4 +45,4 @@ void remove_folder_of_process(int process);
 /// Also what a game has made read-only. Links are not followed.
 void remove_tree(const std::string& path);
 
-}  // namespace retap
+}  // namespace retap::inline base

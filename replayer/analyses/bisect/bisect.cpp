@@ -11,7 +11,7 @@
 #include "base/signals.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 namespace fs = std::filesystem;
@@ -266,4 +266,4 @@ std::string format_marking(const Marking& marking, bool json) {
          format_paces(marking);
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -8,7 +8,7 @@
 #include "base/progress.hpp"
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 struct Commit {
   std::string hash;
@@ -50,4 +50,4 @@ std::string format_bisection(const Bisection& bisection);
 std::string format_bisection_json(const Bisection& bisection);
 std::string format_marking(const Marking& marking, bool json);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -13,7 +13,7 @@
 #include "suite/worker.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 namespace fs = std::filesystem;
@@ -204,4 +204,4 @@ Marking mark_this_checkout(const std::function<std::vector<ScriptTest>()>& load_
   return Marker(load_tests()).mark_and_follow(runner(program, options.game));
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -9,7 +9,7 @@
 #include "analyses/bisect/relocation.hpp"
 #include "analyses/bisect/work_tree.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Checks commits out, builds them, and runs today's tests with their game and bindings.
 class CommitTester {
@@ -37,4 +37,4 @@ class CommitTester {
   bool follows_ = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline analyses

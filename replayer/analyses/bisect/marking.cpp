@@ -7,7 +7,7 @@
 #include "analyses/trials/failure.hpp"
 #include "analyses/trials/test_edits.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 ScriptTest with_names_declared(ScriptTest test) {
@@ -155,4 +155,4 @@ Marking Marker::mark_by(const FollowedTest& followed, const RunTest& run) {
   return marking;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -9,7 +9,7 @@
 
 #include "suite/verdict.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// What `git bisect` is told of a commit. The numbers are the exit statuses of `git bisect run`.
 enum class Mark : std::uint8_t { good = 0, bad = 1, skip = 125 };
@@ -57,4 +57,4 @@ class Marker {
   std::vector<FollowedTest> followed_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline analyses

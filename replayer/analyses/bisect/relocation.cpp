@@ -4,7 +4,7 @@
 #include <deque>
 #include <set>
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 namespace fs = std::filesystem;
@@ -139,4 +139,4 @@ std::optional<fs::path> file_of(const GameSpec& game) {
   return (directory_of(game) / word).lexically_normal();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -5,7 +5,7 @@
 
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Leads the paths of a game and its bindings from the user's checkout into another tree.
 class Relocation {
@@ -46,4 +46,4 @@ std::filesystem::path directory_of(const GameSpec& game);
 /// A game's library, or its program unless that is found on the PATH.
 std::optional<std::filesystem::path> file_of(const GameSpec& game);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -10,7 +10,7 @@
 #include "base/quoting.hpp"
 #include "retap/error.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 namespace fs = std::filesystem;
@@ -253,4 +253,4 @@ std::string WorkTree::check_out_submodules(const Source& source, const fs::path&
   return {};
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -18,7 +18,7 @@
 // goes into a store that the clones share. Unlike `git worktree`, none of it writes to the user's
 // repository, so there is nothing to repair however this process ends.
 
-namespace retap {
+namespace retap::inline analyses {
 
 using Words = std::vector<std::string>;
 
@@ -76,4 +76,4 @@ class WorkTree {
   std::map<std::filesystem::path, std::filesystem::path> templates_;  ///< by common folder
 };
 
-}  // namespace retap
+}  // namespace retap::inline analyses

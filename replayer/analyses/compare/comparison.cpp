@@ -12,7 +12,7 @@
 #include "script/script.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// How long before a difference that has no causes a press is still worth showing.
@@ -363,4 +363,4 @@ std::string format_compared_run(const CompareRequest& request, const ComparedRun
   return (label.empty() ? "" : label + " at ") + format_case({run.rate, run.phase});
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

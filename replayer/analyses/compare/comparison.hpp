@@ -8,7 +8,7 @@
 #include "base/progress.hpp"
 #include "feeds/take_feed.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// A build of the game, with its bindings, settings and sampler.
 struct Side {
@@ -78,4 +78,4 @@ Replay replay_of(const CompareRequest& request, const ComparedRun& run);
 /// `30hz, phase 3/8`, after the side's label if it has one.
 std::string format_compared_run(const CompareRequest& request, const ComparedRun& run);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -9,7 +9,7 @@
 #include "script/script.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 constexpr std::size_t kDifferencesShown = 10;
@@ -242,4 +242,4 @@ std::string format_comparison_json(const CompareRequest& request, const Comparis
   return report.line();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -4,7 +4,7 @@
 
 #include "analyses/compare/comparison.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 std::string_view difference_kind_name(DifferenceKind kind);
 
@@ -31,4 +31,4 @@ std::string format_comparison(const CompareRequest& request, const Comparison& c
 std::string format_comparison_json(const CompareRequest& request, const Comparison& comparison,
                                    const std::string& program);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -21,7 +21,7 @@
 // a line takes the partner that waits for it in the other. One that leaves with no partner takes
 // the nearest event of its name, if that is near enough.
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// One outcome, as each run has it. One of the two may be null.
@@ -324,4 +324,4 @@ std::vector<Difference> event_differences(const RunPair& pair, Coverage& coverag
   return comparer.take();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

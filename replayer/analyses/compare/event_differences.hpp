@@ -2,7 +2,7 @@
 
 #include "analyses/compare/run_pair.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Events that lie further apart than this are no partners.
 inline constexpr Micros kLongestShift = std::chrono::seconds{30};
@@ -10,4 +10,4 @@ inline constexpr Micros kLongestShift = std::chrono::seconds{30};
 /// One for each kind and name, with its first occurrence and its count.
 std::vector<Difference> event_differences(const RunPair& pair, Coverage& coverage);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 // A window reaches this far each way, and at least this many frames.
@@ -108,4 +108,4 @@ Micros RunWindow::span_of_frames(Micros at, std::size_t count) const {
   return std::max(span_from(next - std::min(next, count)), span_from(next));
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

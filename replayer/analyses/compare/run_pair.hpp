@@ -10,7 +10,7 @@
 
 #include "analyses/outcomes/stored_run.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 struct PlayedValue {
   Value value;
@@ -177,4 +177,4 @@ inline PairWindow window_on(const StoredRun& reference, const StoredRun& run) {
 /// A pipeline may hold an event for this many frames, so a shift within them is the rate's doing.
 inline constexpr std::size_t kFramesOfSlack = 4;
 
-}  // namespace retap
+}  // namespace retap::inline analyses

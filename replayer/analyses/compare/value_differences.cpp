@@ -14,7 +14,7 @@
 #include "trace/event.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// A value may lag by this many frames, and must differ in one more than that, running.
@@ -361,4 +361,4 @@ std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValu
   return differences;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

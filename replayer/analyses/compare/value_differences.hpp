@@ -2,7 +2,7 @@
 
 #include "analyses/compare/run_pair.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// How far a value has strayed by each time, between runs that differ only in their phase.
 class PhaseNoise {
@@ -24,4 +24,4 @@ using NoiseOfValue = std::function<double(std::string_view name, Micros at)>;
 std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValue& noise,
                                           Coverage& coverage);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -11,13 +11,13 @@
 #include <string>
 
 #include "games/run_game.hpp"
+#include "import/open_input.hpp"
 #include "model/record.hpp"
-#include "open/open_input.hpp"
 #include "retap/error.hpp"
 #include "trace/format.hpp"
 #include "trace/frame_digest.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// Compares a replay's values, frame by frame, with those that the take holds from its play.
@@ -242,4 +242,4 @@ std::vector<std::string> describe_checks(const ReplayChecks& checks, bool twice)
   return found;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -6,7 +6,7 @@
 
 #include "feeds/take_feed.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Where a run first left the course of another.
 struct Divergence {
@@ -30,4 +30,4 @@ ReplayChecks run_checked_replay(const Replay& replay, bool twice, const FrameObs
 /// What the checks found, a sentence for each. `twice` is as for `run_checked_replay`.
 std::vector<std::string> describe_checks(const ReplayChecks& checks, bool twice);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

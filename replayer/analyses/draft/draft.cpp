@@ -13,7 +13,7 @@
 #include "analyses/outcomes/stored_run.hpp"
 #include "analyses/trials/unroll.hpp"
 #include "base/json.hpp"
-#include "open/open_input.hpp"
+#include "import/open_input.hpp"
 #include "script/format_script.hpp"
 #include "script/script.hpp"
 #include "suite/report/report.hpp"
@@ -21,16 +21,16 @@
 #include "suite/test_player.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
-struct Mark {
+struct MarkedTime {
   Micros time{};
   std::string note;
 };
 
 struct Marks {
-  std::vector<Mark> marks;
+  std::vector<MarkedTime> marks;
   Micros end{};
 };
 
@@ -50,7 +50,7 @@ Marks read_marks(const PlayStep& take, RecordKind kind) {
 
 /// Whether the take has a checkpoint at or before the step's `from`.
 bool has_checkpoint(const PlayStep& take) {
-  const std::vector<Mark> marks = read_marks(take, RecordKind::checkpoint).marks;
+  const std::vector<MarkedTime> marks = read_marks(take, RecordKind::checkpoint).marks;
   return !marks.empty() && marks.front().time <= take.from;
 }
 
@@ -70,6 +70,15 @@ struct Course {
   }
 };
 
+/// One of the test's cases. Throws `RunFailure` if the game breaks.
+StoredRun outcomes_of(const ScriptTest& test, std::size_t run, const GameOptions& game) {
+  const TestOptions options{.game = game};
+  TestPlayer player(test, options);
+  StoredRun outcomes([&](const FrameObserver& observer) { return player.play(run, {}, observer); });
+  if (!outcomes.failure.empty()) throw RunFailure(outcomes.failure);
+  return outcomes;
+}
+
 Course course_from(const ScriptTest& test, Micros time, const GameOptions& game) {
   const StoredRun run = outcomes_of(test, 0, game);
   Course course;
@@ -83,15 +92,6 @@ Course course_from(const ScriptTest& test, Micros time, const GameOptions& game)
     if (stats.changes > 1 && stats.last_change.time >= time) course.changing_values.push_back(name);
   }
   return course;
-}
-
-/// One of the test's cases. Throws `RunFailure` if the game breaks.
-StoredRun outcomes_of(const ScriptTest& test, std::size_t run, const GameOptions& game) {
-  const TestOptions options{.game = game};
-  TestPlayer player(test, options);
-  StoredRun outcomes([&](const FrameObserver& observer) { return player.play(run, {}, observer); });
-  if (!outcomes.failure.empty()) throw RunFailure(outcomes.failure);
-  return outcomes;
 }
 
 /// A test with no expectations yet, which gets to the excerpt by the shortest way that gives the
@@ -238,18 +238,18 @@ Micros find_moment(const PlayStep& take, const std::string& text) {
     if (*time <= end + kRunTail) return *time;
     throw Error({take.path}, fmt::format("it ends at {}, before {}", format_clock(end), text));
   }
-  if (const auto named = std::ranges::find(bookmarks, text, &Mark::note);
+  if (const auto named = std::ranges::find(bookmarks, text, &MarkedTime::note);
       named != bookmarks.end()) {
     return named->time;
   }
   if (text == "bookmark" && !bookmarks.empty()) return bookmarks.back().time;
   std::vector<std::string> known;
   known.reserve(bookmarks.size());
-  for (const Mark& mark : bookmarks)
+  for (const MarkedTime& mark : bookmarks)
     known.push_back(quote(mark.note) + " at " + format_clock(mark.time));
   throw Error({take.path},
               fmt::format("{} is no time, such as 7:12.5, and no bookmark; it has {}", quote(text),
                           known.empty() ? "none" : fmt::format("{}", fmt::join(known, ", "))));
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

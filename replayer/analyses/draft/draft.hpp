@@ -6,7 +6,7 @@
 #include "base/progress.hpp"
 #include "suite/test_player.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// The part of a take that a draft is about.
 struct Excerpt {
@@ -44,4 +44,4 @@ Micros find_moment(const PlayStep& take, const std::string& text);
 std::string format_draft(const Draft& draft, const std::string& folder);
 std::string format_draft_json(const Draft& draft, const std::string& folder);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -9,7 +9,7 @@
 #include "trace/bindings_in_trace.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 constexpr std::size_t kClaimsOfAKind = 12;
@@ -191,4 +191,4 @@ void Observations::claim_endings(std::vector<Claim>& claims) const {
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -8,7 +8,7 @@
 #include "analyses/outcomes/stored_run.hpp"
 #include "script/expectation.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Sums up the runs of one test, and proposes what a script could expect of them.
 class Observations {
@@ -70,4 +70,4 @@ class Observations {
   bool saw_gap_ = false;
 };
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -8,7 +8,7 @@
 #include "suite/screen_changes.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// A press that is older than this gets no row for an event that has no cause.
@@ -231,4 +231,4 @@ std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>&
   return results;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -12,7 +12,7 @@
 #include "retap/trace.hpp"
 #include "trace/pairing.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Where to find a press among the runs of one rate.
 struct PressPlace {
@@ -146,4 +146,4 @@ struct RateLatency {
 std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
                                          const ReportProgress& progress = ignore_progress);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -9,7 +9,7 @@
 #include "base/wording.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 void add_once(std::vector<std::string>& names, const std::string& name) {
@@ -285,4 +285,4 @@ std::string format_latency_json(const std::vector<RateLatency>& rates) {
   return Json{{"rates", list}}.line();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

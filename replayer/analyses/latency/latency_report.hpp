@@ -5,7 +5,7 @@
 
 #include "analyses/latency/latency.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// One control's presses at one rate.
 struct PressColumn {
@@ -52,4 +52,4 @@ void add_to_list(std::string& list, const std::string& item);
 std::string format_latency(const std::vector<RateLatency>& rates);
 std::string format_latency_json(const std::vector<RateLatency>& rates);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

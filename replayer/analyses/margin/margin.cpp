@@ -11,7 +11,7 @@
 #include "script/format_script.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 constexpr Micros kResolution{100};
@@ -239,4 +239,4 @@ std::string format_margins_json(std::span<const TestMargins> margins) {
   return Json{{"tests", std::move(tests)}}.line();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

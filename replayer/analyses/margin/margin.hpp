@@ -7,7 +7,7 @@
 #include "base/progress.hpp"
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 struct MarginOptions {
   GameOptions game{};
@@ -48,4 +48,4 @@ std::vector<TestMargins> find_margins(std::span<const ScriptTest> tests,
 std::string format_margins(std::span<const TestMargins> margins);
 std::string format_margins_json(std::span<const TestMargins> margins);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -8,7 +8,7 @@
 #include "base/wording.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 constexpr std::size_t kRowsInStory = 12;
@@ -56,4 +56,4 @@ std::string format_story(const Story& story, const std::string& indent) {
   return format_table(rows, indent);
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -6,7 +6,7 @@
 #include "run/run.hpp"
 #include "trace/cause_index.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Runs with the observer that it is given.
 using PlayRun = std::function<RunSummary(const FrameObserver&)>;
@@ -31,4 +31,4 @@ std::string unseen_press_words(const Outcomes& run, const TraceEvent& press);
 /// A line for each of the first events, after `indent`. Safe for a terminal.
 std::string format_story(const Story& story, const std::string& indent);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -5,7 +5,7 @@
 
 #include "trace/bindings_in_trace.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 constexpr std::size_t kStoredBlockBytes = std::size_t{64} << 10;
@@ -138,4 +138,4 @@ double distance_between(const Value& one, const Value& other) {
   return one == other ? 0 : HUGE_VAL;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -11,7 +11,7 @@
 #include "base/scratch_file.hpp"
 #include "trace/codec.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 struct PlayedFrame {
   std::int64_t index = 0;
@@ -111,4 +111,4 @@ class StoredRun {
 /// How far apart two numbers are. Text is infinitely far from all but itself.
 double distance_between(const Value& one, const Value& other);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -9,7 +9,7 @@
 #include "analyses/trials/trials.hpp"
 #include "analyses/trials/unroll.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// Empty for a line that moves no control.
@@ -473,4 +473,4 @@ bool try_without_lead_up(Smallest& smallest, ScriptTest test, Trials& trials) {
   return false;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -4,7 +4,7 @@
 
 // The edits that shrinking tries, from the coarsest to the finest.
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Ends the input where the failure is certain, whatever comes later. It needs no passing run.
 void cut_after_failure(Smallest& smallest, Trials& trials);
@@ -29,4 +29,4 @@ void close_pauses(Smallest& smallest);
 void round_times(Smallest& smallest);
 void round_amounts(Smallest& smallest);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -18,7 +18,7 @@
 #include "suite/report/report.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// The test to shrink, and the failure to follow.
@@ -184,7 +184,7 @@ void write_out_takes(Smallest& smallest, Trials& trials) {
 
 /// A short test sets up one situation. What a long play forbids from start to end, it forbids in
 /// any, unless it takes input to keep it from happening.
-bool is_invariant(const Smallest& smallest, Trials& trials) {
+bool is_invariant(Smallest& smallest, Trials& trials) {
   ScriptTest takes = smallest.test();
   const auto lines = static_cast<std::int64_t>(std::erase_if(takes.lines, std::not_fn(is_play)));
   return smallest.failure().kind() == FindingKind::expectation && forbids(smallest.claim()) &&
@@ -357,4 +357,4 @@ std::string format_shrunk_json(const Shrunk& shrunk, const std::string& output) 
       .line();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -9,7 +9,7 @@
 #include "base/progress.hpp"
 #include "suite/verdict.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// A game with which the shrunk test must pass.
 struct GoodBuild {
@@ -43,4 +43,4 @@ Shrunk shrink(std::span<const ScriptTest> tests, const ShrinkOptions& options);
 std::string format_shrunk(const Shrunk& shrunk, const std::string& output);
 std::string format_shrunk_json(const Shrunk& shrunk, const std::string& output);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

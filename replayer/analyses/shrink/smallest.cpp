@@ -5,13 +5,14 @@
 #include <algorithm>
 
 #include "analyses/trials/test_edits.hpp"
+#include "games/kinds.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 constexpr std::size_t kMostLinesKept = 1000;
-constexpr Micros kRecent = std::chrono::milliseconds(250);
+constexpr Micros kRecentInput = std::chrono::milliseconds(250);
 
 /// What the test forbids is an input, which comes whatever the game does.
 bool forbids_input(const Claim& claim) {
@@ -24,7 +25,7 @@ std::ptrdiff_t recent_inputs(const ScriptTest& test, const Miss& miss) {
   return std::ranges::count_if(test.lines, [&](const TimedLine& line) {
     const InputStep* step = input_of(line);
     return step != nullptr && step->verb != InputVerb::release &&
-           line.at.offset <= miss.focus.time && end_of(line) >= miss.focus.time - kRecent;
+           line.at.offset <= miss.focus.time && end_of(line) >= miss.focus.time - kRecentInput;
   });
 }
 
@@ -212,4 +213,4 @@ bool Smallest::turn_thorough() {
   return true;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

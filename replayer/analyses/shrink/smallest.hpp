@@ -17,7 +17,7 @@
 //   the same run, without the lead-up the same, before the lead-up
 //   the same run, with longer taps    numbers are rounded too
 //   the same run, with a good build   anything; so too for a crash, which is never right
-namespace retap {
+namespace retap::inline analyses {
 
 /// Each allows those before it too.
 enum class Edits : std::uint8_t { cut_end, drop_inputs, round_numbers, all };
@@ -89,4 +89,4 @@ class Smallest {
   std::vector<ScriptTest> earlier_;  ///< the first, and later ones that are small enough to keep
 };
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -11,7 +11,7 @@
 #include "analyses/trials/test_edits.hpp"
 #include "script/format_script.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 using namespace std::chrono_literals;
@@ -288,4 +288,4 @@ ScriptTest with_faults(const ScriptTest& test, std::span<const std::size_t> kept
   return faulty;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -10,7 +10,7 @@
 
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 enum class FaultKind : std::uint8_t { jitter, hitch, bounce, drift, loss, unplug, blur };
 
@@ -42,4 +42,4 @@ std::vector<Fault> draw_faults(const ScriptTest& test, FaultKind kind, std::uint
 ScriptTest with_faults(const ScriptTest& test, std::span<const std::size_t> kept,
                        std::span<const Fault> faults);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

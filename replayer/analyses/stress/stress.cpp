@@ -13,8 +13,15 @@
 #include "script/format_script.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
+
+/// Every index into the test's lines.
+std::vector<std::size_t> all_lines(const ScriptTest& test) {
+  std::vector<std::size_t> lines(test.lines.size());
+  std::iota(lines.begin(), lines.end(), 0);
+  return lines;
+}
 
 class FaultShrinker {
  public:
@@ -67,13 +74,6 @@ class FaultShrinker {
   Failure failure_;
   Trials& trials_;
 };
-
-/// Every index into the test's lines.
-std::vector<std::size_t> all_lines(const ScriptTest& test) {
-  std::vector<std::size_t> lines(test.lines.size());
-  std::iota(lines.begin(), lines.end(), 0);
-  return lines;
-}
 
 /// Keeps only the faults that the failure needs. With `inputs_too`, for a test that was a take, it
 /// also drops the inputs without which the test still passes with no fault.
@@ -289,4 +289,4 @@ std::string format_stress_json(std::span<const StressedTest> tests, const Rerun&
   return Json{{"tests", std::move(list)}}.line();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -10,7 +10,7 @@
 #include "base/progress.hpp"
 #include "suite/report/report.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 struct StressOptions {
   GameOptions game{};
@@ -55,4 +55,4 @@ std::string failures_script(std::span<const StressedTest> tests, const std::stri
 std::string format_stress(std::span<const StressedTest> tests, const Rerun& rerun);
 std::string format_stress_json(std::span<const StressedTest> tests, const Rerun& rerun);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -5,7 +5,7 @@
 
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// Low for a claim that speaks of each input, and high for one that sums up these very inputs.
@@ -195,4 +195,4 @@ std::optional<Miss> Failure::miss_in(const ScriptTest& test, Trials& trials) {
       ->miss;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -6,7 +6,7 @@
 
 #include "analyses/trials/trials.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Another rate, a rounded time, or a stick's path written as lines can move a failure this much.
 inline constexpr Micros kSameMoment = std::chrono::milliseconds(100);
@@ -76,4 +76,4 @@ bool forbids(const Claim& claim);
 /// Whether it is an exact count so large that it needs nearly every press of a take.
 bool sums_up_input(const Claim& claim);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

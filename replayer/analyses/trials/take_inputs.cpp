@@ -7,7 +7,7 @@
 #include "feeds/record_feed.hpp"
 #include "model/scale.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// Reports that are further apart than this belong to two movements.
@@ -252,4 +252,4 @@ std::vector<TimedLine> take_inputs(const PlayStep& take, Micros at, const InputD
   return lines;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

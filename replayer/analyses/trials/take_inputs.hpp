@@ -7,7 +7,7 @@
 #include "script/script.hpp"
 #include "text/input_step.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// A step, and its turn among those of the same instant.
 struct PlacedStep {
@@ -68,4 +68,4 @@ struct InputDetail {
 /// gap reads as unplugging and plugging in again. Throws `Error`.
 std::vector<TimedLine> take_inputs(const PlayStep& take, Micros at, const InputDetail& detail = {});
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -7,7 +7,7 @@
 #include "script/format_script.hpp"
 #include "script/parse_script.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 Measure* measure_of(Claim& claim) {
@@ -206,4 +206,4 @@ ScriptTest read_back(const ScriptTest& test, const std::string& path) {
   return parse_script(format_script({&test, 1}, folder), {path, 1}).tests.at(0);
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

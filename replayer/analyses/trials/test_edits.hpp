@@ -10,7 +10,7 @@
 
 // An edited test on its way into a script.
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// Null for a line of another kind.
 InputStep* input_of(TimedLine& line);
@@ -67,4 +67,4 @@ void declare_names(ScriptTest& test);
 /// The test as `format_script` writes it, for a file at `path`, and as that reads.
 ScriptTest read_back(const ScriptTest& test, const std::string& path);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

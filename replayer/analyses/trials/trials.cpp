@@ -7,7 +7,7 @@
 #include "feeds/record_feed.hpp"
 #include "suite/worker.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 std::int64_t samples_of(const InputStep& step) {
@@ -200,4 +200,4 @@ void cover_watched_times(ScriptTest& test, Trials& trials) {
   if (times.back() > trials.measure(test).end + kRunTail) test.settings.length = times.back();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

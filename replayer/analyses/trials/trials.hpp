@@ -15,7 +15,7 @@
 #include "suite/test_player.hpp"
 #include "suite/verdict.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// How much input one run of a test plays.
 struct InputSize {
@@ -128,4 +128,4 @@ Baseline baseline_of(const ScriptTest& test, Trials& trials);
 /// Gives the test a `run` line if its input now ends too soon for its expectations.
 void cover_watched_times(ScriptTest& test, Trials& trials);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

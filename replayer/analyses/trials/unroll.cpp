@@ -7,7 +7,7 @@
 #include "feeds/take_feed.hpp"
 #include "retap/bindings_file.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// A `play` cannot be empty.
@@ -157,4 +157,4 @@ bool plays_only_setup(const TimedLine& line) {
   return take != nullptr && take->to == kShortestPlay;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -5,7 +5,7 @@
 
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// The test as it would be if it played its take from the start, with no checkpoint.
 ScriptTest without_restore(ScriptTest test);
@@ -30,4 +30,4 @@ std::vector<Micros> sync_times(const ScriptTest& test);
 /// Whether this is the line by which an unrolled test keeps a take's date and bindings.
 bool plays_only_setup(const TimedLine& line);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -7,7 +7,7 @@
 #include "script/script.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 struct MissWording {
@@ -67,4 +67,4 @@ std::string format_answer_json(const Question& question, const Answer& answer) {
   return report.line();
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -10,7 +10,7 @@
 #include "trace/cause_index.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// One press, moved. Its times are play times.
@@ -200,4 +200,4 @@ std::optional<NearMiss> find_near_miss(const Question& question, const Outcomes&
   return nearest;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -4,7 +4,7 @@
 
 #include "analyses/why/why.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 inline constexpr Micros kFurthestNudge{400'000};
 
@@ -14,4 +14,4 @@ std::optional<NearMiss> find_near_miss(const Question& question, const Outcomes&
                                        std::span<const IndexedEvent* const> presses,
                                        const ReportProgress& progress);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

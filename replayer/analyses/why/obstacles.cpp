@@ -11,7 +11,7 @@
 #include "trace/bindings_in_trace.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 constexpr std::size_t kMostInterruptions = 8;
@@ -172,4 +172,4 @@ std::optional<Obstacle> Travel::short_press(const AnalogButton& button, const Ou
                   push_all_the_way, from};
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -10,7 +10,7 @@
 #include "analyses/outcomes/outcomes.hpp"
 #include "feeds/edited_feed.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// What may have kept an event from coming. It is the cause only if the event comes without it.
 struct Obstacle {
@@ -72,4 +72,4 @@ class Travel {
   std::vector<Sample> within_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -6,7 +6,7 @@
 
 #include "trace/bindings_in_trace.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// The rule of a gesture that a press of the wrong time or length misses.
@@ -144,4 +144,4 @@ std::string Rules::drop_words(const TraceEvent& drop) const {
   return fmt::format("{} {}", action->name, fmt::join(rules, ", and "));
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -8,7 +8,7 @@
 // What the bindings say about a press that missed.
 #include "analyses/why/obstacles.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 /// The bindings of the actions that lead to the event: the event's own action, or those among its
 /// causes elsewhere in the run.
@@ -44,4 +44,4 @@ class Rules {
   std::set<Control> controls_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -11,7 +11,7 @@
 #include "suite/screen_changes.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 namespace {
 
 /// Around the question's span, for a press that is held long or whose event comes late.
@@ -337,4 +337,4 @@ Answer ask_why(Question question, const ReportProgress& progress) {
   return answer;
 }
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -10,7 +10,7 @@
 #include "feeds/take_feed.hpp"
 #include "script/event_pattern.hpp"
 
-namespace retap {
+namespace retap::inline analyses {
 
 struct Question {
   Replay replay;
@@ -57,4 +57,4 @@ Outcomes try_input(Question question, const ChangeInput& change);
 std::string format_answer(const Question& question, const Answer& answer);
 std::string format_answer_json(const Question& question, const Answer& answer);
 
-}  // namespace retap
+}  // namespace retap::inline analyses

@@ -11,7 +11,7 @@
 #include "take/block.hpp"
 #include "take/take_writer.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 namespace {
 
 /// Short, so that evicting one is never felt as a long frame.
@@ -334,4 +334,4 @@ void RecentPlay::write(const std::string& path, const TakeHeader& header,
   take->finish(header, end_ - origin);
 }
 
-}  // namespace retap
+}  // namespace retap::inline feeds

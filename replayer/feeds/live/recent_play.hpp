@@ -12,7 +12,7 @@
 #include "retap/self_recorder.hpp"
 #include "run/device_pins.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 
 /// A core that follows a play's records, with no game and no trace.
 class ShadowCore final : private EventSink {
@@ -118,4 +118,4 @@ class RecentPlay {
   Micros end_{};
 };
 
-}  // namespace retap
+}  // namespace retap::inline feeds

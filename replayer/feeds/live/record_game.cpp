@@ -9,8 +9,8 @@
 #include <utility>
 #include <vector>
 
-#include "edit/header_join.hpp"
 #include "live/live_source.hpp"
+#include "model/header_join.hpp"
 #include "model/record.hpp"
 #include "model/sample_codec.hpp"
 #include "retap/bindings_file.hpp"
@@ -20,7 +20,7 @@
 #include "run/run.hpp"
 #include "trace/frame_digest.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 namespace {
 
 /// The devices that retap reads and the samples that a game hands over, as one stream of records
@@ -360,4 +360,4 @@ void finish_take_after_crash() {
   if (recorder_of_thread != nullptr) recorder_of_thread->finish();
 }
 
-}  // namespace retap
+}  // namespace retap::inline feeds

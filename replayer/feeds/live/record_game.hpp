@@ -7,7 +7,7 @@
 #include "live/live_source.hpp"
 #include "run/run.hpp"
 
-namespace retap {
+namespace retap::inline feeds {
 
 struct PlayOptions {
   std::optional<Micros> duration;
@@ -28,4 +28,4 @@ RunSummary record_game(const RunSpec& spec, Game& game, const PlayOptions& optio
 /// Finishes the take that this thread is recording, if any, as the process is about to end.
 void finish_take_after_crash();
 
-}  // namespace retap
+}  // namespace retap::inline feeds

@@ -1,6 +1,6 @@
 #include "script/checks/check.hpp"
 
-namespace retap {
+namespace retap::inline script {
 
 std::unique_ptr<Check> make_check(const Expectation& expectation, const ScriptTest& test,
                                   SnapshotMode snapshots) {
@@ -15,4 +15,4 @@ std::unique_ptr<Check> make_check(const Expectation& expectation, const ScriptTe
       expectation.claim);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

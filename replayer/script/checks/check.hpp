@@ -10,7 +10,7 @@
 
 // The kinds of check, for `make_check`.
 
-namespace retap {
+namespace retap::inline script {
 
 /// Where in a run to look for the reason of a failure.
 struct Focus {
@@ -109,4 +109,4 @@ std::unique_ptr<Check> check_of(const SameEventsClaim& claim);
 std::unique_ptr<Check> check_of(const SameValueClaim& claim);
 std::unique_ptr<Check> check_of_snapshot(const ScriptTest& test, SnapshotMode mode);
 
-}  // namespace retap
+}  // namespace retap::inline script

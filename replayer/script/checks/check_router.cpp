@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-namespace retap {
+namespace retap::inline script {
 
 void CheckRouter::begin(Check& check, RunView run) {
   run.history = &history_;
@@ -68,4 +68,4 @@ void CheckRouter::wake_by(const TraceValue& change) {
   wake(found->second.lower);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

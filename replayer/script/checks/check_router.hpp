@@ -9,7 +9,7 @@
 #include "script/checks/check.hpp"
 #include "script/checks/run_history.hpp"
 
-namespace retap {
+namespace retap::inline script {
 
 /// Hands the frames and events of one run to the checks that need them, and to no others.
 class CheckRouter {
@@ -55,4 +55,4 @@ class CheckRouter {
   std::vector<Check*> awake_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -9,7 +9,7 @@
 #include "trace/event.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 constexpr std::int64_t kOccurrencesShown = 4;
@@ -331,4 +331,4 @@ std::unique_ptr<Check> check_of(const SameEventsClaim& claim) {
   return std::make_unique<SameEventsCheck>(claim);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

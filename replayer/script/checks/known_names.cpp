@@ -10,7 +10,7 @@
 #include "trace/bindings_in_trace.hpp"
 #include "trace/event.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 constexpr std::array<std::string_view, 3> kDeviceChanges{".plug", ".unplug", ".battery_low"};
@@ -229,4 +229,4 @@ std::optional<UnknownName> KnownNames::first_unknown(const Mentions& mentions) c
   return std::nullopt;
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -9,7 +9,7 @@
 
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline script {
 
 struct UnknownName {
   std::string cause;  ///< with the nearest known name offered
@@ -59,4 +59,4 @@ class KnownNames {
   bool plays_take_;                               ///< which may move anything
 };
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -10,7 +10,7 @@
 #include "trace/format.hpp"
 #include "trace/pairing.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 Focus focus_on_occurrence(const Occurrence& event) { return {event.frame, event.time, event.id}; }
@@ -179,4 +179,4 @@ std::unique_ptr<Check> check_of(const EachClaim& claim) {
       LatencyClaim{.from = claim.from, .to = claim.to, .limit = claim.within}, true);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

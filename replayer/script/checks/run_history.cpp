@@ -5,7 +5,7 @@
 
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 constexpr std::int64_t kMostKeptInSegment = 1024;
@@ -170,4 +170,4 @@ Clue RunHistory::clue(const EventPattern& missing, Span times, Micros due) const
   return clue;
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

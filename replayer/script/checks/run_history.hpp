@@ -23,7 +23,7 @@
 // Events are counted in segments. The run is cut at each time that an expectation names, so every
 // period that one asks about is a row of whole segments, and memory follows the script's size.
 
-namespace retap {
+namespace retap::inline script {
 
 /// Finds the items whose patterns match an event, without trying them all.
 template <typename Item>
@@ -181,4 +181,4 @@ class RunHistory {
   std::optional<FrameEnd> last_frame_;
 };
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -9,14 +9,14 @@
 #include "base/input_file.hpp"
 #include "base/output_file.hpp"
 #include "base/scratch_file.hpp"
-#include "logs/scanner.hpp"
 #include "script/checks/check.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
+#include "text/scanner.hpp"
 #include "trace/cause_index.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 constexpr std::string_view kSnapshotMagic = "retap snapshot ";
@@ -244,4 +244,4 @@ std::unique_ptr<Check> check_of_snapshot(const ScriptTest& test, SnapshotMode mo
   return std::make_unique<SnapshotCheck>(test, mode);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -9,7 +9,7 @@
 #include "base/input_file.hpp"
 #include "script/script.hpp"
 
-namespace retap {
+namespace retap::inline script {
 
 /// `STEM.TEST.snap`, beside the test's script.
 std::string snapshot_path(const ScriptTest& test);
@@ -43,4 +43,4 @@ std::string snapshot_line(std::string_view line);
 /// A file name that is safe on any system, and differs for names that differ.
 std::string file_word(std::string_view name);
 
-}  // namespace retap
+}  // namespace retap::inline script

@@ -13,7 +13,7 @@
 #include "trace/bindings_in_trace.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline script {
 namespace {
 
 struct Reading {
@@ -409,4 +409,4 @@ std::unique_ptr<Check> check_of(const SameValueClaim& claim) {
   return std::make_unique<SameValueCheck>(claim);
 }
 
-}  // namespace retap
+}  // namespace retap::inline script

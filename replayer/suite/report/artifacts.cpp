@@ -13,7 +13,7 @@
 #include "suite/report/sharing.hpp"
 #include "suite/test_player.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 namespace fs = std::filesystem;
@@ -224,4 +224,4 @@ void clear_after_load_error(const std::vector<std::string>& paths, const std::st
   }
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

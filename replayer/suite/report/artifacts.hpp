@@ -10,7 +10,7 @@
 // A run first removes what an earlier one left in its place. Files are told by the names that retap
 // gives them, so the user's own stay. All throw `Error` for one that must not be replaced.
 
-namespace retap {
+namespace retap::inline suite {
 
 /// Leaves a failed test's report in its folder under `folder`, and names that in the verdict. Does
 /// nothing for a test that is fine, or if `folder` is empty. Throws `Error`.
@@ -32,4 +32,4 @@ void clear_test_results(std::span<const ScriptTest> tests, const std::vector<std
 void clear_after_load_error(const std::vector<std::string>& paths, const std::string& folder,
                             const std::vector<std::string>& reports);
 
-}  // namespace retap
+}  // namespace retap::inline suite

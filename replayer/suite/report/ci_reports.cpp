@@ -7,7 +7,7 @@
 #include "suite/report/sharing.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 Json rows_json(const std::vector<TraceRow>& rows) {
@@ -189,4 +189,4 @@ std::string format_annotations(const TestResult& result, const Rerun& rerun) {
   return lines;
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

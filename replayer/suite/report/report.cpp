@@ -8,7 +8,7 @@
 #include "base/quoting.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 std::string command_for(const ScriptTest& test, const Rerun& rerun,
@@ -200,4 +200,4 @@ std::string format_totals(std::span<const TestResult> results) {
   return text + '\n';
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -8,7 +8,7 @@
 #include "suite/verdict.hpp"
 #include "trace/format.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 
 /// How the tests were started, so that a report can say how to start one again.
 struct Rerun {
@@ -47,4 +47,4 @@ std::string format_annotation(const Place& place, std::string_view title, std::s
 /// The rate and the phase of each of these runs of the test.
 Json runs_json(const ScriptTest& test, const std::vector<std::size_t>& runs);
 
-}  // namespace retap
+}  // namespace retap::inline suite

@@ -7,7 +7,7 @@
 #include "base/quoting.hpp"
 #include "games/kinds.hpp"
 
-namespace retap {
+namespace retap::inline suite {
 namespace {
 
 GameSpec without_private_words(GameSpec game) {
@@ -86,4 +86,4 @@ std::string without_own_folders(std::string text) {
   return text;
 }
 
-}  // namespace retap
+}  // namespace retap::inline suite

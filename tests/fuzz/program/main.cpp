@@ -8,7 +8,7 @@
 #include "base/input_file.hpp"
 #include "fuzz/targets/memory_file.hpp"
 #include "fuzz/targets/targets.hpp"
-#include "take/frames.hpp"
+#include "take/block.hpp"
 
 extern "C" std::size_t LLVMFuzzerMutate(char* data, std::size_t size, std::size_t most);
 

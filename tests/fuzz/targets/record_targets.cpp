@@ -3,15 +3,15 @@
 #include "export/exporter.hpp"
 #include "fuzz/targets/memory_file.hpp"
 #include "fuzz/targets/targets.hpp"
-#include "logs/log_source.hpp"
-#include "model/copy_records.hpp"
+#include "import/log_source.hpp"
+#include "import/open_input.hpp"
+#include "model/record.hpp"
 #include "model/sample_codec.hpp"
-#include "open/open_input.hpp"
 #include "retap/error.hpp"
 #include "summary/take_summary.hpp"
 #include "take/salvage.hpp"
-#include "take/take_encoder.hpp"
 #include "take/take_reader.hpp"
+#include "take/take_writer.hpp"
 
 namespace retap::fuzz {
 namespace {
