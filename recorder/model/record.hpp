@@ -30,11 +30,12 @@ enum class RecordKind : std::uint8_t {
   state,         ///< as `value`, but read from the device after a plug, a gap or a cut
 };
 
+inline constexpr std::array<std::string_view, 16> kRecordKindNames{
+    "value", "repeat",       "plug",   "unplug",  "battery", "gap",        "blur",     "focus",
+    "frame", "frame_values", "output", "command", "sync",    "checkpoint", "bookmark", "state"};
+
 constexpr std::string_view name_of(RecordKind kind) {
-  constexpr std::array<std::string_view, 16> kNames{
-      "value", "repeat",       "plug",   "unplug",  "battery", "gap",        "blur",     "focus",
-      "frame", "frame_values", "output", "command", "sync",    "checkpoint", "bookmark", "state"};
-  return kNames[static_cast<std::size_t>(kind)];
+  return kRecordKindNames[static_cast<std::size_t>(kind)];
 }
 
 constexpr bool names_channel(RecordKind kind) {
