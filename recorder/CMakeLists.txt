@@ -26,10 +26,18 @@ if(NOT "cli" IN_LIST retap_found)
   return()
 endif()
 
-retap_library(recorder -O1 import evdev edit summary export live base/process)
+retap_library(import -O2 import evdev)
+retap_sees(retap_import core recorder)
+target_link_libraries(retap_import PUBLIC retap::take
+                      PRIVATE fmt::fmt PkgConfig::retap_libevdev SDL2::SDL2 retap::bindings_file
+                              tomlplusplus::tomlplusplus)
+
+retap_library(recorder -O1 edit summary export live base/process)
 retap_sees(retap_recorder core recorder)
-target_link_libraries(retap_recorder PUBLIC retap::take
-                      PRIVATE fmt::fmt PkgConfig::retap_libevdev PkgConfig::retap_libuv SDL2::SDL2
-                              retap::bindings_file tomlplusplus::tomlplusplus)
+target_link_libraries(retap_recorder PUBLIC retap::import
+                      PRIVATE fmt::fmt PkgConfig::retap_libevdev PkgConfig::retap_libuv SDL2::SDL2)
+
 # <SDL.h> would bring in every SIMD intrinsic, which is most of the time that it takes to compile.
-target_compile_definitions(retap_recorder PRIVATE SDL_DISABLE_IMMINTRIN_H)
+foreach(library IN ITEMS import recorder)
+  target_compile_definitions(retap_${library} PRIVATE SDL_DISABLE_IMMINTRIN_H)
+endforeach()

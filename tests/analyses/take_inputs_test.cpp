@@ -5,6 +5,7 @@
 
 #include "script/format_script.hpp"
 #include "subjects.hpp"
+#include "text/step_player.hpp"
 
 namespace retap::test {
 namespace {

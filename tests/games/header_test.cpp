@@ -23,6 +23,7 @@ int main(void) {
 })";
 
 constexpr const char* kOtherFile = R"(
+#include <retap/retap.h>
 void report(void) {
   char room[] = "hall";
   RETAP_EVENT("state:ready");

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "analyses/latency/latency_report.hpp"
 #include "runs.hpp"
 #include "script/parse_script.hpp"
 #include "suite/run_test.hpp"
@@ -44,6 +45,18 @@ Pairs pair_up(const std::string& from, const std::string& to, const Trace& trace
     for (const TraceEvent& event : frame.events) pairing.add(event, frame.time);
   }
   return pairing.result();
+}
+
+TEST(Latency, ADropThatTwoControlsCouldOwnExcusesNeither) {
+  const Games games = game_of([](Session& session, const Frame& frame) {
+    if (frame.index == 30) session.drop("dash", "tired");
+  });
+  const auto dropped = [&](const std::string& lines) {
+    return pair_up("input:pad.a", "state:shot", trace_of(lines, with_game(games, "100hz")))
+        .dropped.size();
+  };
+  EXPECT_EQ(dropped("at 200ms tap pad.a"), 1U);
+  EXPECT_EQ(dropped("at 100ms tap pad.b\nat 200ms tap pad.a"), 0U);
 }
 
 TEST(Latency, FollowsCausesPastALaterPress) {

@@ -285,5 +285,22 @@ TEST(LivePlay, TheBookmarksButtonKeepsItsDeviceAndItsSector) {
               ElementsAre(40ms));
 }
 
+TEST(TakeBindings, AGamesOwnBindingsAreTodaysAndAFilesAreTheTakes) {
+  const auto idle = [](Session& /*session*/, const Frame& /*frame*/) {};
+  const Games old_game = game_of(idle, "[[bind]]\naction = 'jump'\ncontrol = 'pad.a'");
+  const Games new_game = game_of(idle, "[[bind]]\naction = 'jump'\ncontrol = 'pad.b'");
+  const Scratch scratch;
+  const auto jumps_in_replay = [&](const RunSpec& spec, const std::string& take) {
+    record_synthetic_play("at 105ms tap pad.a", spec, {.duration = 1s}, scratch.path(take));
+    return events_of(trace_of_file({scratch.path(take)}, with_game(new_game)), "action:jump")
+        .size();
+  };
+  RunSpec spec = with_game(old_game);
+  EXPECT_EQ(jumps_in_replay(spec, "own.take"), 0U);
+  spec.bindings = with_bindings(kJumpAndMove).bindings;
+  EXPECT_EQ(jumps_in_replay(spec, "file.take"), 2U);
+}
+
 }  // namespace
+
 }  // namespace retap::test

@@ -58,7 +58,7 @@ TEST_F(Analyses, ADraftIsATestOfTheGameOrIsRefused) {
               EndsSaying(2, "the game reports nothing there"));
   EXPECT_FALSE(scratch.has("d.retap"));
   EXPECT_THAT(scratch.shell("retap draft quick.txt -- ./frail"),
-              EndsSaying(0, "# expect same print:moved"));
+              EndsSaying(0, "rate\"\n  at 0ms play quick.txt\n  expect same print:moved"));
 }
 
 TEST_F(Analyses, WhyKnowsThePictureThatAnswersAPress) {

@@ -48,12 +48,6 @@ class PlayCheck {
   std::optional<Divergence> divergence_;
 };
 
-/// `frame 41 (683.333ms) differs: …`
-std::string format_divergence(const Divergence& divergence) {
-  return fmt::format("frame {} ({}) differs: {}", divergence.frame, format_millis(divergence.time),
-                     divergence.what);
-}
-
 PlayCheck::PlayCheck(const std::string& take) : take_(take), source_(open_input(take)) {
   // A game that has loaded a checkpoint need not report again what it reported before it.
   const std::optional<PlayInfo>& played = source_->header().play;
@@ -240,6 +234,11 @@ std::vector<std::string> describe_checks(const ReplayChecks& checks, bool twice)
     found.push_back(fmt::format("a second run gave the same {} frames", run.frames));
   }
   return found;
+}
+
+std::string format_divergence(const Divergence& divergence) {
+  return fmt::format("frame {} ({}) differs: {}", divergence.frame, format_millis(divergence.time),
+                     divergence.what);
 }
 
 }  // namespace retap::inline analyses

@@ -15,6 +15,9 @@ struct Divergence {
   std::string what;
 };
 
+/// `frame 41 (683.333ms) differs: …`
+std::string format_divergence(const Divergence& divergence);
+
 struct ReplayChecks {
   RunSummary summary;
   /// Set if the run should reproduce the take's play: how many frames were compared.

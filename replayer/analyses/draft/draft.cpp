@@ -161,7 +161,14 @@ bool is_about_game(const Expectation& expectation) {
   });
 }
 
-/// What the take presses, and what the bindings make of that, hold for any game.
+bool is_about_input_alone(const Expectation& expectation) {
+  const Mentions mentions = mentions_of(expectation.claim);
+  return mentions.value.empty() && std::ranges::all_of(mentions.events, [](const auto& event) {
+           return is_device_stage(event.type.stage);
+         });
+}
+
+/// What the take itself presses holds for any game.
 void make_it_test_the_game(Draft& draft, const DraftRequest& request) {
   std::vector<Expectation>& held = draft.test.expectations;
   if (std::ranges::none_of(held, is_about_game) &&
@@ -170,7 +177,7 @@ void make_it_test_the_game(Draft& draft, const DraftRequest& request) {
                 "the game reports nothing there that a test could expect. Have it print or report "
                 "what happens, or test its pictures with `expect each input:… -> screen:change`");
   }
-  if (std::ranges::any_of(held, is_about_game)) return;
+  if (!std::ranges::all_of(held, is_about_input_alone)) return;
   held.clear();
   for (const Unsettled& unsettled : std::exchange(draft.unsettled, {})) {
     held.push_back(unsettled.expectation);

@@ -33,6 +33,7 @@ int main(int argc, char** argv) {
   puts("frail 1.0");
   if (has("slow-start")) SDL_Delay(10000);
   int presses = 0;
+  int has_music = 0;
   for (int was_down = 0;;) {
     SDL_PumpEvents();
     const int down = SDL_GetKeyboardState(NULL)[SDL_SCANCODE_SPACE];
@@ -41,6 +42,7 @@ int main(int argc, char** argv) {
       if (++presses == 2) break_down();
     }
     was_down = down;
+    if (has("music") && !has_music && SDL_GetTicks() >= 300) has_music = puts("music") >= 0;
     SDL_FillRect(screen, NULL, 0);
     SDL_FillRect(screen, &(SDL_Rect){presses * 4, 8, 4, 4}, 0xffffff);
     SDL_UpdateWindowSurface(window);
