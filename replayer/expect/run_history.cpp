@@ -16,7 +16,7 @@ std::int64_t segment_of(const std::set<std::int64_t>& cuts, std::int64_t place) 
 
 void Tally::keep_first(std::int64_t count) { kept_ = std::clamp(count, kept_, kMostKeptInSegment); }
 
-void Tally::add(std::int64_t segment, const TraceEvent& event) {
+void Tally::add(std::int64_t segment, const std::shared_ptr<const TraceEvent>& event) {
   Segment& counted = segments_[segment];
   if (++counted.count <= kept_) counted.first.push_back(event);
   counted.last = event;
@@ -37,7 +37,7 @@ std::int64_t Tally::count(Span span) const {
 }
 
 const TraceEvent* Tally::last(Span span) const {
-  return count(span) == 0 ? nullptr : &std::prev(segments_.lower_bound(span.to))->second.last;
+  return count(span) == 0 ? nullptr : std::prev(segments_.lower_bound(span.to))->second.last.get();
 }
 
 std::vector<const TraceEvent*> Tally::first(Span span, std::int64_t count) const {
@@ -45,9 +45,9 @@ std::vector<const TraceEvent*> Tally::first(Span span, std::int64_t count) const
   count = std::min(count, kept_);
   for (auto segment = segments_.lower_bound(span.from);
        segment != segments_.end() && segment->first < span.to; ++segment) {
-    for (const TraceEvent& event : segment->second.first) {
+    for (const auto& event : segment->second.first) {
       if (std::ssize(events) == count) return events;
-      events.push_back(&event);
+      events.push_back(event.get());
     }
   }
   return events;
@@ -71,14 +71,19 @@ void RunHistory::begin_frame(const TraceFrame& frame) {
 
 void RunHistory::count(const TraceEvent& event) {
   const std::int64_t segment = segment_of(time_cuts_, event.time.count());
+  std::shared_ptr<const TraceEvent> copy;
+  const auto add_to = [&](Tally& tally, std::int64_t place) {
+    if (!copy) copy = std::make_shared<const TraceEvent>(event);
+    tally.add(place, copy);
+  };
   counters_.each_match(event, [&](const Counter& counter) {
     if (!counter.reason.empty() && counter.reason != event.detail) return;
-    counter.tally->add(counter.by_frame ? segment_of(frame_cuts_, event.frame) : segment, event);
+    add_to(*counter.tally, counter.by_frame ? segment_of(frame_cuts_, event.frame) : segment);
   });
-  if (event.stage == "input") inputs_.add(segment, event);
+  if (event.stage == "input") add_to(inputs_, segment);
   if (event.stage != "drop") return;
-  drops_.add(segment, event);
-  drops_by_name_[event.name].add(segment, event);
+  add_to(drops_, segment);
+  add_to(drops_by_name_[event.name], segment);
 }
 
 void RunHistory::end_frame(const TraceFrame& frame) {

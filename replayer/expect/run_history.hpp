@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -34,7 +35,8 @@ class Tally {
   /// Makes `first` good for that many, up to a limit.
   void keep_first(std::int64_t count);
 
-  void add(std::int64_t segment, const TraceEvent& event);
+  /// Several tallies may keep one event, so they share it.
+  void add(std::int64_t segment, const std::shared_ptr<const TraceEvent>& event);
 
   /// After the last `add`.
   void sum_up();
@@ -49,8 +51,8 @@ class Tally {
   struct Segment {
     std::int64_t count = 0;
     std::int64_t count_before = 0;
-    std::vector<TraceEvent> first;
-    TraceEvent last;
+    std::vector<std::shared_ptr<const TraceEvent>> first;
+    std::shared_ptr<const TraceEvent> last;
   };
 
   std::map<std::int64_t, Segment> segments_;  ///< by their starts; none is empty
