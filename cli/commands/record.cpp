@@ -56,7 +56,7 @@ class ShownTake final : public RecordSink {
   LiveLine* line_;
 };
 
-ExitStatus record_game(const RecordArguments& arguments, RunSpec spec) {
+ExitStatus record_with_game(const RecordArguments& arguments, RunSpec spec) {
   spec.rate = parse_rate(arguments.rate);
   spec.setup.seed = arguments.seed;
   PlayOptions options{.duration = arguments.duration};
@@ -118,7 +118,7 @@ CommandBody declare_record(Flags& flags) {
     if (arguments->json && is_standard_output(arguments->output)) {
       throw Error("the take and --json cannot both go to standard output");
     }
-    return !spec.game.exists() ? record_devices(*arguments) : record_game(*arguments, spec);
+    return !spec.game.exists() ? record_devices(*arguments) : record_with_game(*arguments, spec);
   };
 }
 

@@ -38,7 +38,7 @@ void refuse_unknown_command(const std::vector<std::string>& words) {
 }
 
 int dispatch(std::vector<std::string> words, Invocation invocation) {
-  if (words.size() == 1 && words[0] == kWorkerArgument) {
+  if (is_started_as_worker(words)) {
     serve_as_worker(*invocation.games);
     return kFine;
   }

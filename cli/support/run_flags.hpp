@@ -51,7 +51,7 @@ Settings parse_settings(const std::vector<std::string>& assignments);
 
 std::vector<Rate> parse_rates(const std::vector<std::string>& texts);
 
-/// The game of `--game` or of the words after `--`; kind `none` if there is neither.
+/// The game of `--game` or of the words after `--`; `kNoGame` if there is neither.
 GameSpec chosen_game(const std::string& flag, const Invocation& invocation);
 
 /// Says something on standard error that does not end the command.

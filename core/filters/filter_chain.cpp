@@ -41,6 +41,11 @@ struct StageMaker {
   }
 };
 
+/// A filter such as a clamp with a `min` moves even the axes that the control lacks.
+Axes only_parts(const Axes& value, int parts) {
+  return {value[0], parts > 1 ? value[1] : Fixed{}, parts > 2 ? value[2] : Fixed{}};
+}
+
 /// The stage's output: from `update(filter)` if the filter has state, else its input as shaped.
 template <typename Update>
 Axes run_stage(FilterStage& stage, Update update) {
@@ -51,7 +56,7 @@ Axes run_stage(FilterStage& stage, Update update) {
           stage.awake = !filter.settled();
           return output;
         } else {
-          return shaped(filter, stage.input);
+          return only_parts(shaped(filter, stage.input), stage.parts);
         }
       },
       stage.state);
@@ -102,7 +107,7 @@ Axes FilterStage::without_delay(const Axes& value) const {
         if constexpr (requires { filter.settled(); }) {
           return value;
         } else {
-          return shaped(filter, value);
+          return only_parts(shaped(filter, value), parts);
         }
       },
       state);
@@ -118,8 +123,8 @@ FilterChain::FilterChain(const Binding& binding, ControlType type, int parts)
     if (const auto* pointer = std::get_if<IrPointer>(&filter)) pointer_ = *pointer;
     stages_.push_back(std::visit(StageMaker{signal}, filter));
     signal = signal_after(filter, signal);
+    stages_.back().parts = signal.parts;
   }
-  output_parts_ = signal.parts;
   batchable_ = is_stick && has_batchable_stages();
   has_frame_stage_ = std::ranges::count(stages_, FilterClock::frame, &FilterStage::clock) != 0;
 }
@@ -148,13 +153,7 @@ void FilterChain::propagate(StageIterator stage, Axes value) {
     }
     value = stage->step({});
   }
-  set_output(value);
-}
-
-/// A filter such as a clamp with a `min` moves even the axes that the control lacks.
-void FilterChain::set_output(const Axes& value) {
-  output_ = {value[0], output_parts_ > 1 ? value[1] : Fixed{},
-             output_parts_ > 2 ? value[2] : Fixed{}};
+  output_ = value;
 }
 
 void FilterChain::tick(FilterClock clock, Micros length) {
@@ -225,7 +224,7 @@ void FilterChain::jump() {
     value = stage.jump();
     grid_awake_ = grid_awake_ || stage.awake;
   }
-  set_output(value);
+  output_ = value;
 }
 
 void FilterChain::restart(Micros time) {

@@ -41,6 +41,7 @@ struct FilterStage {
   FilterClock clock = FilterClock::immediate;
   bool awake = false;  ///< its next tick may change something
   Axes input{};        ///< what its next tick will read
+  int parts = 3;       ///< of its output
 
   /// The output for `input`, `length` after the last step.
   Axes step(Micros length);
@@ -143,13 +144,13 @@ class FilterChain {
   void run_ticks(Micros time);
   void tick(FilterClock clock, Micros length);
   void integrate_speed(std::int64_t ticks);
-  void set_output(const Axes& value);
+
   [[nodiscard]] const Axes& moved() const { return relative_ ? output_ : distance_; }
 
   std::vector<FilterStage> stages_;
   std::optional<IrPointer> pointer_;
   std::optional<Fixed> speed_;
-  int output_parts_;
+
   bool relative_;
   bool batchable_ = false;
   bool has_frame_stage_ = false;

@@ -1,5 +1,6 @@
 #include "base/json.hpp"
 
+#include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -132,10 +133,9 @@ const Json& Json::at(std::string_view key) const {
   static const Json none;
   if (members() == nullptr) return none;
   // Of a key that was read twice, the last counts.
-  for (auto member = members()->rbegin(); member != members()->rend(); ++member) {
-    if (member->key == key) return member->value;
-  }
-  return none;
+  const auto last = std::find_if(members()->rbegin(), members()->rend(),
+                                 [&](const Member& member) { return member.key == key; });
+  return last != members()->rend() ? last->value : none;
 }
 
 std::optional<double> Json::number() const {

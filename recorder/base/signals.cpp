@@ -62,21 +62,20 @@ StopSignals::~StopSignals() {
 bool StopSignals::received() { return stop_asked; }
 
 struct BlockedSignals::Masks {
-  Which which;
   sigset_t blocked;
   sigset_t usual{};
+  bool drops_broken_pipe = false;  ///< not one that was waiting already
 };
 
-BlockedSignals::BlockedSignals(Which which) : masks_(new Masks{which, signals_of(which)}) {
+BlockedSignals::BlockedSignals(Which which) : masks_(new Masks{signals_of(which)}) {
   pthread_sigmask(SIG_BLOCK, &masks_->blocked, &masks_->usual);
+  masks_->drops_broken_pipe = which == Which::broken_pipe && !any_pending();
 }
 
 BlockedSignals::~BlockedSignals() {
   const int cause = errno;
   const timespec no_wait{};
-  if (masks_->which == Which::broken_pipe && sigismember(&masks_->usual, SIGPIPE) == 0) {
-    sigtimedwait(&masks_->blocked, nullptr, &no_wait);
-  }
+  if (masks_->drops_broken_pipe) sigtimedwait(&masks_->blocked, nullptr, &no_wait);
   pthread_sigmask(SIG_SETMASK, &masks_->usual, nullptr);
   errno = cause;
 }

@@ -90,7 +90,8 @@ std::string device_row(const Device& device, std::uint64_t samples) {
   std::string text = device_name(device.id);
   if (!device.name.empty()) text += ' ' + quote(device.name);
   if (device.vendor != 0) text += " (" + vendor_and_product(device) + ")";
-  return summary_row("device", fmt::format("{}, {}", text, counted(samples, "sample")));
+  return summary_row(
+      "device", fmt::format("{}, {}", text, counted(static_cast<std::int64_t>(samples), "sample")));
 }
 
 Json summary_json(const TakeSummary& summary) {
@@ -126,9 +127,9 @@ Json summary_json(const TakeSummary& summary) {
 }  // namespace
 
 std::string summary_line(const TakeSummary& summary) {
-  return fmt::format("{} from {} in {}", counted(summary.samples(), "sample"),
-                     counted(summary.header.devices.size(), "device"),
-                     format_time(summary.duration));
+  return fmt::format(
+      "{} from {} in {}", counted(static_cast<std::int64_t>(summary.samples()), "sample"),
+      counted(std::ssize(summary.header.devices), "device"), format_time(summary.duration));
 }
 
 std::string summary_table(const TakeSummary& summary) {

@@ -27,8 +27,8 @@ struct TakeSummary {
   std::uint64_t releases = 0;
   std::uint64_t axis_events = 0;
   std::uint64_t rel_events = 0;
-  std::array<std::uint64_t, static_cast<std::size_t>(RecordKind::state) + 1>
-      records{};  ///< by kind
+  /// By kind.
+  std::array<std::uint64_t, static_cast<std::size_t>(RecordKind::state) + 1> records{};
   std::vector<std::uint64_t> device_samples;
   std::vector<DeviceHealth> health;  ///< by device; only `summarise` measures it
   std::vector<Bookmark> bookmarks;   ///< the first thousand

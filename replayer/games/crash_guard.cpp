@@ -85,6 +85,11 @@ void on_exit_call(int status, void* /*context*/) {
       exit_message(fmt::format("the game called exit({}) before the run was over", status)));
 }
 
+void on_quick_exit_call() {
+  if (guarded_process != getpid() || games_in_process == 0) return;
+  end_for_game(exit_message("the game called quick_exit before the run was over"));
+}
+
 }  // namespace
 
 // These replace the C library's, which call no handler. A game's own crash handler often ends so.
@@ -99,7 +104,7 @@ CrashGuard::CrashGuard(int exit_status) {
   guarded_process = getpid();
   status_after_crash = exit_status;
   on_exit(on_exit_call, nullptr);
-  std::at_quick_exit([] { _exit(EXIT_SUCCESS); });
+  std::at_quick_exit(on_quick_exit_call);
 
   const stack_t stack{.ss_sp = rescue_stack.data(), .ss_size = rescue_stack.size()};
   sigaltstack(&stack, &replaced_stack);

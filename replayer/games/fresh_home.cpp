@@ -18,15 +18,15 @@ namespace fs = std::filesystem;
 using Variables = std::map<std::string, std::string>;
 
 /// Links are copied as what they point to, so that the game cannot write through them. The copy is
-/// writable even if the pattern is not.
-void copy_home(const fs::path& pattern, const fs::path& home) try {
-  if (pattern.empty()) return;
-  for (const fs::directory_entry& entry :
-       fs::recursive_directory_iterator(pattern, fs::directory_options::follow_directory_symlink)) {
-    const fs::path copy = home / entry.path().lexically_relative(pattern);
+/// writable even if the template is not.
+void copy_home(const fs::path& template_folder, const fs::path& home) try {
+  if (template_folder.empty()) return;
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(
+           template_folder, fs::directory_options::follow_directory_symlink)) {
+    const fs::path copy = home / entry.path().lexically_relative(template_folder);
     if (entry.is_directory()) {
       if (fs::equivalent(entry, home.parent_path())) {
-        throw Error({pattern}, "--home holds the temporary folder");
+        throw Error({template_folder}, "--home holds the temporary folder");
       }
       fs::create_directory(copy);
     } else if (entry.is_regular_file()) {
@@ -35,7 +35,7 @@ void copy_home(const fs::path& pattern, const fs::path& home) try {
     }
   }
 } catch (const fs::filesystem_error& error) {
-  throw Error({pattern}, "cannot copy this home folder: " + error.code().message());
+  throw Error({template_folder}, "cannot copy this home folder: " + error.code().message());
 }
 
 /// A search path such as `XDG_DATA_DIRS`. The user's own settings are in the hidden folders of the
@@ -85,14 +85,14 @@ Variables variables_for(const std::string& home) {
 
 /// It has one path for all runs, since a class and the libraries that a game links may remember
 /// that. Most runs leave it empty for the next.
-std::string refreshed_own_home(const std::string& pattern) {
+std::string refreshed_own_home(const std::string& template_folder) {
   std::string home = folder_of_this_process();
   std::error_code unreadable;
   if (!fs::is_empty(home, unreadable)) {
     remove_tree(home);
     home = folder_of_this_process();
   }
-  copy_home(pattern, home);
+  copy_home(template_folder, home);
   return home;
 }
 
@@ -109,18 +109,18 @@ OwnHome& own_home() {
 
 }  // namespace
 
-FreshHome::FreshHome(const std::string& pattern) { copy_home(pattern, path()); }
+FreshHome::FreshHome(const std::string& template_folder) { copy_home(template_folder, path()); }
 
 Variables FreshHome::environment() const { return variables_for(path()); }
 
-BorrowedHome::BorrowedHome(const GameSpec& game, const std::string& pattern)
+BorrowedHome::BorrowedHome(const GameSpec& game, const std::string& template_folder)
     : is_borrowed_(game.kind->shares_process) {
   if (!is_borrowed_) return;
   OwnHome& home = own_home();
   const std::lock_guard lock(home.mutex);
   if (home.games == 0) {
     link_user_database();
-    for (const auto& [name, value] : variables_for(refreshed_own_home(pattern))) {
+    for (const auto& [name, value] : variables_for(refreshed_own_home(template_folder))) {
       home.replaced[name] = get_variable(name);
       set_variable(name, value);
     }

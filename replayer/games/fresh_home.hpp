@@ -4,15 +4,15 @@
 #include <string>
 
 #include "base/process/temporary_folder.hpp"
-#include "games/kinds.hpp"
+#include "run/game_spec.hpp"
 
 namespace retap::inline games {
 
 /// A temporary home folder, so that no run sees what another one saved, or touches the user's.
 class FreshHome {
  public:
-  /// Starts as a copy of the folder `pattern`, unless that is empty. Throws `Error`.
-  explicit FreshHome(const std::string& pattern);
+  /// Starts as a copy of `template_folder`, unless that is empty. Throws `Error`.
+  explicit FreshHome(const std::string& template_folder);
 
   [[nodiscard]] const std::string& path() const { return folder_.path(); }
 
@@ -27,7 +27,7 @@ class FreshHome {
 /// own back at the end. Games that run at the same time share it. Throws `Error`.
 class BorrowedHome {
  public:
-  BorrowedHome(const GameSpec& game, const std::string& pattern);
+  BorrowedHome(const GameSpec& game, const std::string& template_folder);
   BorrowedHome(const BorrowedHome&) = delete;
   BorrowedHome& operator=(const BorrowedHome&) = delete;
   ~BorrowedHome();

@@ -10,7 +10,7 @@ namespace retap::inline games {
 namespace {
 
 /// Connections that have not yet sent their first line. Past this many, the oldest is closed.
-constexpr std::size_t kMaxCallers = 64;
+constexpr std::size_t kMaxConnections = 64;
 
 std::string new_token() {
   std::random_device random("/dev/urandom");
@@ -31,7 +31,7 @@ Launch GameChannel::with_environment(Launch launch) const {
   return launch;
 }
 
-void GameChannel::allow(Micros time) { deadline_ = std::chrono::steady_clock::now() + time; }
+void GameChannel::set_timeout(Micros time) { deadline_ = std::chrono::steady_clock::now() + time; }
 
 void GameChannel::read_output() {
   output().read_all();
@@ -46,33 +46,33 @@ void GameChannel::wait() {
   if (output().is_flooded()) throw RunFailure(kFloodWords);
 }
 
-bool GameChannel::admit_one(std::list<Stream>& callers,
+bool GameChannel::admit_one(std::list<Stream>& connections,
                             const std::function<bool(std::string_view)>& admits) {
-  for (auto caller = callers.begin(); caller != callers.end();) {
-    const std::optional<std::string_view> line = caller->take_line();
+  for (auto connection = connections.begin(); connection != connections.end();) {
+    const std::optional<std::string_view> line = connection->take_line();
     if (line && admits(*line)) {
-      socket_ = std::move(*caller);
+      socket_ = std::move(*connection);
       return true;
     }
-    const bool refuse = line || !caller->is_open() ||
-                        caller->received().size() > kMaxMessageBytes ||
-                        callers.size() > kMaxCallers;
+    const bool refuse = line || !connection->is_open() ||
+                        connection->received().size() > kMaxMessageBytes ||
+                        connections.size() > kMaxConnections;
     refused_ += refuse ? 1 : 0;
-    caller = refuse ? callers.erase(caller) : std::next(caller);
+    connection = refuse ? connections.erase(connection) : std::next(connection);
   }
   return false;
 }
 
 bool GameChannel::accept(const std::function<bool(std::string_view)>& admits) {
-  std::list<Stream> callers;
+  std::list<Stream> connections;
   for (bool ended = false; !ended;) {
     wait();
     ended = process_.end().has_value();
-    if (std::optional<Stream> caller = listener_.accept()) {
-      callers.push_back(std::move(*caller));
+    if (std::optional<Stream> connection = listener_.accept()) {
+      connections.push_back(std::move(*connection));
       loop_.poll();
     }
-    if (admit_one(callers, admits)) {
+    if (admit_one(connections, admits)) {
       listener_.close();
       return true;
     }
@@ -108,6 +108,8 @@ ProcessEnd GameChannel::wait_for_end() {
   while (!process_.end()) {
     // What it still says is dropped, so that it does not block on the way out.
     socket_.take(socket_.received().size());
+    // It may have closed its half, and wait for ours.
+    if (!socket_.is_open()) socket_ = {};
     wait();
   }
   read_output();

@@ -20,7 +20,7 @@ inline constexpr std::size_t kMaxMessageBytes = std::size_t{1} << 20;
 inline constexpr const char* kFloodWords =
     "the game flooded its output, past the limit of 8 MiB a frame";
 
-/// The time that `GameChannel::allow` gave has run out.
+/// The time that `GameChannel::set_timeout` gave has run out.
 struct OutOfTime {};
 
 /// A game's process and the lines to and from it. Whatever it waits for, it also reads the game's
@@ -36,7 +36,7 @@ class GameChannel {
   void read_output();
 
   /// The wall-clock time for all waits from now on.
-  void allow(Micros time);
+  void set_timeout(Micros time);
 
   /// Waits for a connection whose first line `admits` accepts, and closes all others. False if
   /// the process ends first.
@@ -53,7 +53,8 @@ class GameChannel {
   ProcessEnd wait_for_end();
 
  private:
-  bool admit_one(std::list<Stream>& callers, const std::function<bool(std::string_view)>& admits);
+  bool admit_one(std::list<Stream>& connections,
+                 const std::function<bool(std::string_view)>& admits);
   [[nodiscard]] Launch with_environment(Launch launch) const;
   void wait();
 

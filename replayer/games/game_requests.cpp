@@ -22,12 +22,12 @@ constexpr std::array<std::string_view, 9> kSampleKindNames{
 constexpr double kLargestCapture = 2000;
 
 template <typename Parse>
-auto blame_game(std::string_view deed, std::string_view text, Parse parse) {
+auto blame_game(std::string_view what_it_did, std::string_view text, Parse parse) {
   try {
     return parse(text);
   } catch (const Error& error) {
     throw RunFailure(
-        fmt::format("the game {} {}: {}", deed, quote(text), printable(error.cause())));
+        fmt::format("the game {} {}: {}", what_it_did, quote(text), printable(error.cause())));
   }
 }
 

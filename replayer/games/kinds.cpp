@@ -64,6 +64,12 @@ constinit const GameKind kClassGame{.named_by = GameNaming::name,
 
 std::span<const GameKind* const> game_kinds() { return kGameKinds; }
 
+const GameKind* find_game_kind(std::string_view keyword) {
+  if (keyword.empty()) return &kClassGame;
+  const auto* kind = std::ranges::find(kGameKinds, keyword, &GameKind::keyword);
+  return kind != kGameKinds.end() ? *kind : nullptr;
+}
+
 std::string list_game_keywords(std::string_view last_link) {
   std::string list;
   for (const GameKind* kind : kGameKinds) {
@@ -84,12 +90,12 @@ GameSpec parse_game_flag(std::string_view text) {
 
   const std::string_view keyword = text.substr(0, colon);
   const std::string_view rest = text.substr(colon + 1);
-  const auto* kind = std::ranges::find(kGameKinds, keyword, &GameKind::keyword);
-  if (kind == kGameKinds.end()) {
+  GameSpec game{find_game_kind(keyword)};
+  if (game.kind == nullptr || !game.has_files()) {
     throw Error(fmt::format("unknown kind of game {}; the kinds are {}", quote(keyword),
                             list_game_keywords("and")));
   }
-  GameSpec game{*kind};
+
   if (game.kind->named_by == GameNaming::file) {
     if (rest.empty())
       throw Error(fmt::format("--game {}: needs the path of a shared library", keyword));

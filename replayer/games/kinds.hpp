@@ -14,6 +14,9 @@ extern const GameKind kClassGame;
 /// Those that have a keyword.
 std::span<const GameKind* const> game_kinds();
 
+/// Null if there is none. The empty keyword is that of `kClassGame`.
+const GameKind* find_game_kind(std::string_view keyword);
+
 /// `lib, run or sdl`, given "or".
 std::string list_game_keywords(std::string_view last_link);
 

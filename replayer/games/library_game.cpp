@@ -305,41 +305,42 @@ class LibraryGame final : public Game {
 
   /// Until it loads its checkpoint the game is starting up as it did in the take, whose commands
   /// the core has had already.
-  [[nodiscard]] bool is_heard() const { return !checkpoint_; }
+  [[nodiscard]] bool is_reporting() const { return !checkpoint_; }
 
   retap_id event(const char* name, retap_id cause) {
-    return is_heard() ? static_cast<retap_id>(session_->event(or_empty(name), EventId{cause})) : 0;
+    return is_reporting() ? static_cast<retap_id>(session_->event(or_empty(name), EventId{cause}))
+                          : 0;
   }
 
   retap_id drop(const char* name, const char* reason, retap_id cause) {
-    if (!is_heard()) return 0;
+    if (!is_reporting()) return 0;
     return static_cast<retap_id>(session_->drop(or_empty(name), or_empty(reason), EventId{cause}));
   }
 
   void number(const char* name, double value) {
-    if (is_heard()) session_->value(or_empty(name), value);
+    if (is_reporting()) session_->value(or_empty(name), value);
   }
 
   void text(const char* name, const char* value) {
-    if (is_heard()) session_->value(or_empty(name), or_empty(value));
+    if (is_reporting()) session_->value(or_empty(name), or_empty(value));
   }
 
   const retap_result* command(const char* words) {
     const Command request = requested_command(or_empty(words));
-    return views_.of(is_heard() ? session_->command(request) : CommandResult{});
+    return views_.of(is_reporting() ? session_->command(request) : CommandResult{});
   }
 
   int output(const char* words, retap_id cause) {
     const Output request = requested_output(or_empty(words));
-    return !is_heard() || session_->output(request, EventId{cause}) ? 1 : 0;
+    return !is_reporting() || session_->output(request, EventId{cause}) ? 1 : 0;
   }
 
   void loading() {
-    if (is_heard()) session_->loading();
+    if (is_reporting()) session_->loading();
   }
 
   void sync(const char* name) {
-    if (is_heard()) session_->sync(or_empty(name));
+    if (is_reporting()) session_->sync(or_empty(name));
   }
 
   void capture(const char* control, double value) {

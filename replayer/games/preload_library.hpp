@@ -12,7 +12,7 @@ std::filesystem::path find_preload_library();
 /// in, and the path lasts as long as this process. Throws `Error`.
 std::filesystem::path home_library();
 
-/// The variables that preload it.
+/// The variables that make a process load `library` first.
 std::map<std::string, std::string> preloading(const std::filesystem::path& library);
 
 }  // namespace retap::inline games

@@ -28,12 +28,11 @@ class ProcessGame final : public Game {
               std::unique_ptr<ProcessHooks> hooks)
       : setup_(std::move(setup)),
         artifacts_(options.artifacts),
-
         judges_exit_status_(options.judges_exit_status),
         timeout_(options.timeout.value_or(kDefaultTimeout)),
         hooks_(std::move(hooks)),
         channel_({spec.words, spec.directory, hooks_->environment()}, options.home) {
-    explaining_failure([&] { meet(); });
+    explaining_failure([&] { handshake(); });
   }
 
   [[nodiscard]] GameInfo describe() const override { return info_; }
@@ -68,14 +67,14 @@ class ProcessGame final : public Game {
   }
 
  private:
-  void meet() {
+  void handshake() {
     std::optional<GameMessage> hello;
     const auto admits = [&](std::string_view line) {
       if (is_hello_with_token(line, channel_.token())) hello.emplace(line);
       return hello.has_value();
     };
     const Micros limit = std::min(timeout_, hooks_->hello_limit().value_or(timeout_));
-    channel_.allow(limit);
+    channel_.set_timeout(limit);
     try {
       if (!channel_.accept(admits)) {
         fail_to_meet(describe_end(channel_.wait_for_end()) + " before it connected");
@@ -190,7 +189,7 @@ class ProcessGame final : public Game {
 
   void stop() {
     const bool may_linger = hooks_->may_linger();
-    channel_.allow(may_linger ? std::min(timeout_, kTimeToExit) : timeout_);
+    channel_.set_timeout(may_linger ? std::min(timeout_, kTimeToExit) : timeout_);
     std::optional<ProcessEnd> status;
     try {
       send({{"kind", "stop"}});
@@ -198,7 +197,7 @@ class ProcessGame final : public Game {
       while (const std::optional<std::string_view> line = channel_.receive(kMaxStateBytes)) {
         if (is_exit(*line)) take_exit(GameMessage(*line));
       }
-      if (!may_linger) channel_.allow(std::min(timeout_, kTimeToExit));
+      if (!may_linger) channel_.set_timeout(std::min(timeout_, kTimeToExit));
       status = channel_.wait_for_end();
     } catch (const OutOfTime&) {
       if (!may_linger && !own_end_) throw;
@@ -246,7 +245,7 @@ class ProcessGame final : public Game {
   }
 
   void renew_limits() {
-    channel_.allow(std::min(timeout_, hooks_->frame_limit().value_or(timeout_)));
+    channel_.set_timeout(std::min(timeout_, hooks_->frame_limit().value_or(timeout_)));
     messages_ = 0;
   }
 
@@ -287,7 +286,6 @@ class ProcessGame final : public Game {
 
   GameSetup setup_;
   std::string artifacts_;
-
   bool judges_exit_status_;
   Micros timeout_;
   std::unique_ptr<ProcessHooks> hooks_;

@@ -8,8 +8,8 @@
 
 #include "base/json.hpp"
 #include "base/process/process.hpp"
-#include "games/kinds.hpp"
 #include "games/protocol.hpp"
+#include "run/game_spec.hpp"
 #include "run/run.hpp"
 
 namespace retap::inline games {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "games/kinds.hpp"
+#include "run/game_spec.hpp"
 
 namespace retap::inline games {
 

@@ -46,33 +46,33 @@ RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& source,
                      started.watchdog.fed_by(observer));
 }
 
-Run::Run(RunSpec spec, Feed& feed, FrameObserver observer)
+SteppedRun::SteppedRun(RunSpec spec, Feed& feed, FrameObserver observer)
     : spec_(std::move(spec)), observer_(std::move(observer)) {
   spec_.abandoned = &abandoned_;
   thread_ = std::thread([this, &feed] { play(feed); });
 }
 
-Run::~Run() {
+SteppedRun::~SteppedRun() {
   abandoned_ = true;
   while (!over_) pass_turn(true);
   thread_.join();
 }
 
-bool Run::advance_to(Micros time) {
+bool SteppedRun::advance_to(Micros time) {
   goal_ = time;
   if (!over_ && time_ < time) pass_turn(true);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   return time_ >= time;
 }
 
-void Run::pass_turn(bool to_game) {
+void SteppedRun::pass_turn(bool to_game) {
   std::unique_lock lock(mutex_);
   games_turn_ = to_game;
   turn_changed_.notify_one();
   turn_changed_.wait(lock, [&] { return games_turn_ != to_game; });
 }
 
-void Run::play(Feed& feed) {
+void SteppedRun::play(Feed& feed) {
   std::unique_lock lock(mutex_);
   turn_changed_.wait(lock, [this] { return games_turn_; });
   lock.unlock();

@@ -18,20 +18,20 @@ RunSummary run_game(const RunSpec& spec, Feed& feed, const FrameObserver& observ
 
 RunSummary run_replay(const Replay& replay, const FrameObserver& observer);
 
-/// As `record_game`.
+/// Starts the game, and hands it to `record_game`.
 RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& source,
                        const OpenSink& open_sink, const FrameObserver& observer);
 
 /// A run that can be advanced to a time and left there. A game owns its loop, so the run has a
 /// thread of its own, which takes turns with the caller's.
-class Run {
+class SteppedRun {
  public:
   /// Nothing starts yet. `feed` must outlive this.
-  Run(RunSpec spec, Feed& feed, FrameObserver observer);
-  Run(const Run&) = delete;
-  Run& operator=(const Run&) = delete;
+  SteppedRun(RunSpec spec, Feed& feed, FrameObserver observer);
+  SteppedRun(const SteppedRun&) = delete;
+  SteppedRun& operator=(const SteppedRun&) = delete;
   /// Abandons the run where it stands.
-  ~Run();
+  ~SteppedRun();
 
   /// Plays on until a frame has ended at or after `time`. False if the run is over before that.
   bool advance_to(Micros time);

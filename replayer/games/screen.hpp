@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "base/process/descriptor.hpp"
-#include "games/kinds.hpp"
 #include "integrations/preload/runtime/environment.hpp"
 #include "retap/game.hpp"
+#include "run/game_spec.hpp"
 #include "trace/event.hpp"
 
 namespace retap::inline games {

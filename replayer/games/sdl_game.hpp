@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "games/kinds.hpp"
+#include "run/game_spec.hpp"
 
 namespace retap::inline games {
 

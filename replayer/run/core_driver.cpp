@@ -99,7 +99,7 @@ void CoreDriver::play_until(Feed& feed, Micros time, Stop stop) {
     if (cue->command) {
       if (unlatches && due == last) latch_->release(last, batch_);
       feed_batch();
-      obey(*cue->command, due);
+      apply_command(*cue->command, due);
       time_ = due;
       feed.pop();
     } else {
@@ -127,6 +127,7 @@ void CoreDriver::pass_on(std::span<const Sample> samples) {
   time_ = samples.back().time;
   if (watch_) std::ranges::for_each(samples, std::ref(watch_));
   if (latch_) return latch_->hold(samples);
+  // Cues that come one by one, as a script's do, are gathered for the core's fast path.
   if (samples.size() == 1 && batch_.size() < kSamplesInBatch) return batch_.push_back(samples[0]);
   feed_batch();
   feed_core(samples);
@@ -149,7 +150,7 @@ void CoreDriver::feed_batch() {
   batch_.clear();
 }
 
-void CoreDriver::obey(const PlacedCommand& placed, Micros time) {
+void CoreDriver::apply_command(const PlacedCommand& placed, Micros time) {
   const CommandResult result = core_.command(time, placed.command, *this);
   if (!result.obeyed() && !placed.may_be_refused) throw Error(placed.place, result.refusal);
 }

@@ -84,7 +84,7 @@ class CoreDriver final : private EventSink {
   void pass_on(std::span<const Sample> samples);
   void feed_core(std::span<const Sample> samples);
   void feed_batch();
-  void obey(const PlacedCommand& placed, Micros time);
+  void apply_command(const PlacedCommand& placed, Micros time);
 
   Input core_;
   std::optional<Latch> latch_;

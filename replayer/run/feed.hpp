@@ -21,8 +21,8 @@ namespace retap::inline run {
 struct PlacedCommand {
   Command command;
   Place place;  ///< blamed if the core refuses it
-  bool may_be_refused =
-      false;  ///< a take's commands may not fit the bindings that it is played with
+  /// A take's commands may not fit the bindings that it is played with.
+  bool may_be_refused = false;
 };
 
 /// A sample, or a command at `sample.time`.

@@ -16,8 +16,8 @@ struct GameSpec;
 /// What the words of a `GameSpec` are.
 enum class GameNaming : std::uint8_t { none, name, file, command };
 
-/// A way to reach a game, and what a game can do that way. Only games/kinds.cpp knows which there
-/// are.
+/// A way to reach a game, and what a game can do that way. games/kinds.cpp lists those that
+/// a user can name.
 struct GameKind {
   std::string_view keyword{};  ///< after `game`, and before the colon of `--game`
   GameNaming named_by = GameNaming::none;
@@ -56,7 +56,7 @@ inline constexpr Micros kDefaultTimeout = std::chrono::seconds{60};
 /// How games are found and kept in check. It changes no result.
 struct GameOptions {
   const Games* registered = nullptr;
-  std::string home{};       ///< copied to make a process's fresh home folder
+  std::string home{};       ///< copied to make the game's fresh home folder
   std::string artifacts{};  ///< this run's own folder for what a failure leaves, made on demand
   std::optional<Micros> timeout{};  ///< of the wall clock, for one frame
   std::string pictures{};           ///< a folder for every picture of an SDL game

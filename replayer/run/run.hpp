@@ -42,8 +42,8 @@ struct RunSpec {
   GameSetup setup;
   GameOptions options;
   std::shared_ptr<const Bindings> bindings;  ///< null for the game's own, or none
-  bool prefers_own_bindings =
-      false;  ///< `bindings` were the game's own once, and serve if it has none now
+  /// `bindings` were the game's own once, and serve if it has none now.
+  bool prefers_own_bindings = false;
   Rate rate;
   Phase phase;
   Sampler sampler = Sampler::timed;  ///< unless the rate has its own

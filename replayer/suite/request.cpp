@@ -51,9 +51,7 @@ void fields(Codec& codec, std::shared_ptr<const ScriptTest>& test) {
 void fields(Codec& codec, GameSpec& game) {
   std::string keyword(game.kind->keyword);
   codec(keyword, game.words, game.directory);
-  if (!codec.is_decoding() || game.words.empty()) return;
-  game.kind =
-      keyword.empty() ? &kClassGame : *std::ranges::find(game_kinds(), keyword, &GameKind::keyword);
+  if (codec.is_decoding() && !game.words.empty()) game.kind = find_game_kind(keyword);
 }
 
 void fields(Codec& codec, PlayTake& work) {

@@ -112,7 +112,7 @@ std::optional<std::int64_t> ScreenChanges::first_other_picture(const RunSpec& sp
                                                                Micros press) const {
   const Micros until = press + kLongestLatency;
   std::optional<std::int64_t> found;
-  Run run(spec, *input.feed, [&](const TraceFrame& frame) {
+  SteppedRun run(spec, *input.feed, [&](const TraceFrame& frame) {
     if (input.follow) input.follow(frame);
     if (!found && frame.time <= until && differs(frame)) found = frame.index;
   });

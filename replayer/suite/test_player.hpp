@@ -42,8 +42,6 @@ class TestPlayer {
                   const FrameObserver& observer, std::function<std::size_t()> count_failures = {});
 
   [[nodiscard]] const std::vector<RunCase>& cases() const { return cases_; }
-  /// As the last run left them.
-  [[nodiscard]] const Waits& waits() const { return *waits_; }
   /// What reading the test's logs skipped or shifted.
   [[nodiscard]] const std::vector<std::string>& warnings() const { return warnings_; }
 

@@ -33,6 +33,7 @@ namespace {
 
 constexpr const char* kFreshWorkersVariable = "RETAP_FRESH_WORKERS";
 constexpr const char* kProgressVariable = "RETAP_WORKER_PROGRESS";
+constexpr const char* kWorkerArgument = "worker";
 constexpr const char* kStartWorker = "start a worker process";
 
 constexpr Micros kPoolTick = std::chrono::milliseconds(20);
@@ -156,13 +157,16 @@ class Worker {
       silence_ = {};
       output.take_lines(true, [](std::string_view /*line*/) {});
     }
-    // Else a little at a time, so that what many frames print is not taken for one frame's flood.
+    // Mid-run, output is read a little at a time, so that what many frames print is not taken for
+    // one frame's flood.
     reply || end ? output.read_all() : void(output.read_some());
     if (output.is_flooded()) return give_up(kFloodWords);
     if (reply) {
       job_.reset();
-      return WorkResult{
+      WorkResult result{
           .reply = std::move(*reply), .output = output.ending(), .duration = duration_};
+      if (end) process_.reset();
+      return result;
     }
     // The game shares the worker with retap, and the system kills whichever process is largest.
     if (end && end->is_kill())
@@ -258,8 +262,8 @@ class Worker {
   const Watchers& watch_;
   bool is_fresh_ = get_variable(kFreshWorkersVariable).has_value();
   SharedMemory shared_{sizeof(Progress), kStartWorker};
-  std::optional<TemporaryFolder>
-      folder_;  ///< of a fresh worker, which is killed before it cleans up
+  /// Of a fresh worker, which is killed before it cleans up.
+  std::optional<TemporaryFolder> folder_;
   std::optional<Process> process_;
 
   std::optional<std::size_t> job_;
@@ -316,7 +320,8 @@ Reply run_in_worker(const Request& request, const Watchers& watch) {
   Reply only;
   run_requests({&request, 1}, 1, watch, [&](std::size_t /*index*/, WorkResult result) {
     only = std::move(result.reply);
-    if (result.broke) only.failure += result.output;
+    if (result.broke && !result.output.empty())
+      only.failure += "\n  the end of its output:" + result.output;
   });
   return only;
 }
@@ -344,6 +349,11 @@ Verdict run_test_in_worker(const ScriptTest& test, const TestOptions& options) {
   run_tests_in_workers({&test, 1}, options, 1,
                        [&](std::size_t /*index*/, Verdict verdict) { only = std::move(verdict); });
   return only;
+}
+
+bool is_started_as_worker(std::span<const std::string> arguments) {
+  return arguments.size() == 1 && arguments[0] == kWorkerArgument &&
+         get_variable(kProgressVariable);
 }
 
 void serve_as_worker(const Games& games) {

@@ -20,8 +20,8 @@ void run_tests_in_workers(std::span<const ScriptTest> tests, const TestOptions& 
 
 Verdict run_test_in_worker(const ScriptTest& test, const TestOptions& options);
 
-/// The only argument of a worker that is started afresh, whose `main` must call `serve_as_worker`.
-inline constexpr const char* kWorkerArgument = "worker";
+/// If so, `main` must call `serve_as_worker`.
+bool is_started_as_worker(std::span<const std::string> arguments);
 void serve_as_worker(const Games& games);
 
 }  // namespace retap::inline suite

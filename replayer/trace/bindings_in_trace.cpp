@@ -32,7 +32,7 @@ bool is_axis_of(const Bindings& bindings, std::string_view name) {
 bool is_relative_axis(const Bindings& bindings, std::string_view name) {
   if (!is_axis_of(bindings, name)) return false;
   const Input core(bindings);
-  const std::string_view axis = split_player(name).name;
+  const std::string_view axis = without_player(name);
   const ActionId whole = core.find_action(axis);
   return core.is_relative(
       whole != ActionId::none ? whole : core.find_action(axis.substr(0, axis.rfind('.'))));

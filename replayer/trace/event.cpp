@@ -21,6 +21,10 @@ std::string_view stage_name(EventStage stage) {
   return kStageNames.at(static_cast<std::size_t>(stage));
 }
 
+EventStage stage_in(std::string_view full_name) {
+  return event_type(full_name.substr(0, full_name.find(':')), {}).stage;
+}
+
 std::string_view without_player(std::string_view name) {
   static_assert(kMaxPlayers < 10, "a player is one digit");
   const bool has_player = name.size() > 2 && name[name.size() - 2] == '@' && name.back() >= '1' &&

@@ -17,6 +17,9 @@ inline bool is_picture_value(std::string_view name) { return name.starts_with("s
 
 std::string_view stage_name(EventStage stage);
 
+/// Of `state:jumping`.
+EventStage stage_in(std::string_view full_name);
+
 inline bool is_press(const TraceEvent& event) {
   return event.type.stage == EventStage::input && event.type.edge == EventEdge::begins;
 }

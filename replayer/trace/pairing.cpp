@@ -63,7 +63,7 @@ void Pairing::add(const TraceEvent& event, Micros frame_time) {
   if (is_from_(event)) {
     const auto id_of = [](const Question& question) { return question.asked.id; };
     questions_.insert(std::ranges::upper_bound(questions_, event.id, {}, id_of),
-                      {{event.id, event.time, event.frame}});
+                      Question{Occurrence{event.id, event.time, event.frame}});
   }
 }
 

@@ -312,19 +312,39 @@ TEST(Bisect, SkipsACommitWhoseBuildLeavesTheLastGameOutsideTheTree) {
   EXPECT_EQ(report["suspects"].size(), 2) << report;
 }
 
+TEST(Bisect, TestsWhatEachCommitBuildsBesideItsTree) {
+  const Repository repo(
+      5, [](int commit) { return Repository::building(commit < 2 ? "good" : "bad"); });
+  const std::string build = "sh build.sh; mkdir -p ../beside; cp out/game.so ../beside";
+  repo.run("cd repo; " + build + "; rm -r out");
+  repo.write("repo/t.retap", std::string("game lib ../beside/game.so\n") + kLostJumpTest);
+  EXPECT_TRUE(repo.finds(2, "t.retap --good c0 --bad c4 --build '" + build + "'"));
+}
+
+TEST(Bisect, SkipsACommitWhoseBuildLeavesTheLastBindingsOutsideTheTree) {
+  const Repository repo(5, jump_moves);
+  const std::string test = kJumpTest;
+  repo.write("repo/t.retap", "bindings " + repo.path("made.toml") + test.substr(test.find('\n')));
+  const std::string build =
+      "git describe --tags | grep -qx c3 || cp input.toml " + repo.path("made.toml");
+  const nlohmann::json report =
+      repo.json("bisect repo/t.retap --good c0 --bad c4 --build '" + build + "'", 1);
+  EXPECT_EQ(report["suspects"].size(), 2) << report;
+}
+
 TEST(Bisect, NothingThatAGameSavedDecidesAnotherCommit) {
   const Repository repo(
       6,
       [](int commit) {
         // It goes on as the build that first ran in its folder.
         return fmt::format(
-            "echo 'for save in saves/build $TMPDIR/build; do test -s $save || echo {} > $save; "
+            "echo 'for save in .saves/build $TMPDIR/build; do test -s $save || echo {} > $save; "
             "test $(cat $save) = good || exec {}; done; exec {}' > game.sh",
             commit < 3 ? "good" : "bad", build_path("tests/analyses/subject_bad"),
             build_path("tests/analyses/subject_good"));
       },
-      "mkdir saves; touch saves/build");
-  repo.run("mkdir -p scripts/saves; touch scripts/saves/build");
+      "mkdir .saves; touch .saves/build");
+  repo.run("mkdir -p scripts/.saves; touch scripts/.saves/build");
   repo.write("repo/t.retap", std::string("game run sh game.sh\n") + kLostJumpTest);
   repo.write("scripts/t.retap", std::string("game run sh ../repo/game.sh\n") + kLostJumpTest);
   EXPECT_TRUE(repo.finds(3, "t.retap --good c0 --bad c5"));
@@ -367,7 +387,7 @@ TEST(Bisect, GetsLfsFilesFromTheRemoteOrTheUsersStore) {
       "git -C repo lfs push --all origin; git -C repo push -q --tags origin main; "
       "git clone -q file://$PWD/server.git fresh; "
       "git clone -q file://$PWD/server.git full; git -C full config lfs.storage $PWD/elsewhere; "
-      "git -C full lfs fetch --all; "
+      "git -C full lfs fetch --all; git -C full config lfs.fetchexclude '*.toml'; "
       "git -C full config filter.lfs.process 'git-lfs filter-process --skip'");
   for (const char* folder : {"repo", "fresh", "full"})
     repo.write(std::string(folder) + "/t.retap", kJumpTest);

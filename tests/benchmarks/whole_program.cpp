@@ -172,8 +172,8 @@ void ten_times_the_expectations(benchmark::State& state) {
          {"expect once state:jumping between {0}s and {1}s",
           "expect count state:jumping == {1} before {1}s", "expect value player.y == 0 at {0}s",
           "expect value player.y > 1 eventually between {0}s and {1}s",
-          "wait state:jumping within 1s as up{0}\nexpect no state:jumping between up{0}+1ms and "
-          "up{0}+500ms"}) {
+          ("wait state:jumping within 1s as u{0}\nexpect no state:jumping between u{0}+1ms and "
+           "u{0}+500ms")}) {
       for (const int seconds : {1000, 10'000}) {
         std::string script = "game platformer\ntest \"t\"\n";
         for (int second = 0; second < seconds; ++second) {

@@ -46,6 +46,12 @@ TEST(Clamp, LimitsTheLengthOrEachAxis) {
   EXPECT_THAT(shape("{ kind = 'clamp', min = 0.1 }", 0.6, -0.8), is(0.6, 0.1));
 }
 
+TEST(Clamp, GivesTheNextFilterNoAxisThatTheControlLacks) {
+  EXPECT_THAT(shape("{ kind = 'clamp', shape = 'axial', min = 0.5, max = 1 }, { kind = 'clamp' }",
+                    0.7, 0.7),
+              is(0.7, 0.7));
+}
+
 TEST(Quantize, RoundsAlikeOnBothSides) {
   EXPECT_THAT(shape("{ kind = 'quantize', step = 0.25 }", 0.4, -0.4), is(0.5, -0.5));
   EXPECT_THAT(shape("{ kind = 'quantize', step = 0.25, rounding = 'truncate' }", 0.4, -0.4),

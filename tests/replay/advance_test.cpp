@@ -24,7 +24,7 @@ class Advance : public testing::Test {
 
 TEST_F(Advance, StepsGiveTheTraceOfAWholeRun) {
   Trace stepped;
-  retap::Run run(spec, *feed, [&](const TraceFrame& frame) { stepped.push_back(frame); });
+  retap::SteppedRun run(spec, *feed, [&](const TraceFrame& frame) { stepped.push_back(frame); });
   EXPECT_EQ(frames, 0);
   ASSERT_TRUE(run.advance_to(105ms));
   EXPECT_EQ(run.time(), 110ms);
@@ -35,13 +35,13 @@ TEST_F(Advance, StepsGiveTheTraceOfAWholeRun) {
 }
 
 TEST_F(Advance, ARunThatIsLeftGoesNoFurther) {
-  retap::Run(spec, *feed, [](const TraceFrame& /*frame*/) {}).advance_to(50ms);
+  retap::SteppedRun(spec, *feed, [](const TraceFrame& /*frame*/) {}).advance_to(50ms);
   EXPECT_EQ(frames, 6);
 }
 
 TEST_F(Advance, AFailureReachesTheCaller) {
   breaks_at = 3;
-  retap::Run run(spec, *feed, [](const TraceFrame& /*frame*/) {});
+  retap::SteppedRun run(spec, *feed, [](const TraceFrame& /*frame*/) {});
   EXPECT_TRUE(run.advance_to(20ms));
   EXPECT_THROW(run.advance_to(1s), RunFailure);
 }

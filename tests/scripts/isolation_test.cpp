@@ -60,6 +60,12 @@ TEST(Isolation, AGameThatHangsOrCrawlsTimesOut) {
   }
 }
 
+TEST(Isolation, NeedsNoStandardInputOrError) {
+  for (const char* closed : {"<&-", "2>&-", "<&- 2>&-"}) {
+    expect_outcome(Workspace().test(between_two_sound_tests(""), closed), 0, "3 passed");
+  }
+}
+
 TEST(Isolation, MuchOutputOverManyFramesIsNoFlood) {
   const Workspace work;
   const Outcome outcome = work.test(between_two_sound_tests("set fault chatter"));

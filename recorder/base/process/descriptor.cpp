@@ -49,4 +49,12 @@ void SharedMemory::map(const std::string& what) {
   or_cannot(data_ == MAP_FAILED ? -1 : 0, what);
 }
 
+void fill_standard_streams() {
+  Descriptor filler(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  while (filler.get() >= 0 && filler.get() <= 2) {
+    filler.release();
+    filler = Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  }
+}
+
 }  // namespace retap::inline base

@@ -30,6 +30,9 @@ class Descriptor {
 /// Passes on a system call's result, or throws `Error`: "cannot `what`", and why.
 int or_cannot(int result, const std::string& what);
 
+/// Opens those that are closed, so that no other file gets the number of one. libuv aborts on that.
+void fill_standard_streams();
+
 /// A file in memory, with no name. Throws as `or_cannot`.
 Descriptor memory_file(std::string_view bytes, const std::string& what);
 

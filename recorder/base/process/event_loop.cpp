@@ -1,11 +1,11 @@
 #include "base/process/event_loop.hpp"
 
-#include <fcntl.h>
 #include <uv.h>
 
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <cerrno>
 #include <chrono>
 
 #include "base/signals.hpp"
@@ -23,15 +23,6 @@ void check_uv(int result, const std::string& what) {
 template <typename Owner>
 void delete_owner(uv_handle_t* handle) {
   delete static_cast<Owner*>(handle->data);
-}
-
-/// libuv aborts if it is given the number of a standard stream, as it is when that one is closed.
-void fill_standard_streams() {
-  Descriptor filler(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  while (filler.get() >= 0 && filler.get() <= 2) {
-    filler.release();
-    filler = Descriptor(open("/dev/null", O_RDONLY | O_CLOEXEC));
-  }
 }
 
 }  // namespace
@@ -160,25 +151,26 @@ std::optional<std::string_view> Stream::take_line() {
 
 void Stream::send(std::string_view bytes) {
   if (!state_) return;
-  const auto buffer_of = [](std::string_view view) {
-    return uv_buf_init(const_cast<char*>(view.data()), static_cast<unsigned>(view.size()));
-  };
-  const BlockedSignals signals(BlockedSignals::Which::broken_pipe);
-  uv_buf_t buffer = buffer_of(bytes);
-  const int sent = uv_try_write(&state_->uv.stream, &buffer, 1);
-  if (sent == std::ssize(bytes) || (sent < 0 && sent != UV_EAGAIN)) return;
+  ssize_t sent = 0;
+  // Most lines fit at once, and this way needs no change of the signal mask.
+  if (uv_os_fd_t socket = -1; !is_sending() && uv_fileno(&state_->uv.handle, &socket) == 0) {
+    sent = ::send(socket, bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent == std::ssize(bytes) || (sent < 0 && errno != EAGAIN && errno != EINTR)) return;
+  }
 
   struct Rest {
     uv_write_t request;
     std::string bytes;
   };
-  auto* rest = new Rest{{}, std::string(bytes.substr(std::max(sent, 0)))};
+  auto* rest = new Rest{{}, std::string(bytes.substr(std::max<ssize_t>(sent, 0)))};
   rest->request.data = rest;
-  buffer = buffer_of(rest->bytes);
+  const uv_buf_t buffer =
+      uv_buf_init(rest->bytes.data(), static_cast<unsigned>(rest->bytes.size()));
   const auto done = [](uv_write_t* request, int /*status*/) {
     --static_cast<State*>(request->handle->data)->loop().sending;
     delete static_cast<Rest*>(request->data);
   };
+  const BlockedSignals signals(BlockedSignals::Which::broken_pipe);
   if (uv_write(&rest->request, &state_->uv.stream, &buffer, 1, done) == 0) {
     ++state_->loop().sending;
   } else {
@@ -197,7 +189,7 @@ void Stream::hang_up() {
 
 struct Listener::State {
   uv_any_handle uv{};
-  bool has_caller = false;
+  bool has_connection = false;
 };
 
 void Listener::Close::operator()(State* state) const {
@@ -213,25 +205,25 @@ Listener::Listener(EventLoop& loop) : state_(new State) {
   int size = sizeof address;
   uv_ip4_addr("127.0.0.1", 0, &address);
   check_uv(uv_tcp_bind(&state_->uv.tcp, any_address, 0), what);
-  const auto called = [](uv_stream_t* stream, int status) {
-    static_cast<State*>(stream->data)->has_caller |= status == 0;
+  const auto on_connection = [](uv_stream_t* stream, int status) {
+    static_cast<State*>(stream->data)->has_connection |= status == 0;
     static_cast<EventLoop::State*>(stream->loop->data)->has_news = true;
   };
-  check_uv(uv_listen(&state_->uv.stream, SOMAXCONN, called), what);
+  check_uv(uv_listen(&state_->uv.stream, SOMAXCONN, on_connection), what);
   check_uv(uv_tcp_getsockname(&state_->uv.tcp, any_address, &size), what);
   port_ = ntohs(address.sin_port);
 }
 
 std::optional<Stream> Listener::accept() {
-  if (!state_ || !std::exchange(state_->has_caller, false)) return std::nullopt;
-  Stream caller;
-  caller.state_.reset(new Stream::State);
-  uv_any_handle& uv = caller.state_->uv;
+  if (!state_ || !std::exchange(state_->has_connection, false)) return std::nullopt;
+  Stream connection;
+  connection.state_.reset(new Stream::State);
+  uv_any_handle& uv = connection.state_->uv;
   uv_tcp_init(state_->uv.handle.loop, &uv.tcp);
   if (uv_accept(&state_->uv.stream, &uv.stream) != 0) return std::nullopt;
   uv_tcp_nodelay(&uv.tcp, 1);
-  caller.state_->read_on();
-  return caller;
+  connection.state_->read_on();
+  return connection;
 }
 
 }  // namespace retap::inline base

@@ -55,7 +55,7 @@ class Stream {
   std::optional<std::string_view> take(std::size_t count);
   std::optional<std::string_view> take_line();
 
-  /// Drops the bytes if nobody listens any more.
+  /// For a socket. Drops the bytes if nobody listens any more.
   void send(std::string_view bytes);
   [[nodiscard]] bool is_sending() const;
 

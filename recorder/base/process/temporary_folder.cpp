@@ -20,6 +20,7 @@
 #include <random>
 #include <utility>
 
+#include "base/process/descriptor.hpp"
 #include "base/signals.hpp"
 #include "retap/error.hpp"
 #include "support/numbers.hpp"
@@ -147,6 +148,7 @@ void start_cleaner() {
     pthread_atfork(nullptr, nullptr, [] { close_once(the_cleaner().line); });
     return std::atexit(finish_cleaning) == 0;
   }();
+  fill_standard_streams();
   cleaner.folder = new_folder_name();
   std::array<int, 2> line{};
   std::array<int, 2> tag{};

@@ -35,7 +35,7 @@ ScriptTest with_other_names_declared(const ScriptTest& test, const std::vector<F
 
 /// Equal for two failures of one line that are on the same side of what it expects.
 std::string manner_in(const ScriptTest& test, const Finding& finding, const RunTest& run) {
-  if (finding.kind == FindingKind::breakage) return manner_of(finding);
+  if (finding.kind == FindingKind::breakage) return kind_of_breakage(finding);
   if (finding.kind != FindingKind::expectation) return {};
   const Expectation& expectation = test.expectations[finding.index];
   ScriptTest probed = test;

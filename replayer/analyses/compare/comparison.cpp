@@ -107,7 +107,7 @@ std::optional<Difference> ending_difference(const RunPair& pair, bool same_lengt
 /// Events come before values, since they have causes to show. A drop is only the reason why another
 /// event is missing, which comes a little later.
 auto rank_of(const Difference& difference) {
-  const bool is_drop = difference.name.starts_with("drop:");
+  const bool is_drop = stage_in(difference.name) == EventStage::drop;
   return std::pair(difference.kind == DifferenceKind::value,
                    difference.at + (is_drop ? Micros{250'000} : Micros{0}));
 }
@@ -261,8 +261,8 @@ class Comparer {
     });
   }
 
-  [[nodiscard]] Likeness likeness_of(const ComparedRun& reference, const StoredRun& ours,
-                                     const ComparedRun& run, const StoredRun& theirs) const {
+  [[nodiscard]] CommonGround common_of(const ComparedRun& reference, const StoredRun& ours,
+                                       const ComparedRun& run, const StoredRun& theirs) const {
     const RunSpec one = replay_of(request_, reference).spec;
     const RunSpec other = replay_of(request_, run).spec;
     const auto schedule_of = [](const RunSpec& spec) {
@@ -287,8 +287,8 @@ class Comparer {
 
   void compare_pair(const ComparedRun& reference, const StoredRun& ours, const ComparedRun& run,
                     const StoredRun& theirs) {
-    const Likeness likeness = likeness_of(reference, ours, run, theirs);
-    const RunPair pair{ours, theirs, likeness};
+    const CommonGround common = common_of(reference, ours, run, theirs);
+    const RunPair pair{ours, theirs, common};
     std::vector<Difference> differences = event_differences(pair, result_.coverage);
     const auto noise = [&](std::string_view name, Micros at) {
       return noise_of(reference, ours).until(name, at) + noise_of(run, theirs).until(name, at);

@@ -109,32 +109,31 @@ class EventMatcher {
 
   bool is_compared(const IndexedEvent& event) {
     if (is_from_device(event)) return false;
-    const Likeness& likeness = pair_.likeness;
+    const CommonGround& common = pair_.common;
     const std::string name = event.full_name();
-    if (likeness.ignored.contains(name) || likeness.ignored.contains(event.stage + ":")) {
-      coverage_.leave_out(likeness.ignored.contains(name) ? name : event.stage + ":",
-                          "by --ignore");
+    if (common.ignored.contains(name) || common.ignored.contains(event.stage + ":")) {
+      coverage_.leave_out(common.ignored.contains(name) ? name : event.stage + ":", "by --ignore");
       return false;
     }
-    if (!likeness.frames && event.type.stage == EventStage::present &&
+    if (!common.frames && event.type.stage == EventStage::present &&
         pair_.reference.marks_frames(event) && pair_.run.marks_frames(event)) {
       coverage_.leave_out(name, "it marks each frame");
       return false;
     }
-    if (!likeness.frames && event.type.stage == EventStage::output) {
+    if (!common.frames && event.type.stage == EventStage::output) {
       coverage_.leave_out("the levels of " + name,
                           "they may follow a value, which no two rates read alike");
     }
     if (coverage_.events.size() < Coverage::kMostNames) coverage_.events.insert(name);
     coverage_.saw_outcome |=
-        likeness.has_game
+        common.has_game
             ? is_from_game(event) && (event.from_device || event.at >= pair_.first_response())
             : event.detail != "unbound";
     return true;
   }
 
   void join(EventLine& line, const IndexedEvent& event) {
-    const bool with_detail = pair_.likeness.frames || event.type.stage == EventStage::drop;
+    const bool with_detail = pair_.common.frames || event.type.stage == EventStage::drop;
     Queued& queued = line.queue.emplace_back(Queued{std::make_shared<IndexedEvent>(event)});
     std::get<0>(queued.key) = with_detail ? format_event(event) : event.full_name();
     if (const IndexedEvent* press = line.played.find(event.press)) {
@@ -227,7 +226,7 @@ class EventComparer {
  private:
   /// Its partner may have been about to come when the other run ended.
   [[nodiscard]] bool may_be_cut_off(const EventMatch& match) const {
-    return match.either().at > pair_.horizon() - (pair_.likeness.frames ? Micros{0} : match.slack);
+    return match.either().at > pair_.horizon() - (pair_.common.frames ? Micros{0} : match.slack);
   }
 
   void check_time(const EventMatch& match) {
@@ -237,7 +236,7 @@ class EventComparer {
     const char* way =
         std::pair(shift, theirs.played_frame) > std::pair(Micros{0}, ours.played_frame) ? "later"
                                                                                         : "earlier";
-    if (pair_.likeness.frames && pair_.likeness.samples) {
+    if (pair_.common.frames && pair_.common.samples) {
       const std::int64_t frames = theirs.played_frame - ours.played_frame;
       if (frames == 0) return;
       note(DifferenceKind::moved, match,
@@ -310,8 +309,8 @@ class EventComparer {
   std::vector<Difference> differences_;
   std::map<std::tuple<DifferenceKind, std::string, std::string>, std::size_t> indices_;
   // Of the run, and of the reference.
-  std::array<std::map<EventId, std::size_t>, 2>
-      explained_;  ///< events that differ, and as part of which
+  /// Events that differ, and as part of which.
+  std::array<std::map<EventId, std::size_t>, 2> explained_;
   std::array<std::map<EventId, EventId>, 2> last_start_;  ///< that differs, by its press
   std::map<std::pair<std::string, int>, EventMatch> last_in_lane_;
 };

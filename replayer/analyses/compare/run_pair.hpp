@@ -110,7 +110,7 @@ struct Difference {
 };
 
 /// What two runs can be expected to share.
-struct Likeness {
+struct CommonGround {
   bool frames = false;   ///< their schedule
   bool samples = false;  ///< the time at which each sample applies
   bool bindings = false;
@@ -140,7 +140,7 @@ struct Coverage {
 struct RunPair {
   const StoredRun& reference;
   const StoredRun& run;
-  const Likeness& likeness;
+  const CommonGround& common;
 
   /// The last play time that both reached.
   [[nodiscard]] Micros horizon() const {

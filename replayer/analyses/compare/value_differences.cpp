@@ -127,23 +127,23 @@ class ValueComparer {
         name_(name),
         ours_(window.reference.follow(name)),
         theirs_(window.run.follow(name)),
-        exact_(is_axis && pair.likeness.samples &&
-               (!pair.likeness.bindings || filters_once_a_frame(*pair.run.summary.bindings))) {
+        exact_(is_axis && pair.common.samples &&
+               (!pair.common.bindings || filters_once_a_frame(*pair.run.summary.bindings))) {
     const ValueStats ours = stats_in(pair.reference, name);
     const ValueStats theirs = stats_in(pair.run, name);
-    const Likeness& likeness = pair.likeness;
+    const CommonGround& common = pair.common;
     range_ = std::max(ours.range(), theirs.range());
-    tolerance_ = std::max(kDefaultTolerance, range_ * likeness.tolerance.value_or(kUsualTolerance));
-    const bool is_count = ours.is_whole && theirs.is_whole && !likeness.tolerance;
+    tolerance_ = std::max(kDefaultTolerance, range_ * common.tolerance.value_or(kUsualTolerance));
+    const bool is_count = ours.is_whole && theirs.is_whole && !common.tolerance;
     tolerance_at_rest_ = is_count ? kDefaultTolerance : tolerance_;
     widest_.emplace(tolerance_);
     // A score goes up in single jumps, and no phase excuses one that is missing.
     has_noise_ = !is_count || std::max(ours.longest_streak, theirs.longest_streak) > 2;
-    is_state_ = !is_axis && !likeness.tolerance &&
+    is_state_ = !is_axis && !common.tolerance &&
                 (std::holds_alternative<std::string>(ours.last) || (is_count && range_ == 1));
-    if (likeness.frames && likeness.samples) {
+    if (common.frames && common.samples) {
       way_ = Way::frames;
-    } else if (likeness.samples && ours.has_steps && theirs.has_steps &&
+    } else if (common.samples && ours.has_steps && theirs.has_steps &&
                (ours.changes_within_frames || theirs.changes_within_frames)) {
       way_ = Way::steps;
     }
@@ -275,12 +275,12 @@ class ValueComparer {
 
 /// Empty if the value can be compared.
 std::string why_left_out(const RunPair& pair, const std::string& name, bool is_axis) {
-  const Likeness& likeness = pair.likeness;
-  if (likeness.ignored.contains(name)) return "by --ignore";
-  if (likeness.frames && likeness.samples) return {};
+  const CommonGround& common = pair.common;
+  if (common.ignored.contains(name)) return "by --ignore";
+  if (common.frames && common.samples) return {};
   if (is_picture_value(name)) return "no two rates or samplers draw the same pictures";
   const bool follows_frames = is_axis && filters_once_a_frame(*pair.run.summary.bindings);
-  return is_axis && likeness.has_game && likeness.bindings && !follows_frames
+  return is_axis && common.has_game && common.bindings && !follows_frames
              ? "the bindings' own axes, which frames only read at other times"
              : "";
 }
@@ -339,7 +339,7 @@ std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValu
       continue;
     }
     comparers.emplace_back(pair, window, name, is_axis);
-    coverage.saw_outcome |= is_axis != pair.likeness.has_game && name != kExitStatus &&
+    coverage.saw_outcome |= is_axis != pair.common.has_game && name != kExitStatus &&
                             last_change >= (is_axis ? Micros{1} : pair.first_response());
   }
   if (comparers.empty()) return {};

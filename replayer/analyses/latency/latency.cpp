@@ -159,7 +159,7 @@ PressLatency StageFollower::result_of(std::size_t control) const {
   for (const Event& event : events_) {
     StageLatency stage = stage_of(control, event);
     if (stage.delays.empty()) continue;
-    if (!has_game_ || !event.name.starts_with("action:")) {
+    if (!has_game_ || stage_in(event.name) != EventStage::action) {
       std::set<EventId>& reached =
           event.by_control.at(control).caused.empty() ? maybe_answered : answered;
       for (const StageDelay& delay : stage.delays) reached.insert(delay.press.id);

@@ -7,6 +7,7 @@
 #include "analyses/latency/latency.hpp"
 #include "base/quoting.hpp"
 #include "base/wording.hpp"
+#include "trace/event.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline analyses {
@@ -164,7 +165,7 @@ std::int64_t PressColumn::frames_added(const std::string& event) const {
 
 const std::string& PressTable::last_stage() const {
   const auto picture = std::ranges::find_if(events, [](const std::string& event) {
-    return event.starts_with("present:") || event.starts_with("screen:");
+    return stage_in(event) == EventStage::present || stage_in(event) == EventStage::screen;
   });
   return picture == events.end() ? events.back() : *picture;
 }

@@ -58,7 +58,7 @@ std::vector<Claim> probes_of(const Claim& claim) {
   return probes;
 }
 
-std::string manner_of(const Finding& breakage) {
+std::string kind_of_breakage(const Finding& breakage) {
   std::string words = first_line(breakage.miss.actual);
   if (words.find("exited with status") == std::string::npos) {
     std::erase_if(words, [](unsigned char letter) { return std::isalpha(letter) == 0; });
@@ -153,7 +153,8 @@ ScriptTest Failure::isolate(ScriptTest test) const {
 
 bool Failure::is_like(const ScriptTest& test, const Finding& finding) const {
   if (finding.kind != kind()) return false;
-  if (kind() == FindingKind::breakage) return manner_of(finding) == manner_of(finding_);
+  if (kind() == FindingKind::breakage)
+    return kind_of_breakage(finding) == kind_of_breakage(finding_);
   if (kind() == FindingKind::timed_line) {
     const auto* wait = std::get_if<WaitStep>(&test.lines[finding.index].step);
     return wait != nullptr && wait->name == wait_;

@@ -65,7 +65,7 @@ class Failure {
 std::vector<Claim> probes_of(const Claim& claim);
 
 /// How the game broke, less the times and counts that change with the input.
-std::string manner_of(const Finding& breakage);
+std::string kind_of_breakage(const Finding& breakage);
 
 /// The value or the count that was found: the first number in the words, if they have one.
 std::string reading_in(const Miss& miss);

@@ -8,8 +8,6 @@
 
 // A test's lines and times, as analyses edit them. Times that hang on a `wait` stay as they are.
 
-// An edited test on its way into a script.
-
 namespace retap::inline analyses {
 
 /// Null for a line of another kind.

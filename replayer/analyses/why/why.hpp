@@ -33,8 +33,8 @@ struct Answer {
   std::optional<TraceEvent> event{};  ///< if it came
   /// The event's causes; or else the nearest press, and what came of it.
   Story story{};
-  bool guessed =
-      false;  ///< the game gave no cause, but it does not come then without the story's press
+  /// The game gave no cause, but it does not come then without the story's press.
+  bool guessed = false;
   std::optional<NearMiss> miss{};
   std::vector<std::string> remarks{};
 };
@@ -46,7 +46,7 @@ Answer ask_why(Question question, const ReportProgress& progress);
 using ChangeInput = std::function<std::shared_ptr<Feed>(std::unique_ptr<Feed>)>;
 
 /// Plays the question's replay, and keeps the events that could bear on it. `change` and `observer`
-/// may be empty. Throws as `run` does.
+/// may be empty. Throws as `run_game` does.
 Outcomes play_question(const Question& question, const ChangeInput& change,
                        const FrameObserver& observer = {});
 

@@ -8,7 +8,7 @@
 
 #include "script/waits.hpp"
 
-// The kinds of check, for `make_check`.
+// What judges one expectation, as the frames of each run go by.
 
 namespace retap::inline script {
 

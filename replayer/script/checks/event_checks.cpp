@@ -57,9 +57,9 @@ class CountCheck final : public Check {
     if (too_few && clue.is_drop() && !near_is_nearer) {
       return Miss{expected(), actual(count, near) + clue.words(), clue.focus()};
     }
-    const TraceEvent* telling = count > 0 ? first_too_many_or_last() : near;
+    const TraceEvent* witness = count > 0 ? first_too_many_or_last() : near;
     return Miss{expected(), actual(count, near),
-                telling != nullptr ? focus_on(*telling) : clue.focus(wanted_time())};
+                witness != nullptr ? focus_on(*witness) : clue.focus(wanted_time())};
   }
 
   [[nodiscard]] std::string why_unchecked() const override { return could_fail_ ? "" : why_never_; }
@@ -235,19 +235,13 @@ class SameEventsCheck final : public Check {
   explicit SameEventsCheck(const SameEventsClaim& claim) : claim_(claim) {}
 
   Needs begin(const RunView& run) override {
-    current_ = {.first = run.run, .runs = {run.index}};
-    return {claim_.events};
-  }
-
-  void add_event(const TraceEvent& event, const TraceFrame& frame) override {
-    if (frame.loading) return;
-    const std::string& name = *names_.insert(format_event_pattern({event.stage, event.name})).first;
-    current_.events.push_back({&name, event.frame, event.time, event.id});
+    current_ = {run.run, {run.index}, run.history->sequence(claim_.events)};
+    return {};
   }
 
   std::optional<Miss> end() override {
     const auto equal = std::ranges::find_if(groups_, [&](const Group& group) {
-      return std::ranges::equal(group.events, current_.events, {}, &Seen::name, &Seen::name);
+      return group.sequence->hash == current_.sequence->hash;
     });
     if (equal == groups_.end()) {
       groups_.push_back(std::move(current_));
@@ -259,10 +253,10 @@ class SameEventsCheck final : public Check {
 
   std::optional<Disagreement> conclude(bool /*whole*/) override {
     const Group& norm = *std::ranges::max_element(groups_, {}, [](const Group& group) {
-      return std::pair(group.runs.size(), group.events.size());
+      return std::pair(group.runs.size(), group.events().size());
     });
     if (groups_.size() == 1) {
-      if (!norm.events.empty()) return std::nullopt;
+      if (!norm.events().empty()) return std::nullopt;
       return Disagreement{
           {"the same events in every run", "nothing to compare: none came in any run"},
           norm.runs,
@@ -279,40 +273,38 @@ class SameEventsCheck final : public Check {
   }
 
  private:
-  struct Seen {
-    const std::string* name;  ///< in `names_`
-    std::int64_t frame;
-    Micros time;
-    EventId id;
-  };
+  using Seen = EventSequence::Item;
 
   struct Group {
     RunCase first{};
     std::vector<std::size_t> runs{};
-    std::vector<Seen> events{};  ///< as `first` had them
+    std::shared_ptr<const EventSequence> sequence{};  ///< as `first` had it
+
+    [[nodiscard]] const std::vector<Seen>& events() const { return sequence->items; }
   };
 
   static std::string event_at(const Group& group, std::size_t place) {
-    if (place == group.events.size()) {
-      return place == 0 ? "none" : "no more after " + counted(std::ssize(group.events), "event");
+    if (place == group.events().size()) {
+      return place == 0 ? "none" : "no more after " + counted(std::ssize(group.events()), "event");
     }
-    const Seen& seen = group.events[place];
+    const Seen& seen = group.events()[place];
     return fmt::format("{} {}, event {} of {}", *seen.name, when_words(seen.time, seen.frame),
-                       place + 1, group.events.size());
+                       place + 1, group.events().size());
   }
 
   static Miss difference(const Group& norm, const Group& odd) {
+    const auto name_of = [](const Seen& seen) { return std::string_view(*seen.name); };
     const auto [usual, other] =
-        std::ranges::mismatch(norm.events, odd.events, {}, &Seen::name, &Seen::name);
-    const auto place = static_cast<std::size_t>(usual - norm.events.begin());
+        std::ranges::mismatch(norm.events(), odd.events(), {}, name_of, name_of);
+    const auto place = static_cast<std::size_t>(usual - norm.events().begin());
     return {fmt::format("as at {}: {}", format_case(norm.first), event_at(norm, place)),
             event_at(odd, place),
-            other != odd.events.end() ? Focus{other->frame, other->time, other->id}
-                                      : Focus{.time = usual->time}};
+            other != odd.events().end() ? Focus{other->frame, other->time, other->id}
+                                        : Focus{.time = usual->time}};
   }
 
   const SameEventsClaim& claim_;
-  std::set<std::string> names_;
+
   std::vector<Group> groups_;
   Group current_;
 };

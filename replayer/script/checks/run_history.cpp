@@ -83,7 +83,30 @@ void RunHistory::begin_frame(const TraceFrame& frame) {
   segments_with_frames_.insert(segments_with_frames_.end(),
                                segment_of(time_cuts_, frame.time.count()));
   for (const TraceEvent& event : frame.events) count(event);
+  if (!sequences_.empty() && !frame.loading) extend_sequences(frame);
   if (!pairings_.empty()) pair_up(frame);
+}
+
+std::shared_ptr<const EventSequence> RunHistory::sequence(const std::vector<EventPattern>& events) {
+  std::string key;
+  for (const EventPattern& event : events) key += format_event_pattern(event) + ' ';
+  std::shared_ptr<EventSequence>& shared = sequences_[key];
+  if (shared) return shared;
+  shared = std::make_shared<EventSequence>();
+  for (const EventPattern& event : events) sequences_by_event_.add(event, shared.get());
+  return shared;
+}
+
+void RunHistory::extend_sequences(const TraceFrame& frame) {
+  for (const TraceEvent& event : frame.events) {
+    sequences_by_event_.each_match(event, [&](EventSequence* sequence) {
+      if (!sequence->items.empty() && sequence->items.back().id == event.id) return;
+      const std::string& name =
+          *sequence->names.insert(format_event_pattern({event.stage, event.name})).first;
+      sequence->items.push_back({&name, event.frame, event.time, event.id});
+      sequence->hash = fnv1a(name + ' ', sequence->hash);
+    });
+  }
 }
 
 const Pairs& RunHistory::pairs(const EventPattern& from, const EventPattern& to) {

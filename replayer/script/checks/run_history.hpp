@@ -15,6 +15,7 @@
 #include "script/event_pattern.hpp"
 #include "script/waits.hpp"
 #include "trace/cause_index.hpp"
+#include "trace/frame_digest.hpp"
 #include "trace/pairing.hpp"
 
 // What all the checks of a run would each have to keep, kept once. With it, a test of thousands of
@@ -104,6 +105,20 @@ class Tally {
   std::int64_t kept_ = 1;
 };
 
+/// The occurrences of some events in order, but for those of loading frames.
+struct EventSequence {
+  struct Item {
+    const std::string* name;  ///< in `names`
+    std::int64_t frame;
+    Micros time;
+    EventId id;
+  };
+
+  std::vector<Item> items;
+  std::set<std::string> names;
+  std::uint64_t hash = kFnv1aStart;  ///< of the items' names
+};
+
 class RunHistory {
  public:
   /// It must outlive this, and see each frame first.
@@ -119,6 +134,8 @@ class RunHistory {
   /// As the frame before the current one left it.
   const std::optional<Value>& value(const std::string& name) { return values_[name]; }
 
+  /// It grows as the run goes on, and may outlive this.
+  std::shared_ptr<const EventSequence> sequence(const std::vector<EventPattern>& events);
   /// What became of each `from`. It is filled at `finish`.
   const Pairs& pairs(const EventPattern& from, const EventPattern& to);
 
@@ -159,6 +176,7 @@ class RunHistory {
   };
 
   void count(const TraceEvent& event);
+  void extend_sequences(const TraceFrame& frame);
   void pair_up(const TraceFrame& frame);
 
   const Waits* waits_;
@@ -174,6 +192,8 @@ class RunHistory {
   std::set<std::int64_t> segments_with_frames_;
 
   std::unordered_map<std::string, std::optional<Value>> values_;
+  std::map<std::string, std::shared_ptr<EventSequence>> sequences_;
+  PatternMap<EventSequence*> sequences_by_event_;
   CauseIndex causes_;
   std::map<std::pair<std::string, std::string>, SharedPairing> pairings_;
   PatternMap<SharedPairing*> pairings_by_event_;

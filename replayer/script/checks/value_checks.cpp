@@ -246,7 +246,7 @@ class EveryReadingCheck final : public Check {
       }
     }
     if (gauge_->now().value) judge(gauge_->now());
-    return always() ? !run_.telling : !run_.ever_met;
+    return always() ? !run_.witness : !run_.ever_met;
   }
 
   /// Only once. A value that keeps nearing its bound would otherwise pile up bands.
@@ -275,17 +275,17 @@ class EveryReadingCheck final : public Check {
   }
 
   std::optional<Miss> end() override {
-    if (!run_.ever_met && !run_.telling) {
+    if (!run_.ever_met && !run_.witness) {
       const Micros from = run_.waits->time_of(claim_.measure.period.from.value_or(Moment{}));
       return Miss{expected_value(claim_),
                   run_.had_frame ? "not reported" : "no frame falls in that period",
                   {.time = from}};
     }
     if (always()) {
-      return run_.telling ? std::optional(value_miss(claim_, *run_.telling)) : std::nullopt;
+      return run_.witness ? std::optional(value_miss(claim_, *run_.witness)) : std::nullopt;
     }
     if (run_.ever_met) return std::nullopt;
-    return value_miss(claim_, *run_.telling, "never; the nearest is ");
+    return value_miss(claim_, *run_.witness, "never; the nearest is ");
   }
 
  private:
@@ -294,7 +294,7 @@ class EveryReadingCheck final : public Check {
     bool had_frame = false;
     bool ever_met = false;
     bool had_band = false;
-    std::optional<Reading> telling{};  ///< `always`: the first miss. `eventually`: the nearest.
+    std::optional<Reading> witness{};  ///< `always`: the first miss. `eventually`: the nearest.
   };
 
   [[nodiscard]] bool always() const { return claim_.measure.scope == Scope::always; }
@@ -308,8 +308,8 @@ class EveryReadingCheck final : public Check {
   void judge(const Reading& reading) {
     if (value_meets(claim_, *reading.value)) {
       run_.ever_met = true;
-    } else if (!run_.telling || (!always() && distance(reading) < distance(*run_.telling))) {
-      run_.telling = reading;
+    } else if (!run_.witness || (!always() && distance(reading) < distance(*run_.witness))) {
+      run_.witness = reading;
     }
   }
 

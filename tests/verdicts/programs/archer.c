@@ -18,7 +18,7 @@ static void report_polled(int64_t now, int down) {
   if (edge) pose_until = now + 60000;
   if (has("pose")) RETAP_VALUE("pose", now < pose_until ? "shooting" : "idle");
   if (has("flag")) RETAP_VALUE("shooting", edge);
-  if (has("score")) RETAP_VALUE("score", (int)(shots * 10 + now / 100000));
+  if (has("score")) RETAP_VALUE("score", shots * 10 + (int)(now / 100000));
   if (has("muzzle") && down) RETAP_EVENT("present:flash");
 }
 
@@ -34,11 +34,23 @@ static void report_late(const retap_frame* frame, const retap_input* input) {
   if (has("clock") && now / 33000 != (now - frame->length_us) / 33000) RETAP_EVENT("state:shot");
 }
 
+static void report_drift(const retap_frame* frame) {
+  static double x;
+  x += (double)frame->length_us * (frame->length_us > 20000 ? 1.2e-6 : 1e-6);
+  RETAP_VALUE("x", x);
+  if (frame->index == 1 && frame->time_us / 1000 == 39) RETAP_EVENT("stageless");
+}
+
+static void slip_away(void) {
+  if (has("_exit")) _exit(0);
+  if (has("quick_exit")) quick_exit(0);
+}
+
 static void play(void) {
   flaw = retap_setting("flaw", "");
   int presses = 0;
   int64_t last_press = -1000000;
-  double x = 0;
+
   for (retap_frame frame = {0}; retap_next_frame(&frame);) {
     const int64_t now = frame.time_us;
     const retap_input* input = retap_pull(now);
@@ -48,7 +60,7 @@ static void play(void) {
     report_polled(now, retap_read(input, "shoot") != 0);
     report_late(&frame, input);
 
-    if (has("_exit") && presses == 2) _exit(0);
+    if (presses == 2) slip_away();
     if (has("quit") && now >= 1000000) return;
     if (has("stuck") && presses >= 2) retap_loading();
     if (shot && (has("stuck") || has("quit") || (has("deaf") && now > 200000))) {
@@ -59,11 +71,7 @@ static void play(void) {
         now - last_press > atoi(retap_setting("ward_us", "500000"))) {
       RETAP_EVENT("state:dead");
     }
-    if (has("drift")) {
-      x += (double)frame.length_us * (frame.length_us > 20000 ? 1.2e-6 : 1e-6);
-      RETAP_VALUE("x", x);
-      if (frame.index == 1 && now / 1000 == 39) RETAP_EVENT("stageless");
-    }
+    if (has("drift")) report_drift(&frame);
   }
 }
 

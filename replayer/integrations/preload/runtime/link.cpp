@@ -108,25 +108,31 @@ void read_devices_until_answered(int socket) {
   while (poll(&answer, 1, 1) == 0) backend.read_real_devices();
 }
 
+/// How many bytes at the start of `text` belong to one character, and whether they are all of it.
+std::pair<int, bool> first_character(const char* text) {
+  const auto byte = [&](int index) { return static_cast<unsigned char>(text[index]); };
+  const int lead = byte(0);
+  if (lead < 0xc2 || lead > 0xf4) return {1, lead < 0x80};
+  const int size = 2 + static_cast<int>(lead >= 0xe0) + static_cast<int>(lead >= 0xf0);
+  // The second byte's range rules out overlong forms, surrogates and all past U+10FFFF.
+  int low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
+  int high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
+  int good = 1;
+  for (; good < size && byte(good) >= low && byte(good) <= high; ++good) {
+    low = 0x80;
+    high = 0xbf;
+  }
+  return {good, good == size};
+}
+
 /// A game's text, with U+FFFD for each broken sequence, since retap takes only UTF-8.
 class Utf8 {
  public:
   explicit Utf8(const char* text) {
     for (const char* at = text != nullptr ? text : ""; *at != '\0';) {
-      const auto byte = [&](int index) { return static_cast<unsigned char>(at[index]); };
-      const int lead = byte(0);
-      const bool is_lead = lead < 0x80 || (lead >= 0xc2 && lead <= 0xf4);
-      const int size = lead < 0xc2 ? 1 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-      // The second byte's range rules out overlong forms, surrogates and all past U+10FFFF.
-      int low = lead == 0xe0 ? 0xa0 : lead == 0xf0 ? 0x90 : 0x80;
-      int high = lead == 0xed ? 0x9f : lead == 0xf4 ? 0x8f : 0xbf;
-      int good = 1;
-      for (; is_lead && good < size && byte(good) >= low && byte(good) <= high; ++good) {
-        low = 0x80;
-        high = 0xbf;
-      }
-      text_ += is_lead && good == size ? std::string_view(at, size) : "\xef\xbf\xbd";
-      at += good;
+      const auto [size, is_whole] = first_character(at);
+      text_ += is_whole ? std::string_view(at, size) : "\xef\xbf\xbd";
+      at += size;
     }
   }
 
