@@ -19,7 +19,10 @@ void InputFlags::declare(Flags& flags) {
 
 void InputFlags::note_inputs(const std::vector<std::string>& files) const {
   note_input(map);
-  for (const std::string& file : files) note_converted_input(file);
+  for (const std::string& file : files) {
+    note_converted_input(file);
+    note_desc_file_of(file);
+  }
 }
 
 OpenOptions InputFlags::open_options() const { return {map, tell_user}; }

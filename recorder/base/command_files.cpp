@@ -91,6 +91,10 @@ bool is_named(const std::string& path, std::string_view extension) {
 const char* spared_kind(const std::string& path, FileRole role) {
   const std::string start = start_of(path);
   if (starts_as_take(start) || (!start.empty() && is_named(path, ".take"))) return "a take";
+  // An export may be written again, and a game's output may start with any word.
+  if ((role == FileRole::report || role == FileRole::script) && starts_as_text_take(start)) {
+    return "a take in text";
+  }
   if (role != FileRole::report && role != FileRole::exported) return nullptr;
   if (is_named(path, ".retap") || starts_as_script(start)) return "a script";
   return start.starts_with("\177ELF") ? "a program" : nullptr;

@@ -1,7 +1,6 @@
 #include "base/file_kind.hpp"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <numeric>
 #include <sstream>
@@ -11,6 +10,24 @@
 #include "support/names.hpp"
 
 namespace retap::inline base {
+namespace {
+
+/// Of the first line that is no comment, which must have a second word too.
+bool first_word_is_one_of(std::string_view text, std::initializer_list<std::string_view> words) {
+  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
+  while (!text.empty()) {
+    const std::string line(text.substr(0, text.find_first_of("\r\n")));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string first;
+    std::string second;
+    std::istringstream(line) >> first >> second;
+    if (first.empty() || first.starts_with('#')) continue;
+    return !second.empty() && std::ranges::count(words, lower_case(first)) != 0;
+  }
+  return false;
+}
+
+}  // namespace
 
 bool starts_as_take(std::string_view start) {
   start = start.substr(0, kTakeMagic.size());
@@ -20,20 +37,13 @@ bool starts_as_take(std::string_view start) {
 }
 
 bool starts_as_script(std::string_view text) {
-  constexpr auto kFirstWords = std::to_array<std::string_view>(
-      {"test", "game", "bindings", "set", "seed", "declare", "rates", "phases", "sampler", "run",
-       "restore", "allow", "xfail", "include", "at"});
-  if (text.starts_with("\xef\xbb\xbf")) text.remove_prefix(3);
-  while (!text.empty()) {
-    const std::string line(text.substr(0, text.find_first_of("\r\n")));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
-    std::string first;
-    std::string second;
-    std::istringstream(line) >> first >> second;
-    if (first.empty() || first.starts_with('#')) continue;
-    return !second.empty() && std::ranges::count(kFirstWords, lower_case(first)) != 0;
-  }
-  return false;
+  return first_word_is_one_of(
+      text, {"test", "game", "bindings", "set", "seed", "declare", "rates", "phases", "sampler",
+             "run", "restore", "allow", "xfail", "include", "at"});
+}
+
+bool starts_as_text_take(std::string_view text) {
+  return first_word_is_one_of(text, {"source", "device", "channel", "played", "end"});
 }
 
 bool is_take(const std::string& path) {

@@ -20,5 +20,7 @@ bool has_lost_its_magic(const std::string& path);
 
 /// A script may have any name, as do the settings that it includes and the lines that it plays.
 bool starts_as_script(std::string_view text);
+/// With a line that only a take in text has, as `export` writes it.
+bool starts_as_text_take(std::string_view text);
 
 }  // namespace retap::inline base

@@ -110,12 +110,9 @@ class EvemuParser final : public LogParser {
     return read_evemu_mask(fields, mask_bits_[type], codes);
   }
 
-  /// Early versions of evemu kept the description in a file of its own.
   void read_desc_file() {
-    const std::string path = lines().place().file;
-    const std::string desc = std::filesystem::path(path).replace_extension(".desc").string();
-    std::error_code absent;
-    if (named_ || desc == path || !std::filesystem::is_regular_file(desc, absent)) return;
+    const std::string desc = named_ ? "" : find_desc_file(lines().place().file);
+    if (desc.empty()) return;
     EvemuParser parser(desc, warn_);
     LogEvent unused;
     parser.next(unused);
@@ -137,6 +134,12 @@ bool is_evemu_line(std::string_view line) {
 }
 
 }  // namespace
+
+std::string find_desc_file(const std::string& log) {
+  const std::string desc = std::filesystem::path(log).replace_extension(".desc").string();
+  std::error_code absent;
+  return desc != log && std::filesystem::is_regular_file(desc, absent) ? desc : "";
+}
 
 const LogFormat kEvemuFormat{"evemu", is_evemu_line, make_parser<EvemuParser>, true};
 

@@ -80,6 +80,9 @@ struct LogFormat {
   bool reads_in_one_pass = false;
 };
 
+/// Where early versions of evemu kept a log's description. Empty if there is no such file.
+std::string find_desc_file(const std::string& log);
+
 extern const LogFormat kEvemuFormat;
 extern const LogFormat kEvtestFormat;
 extern const LogFormat kLibinputFormat;

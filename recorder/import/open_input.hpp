@@ -20,4 +20,8 @@ std::unique_ptr<RecordSource> open_input(const std::string& path, const OpenOpti
 /// the file is none of them. Throws `Error`.
 std::unique_ptr<RecordSource> open_log(const std::string& path, const OpenOptions& options);
 
+/// For `note_input`, before any output is opened: the `.desc` file that opening this one will read,
+/// if there is one.
+void note_desc_file_of(const std::string& path);
+
 }  // namespace retap::inline recorder

@@ -10,6 +10,7 @@
 
 #include "base/command_files.hpp"
 #include "games/kinds.hpp"
+#include "import/open_input.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/checks/snapshot.hpp"
 #include "script/parse_script.hpp"
@@ -240,6 +241,7 @@ void note_inputs_of(const ScriptTest& test) {
   for (const TimedLine& line : test.lines) {
     if (const auto* play = std::get_if<PlayStep>(&line.step)) {
       note_input(play->path);
+      note_desc_file_of(play->path);
       note_input(play->map);
     }
   }

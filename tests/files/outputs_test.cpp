@@ -37,6 +37,31 @@ TEST_F(Outputs, NoneReplacesAFileThatItsCommandReads) {
   }
 }
 
+TEST_F(Outputs, NoneReplacesTheDescriptionThatALogIsReadWith) {
+  scratch.write("pad.desc", "N: Pad\nI: 0003 fff0 0001 0100\n");
+  scratch.write("pad.events", "E: 0.000000 0001 0130 1\n");
+  scratch.write("pad.retap", "test log\nat 0s play pad.events\nexpect once input:pad.a\n");
+  for (const std::string command :
+       {"export pad.events --force -o", "import pad.events --force -o",
+        "trim pad.events --to 1s --force -o", "latency pad.events --html",
+        "draft pad.events --force -o", "test pad.retap --junit", "shrink pad.retap --force -o"}) {
+    expect_refused(command + " pad.desc", kIsRead);
+  }
+  out("cat pad.desc pad.events > whole.events && touch whole.desc k.desc");
+  out("retap export whole.events -o whole.desc && retap export k.take -o k.desc");
+}
+
+TEST_F(Outputs, OnlyAnotherExportReplacesATakeThatWasExportedAsText) {
+  out("retap export k.take -o mine.txt");
+  scratch.write("by-hand", "# a stick\ndevice pad Stick present\n");
+  for (const std::string text : {"mine.txt", "by-hand"}) {
+    expect_refused("latency k.take --html " + text, "this is a take");
+    expect_refused("test t.retap --junit " + text, "this is a take");
+    expect_refused("draft k.take --force -o " + text, "this is a take");
+  }
+  out("retap export k.take -o mine.txt");
+}
+
 TEST_F(Outputs, AFileIsKnownByEveryName) {
   out("ln b.toml hard && ln -s b.toml soft && ln -s . here && ln -s t.table.snap later");
   for (const std::string name :
