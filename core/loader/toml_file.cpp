@@ -33,6 +33,10 @@ void check_limits(std::string_view text, const std::string& file) {
 }  // namespace
 
 toml::table parse_toml(std::string_view text, const std::string& file) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff") ||
+      text.substr(0, 2).find('\0') != std::string_view::npos) {
+    throw Error({file}, "this is UTF-16 text or binary data; save it as UTF-8");
+  }
   check_limits(text, file);
   try {
     return toml::parse(text);

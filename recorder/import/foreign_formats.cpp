@@ -11,8 +11,6 @@
 namespace retap::inline recorder {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::string_view kRecordAgain = "record the device with `retap record` or evemu-record";
 constexpr std::string_view kConvert = "convert its input to CSV, and import that with --map";
 constexpr std::string_view kUnpack = "if it holds a log or a take, unpack it first";
@@ -99,15 +97,16 @@ bool is_celeste_input(std::string_view text) {
   return action.size() == 1 && consists_of(action, "lrudjkxczvgsqnfoh");
 }
 
-/// What else may come before a CelesteTAS file's first action. A table's header is none of it.
+/// What else may come before a CelesteTAS file's first action: anything but a table's header. Mods
+/// add commands, so only those that are written with commas must be known.
 bool is_celeste_filler(std::string_view line) {
-  const std::string word = lower_case(Scanner(line).name());
-  constexpr std::array kCommands{"console"sv,     "read"sv,         "set"sv,
-                                 "invoke"sv,      "unsafe"sv,       "repeat"sv,
-                                 "recordcount"sv, "filetime"sv,     "chaptertime"sv,
-                                 "analogmode"sv,  "analoguemode"sv, "enforcelegal"sv};
-  return line.starts_with('#') || line.starts_with("***") || consists_of(line, "0123456789") ||
-         std::ranges::count(kCommands, word) > 0;
+  constexpr auto kCommands = std::to_array<std::string_view>(
+      {"console", "read", "play", "set", "invoke", "assert", "repeat", "analogmode", "analoguemode",
+       "autoinput", "stunpause", "stunpausemode", "evallua", "press", "mouse", "gun",
+       "exportgameinfo", "exportroominfo"});
+  return line.find(',') == std::string_view::npos || line.starts_with('#') ||
+         is_digit(line.front()) ||
+         std::ranges::count(kCommands, lower_case(Scanner(line).name())) > 0;
 }
 
 }  // namespace

@@ -140,6 +140,13 @@ TEST(Refusals, NamesMustBeUsableInScripts) {
   EXPECT_THAT(refusal("[action.all]"), StartsWith(R"(b:1: an action cannot be named "all")"));
 }
 
+TEST(Refusals, Utf16IsCalledByItsName) {
+  using namespace std::string_literals;
+  for (const std::string& text : {"\xff\xfe#\0"s, "\xfe\xff\0#"s, "#\0"s, "\0#"s}) {
+    EXPECT_THAT(refusal(text), StartsWith("b: this is UTF-16 text"));
+  }
+}
+
 TEST(Refusals, DeepKeysCannotExhaustTheStack) {
   std::string key = "a";
   for (int i = 0; i < 4000; ++i) key += ".a";

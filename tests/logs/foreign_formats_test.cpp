@@ -38,6 +38,8 @@ TEST(ForeignFormats, AreRefusedByName) {
       {"PK\x03\x04", "BizHawk"},
       {"version 3\nromChecksum base64:AAAA\n|0|R.......|||\n", "FCEUX"},
       {"console load 1\n   1\n\n#Start\n  12,R,J\n   3,R,X\n", "CelesteTAS"},
+      {"Read,LoadA\nAssert Equal 1 1\n#lvl_1\n  12,RJ\n   3,R\n", "CelesteTAS"},
+      {"Assert,Equal,1,1\nSomeModsCommand on\n  12,R,J\n   3,R,X\n", "CelesteTAS"},
       {"   5,F,90\n   7,F,45\n", "CelesteTAS"},
       {"Event: type 1, time 1000, number 0, value 1\n", "jstest"},
       {"\xff\xfe" + as_utf16(log, false), "UTF-16"},
