@@ -31,7 +31,8 @@ inline constexpr std::uint16_t kAbsX = 0x00, kAbsY = 0x01, kAbsZ = 0x02, kAbsRx 
     kAbsBrake = 0x0a, kAbsHat0X = 0x10, kAbsHat0Y = 0x11, kAbsHat1X = 0x12, kAbsHat1Y = 0x13,
     kAbsHat2X = 0x14, kAbsHat2Y = 0x15, kAbsHat3X = 0x16, kAbsHat3Y = 0x17, kAbsPressure = 0x18,
     kAbsMtSlot = 0x2f, kAbsMtTouchMajor = 0x30, kAbsMtPositionX = 0x35, kAbsMtPositionY = 0x36,
-    kAbsMtTrackingId = 0x39, kAbsMtPressure = 0x3a, kAbsMtToolY = 0x3d, kAbsMax = 0x3f;
+    kAbsMtTrackingId = 0x39, kAbsMtPressure = 0x3a, kAbsMtDistance = 0x3b, kAbsMtToolY = 0x3d,
+    kAbsMax = 0x3f;
 
 // Of `kEvKey`: buttons. The first of a group also has the name of the group.
 inline constexpr std::uint16_t kBtn0 = 0x100, kBtnMisc = 0x100, kBtn9 = 0x109, kBtnLeft = 0x110,

@@ -1,6 +1,6 @@
 // The kernel says which codes a device has, but not what they stand for. `find_layout` takes the
-// first of these that fits: a Wii Remote's camera, a pad's motion sensors, a pad or joystick, a
-// pointer (touch screen, touchpad or tablet), and last a mouse or keyboard.
+// first of these that fits: a Wii Remote's camera, a pad's motion sensors, a screen that says
+// that it is one, a pad or joystick, any other pointer, and last a mouse or keyboard.
 //
 // A pad is mapped by its line in SDL's database if that fits it (sdl_mapping.cpp), and else by the
 // kernel's conventions. A joystick that is no pad has its controls numbered as SDL numbers them.
@@ -8,6 +8,7 @@
 #include "evdev/layout.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <limits>
 #include <utility>
 
@@ -37,6 +38,29 @@ bool is_digital_hat(const EvdevDescription& device, std::uint16_t x) {
   return found && (three_values || unfiltered);
 }
 
+/// Unlike the triggers that some drivers put on a hat's codes.
+bool is_hat_switch(const EvdevDescription& device, std::uint16_t code) {
+  const auto axis = device.absolute.find(code);
+  return code >= kAbsHat0X && code <= kAbsHat3Y && axis != device.absolute.end() &&
+         axis->second.min == -1 && axis->second.max == 1;
+}
+
+/// `up` is the first of its four controls. Leaves the codes that are mapped already.
+void add_hat(std::uint16_t x, Control up, CodeMappings& mappings) {
+  mappings.try_emplace({kEvAbs, static_cast<std::uint16_t>(x + 1)}, CodeMapping{nth(up, 1), up});
+  mappings.try_emplace({kEvAbs, x}, CodeMapping{nth(up, 3), nth(up, 2)});
+}
+
+/// Where no driver knows better, an axis that starts in its middle is a stick's and no trigger.
+bool is_centred(const EvdevDescription& device, std::uint16_t code) {
+  const auto found = device.absolute.find(code);
+  if (found == device.absolute.end() || has_named_buttons(device)) return false;
+  const EvdevAxis& axis = found->second;
+  const std::int64_t range = std::int64_t{axis.max} - axis.min;
+  const std::int64_t start = std::int64_t{axis.value.value_or(axis.min)} - axis.min;
+  return 4 * std::abs(2 * start - range) < range;
+}
+
 void add_conventional(Control first, Control last, CodeMappings& mappings) {
   for (Control control = first; control <= last; control = nth(control, 1)) {
     if (const auto target = evdev_target(control)) {
@@ -53,7 +77,8 @@ void add_trigger(const EvdevDescription& device, Control trigger,
                  std::initializer_list<std::uint16_t> codes, std::uint16_t button,
                  CodeMappings& mappings) {
   for (const std::uint16_t code : codes) {
-    if (device.absolute.contains(code) && !mappings.contains({kEvAbs, code})) {
+    if (device.absolute.contains(code) && !mappings.contains({kEvAbs, code}) &&
+        !is_hat_switch(device, code) && !is_centred(device, code)) {
       mappings[{kEvAbs, code}] = {.control = trigger, .span = kFromMin};
       return;
     }
@@ -64,7 +89,10 @@ void add_trigger(const EvdevDescription& device, Control trigger,
 /// Pads made for Android have their right stick where others have their triggers.
 bool right_stick_is_on_z(const EvdevDescription& device) {
   const auto& axes = device.absolute;
-  if (axes.contains(kAbsRx) || axes.contains(kAbsRy)) return false;
+  if (axes.contains(kAbsRx) && axes.contains(kAbsRy)) return false;
+  if (axes.contains(kAbsRx) || axes.contains(kAbsRy)) {
+    return is_centred(device, kAbsZ) && is_centred(device, kAbsRz);
+  }
   const auto rests_in_the_middle = [&axes](std::uint16_t code) {
     const auto axis = axes.find(code);
     return axis != axes.end() && axis->second.value.value_or(axis->second.min) > axis->second.min;
@@ -78,8 +106,7 @@ void add_dpad(const EvdevDescription& device, CodeMappings& mappings) {
   const auto hat = device.absolute.find(kAbsHat0X);
   const bool has_buttons = device.keys.contains(kBtnDpadUp);
   if (!has_buttons || (hat != device.absolute.end() && hat->second.max == 1)) {
-    mappings[{kEvAbs, kAbsHat0X}] = {Control::pad_dpright, Control::pad_dpleft};
-    mappings[{kEvAbs, kAbsHat0Y}] = {Control::pad_dpdown, Control::pad_dpup};
+    add_hat(kAbsHat0X, Control::pad_dpup, mappings);
   }
   // xpad's wireless pads and dance mats, on which opposite directions can be down together.
   const bool has_hat = hat != device.absolute.end() || device.absolute.contains(kAbsHat0Y);
@@ -101,6 +128,8 @@ CodeMappings conventional_pad_mappings(const EvdevDescription& device) {
   if (right_stick_is_on_z(device)) {
     mappings[{kEvAbs, kAbsZ}] = mappings[{kEvAbs, kAbsRx}];
     mappings[{kEvAbs, kAbsRz}] = mappings[{kEvAbs, kAbsRy}];
+    mappings.erase({kEvAbs, kAbsRx});
+    mappings.erase({kEvAbs, kAbsRy});
   }
   add_trigger(device, Control::pad_lefttrigger, {kAbsHat2Y, kAbsBrake, kAbsZ}, kBtnTl2, mappings);
   add_trigger(device, Control::pad_righttrigger, {kAbsHat2X, kAbsGas, kAbsRz}, kBtnTr2, mappings);
@@ -139,14 +168,16 @@ void add_unmapped(const EvdevDescription& device, CodeMappings& mappings) {
 /// Gives a control to each of a pad's buttons that has none yet.
 void add_other_pad_buttons(const EvdevDescription& device, CodeMappings& mappings) {
   add_unmapped(device, mappings);
-  // These only repeat that an analog trigger is pulled.
+  // Where a driver named these, they only repeat that an analog trigger is pulled. On a generic HID
+  // pad they are the ninth and the tenth button, and a partial list may be of either.
+  const bool are_named = !device.partial && has_named_buttons(device);
   for (const auto& [code, trigger] :
        {std::pair<std::uint16_t, Control>{kBtnTl2, Control::pad_lefttrigger},
         {kBtnTr2, Control::pad_righttrigger}}) {
     const bool is_analog = std::ranges::any_of(mappings, [trigger = trigger](const auto& entry) {
       return entry.first.type == kEvAbs && entry.second.control == trigger;
     });
-    if (is_analog) mappings.try_emplace({kEvKey, code});
+    if (are_named && is_analog) mappings.try_emplace({kEvKey, code});
   }
   const std::vector<std::uint16_t> buttons =
       device.partial ? usual_pad_buttons() : joystick_numbers(device).buttons;
@@ -156,6 +187,16 @@ void add_other_pad_buttons(const EvdevDescription& device, CodeMappings& mapping
     if (otherwise == Control::none || otherwise >= Control::first_key_code) {
       mappings.try_emplace(code, CodeMapping{nth(Control::first_pad_extra, number)});
     }
+  }
+}
+
+void add_other_pad_hats(const EvdevDescription& device, CodeMappings& mappings) {
+  int number = 0;
+  for (std::uint16_t x = kAbsHat0X; x <= kAbsHat3X; x += 2) {
+    if (is_hat_switch(device, x) || is_hat_switch(device, x + 1)) {
+      add_hat(x, nth(kFirstPadHat, 4 * number), mappings);
+    }
+    if (device.partial || is_digital_hat(device, x)) ++number;
   }
 }
 
@@ -175,8 +216,7 @@ CodeMappings joy_mappings(const EvdevDescription& device) {
   }
   Control up = Control::first_joy_hat;
   for (const std::uint16_t x : numbers.hats) {
-    mappings[{kEvAbs, static_cast<std::uint16_t>(x + 1)}] = {nth(up, 1), up};
-    mappings[{kEvAbs, x}] = {nth(up, 3), nth(up, 2)};
+    add_hat(x, up, mappings);
     up = nth(up, 4);
   }
   return mappings;
@@ -242,6 +282,13 @@ bool is_pointer(const EvdevDescription& device) {
            device.properties.contains(kInputPropDirect) || device.absolute.contains(kAbsPressure)));
 }
 
+/// Whatever buttons and relative axes it lists too. A pad may claim the property, but has more
+/// axes.
+bool is_screen(const EvdevDescription& device) {
+  return device.properties.contains(kInputPropDirect) && is_pointer(device) &&
+         !has_axis_in(device, kAbsZ, kAbsHat3Y);
+}
+
 EvdevLayout pointer_layout(const EvdevDescription& device) {
   // The kernel repeats the oldest finger's place as ABS_X and ABS_Y, where a driver asks it to.
   // It then sends BTN_TOUCH too.
@@ -259,9 +306,12 @@ EvdevLayout pointer_layout(const EvdevDescription& device) {
       device.properties.contains(kInputPropDirect) || device.keys.contains(kBtnToolPen) ||
       !(device.keys.contains(kBtnLeft) || device.properties.contains(kInputPropPointer));
   if (clicks) mappings[{kEvKey, kBtnTouch}] = {Control::mouse_left};
+  // What can hover is in contact before it touches.
+  const bool hovers = device.keys.contains(kBtnToolPen) || device.absolute.contains(kAbsMtDistance);
   return {.kind = DeviceKind::pointer,
           .mappings = std::move(mappings),
-          .clicks_by_contact = clicks && !has_touch};
+          .clicks_by_contact = clicks && !(has_touch && hovers),
+          .lists_touch = has_touch};
 }
 
 /// A wheel that has both kinds of code reports each turn twice, so only its notches count.
@@ -308,6 +358,7 @@ EvdevLayout joystick_layout(const EvdevDescription& device) {
   }
   if (!pad) return {.kind = DeviceKind::joy, .mappings = joy_mappings(device)};
   add_other_pad_buttons(device, pad->mappings);
+  add_other_pad_hats(device, pad->mappings);
   return *pad;
 }
 
@@ -365,6 +416,7 @@ EvdevLayout find_layout(const EvdevDescription& device) {
     return {DeviceKind::pad, device.name == kWiiAccelerometer ? wii_accelerometer_mappings()
                                                               : sensor_mappings(device)};
   }
+  if (is_screen(device)) return pointer_layout(device);
   if (is_joystick(device)) return joystick_layout(device);
   if (is_pointer(device) && !device.relative.contains(kRelX)) return pointer_layout(device);
   return {.kind = desktop_kind(device), .mappings = fine_wheel_mappings(device)};

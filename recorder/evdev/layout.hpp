@@ -36,7 +36,8 @@ struct EvdevLayout {
   CodeMappings mappings;  ///< the codes that it lacks read as `desktop_control` says
   /// Of the axes that work several controls, such as a trigger with each half.
   std::multimap<EvdevCode, CodeMapping> extra_mappings{};
-  bool clicks_by_contact = false;  ///< a touch screen that has no `BTN_TOUCH`
+  bool clicks_by_contact = false;  ///< a touch screen, for as long as it sends no `BTN_TOUCH`
+  bool lists_touch = false;
 };
 
 /// Decides what kind of device this is, and which control each code stands for.
@@ -60,6 +61,9 @@ JoystickNumbers joystick_numbers(const EvdevDescription& device);
 /// Whether a driver gave the buttons their codes by what they are. The generic HID driver numbers
 /// them in a row instead, so that the third is `BTN_C`.
 bool has_named_buttons(const EvdevDescription& device);
+
+/// The last extras are for the hats that are not a pad's direction pad: up, down, left and right.
+inline constexpr Control kFirstPadHat = nth(Control::first_pad_extra, kPadExtras - 4 * kJoyHats);
 
 constexpr bool is_dpad(Control control) {
   return control >= Control::pad_dpup && control <= Control::pad_dpright;

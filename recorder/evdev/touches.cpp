@@ -19,6 +19,7 @@ void TouchTracker::add_event(EvdevCode code, std::int32_t value) {
       slot_ = value;
       break;
     case kAbsMtTrackingId:
+      has_ids_ = true;
       if (!lists_) set_down(slot_, value >= 0);
       finger_.lifted = finger_.lifted || value < 0;
       break;
@@ -31,6 +32,7 @@ void TouchTracker::add_event(EvdevCode code, std::int32_t value) {
       finger_.pressing = value > 0;
       [[fallthrough]];
     case kAbsMtTouchMajor:
+      finger_.sized = true;
       finger_.lifted = finger_.lifted || value == 0;
       break;
     default:
@@ -46,7 +48,11 @@ void TouchTracker::end_report(std::uint16_t code) {
     any_listed_down_ = any_listed_down_ || (finger.placed && (finger.pressing || !finger.lifted));
     return;
   }
-  if (lists_) set_down(slot_, any_listed_down_);
+  if (lists_) {
+    set_down(slot_, any_listed_down_);
+  } else if (!has_ids_ && finger.sized) {
+    set_down(slot_, finger.pressing || !finger.lifted);
+  }
   if (code == kSynDropped) down_.clear();
   listed_ = 0;
   any_listed_down_ = false;

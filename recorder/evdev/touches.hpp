@@ -10,7 +10,7 @@ namespace retap::inline recorder {
 
 /// Follows the fingers on a screen or a touchpad. The kernel has two ways to report several:
 /// protocol B gives each a slot and says when its tracking id comes and goes, and protocol A lists
-/// them all in each report. A screen for one finger may only have a pressure.
+/// them all in each report. A screen for one finger may only have a pressure or a size.
 class TouchTracker {
  public:
   explicit TouchTracker(std::int32_t slot = 0) : slot_(slot) {}
@@ -23,10 +23,11 @@ class TouchTracker {
   [[nodiscard]] bool is_later_finger() const { return slot_ != first_slot_ || listed_ > 0; }
 
  private:
-  /// What protocol A has said so far of one finger.
+  /// What a report, or an entry in its list, has said so far of one finger.
   struct Finger {
     bool placed = false;
     bool pressing = false;
+    bool sized = false;
     bool lifted = false;
   };
 
@@ -40,7 +41,8 @@ class TouchTracker {
   std::optional<std::int32_t> assumed_slot_;  ///< of a finger that came before that
   bool many_ = false;                         ///< it speaks either protocol
   bool lists_ = false;                        ///< it speaks protocol A
-  int listed_ = 0;                            ///< fingers in this report
+  bool has_ids_ = false;
+  int listed_ = 0;  ///< fingers in this report
   bool any_listed_down_ = false;
   Finger finger_;
 };

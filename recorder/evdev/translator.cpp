@@ -132,6 +132,7 @@ void EvdevTranslator::restate(TakeHeader& header, Micros time, EvdevCode code, s
 
 void EvdevTranslator::release_all() {
   touches_.add_event({kEvSyn, kSynDropped}, 0);
+  contact_is_down_ = false;
   for (SharedChannel& shared : shared_)
     if (shared.code.type == kEvKey) shared.level = 0;
 }
@@ -190,25 +191,30 @@ bool EvdevTranslator::translate_shared(const TakeHeader& header, Micros time, Ev
 
 void EvdevTranslator::translate_touch(TakeHeader& header, Micros time, EvdevCode code,
                                       std::int32_t value, std::vector<Record>& records) {
-  const bool was_touching = touches_.touching();
   touches_.add_event(code, value);
-  const bool clicks = layout_.clicks_by_contact && touches_.touching() != was_touching;
+  const bool ends_report = code == EvdevCode{kEvSyn, kSynReport};
+  if (code == EvdevCode{kEvKey, kBtnTouch}) layout_.clicks_by_contact = false;
+  // A screen that lists BTN_TOUCH has until the end of the report to send it.
+  const bool may_click = layout_.clicks_by_contact && (ends_report || !layout_.lists_touch);
+  const bool was_down = contact_is_down_;
+  contact_is_down_ = touches_.touching() && (was_down || may_click);
+  const bool clicks = contact_is_down_ != was_down;
   const bool is_id = code == EvdevCode{kEvAbs, kAbsMtTrackingId};
   if (is_input_type(code.type) && !(clicks && is_id)) {
     Record record = record_of(header, time, code, value);
-    if (code.type == kEvAbs && code.code > kAbsMtSlot && touches_.is_later_finger()) {
-      record.index = later_finger_channel(header, code, record.index);
+    if (code.type == kEvAbs && code.code > kAbsMtSlot) {
+      record.index = finger_channel(header, code, record.index);
     }
     add_touch_record(header, record, records);
   }
   if (clicks) {
-    const std::int32_t made_up_id = was_touching ? -1 : 0;
+    const std::int32_t made_up_id = was_down ? -1 : 0;
     add_touch_record(
         header,
         {.time = time, .index = contact_channel(header), .value = is_id ? value : made_up_id},
         records);
   }
-  if (code == EvdevCode{kEvSyn, kSynReport}) click_.reset();
+  if (ends_report) click_.reset();
 }
 
 /// A report tells of a touch before it tells of its place, and a game would click where the last
@@ -284,14 +290,26 @@ std::uint32_t EvdevTranslator::channel_of(TakeHeader& header, EvdevCode code, st
 }
 
 /// Only the first finger moves the pointer; the others stay in the take, on channels of their own.
-std::uint32_t EvdevTranslator::later_finger_channel(TakeHeader& header, EvdevCode code,
-                                                    std::uint32_t first) {
-  if (header.channels[first].control == Control::none) return first;
-  const std::uint32_t key = key_of(code) | kLaterFingerCode;
+/// A screen that never sends its `BTN_TOUCH` does not send its `ABS_X` and `ABS_Y` either, so until
+/// it has, the first finger's own place stands in for those.
+std::uint32_t EvdevTranslator::finger_channel(TakeHeader& header, EvdevCode code,
+                                              std::uint32_t own) {
+  const bool is_later = touches_.is_later_finger();
+  const bool is_read = header.channels[own].control != Control::none;
+  const bool stands_in = layout_.clicks_by_contact && !is_read &&
+                         (code.code == kAbsMtPositionX || code.code == kAbsMtPositionY);
+  if (is_later ? !is_read : !stands_in) return own;
+  const std::uint32_t mark = is_later ? kLaterFingerCode : kExtraMappingCode;
+  const std::uint32_t key = key_of(code) | mark;
   if (const auto found = channels_.find(key); found != channels_.end()) return found->second;
-  Channel channel = header.channels[first];
-  channel.code |= kLaterFingerCode;
+  Channel channel = header.channels[own];
+  channel.code |= mark;
   channel.control = Control::none;
+  if (!is_later) {
+    channel.inverted = code.code == kAbsMtPositionY;
+    channel.control = channel.inverted ? Control::pointer_y : Control::pointer_x;
+    channel.rest = channel.centre;
+  }
   return add_channel(header, key, std::move(channel));
 }
 

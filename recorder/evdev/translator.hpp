@@ -70,7 +70,7 @@ class EvdevTranslator {
   void find_shared_channels(TakeHeader& header, const EvdevDescription& description);
   std::uint32_t add_channel(TakeHeader& header, std::uint32_t key, Channel channel);
   std::uint32_t channel_of(TakeHeader& header, EvdevCode code, std::int32_t value);
-  std::uint32_t later_finger_channel(TakeHeader& header, EvdevCode code, std::uint32_t first);
+  std::uint32_t finger_channel(TakeHeader& header, EvdevCode code, std::uint32_t own);
   std::uint32_t contact_channel(TakeHeader& header);
   Record record_of(TakeHeader& header, Micros time, EvdevCode code, std::int32_t value);
   bool translate_shared(const TakeHeader& header, Micros time, EvdevCode code, std::int32_t value,
@@ -87,7 +87,8 @@ class EvdevTranslator {
   std::array<std::optional<std::uint32_t>, 64> axis_channels_{};
   std::vector<SharedChannel> shared_;
   TouchTracker touches_;
-  std::optional<Record> click_;  ///< of the report in hand
+  bool contact_is_down_ = false;  ///< on `contact_channel`
+  std::optional<Record> click_;   ///< of the report in hand
 };
 
 }  // namespace retap::inline recorder

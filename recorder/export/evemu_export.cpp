@@ -87,6 +87,13 @@ void add_with_earlier(EvdevDescription& device, Control control) {
   add_controls(device, first, control);
 }
 
+/// Whether a reader would give it to a trigger, were it not on a generic HID pad.
+bool only_looks_like_a_trigger(const Channel& channel) {
+  const auto [type, code] = stored_code(channel);
+  if (type == kEvAbs) return (code == kAbsZ || code == kAbsRz) && channel.control == Control::none;
+  return (code == kBtnTl2 || code == kBtnTr2) && channel.control >= Control::first_pad_extra;
+}
+
 bool reads_alike(const EvdevDescription& device, const std::vector<Channel>& channels) {
   const EvdevLayout layout = find_layout(device);
   return std::ranges::all_of(channels, [&](const Channel& channel) {
@@ -120,6 +127,9 @@ KernelDevice as_kernel_device(const TakeHeader& header, std::uint16_t device) {
   }
   // A take has only the buttons that were used, and mappings count all that a pad has.
   if (is_pad) add_controls(description, Control::pad_a, Control::pad_rightshoulder);
+  if (is_pad && std::ranges::any_of(channels, only_looks_like_a_trigger)) {
+    for (std::uint16_t code = kBtnGamepad; code <= kBtnTr2; ++code) description.keys.insert(code);
+  }
   const bool from_evdev = std::ranges::all_of(channels, [](const Channel& channel) {
     return channel.label == evdev_name(stored_code(channel));
   });

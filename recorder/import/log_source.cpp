@@ -183,11 +183,11 @@ class LogSource final : public RecordSource {
     }
     assert(event.time >= end_time_);
     end_time_ = event.time;
-    const std::size_t known_channels = header_.channels.size();
     const std::size_t known_records = records_.size();
     translators_[event.device]->translate(header_, event.time, event.code, event.value, records_);
     if (records_.size() > known_records) {
-      if (header_.channels.size() > known_channels) warn_of_new_channel(event, parser);
+      const Record& record = records_.back();
+      if (names_channel(record.kind)) note_use(record.index, event, parser);
     } else if (event.code.type != kEvSyn && event.code.type != kEvMsc) {
       warnings_.add("skipped events", parser.lines().place(),
                     fmt::format("skipped {} of {}, which is no button or axis",
@@ -195,8 +195,11 @@ class LogSource final : public RecordSource {
     }
   }
 
-  void warn_of_new_channel(const LogEvent& event, const LogParser& parser) {
-    const Channel& channel = header_.channels.back();
+  void note_use(std::uint32_t index, const LogEvent& event, const LogParser& parser) {
+    if (index >= used_.size()) used_.resize(index + 1);
+    if (used_[index]) return;
+    used_[index] = true;
+    const Channel& channel = header_.channels[index];
     // Fingers, tools and a wheel's fine steps only repeat or refine what other codes say.
     const bool refinement = header_.devices[channel.device].id.kind == DeviceKind::pointer ||
                             channel.label.ends_with("_HI_RES");
@@ -212,6 +215,7 @@ class LogSource final : public RecordSource {
   TakeHeader header_;
   std::vector<std::optional<EvdevTranslator>> translators_;  ///< by the parser's index
   std::vector<LogCursor> cursors_;                           ///< each on an event
+  std::vector<bool> used_;                                   ///< by channel
   std::vector<Record> records_;
   Micros first_time_{};
   Micros end_time_{};

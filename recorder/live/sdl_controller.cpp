@@ -6,6 +6,7 @@
 #include <array>
 #include <limits>
 #include <numbers>
+#include <set>
 #include <system_error>
 #include <utility>
 
@@ -153,22 +154,27 @@ void SdlController::open_pad() {
   }
   const auto guide = SDL_GameControllerGetBindForButton(pad_.get(), SDL_CONTROLLER_BUTTON_GUIDE);
   if (guide.bindType == SDL_CONTROLLER_BINDTYPE_BUTTON) own_guide_ = guide.value.button;
-  find_unmapped_buttons();
+  open_unmapped();
   // A pad that lacks one refuses, and then sends nothing.
   SDL_GameControllerSetSensorEnabled(pad_.get(), SDL_SENSOR_ACCEL, SDL_TRUE);
   SDL_GameControllerSetSensorEnabled(pad_.get(), SDL_SENSOR_GYRO, SDL_TRUE);
 }
 
-void SdlController::find_unmapped_buttons() {
+void SdlController::open_unmapped() {
   for (int number = 0; number < SDL_JoystickNumButtons(joystick_.get()); ++number) {
     unmapped_[number] = nth_or_none(Control::first_pad_extra, number, kPadExtras);
   }
+  std::set<std::size_t> mapped_hats;
   char* mapping = SDL_GameControllerMapping(pad_.get());
   for (const MappingEntry& entry : parse_sdl_mapping(text_or_empty(mapping))) {
     if (entry.source == MappingEntry::Source::button)
       unmapped_.erase(static_cast<int>(entry.number));
+    if (entry.source == MappingEntry::Source::hat) mapped_hats.insert(entry.number);
   }
   SDL_free(mapping);
+  for (int hat = 0; hat < SDL_JoystickNumHats(joystick_.get()); ++hat) {
+    if (!mapped_hats.contains(hat)) open_hat(hat, kFirstPadHat);
+  }
   if (unmapped_.empty()) return;
   // Only the kernel's codes warn which of them merely repeat a trigger or a hat.
   const std::vector<Control> known = buttons_by_evdev(path());
@@ -198,21 +204,26 @@ void SdlController::open_joy() {
                               .max = SDL_JOYSTICK_AXIS_MAX,
                               .rest = read_axis(code)}));
   }
-  for (int half = 0; half < 2 * SDL_JoystickNumHats(joystick); ++half) {
-    const int hat = half / 2;
-    const bool vertical = half % 2 == 1;
-    const auto direction = [hat](int place) {  // up, down, left, right
-      return nth_or_none(Control::first_joy_hat, 4 * hat + place, 4 * kJoyHats);
-    };
-    hats_.push_back(
-        table_->open_channel({.device = device_,
-                              .type = ChannelType::absolute,
-                              .code = kFirstHatCode + half,
-                              .label = fmt::format("hat{}{}", hat, vertical ? 'y' : 'x'),
-                              .control = direction(vertical ? 0 : 3),
-                              .negative = direction(vertical ? 1 : 2),
-                              .min = -1,
-                              .rest = hat_position(SDL_JoystickGetHat(joystick, hat))[half % 2]}));
+  for (int hat = 0; hat < SDL_JoystickNumHats(joystick); ++hat)
+    open_hat(hat, Control::first_joy_hat);
+}
+
+/// `first` is the up of hat 0.
+void SdlController::open_hat(int hat, Control first) {
+  const auto direction = [=](int place) {  // up, down, left, right
+    return nth_or_none(first, 4 * hat + place, 4 * kJoyHats);
+  };
+  for (int half = 0; half < 2; ++half) {
+    const bool vertical = half == 1;
+    hats_[hat][half] = table_->open_channel(
+        {.device = device_,
+         .type = ChannelType::absolute,
+         .code = kFirstHatCode + 2 * hat + half,
+         .label = fmt::format("hat{}{}", hat, vertical ? 'y' : 'x'),
+         .control = direction(vertical ? 0 : 3),
+         .negative = direction(vertical ? 1 : 2),
+         .min = -1,
+         .rest = hat_position(SDL_JoystickGetHat(joystick_.get(), hat))[half]});
   }
 }
 
@@ -264,8 +275,11 @@ void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Reco
       if (!pad_) report(axes_, event.jaxis.axis, event.jaxis.value);
       break;
     case SDL_JOYHATMOTION:
-      report(hats_, 2UL * event.jhat.hat, hat_position(event.jhat.value)[0]);
-      report(hats_, 2UL * event.jhat.hat + 1, hat_position(event.jhat.value)[1]);
+      if (const auto hat = hats_.find(event.jhat.hat); hat != hats_.end()) {
+        for (int half = 0; half < 2; ++half) {
+          table_->report(hat->second[half], hat_position(event.jhat.value)[half], time, records);
+        }
+      }
       break;
     case SDL_JOYBATTERYUPDATED:
       report_battery(event.jbattery.level, time, records);

@@ -2,6 +2,7 @@
 
 #include <SDL.h>
 
+#include <array>
 #include <map>
 #include <memory>
 #include <vector>
@@ -37,8 +38,9 @@ class SdlController {
 
  private:
   void open_pad();
-  void find_unmapped_buttons();
+  void open_unmapped();
   void open_joy();
+  void open_hat(int hat, Control first);
   [[nodiscard]] Sint16 read_axis(int axis) const;
   void report_sensor(const SDL_ControllerSensorEvent& event, Micros time,
                      std::vector<Record>& records);
@@ -51,10 +53,11 @@ class SdlController {
   int effect_ = -1;
   std::uint16_t device_;
   DeviceTable* table_;
-  /// Channels, by SDL's numbers. A hat has two.
+  /// Channels, by SDL's numbers.
   std::vector<std::uint32_t> buttons_;
   std::vector<std::uint32_t> axes_;
-  std::vector<std::uint32_t> hats_;
+  std::map<int, std::array<std::uint32_t, 2>>
+      hats_;  ///< of a pad, those that its mapping leaves out
   /// Of a pad: the buttons that SDL's mapping has no name for, by the device's own numbers.
   std::map<int, Control> unmapped_;
   /// The guide button by the device's own number. Under its standard one, SDL holds it for 250 ms.

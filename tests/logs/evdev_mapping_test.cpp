@@ -234,6 +234,56 @@ TEST(EvdevPad, MadeForAndroidHasItsRightStickOnZ) {
             "pad.righty 1, pad.righttrigger 1, pad.lefttrigger 1");
 }
 
+/// As the generic HID driver numbers ten buttons.
+EvdevDescription generic_pad() {
+  EvdevDescription pad = xpad(0xfff0, 1);
+  pad.keys = {BTN_A, BTN_B, BTN_C, BTN_X, BTN_Y, BTN_Z, BTN_TL, BTN_TR, BTN_TL2, BTN_TR2};
+  return pad;
+}
+
+TEST(EvdevPad, LosesTl2AndTr2OnlyIfItsDriverNamedThem) {
+  const std::vector<KernelEvent> events{{EV_KEY, BTN_TL2, 1}, {EV_KEY, BTN_TR2, 1}};
+  EXPECT_EQ(read_as(generic_pad(), events), "pad.extra8 1, pad.extra9 1");
+  EvdevDescription named = xpad(0xfff0, 1);
+  named.keys.insert({BTN_TL2, BTN_TR2});
+  EXPECT_EQ(read_as(named, events), "");
+  named.partial = true;
+  EXPECT_EQ(read_as(named, events), "pad.extra8 1, pad.extra9 1");
+}
+
+TEST(EvdevPad, HasNoTriggerOnAnAxisThatRestsInItsMiddle) {
+  EvdevDescription pad = generic_pad();
+  pad.absolute[ABS_Z].value = pad.absolute[ABS_RZ].value = 128;
+  const std::vector<KernelEvent> events{{EV_ABS, ABS_Z, 255}, {EV_KEY, BTN_TL2, 1}};
+  EXPECT_EQ(read_as(pad, events), "pad.lefttrigger 1");
+  pad.absolute.erase(ABS_RY);
+  EXPECT_EQ(read_as(pad, events), "pad.rightx 1, pad.lefttrigger 1");
+
+  EvdevDescription half_pulled = xpad(0xfff0, 1);
+  half_pulled.absolute[ABS_Z].value = 128;
+  EXPECT_EQ(find_layout(half_pulled).mappings.at({EV_ABS, ABS_Z}).control,
+            Control::pad_lefttrigger);
+}
+
+TEST(EvdevPad, HasItsFurtherHatsOnItsLastExtras) {
+  for (EvdevDescription pad : {xpad(0x045e, 0x028e, 0x0114), xpad(0xfff0, 1)}) {
+    for (std::uint16_t code = ABS_HAT1X; code <= ABS_HAT3Y; ++code) pad.absolute[code] = {-1, 1};
+    EXPECT_EQ(read_as(pad, {{EV_ABS, ABS_HAT0X, 1},
+                            {EV_ABS, ABS_HAT1Y, -1},
+                            {EV_ABS, ABS_HAT2Y, 1},
+                            {EV_ABS, ABS_HAT3X, 1},
+                            {EV_ABS, ABS_Z, 255}}),
+              "pad.dpright 1, pad.extra116 1, pad.extra121 1, pad.extra127 1, pad.lefttrigger 1");
+  }
+}
+
+TEST(EvdevPad, WarnsOfAListedAxisThatMovesAndReadsAsNothing) {
+  const Imported log = import_text(
+      "N: Pad\nI: 0003 fff0 0001 0100\nA: 28 0 255 0 0\nA: 29 0 255 0 0\n"
+      "E: 0.000000 0001 0130 1\nE: 0.100000 0003 0028 9\nE: 0.200000 0003 0028 8\n");
+  EXPECT_THAT(log.warnings, ElementsAre(HasSubstr("ABS_MISC of EV_ABS is kept, but reads as no")));
+}
+
 TEST(EvdevSensors, ReadInGAndDegreesAndJoinTheirPad) {
   const EvdevDescription sensors{.vendor = 0xfff0,
                                  .product = 1,
@@ -283,7 +333,7 @@ TEST(EvdevTouch, MovesThePointerWithItsFirstFinger) {
                              {EV_ABS, ABS_MT_POSITION_X, 70},
                              {EV_SYN, SYN_REPORT, 0},
                              {EV_ABS, ABS_MT_POSITION_X, 100}}),
-            "pointer.x -1, pointer.x 1");
+            "pointer.x -1, mouse.left 1, pointer.x 1");
 }
 
 constexpr KernelEvent kReport{EV_SYN, SYN_REPORT, 0};
@@ -344,6 +394,59 @@ TEST(EvdevTouch, WithOnlyAPressureClicksWhileThereIsAny) {
       read_as(screen,
               {{EV_ABS, ABS_PRESSURE, 3}, {EV_ABS, ABS_X, 0}, kReport, {EV_ABS, ABS_PRESSURE, 0}}),
       "pointer.x -1, mouse.left 1, mouse.left 0");
+}
+
+TEST(EvdevTouch, WithOnlyASizeClicksWhileThereIsAny) {
+  const EvdevDescription screen{.absolute = {{ABS_MT_POSITION_X, {0, 100}}}};
+  for (const std::uint16_t size :
+       std::array<std::uint16_t, 2>{ABS_MT_TOUCH_MAJOR, ABS_MT_PRESSURE}) {
+    EXPECT_EQ(read_as(screen, {{EV_ABS, size, 9},
+                               {EV_ABS, ABS_MT_POSITION_X, 0},
+                               kReport,
+                               {EV_ABS, ABS_MT_POSITION_X, 100},
+                               kReport,
+                               {EV_ABS, size, 0},
+                               kReport}),
+              "pointer.x -1, mouse.left 1, pointer.x 1, mouse.left 0");
+  }
+}
+
+const EvdevDescription kScreen{
+    .properties = {INPUT_PROP_DIRECT},
+    .absolute = {{ABS_MT_POSITION_Y, {0, 100}}, {ABS_MT_TRACKING_ID, {0, 65535}}}};
+constexpr KernelEvent kFingerDown{EV_ABS, ABS_MT_TRACKING_ID, 5};
+constexpr KernelEvent kFingerUp{EV_ABS, ABS_MT_TRACKING_ID, -1};
+
+TEST(EvdevTouch, ClicksWhateverElseTheScreenListsAndNeverSends) {
+  std::vector<EvdevDescription> screens(4, kScreen);
+  screens[0].keys = screens[1].keys = {BTN_TOUCH};
+  screens[1].absolute[ABS_Y] = screens[2].absolute[ABS_Y] = {0, 100};
+  screens[2].keys = {BTN_A};
+  screens[3].relative = {REL_X, REL_Y};
+  for (const EvdevDescription& screen : screens) {
+    EXPECT_EQ(
+        read_as(screen, {kFingerDown, {EV_ABS, ABS_MT_POSITION_Y, 0}, kReport, kFingerUp, kReport}),
+        "pointer.y 1, mouse.left 1, mouse.left 0");
+  }
+  EvdevDescription pad = xpad(0xfff0, 1);
+  pad.properties = {INPUT_PROP_DIRECT};
+  EXPECT_EQ(find_layout(pad).kind, DeviceKind::pad);
+}
+
+TEST(EvdevTouch, ThatSendsBtnTouchClicksByThatAlone) {
+  EvdevDescription screen = kScreen;
+  screen.keys = {BTN_TOUCH};
+  EXPECT_EQ(read_as(screen, {kFingerDown,
+                             {EV_KEY, BTN_TOUCH, 1},
+                             kReport,
+                             kFingerUp,
+                             {EV_KEY, BTN_TOUCH, 0},
+                             kReport,
+                             kFingerDown,
+                             kReport}),
+            "mouse.left 1, mouse.left 0");
+  screen.absolute[ABS_MT_DISTANCE] = {0, 1};
+  EXPECT_EQ(read_as(screen, {kFingerDown, kReport}), "");
 }
 
 TEST(EvdevJoystick, IsNumberedAsSdlNumbersIt) {

@@ -95,6 +95,14 @@ TEST_F(Export, EvemuImportsAsTheSameControls) {
   }
 }
 
+TEST_F(Export, EvemuKeepsAGenericPadsNinthButtonApartFromItsTrigger) {
+  path = scratch.write(
+      "a.txt", "N: Pad\nA: 02 0 255 0 0\nE: 0.000000 0001 0138 1\nE: 0.100000 0003 0002 255\n");
+  const Lines samples = samples_of(load_take(path));
+  EXPECT_THAT(samples, testing::Contains("0 pad.extra8 1"));
+  EXPECT_EQ(samples_of(take_from_text(exported("evemu"))), samples);
+}
+
 TEST_F(Export, EvemuHoldsOneDeviceAndNamesTheOthers) {
   path = scratch.write("a.txt", "at 1ms press pad.a\nat 2ms tap key.w");
   EXPECT_THAT(exported("evemu"), HasSubstr("E: 0.002000 0001 0011 0001\n"));
