@@ -13,15 +13,6 @@
 namespace retap::inline recorder {
 namespace {
 
-struct EarlierCommand {
-  Micros time;
-  std::string text;
-};
-
-bool is_about_a_tag(std::string_view command) {
-  return command.starts_with("tag ") || command.starts_with("untag ");
-}
-
 class Trimmer {
  public:
   Trimmer(RecordSource& source, TrimSpan span, RecordSink& sink)
@@ -51,16 +42,7 @@ class Trimmer {
  private:
   void skip(const Record& record) {
     past_.add(source_->header(), record);
-    if (record.kind != RecordKind::command) return;
-    // A game may turn a tag on and off every frame, and only the last of those counts.
-    const std::string_view text = record.text;
-    if (is_about_a_tag(text)) {
-      const std::string tag(text.substr(text.find(' ')));
-      std::erase_if(commands_, [&](const EarlierCommand& command) {
-        return command.text == "tag" + tag || command.text == "untag" + tag;
-      });
-    }
-    commands_.push_back({record.time, std::string(text)});
+    if (record.kind == RecordKind::command) past_.add_command(record.time, record.text);
   }
 
   void keep(Record record) {
@@ -96,15 +78,11 @@ class Trimmer {
     kept_.insert(kept_.end(), first_control, opening.end());
   }
 
-  /// In their own order, so that each press meets the contexts that it met then.
+  /// In their own order, so that each press meets the contexts and tags that it met then.
   std::vector<Record> commands_and_controls() {
     std::vector<Record> records = past_.control_records(header_);
-    // A tag's earlier commands are gone, so its last one stands for them from the first press on.
-    const Micros before_presses = records.empty() ? kNever : records.front().time - Micros{1};
-    for (const auto& [time, text] : commands_) {
-      records.push_back({.time = is_about_a_tag(text) ? std::min(time, before_presses) : time,
-                         .kind = RecordKind::command,
-                         .text = text});
+    for (const auto& [time, text] : past_.commands()) {
+      records.push_back({.time = time, .kind = RecordKind::command, .text = text});
     }
     std::ranges::stable_sort(records, {}, &Record::time);
     for (Record& record : records) record.time = {};
@@ -130,7 +108,6 @@ class Trimmer {
   bool entered_ = false;
   bool dropped_play_ = false;
   CutState past_;
-  std::vector<EarlierCommand> commands_;
   TakeHeader header_;
   std::vector<Record> kept_;
 };

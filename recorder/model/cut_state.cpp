@@ -119,7 +119,8 @@ void CutState::Analog::settle() {
 }
 
 /// False for a sample that the core would ignore.
-bool CutState::track_controls(const Sample& sample) {
+bool CutState::track_controls(Sample sample) {
+  sample.time += clock_lead_;
   switch (sample.kind) {
     case SampleKind::blur:
     case SampleKind::focus:
@@ -210,6 +211,34 @@ std::vector<Sample> CutState::analog_history() const {
     if (analog.origin && !is_at_now) visit(analog.now, false);
   }
   return samples;
+}
+
+// Commands.
+
+void CutState::add_command(Micros time, std::string_view text) {
+  commands_.push_back({time + clock_lead_++, std::string(text)});
+  // A game may turn a tag on and off every frame.
+  constexpr std::size_t kFew = 64;
+  if (commands_.size() > 2 * commands_kept_ + kFew) commands();
+}
+
+const std::vector<CutState::EarlierCommand>& CutState::commands() {
+  const std::vector<Sample> presses = control_samples();
+  std::map<std::string, Micros> next_times;  // by tag
+  std::vector<EarlierCommand> kept;
+  for (auto command = commands_.rbegin(); command != commands_.rend(); ++command) {
+    const std::string& text = command->text;
+    if (text.starts_with("tag ") || text.starts_with("untag ")) {
+      const auto [next, is_last] = next_times.try_emplace(text.substr(text.find(' ')));
+      const Micros until = std::exchange(next->second, command->time);
+      const auto press = std::ranges::upper_bound(presses, command->time, {}, &Sample::time);
+      if (!is_last && (press == presses.end() || press->time > until)) continue;
+    }
+    kept.push_back(std::move(*command));
+  }
+  std::ranges::reverse(kept);
+  commands_kept_ = kept.size();
+  return commands_ = std::move(kept);
 }
 
 // As samples.

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <vector>
 
 #include "model/raw_state.hpp"
@@ -29,10 +30,22 @@ namespace retap::inline take {
 ///      held from before       held between its thresholds
 ///
 /// Give it samples and ask for samples, or give it records and ask for records. Either way, the
-/// controls come in the order of their presses and with those times, so that the caller can put
-/// earlier commands between them.
+/// controls come in the order of their presses.
+///
+/// **Commands.** Sorted by time behind the controls, with a stable sort, the earlier commands fall
+/// between them as they did. Those times serve only that: each command moves the clock on a little,
+/// so that what shares an instant keeps its order.
 class CutState {
  public:
+  struct EarlierCommand {
+    Micros time;
+    std::string text;
+  };
+
+  void add_command(Micros time, std::string_view text);
+  /// Of a tag's commands, only the last, and the last before each press that is still held.
+  const std::vector<EarlierCommand>& commands();
+
   /// False for a sample that the core would ignore, since its device is unplugged.
   bool add(const Sample& sample);
   /// For the devices and the focus. They come before the controls.
@@ -85,7 +98,7 @@ class CutState {
   void track_device(const Sample& sample);
   void track_new_devices(const TakeHeader& header);
 
-  bool track_controls(const Sample& sample);
+  bool track_controls(Sample sample);
   void set_focus(bool focused);
   void release_all_of(DeviceId device);
   /// The buttons that are down and the axes that are off their rest.
@@ -104,6 +117,10 @@ class CutState {
   bool focused_ = true;
   std::map<Key, Sample> buttons_;
   std::map<Key, Analog> analogs_;  ///< by their first axis
+
+  std::vector<EarlierCommand> commands_;
+  std::size_t commands_kept_ = 0;  ///< when they were last thinned out
+  Micros clock_lead_{};
 
   // Only for records.
   RawStateTracker raw_;

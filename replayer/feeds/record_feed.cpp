@@ -101,14 +101,9 @@ void RecordFeed::add_record(const Record& record) {
       break;
     case RecordKind::command:
       if (rules_.commands) {
-        const Place place{playback_.path};
-        try {
-          add_cue({.command = std::make_shared<const PlacedCommand>(
-                       PlacedCommand{parse_command(record.text), place, true})},
-                  record.time);
-        } catch (const Error& error) {
-          throw Error(place, fmt::format("at {}: {}", format_time(record.time), error.cause()));
-        }
+        Cue cue = command_cue(record.text, record.time);
+        entered_ ? add_cue(std::move(cue), record.time)
+                 : cut_.add_command(record.time, record.text);
       }
       break;
     case RecordKind::sync:
@@ -125,6 +120,16 @@ void RecordFeed::add_record(const Record& record) {
       if (!rules_.recorded)
         for (Sample& sample : samples_) sample.late = record.late;
       add_samples();
+  }
+}
+
+Cue RecordFeed::command_cue(std::string_view text, Micros time) const {
+  const Place place{playback_.path};
+  try {
+    return {{.time = time},
+            std::make_shared<const PlacedCommand>(PlacedCommand{parse_command(text), place, true})};
+  } catch (const Error& error) {
+    throw Error(place, fmt::format("at {}: {}", format_time(time), error.cause()));
   }
 }
 
@@ -148,11 +153,6 @@ void RecordFeed::add_samples() {
 }
 
 void RecordFeed::add_cue(Cue cue, Micros time) {
-  if (!entered_) {
-    cue.sample.time = time;
-    commands_before_.push_back(std::move(cue));
-    return;
-  }
   cue.sample.time = last_cue_ = std::max(last_cue_, time + shift_);
   last_time_ = std::max(last_time_, last_cue_);
   cues_.push(cue);
@@ -170,10 +170,10 @@ void RecordFeed::add_state_at_cut() {
     add_cue(std::move(cue), playback_.from);
   };
   for (const Sample& sample : cut_.device_samples()) add_at_start({sample});
-  // In their own order, so that each press meets the contexts that it met then.
+  // In their own order, so that each press meets the contexts and tags that it met then.
   std::vector<Cue> past;
   for (const Sample& sample : cut_.control_samples()) past.push_back({sample});
-  for (Cue& command : std::exchange(commands_before_, {})) past.push_back(std::move(command));
+  for (const auto& [time, text] : cut_.commands()) past.push_back(command_cue(text, time));
   std::ranges::stable_sort(past, {}, [](const Cue& cue) { return cue.sample.time; });
   for (Cue& cue : past) add_at_start(std::move(cue));
 }

@@ -54,6 +54,7 @@ class RecordFeed final : public Feed {
   bool read_record();
   bool add_axis_records();
   void add_record(const Record& record);
+  [[nodiscard]] Cue command_cue(std::string_view text, Micros time) const;
   void add_samples();
   void add_cue(Cue cue, Micros time);
   void enter();
@@ -69,7 +70,6 @@ class RecordFeed final : public Feed {
   DevicePins pins_;
   std::vector<Sample> samples_;
   CutState cut_;  ///< at `from` until reading gets there, and then at `to`
-  std::vector<Cue> commands_before_;
 
   CueQueue cues_;
   std::deque<Micros> marks_;

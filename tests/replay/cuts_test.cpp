@@ -32,6 +32,8 @@ bind = [
   { action = "pick", control = "pad.a", context = "menu" },
 ]
 context.menu.opaque = true
+action.jump.blocked_by = ["stunned"]
+action.use.blocked_by = ["stunned"]
 )";
 
 /// The direction pad is on an analog axis, as on many arcade sticks.
@@ -166,6 +168,41 @@ TEST_P(Cuts, AButtonThatWasPressedInAMenuStartsNothingOutsideIt) {
       1s);
   EXPECT_THAT(cut.held, testing::ElementsAre("use"));
   EXPECT_THAT(cut.at_the_cut, testing::Not(testing::Contains("jump")));
+}
+
+TEST_P(Cuts, EachHeldPressMeetsTheTagsThatItMet) {
+  // A game that records itself gives its tags first, and so holds nothing that they now block.
+  if (GetParam() == Cut::tail) return;
+  const std::string tag = "command \"tag stunned\"";
+  const std::string untag = "command \"untag stunned\"";
+  std::vector<std::string> steps{tag, tag, untag, "press pad.a", "press key.e"};
+  std::ranges::sort(steps);
+  do {
+    // A take that was trimmed before has all of these at one instant.
+    for (const int apart : {0, 10}) {
+      std::string text;
+      int time = 0;
+      for (const std::string& step : steps)
+        text += fmt::format("at {}ms {}\n", time += apart, step);
+      for (int frame = 0; frame < 100; ++frame) {
+        text += fmt::format("at {}ms {}\n", 100 + frame, frame % 2 == 0 ? untag : tag);
+      }
+      EXPECT_EQ(part(text, 1s).held, whole(text, 1s).held) << text.substr(0, 200);
+    }
+  } while (std::ranges::next_permutation(steps).found && !HasFailure());
+}
+
+TEST(CutState, KeepsFewCommandsOfATagThatIsSetEveryFrame) {
+  CutState cut;
+  for (int frame = 0; frame < 10'000; ++frame) {
+    const Micros time = 16ms * frame;
+    cut.add({.time = time, .value = Fixed::from_int(frame % 2), .control = Control::pad_a});
+    cut.add_command(time, frame % 2 == 0 ? "tag grounded" : "untag grounded");
+  }
+  EXPECT_THAT(
+      cut.commands(),
+      testing::ElementsAre(testing::Field(&CutState::EarlierCommand::text, "tag grounded"),
+                           testing::Field(&CutState::EarlierCommand::text, "untag grounded")));
 }
 
 std::string random_input(SplitMix64& dice) {

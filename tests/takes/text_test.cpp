@@ -81,7 +81,7 @@ TEST(Text, TheManualsExamplesAreRead) {
     at += 8;
     records.push_back(take_from_text(page.substr(at, page.find("```", at) - at)).records.size());
   }
-  EXPECT_THAT(records, ElementsAre(203, 5));
+  EXPECT_THAT(records, ElementsAre(4, 203, 5));
 }
 
 }  // namespace
