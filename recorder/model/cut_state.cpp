@@ -119,7 +119,8 @@ void CutState::Analog::settle() {
 }
 
 /// False for a sample that the core would ignore.
-bool CutState::track_controls(const Sample& sample) {
+bool CutState::track_controls(Sample sample) {
+  sample.time += clock_lead_;
   switch (sample.kind) {
     case SampleKind::blur:
     case SampleKind::focus:
@@ -182,6 +183,27 @@ std::vector<Sample> CutState::held_controls() const {
   return samples;
 }
 
+void CutState::Analog::add_history(std::vector<Sample>& samples) const {
+  const auto visit = [&](const Position& position, bool is_stale) {
+    for (Sample axis : position) {
+      axis.time = since;
+      axis.stale = is_stale;
+      if (axis.control != Control::none) samples.push_back(axis);
+    }
+  };
+  if (origin) visit(*origin, true);
+  bool is_at_now = false;
+  const std::array<Fixed, 3> sizes = deflections(now);
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (!pressed_at[i] || sizes[i] >= kDefaultPress) continue;
+    // What is past its threshold presses first, since afterwards it would count as stale too.
+    if (!std::exchange(is_at_now, true)) visit(now, false);
+    visit(*pressed_at[i], true);
+    visit(now, false);
+  }
+  if (origin && !is_at_now) visit(now, false);
+}
+
 std::vector<Sample> CutState::analog_history() const {
   std::vector<Sample> samples;
   for (const auto& entry : analogs_) {
@@ -190,26 +212,37 @@ std::vector<Sample> CutState::analog_history() const {
     Analog analog = entry.second;
     analog.settle();
     if (!focused_) analog.origin.reset();
-    const auto visit = [&](const Position& position, bool stale) {
-      for (Sample axis : position) {
-        axis.time = analog.since;
-        axis.stale = stale;
-        if (axis.control != Control::none) samples.push_back(axis);
-      }
-    };
-    if (analog.origin) visit(*analog.origin, true);
-    bool is_at_now = false;
-    const std::array<Fixed, 3> sizes = deflections(analog.now);
-    for (std::size_t i = 0; i < sizes.size(); ++i) {
-      if (!analog.pressed_at[i] || sizes[i] >= kDefaultPress) continue;
-      // What is past its threshold presses first, since afterwards it would count as stale too.
-      if (!std::exchange(is_at_now, true)) visit(analog.now, false);
-      visit(*analog.pressed_at[i], true);
-      visit(analog.now, false);
-    }
-    if (analog.origin && !is_at_now) visit(analog.now, false);
+    analog.add_history(samples);
   }
   return samples;
+}
+
+// Commands.
+
+void CutState::add_command(Micros time, std::string_view text) {
+  commands_.push_back({time + clock_lead_++, std::string(text)});
+  // A game may turn a tag on and off every frame.
+  constexpr std::size_t kFew = 64;
+  if (commands_.size() > 2 * commands_kept_ + kFew) commands();
+}
+
+const std::vector<CutState::EarlierCommand>& CutState::commands() {
+  const std::vector<Sample> presses = control_samples();
+  std::map<std::string, Micros> next_times;  // by tag
+  std::vector<EarlierCommand> kept;
+  for (auto command = commands_.rbegin(); command != commands_.rend(); ++command) {
+    const std::string& text = command->text;
+    if (text.starts_with("tag ") || text.starts_with("untag ")) {
+      const auto [next, is_last] = next_times.try_emplace(text.substr(text.find(' ')));
+      const Micros until = std::exchange(next->second, command->time);
+      const auto press = std::ranges::upper_bound(presses, command->time, {}, &Sample::time);
+      if (!is_last && (press == presses.end() || press->time > until)) continue;
+    }
+    kept.push_back(std::move(*command));
+  }
+  std::ranges::reverse(kept);
+  commands_kept_ = kept.size();
+  return commands_ = std::move(kept);
 }
 
 // As samples.

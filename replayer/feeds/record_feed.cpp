@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "retap/bindings.hpp"
 
 namespace retap::inline feeds {
 namespace {
@@ -33,6 +34,16 @@ RecordFeed::RecordFeed(const Playback& playback, const PlayRules& rules)
       shift_(playback.at - playback.from),
       last_cue_(playback.at),
       last_time_(playback.at) {}
+
+void RecordFeed::on_start(const Bindings& bindings) {
+  pins_ = DevicePins(bindings.pins);
+  // A game starts afresh at the cut, and so do its contexts.
+  const bool keeps_contexts = rules_.commands && !rules_.splices && playback_.from > Micros{0};
+  const auto can_switch = [](const Context& context) { return !context.on.empty(); };
+  if (keeps_contexts && !entered_ && std::ranges::any_of(bindings.contexts, can_switch)) {
+    switches_.emplace(bindings, cut_);
+  }
+}
 
 const Cue* RecordFeed::peek() {
   while (cues_.empty() && read_record()) {
@@ -100,16 +111,7 @@ void RecordFeed::add_record(const Record& record) {
       last_time_ = std::max(last_time_, time);
       break;
     case RecordKind::command:
-      if (rules_.commands) {
-        const Place place{playback_.path};
-        try {
-          add_cue({.command = std::make_shared<const PlacedCommand>(
-                       PlacedCommand{parse_command(record.text), place, true})},
-                  record.time);
-        } catch (const Error& error) {
-          throw Error(place, fmt::format("at {}: {}", format_time(record.time), error.cause()));
-        }
-      }
+      if (rules_.commands) add_command(record);
       break;
     case RecordKind::sync:
       if (entered_ && time >= rules_.anchors_from) {
@@ -128,10 +130,35 @@ void RecordFeed::add_record(const Record& record) {
   }
 }
 
+Cue RecordFeed::command_cue(std::string_view text, Micros time) const {
+  const Place place{playback_.path};
+  try {
+    return {{.time = time},
+            std::make_shared<const PlacedCommand>(PlacedCommand{parse_command(text), place, true})};
+  } catch (const Error& error) {
+    throw Error(place, fmt::format("at {}: {}", format_time(time), error.cause()));
+  }
+}
+
+void RecordFeed::add_command(const Record& record) {
+  Cue cue = command_cue(record.text, record.time);
+  if (entered_) return add_cue(std::move(cue), record.time);
+  if (switches_) switches_->run_until(record.time);
+  cut_.add_command(record.time, record.text);
+  if (switches_) switches_->add(record.time, cue.command->command);
+}
+
+bool RecordFeed::add_to_cut(const Sample& sample) {
+  if (switches_) switches_->run_until(sample.time);
+  const bool is_kept = cut_.add(sample);
+  if (switches_) switches_->add(sample);
+  return is_kept;
+}
+
 void RecordFeed::add_samples() {
   pins_.pin_all(source_->header(), samples_);
   if (playback_.from > Micros{0} || playback_.to) {
-    std::erase_if(samples_, [this](const Sample& sample) { return !cut_.add(sample); });
+    std::erase_if(samples_, [this](const Sample& sample) { return !add_to_cut(sample); });
   }
   if (!entered_ || samples_.empty()) return samples_.clear();
   // As members, these would be read again after every store to a sample.
@@ -148,11 +175,6 @@ void RecordFeed::add_samples() {
 }
 
 void RecordFeed::add_cue(Cue cue, Micros time) {
-  if (!entered_) {
-    cue.sample.time = time;
-    commands_before_.push_back(std::move(cue));
-    return;
-  }
   cue.sample.time = last_cue_ = std::max(last_cue_, time + shift_);
   last_time_ = std::max(last_time_, last_cue_);
   cues_.push(cue);
@@ -160,6 +182,8 @@ void RecordFeed::add_cue(Cue cue, Micros time) {
 
 void RecordFeed::enter() {
   if (std::exchange(entered_, true)) return;
+  if (switches_) switches_->run_until(playback_.from);
+  switches_.reset();
   if (!rules_.splices) add_state_at_cut();
   cut_.drop_plug_history();
 }
@@ -170,10 +194,10 @@ void RecordFeed::add_state_at_cut() {
     add_cue(std::move(cue), playback_.from);
   };
   for (const Sample& sample : cut_.device_samples()) add_at_start({sample});
-  // In their own order, so that each press meets the contexts that it met then.
+  // In their own order, so that each press meets the contexts and tags that it met then.
   std::vector<Cue> past;
   for (const Sample& sample : cut_.control_samples()) past.push_back({sample});
-  for (Cue& command : std::exchange(commands_before_, {})) past.push_back(std::move(command));
+  for (const auto& [time, text] : cut_.commands()) past.push_back(command_cue(text, time));
   std::ranges::stable_sort(past, {}, [](const Cue& cue) { return cue.sample.time; });
   for (Cue& cue : past) add_at_start(std::move(cue));
 }

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "feeds/context_switches.hpp"
 #include "feeds/cue_queue.hpp"
 #include "feeds/take_feed.hpp"
 #include "model/cut_state.hpp"
@@ -20,8 +21,8 @@ struct PlayRules {
   bool recorded = false;         ///< the frame marks, and each sample at the time that it applied
   bool commands = false;         ///< a game sends its own, so these are for a run without one
   Micros anchors_from = kNever;  ///< sync points from this time of the run on wait for the game
-  bool splices =
-      false;  ///< other input continues it, so nothing is pressed or released at its ends
+  /// Other input continues it, so nothing is pressed or released at its ends.
+  bool splices = false;
   Micros last_checkpoint = kNever;  ///< stops at the checkpoint of this time
 };
 
@@ -39,7 +40,7 @@ class RecordFeed final : public Feed {
   bool waiting() override { return anchor_ || rules_.last_checkpoint != kNever; }
   std::optional<Micros> next_frame_mark() override;
   Micros default_end() override;
-  void on_start(const Bindings& bindings) override { pins_ = DevicePins(bindings.pins); }
+  void on_start(const Bindings& bindings) override;
   void on_sync(std::string_view name, Micros time) override;
   void on_frame(const TraceFrame& frame) override;
   void on_end(Micros time) override;
@@ -54,6 +55,9 @@ class RecordFeed final : public Feed {
   bool read_record();
   bool add_axis_records();
   void add_record(const Record& record);
+  [[nodiscard]] Cue command_cue(std::string_view text, Micros time) const;
+  void add_command(const Record& record);
+  bool add_to_cut(const Sample& sample);
   void add_samples();
   void add_cue(Cue cue, Micros time);
   void enter();
@@ -69,7 +73,7 @@ class RecordFeed final : public Feed {
   DevicePins pins_;
   std::vector<Sample> samples_;
   CutState cut_;  ///< at `from` until reading gets there, and then at `to`
-  std::vector<Cue> commands_before_;
+  std::optional<ContextSwitches> switches_;  ///< until reading gets to `from`
 
   CueQueue cues_;
   std::deque<Micros> marks_;

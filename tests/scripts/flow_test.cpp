@@ -177,5 +177,38 @@ TEST_F(RestoreLine, RefusesWhatIsTimedBeforeIt) {
                    {"expect no state:jumping in frame 3", "there is no such frame"}});
 }
 
+TEST(Flow, ACutKeepsTheContextsThatActionsEntered) {
+  const Workspace work;
+  work.write("car.toml", R"(start = ["on_foot", "hud"]
+context.on_foot.on = { enter = "driving" }
+context.driving.on = { leave = "on_foot" }
+bind = [{ action = "enter", control = "pad.y", context = "on_foot" },
+        { action = "leave", control = "pad.y", context = "driving" },
+        { action = "jump", control = "pad.a", context = "on_foot" },
+        { action = "gas", control = "pad.a", context = "driving" }])");
+  work.write("drive.txt", R"(at 1s tap pad.y for 500ms
+at 2s tap pad.a for 500ms
+at 3s tap pad.y for 500ms
+at 4s tap pad.a for 500ms
+at 5s tap pad2.y
+at 6s tap pad2.a
+at 7s tap pad.a)");
+  struct Case {
+    const char* from;
+    int gas;
+    int jumps;
+  };
+  for (const auto& [from, gas, jumps] :
+       {Case{"1.2s", 1, 2}, Case{"1.8s", 1, 2}, Case{"2.2s", 1, 2}, Case{"2.8s", 0, 2},
+        Case{"3.2s", 0, 2}, Case{"4.2s", 0, 2}, Case{"5.5s", 0, 1}}) {
+    SCOPED_TRACE(from);
+    expect_outcome(work.test(std::string("bindings car.toml\ntest t\nat 0s play drive.txt from ") +
+                             from + "\nexpect count action:gas == " + std::to_string(gas) +
+                             "\nexpect count action:jump == " + std::to_string(jumps) +
+                             "\nexpect once action:gas@2\n"),
+                   0);
+  }
+}
+
 }  // namespace
 }  // namespace retap::test
