@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "retap/bindings.hpp"
+
 namespace retap::inline feeds {
 
 ContextSwitches::ContextSwitches(const Bindings& bindings, CutState& cut)
@@ -42,6 +44,11 @@ void ContextSwitches::note_switches() {
     add_each(CommandKind::pop, before.rbegin(), std::make_reverse_iterator(left));
     add_each(CommandKind::push, entered, now.end());
   }
+}
+
+bool actions_switch_contexts(const Bindings& bindings) {
+  return std::ranges::any_of(bindings.contexts,
+                             [](const Context& context) { return !context.on.empty(); });
 }
 
 }  // namespace retap::inline feeds

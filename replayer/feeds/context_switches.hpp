@@ -8,6 +8,8 @@
 
 namespace retap::inline feeds {
 
+bool actions_switch_contexts(const Bindings& bindings);
+
 /// Plays the part of a take before a cut through a core of its own. Each change of context that an
 /// action makes there, by `on`, goes into the cut's state as the commands that do the same.
 class ContextSwitches final : private EventSink {

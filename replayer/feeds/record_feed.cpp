@@ -39,8 +39,7 @@ void RecordFeed::on_start(const Bindings& bindings) {
   pins_ = DevicePins(bindings.pins);
   // A game starts afresh at the cut, and so do its contexts.
   const bool keeps_contexts = rules_.commands && !rules_.splices && playback_.from > Micros{0};
-  const auto can_switch = [](const Context& context) { return !context.on.empty(); };
-  if (keeps_contexts && !entered_ && std::ranges::any_of(bindings.contexts, can_switch)) {
+  if (keeps_contexts && !entered_ && actions_switch_contexts(bindings)) {
     switches_.emplace(bindings, cut_);
   }
 }

@@ -43,13 +43,22 @@ TEST(Draft, TheSecondsAroundABookmarkStandAloneIfTheyCan) {
 
 TEST(Draft, ASituationThatNeedsThePastPlaysTheTakeFromItsStart) {
   const Scratch scratch;
+  scratch.write("b.toml", "bind = [{action = 'honk', control = 'pad.a', hold = '9s'}]");
+  scratch.write("a.txt", "at 51s tap pad.a for 10s\nat 90s tap pad.a");
+  const std::string script = drafted(scratch, "a.txt --bindings b.toml --around 1:00");
+  EXPECT_THAT(script, testing::HasSubstr("at 0ms play ../a.txt to 62s"));
+  EXPECT_THAT(script, testing::HasSubstr("expect once action:honk"));
+}
+
+TEST(Draft, AContextThatAnEarlierActionEnteredIsPushed) {
+  const Scratch scratch;
   scratch.write("b.toml",
                 "context.default.on.enter = 'car'\ncontext.car = {}\n"
                 "bind = [{action = 'enter', control = 'pad.y'},"
                 "        {action = 'honk', control = 'pad.a', context = 'car'}]");
   scratch.write("a.txt", "at 1s tap pad.y\nat 60s tap pad.a\nat 90s tap pad.a");
   const std::string script = drafted(scratch, "a.txt --bindings b.toml --around 1:00");
-  EXPECT_THAT(script, testing::HasSubstr("at 0ms play ../a.txt to 62s"));
+  EXPECT_THAT(script, testing::HasSubstr("at 0ms push car"));
   EXPECT_THAT(script, testing::HasSubstr("expect once action:honk"));
 }
 

@@ -62,7 +62,8 @@ TEST(Isolation, AGameThatHangsOrCrawlsTimesOut) {
 
 TEST(Isolation, NeedsNoStandardInputOrError) {
   for (const char* closed : {"<&-", "2>&-", "<&- 2>&-"}) {
-    expect_outcome(Workspace().test(between_two_sound_tests(""), closed), 0, "3 passed");
+    expect_outcome(Workspace().test(between_two_sound_tests("set fault none"), closed), 0,
+                   "3 passed");
   }
 }
 

@@ -360,10 +360,12 @@ void cut_after_failure(Smallest& smallest, Trials& trials) {
 
 void trim_ends(Smallest& smallest, Micros unit) {
   const auto span = [&] { return smallest.size().end - input_start(smallest); };
+  // The press that opens a menu is part of the story.
+  const bool keeps_start = cut_enters_contexts(smallest.test());
   const auto trim = [&](int divisor) {
     const Micros before = span();
     return (trim_end(smallest, before / divisor, unit) ||
-            trim_start(smallest, before / divisor, unit)) &&
+            (!keeps_start && trim_start(smallest, before / divisor, unit))) &&
            span() < before;
   };
   while (span() > 4 * unit && (trim(2) || trim(4))) {

@@ -4,6 +4,7 @@
 
 #include "analyses/trials/take_inputs.hpp"
 #include "analyses/trials/test_edits.hpp"
+#include "feeds/context_switches.hpp"
 #include "feeds/take_feed.hpp"
 #include "retap/bindings_file.hpp"
 
@@ -150,6 +151,12 @@ bool unroll(const ScriptTest& test, const TestCheck& accept, const UnrollOptions
     if (accept(unrolled)) return true;
   }
   return false;
+}
+
+bool cut_enters_contexts(const ScriptTest& test) {
+  if (test.settings.game.exists()) return false;
+  const std::shared_ptr<const Bindings> bindings = setup_of(test).spec.bindings;
+  return bindings && actions_switch_contexts(*bindings);
 }
 
 bool plays_only_setup(const TimedLine& line) {

@@ -27,6 +27,9 @@ bool unroll(const ScriptTest& test, const TestCheck& accept, const UnrollOptions
 /// When the takes that the test plays have their sync points, on the test's clock.
 std::vector<Micros> sync_times(const ScriptTest& test);
 
+/// Whether `play … from` would put commands in place of presses that change the context.
+bool cut_enters_contexts(const ScriptTest& test);
+
 /// Whether this is the line by which an unrolled test keeps a take's date and bindings.
 bool plays_only_setup(const TimedLine& line);
 
