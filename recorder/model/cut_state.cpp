@@ -230,15 +230,16 @@ const std::vector<CutState::EarlierCommand>& CutState::commands() {
   const std::vector<Sample> presses = control_samples();
   std::map<std::string, Micros> next_times;  // by tag
   std::vector<EarlierCommand> kept;
-  for (auto command = commands_.rbegin(); command != commands_.rend(); ++command) {
-    const std::string& text = command->text;
+  std::ranges::reverse(commands_);
+  for (EarlierCommand& command : commands_) {
+    const std::string& text = command.text;
     if (text.starts_with("tag ") || text.starts_with("untag ")) {
       const auto [next, is_last] = next_times.try_emplace(text.substr(text.find(' ')));
-      const Micros until = std::exchange(next->second, command->time);
-      const auto press = std::ranges::upper_bound(presses, command->time, {}, &Sample::time);
+      const Micros until = std::exchange(next->second, command.time);
+      const auto press = std::ranges::upper_bound(presses, command.time, {}, &Sample::time);
       if (!is_last && (press == presses.end() || press->time > until)) continue;
     }
-    kept.push_back(std::move(*command));
+    kept.push_back(std::move(command));
   }
   std::ranges::reverse(kept);
   commands_kept_ = kept.size();
