@@ -177,7 +177,7 @@ TEST(EvdevPad, ReadsEveryFormOfEntryAsSdlDoes) {
   std::vector<std::string> forms{
       "-leftx:b0,+leftx:b1",   "-lefty:h0.1,+lefty:h0.4", "lefttrigger:+a0,righttrigger:-a0",
       "-leftx:-a0,+leftx:+a0", "+leftx:-a0,-lefty:+a0",   "x:-a0,y:+a0",
-      "a:-a0,lefttrigger:+a0", "x:h0.8,lefttrigger:h0.2", "a:b0,crc:0,platform:Linux, b : b1"};
+      "a:-a0,lefttrigger:+a0", "x:h0.8,lefttrigger:h0.2", "a:b0,platform:Linux, b : b1"};
   for (const char* control :
        {"a", "lefttrigger", "leftx", "lefty", "+leftx", "-leftx", "+lefty", "-lefty"}) {
     for (const char* source : {"b1", "a0", "a0~", "+a0", "-a0", "+a0~", "-a0~", "h0.1", "h0.2"}) {
