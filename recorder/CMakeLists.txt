@@ -32,7 +32,7 @@ target_link_libraries(retap_import PUBLIC retap::take
                       PRIVATE fmt::fmt PkgConfig::retap_libevdev SDL2::SDL2 retap::bindings_file
                               tomlplusplus::tomlplusplus)
 
-retap_library(recorder -O1 edit summary export live base/process)
+retap_library(recorder -Og edit summary export live base/process)
 retap_sees(retap_recorder core recorder)
 target_link_libraries(retap_recorder PUBLIC retap::import
                       PRIVATE fmt::fmt PkgConfig::retap_libevdev PkgConfig::retap_libuv SDL2::SDL2)

@@ -19,12 +19,11 @@ endif()
 retap_library(feeds -O2 feeds)
 target_link_libraries(retap_feeds PUBLIC retap::self_recording)
 
-retap_library(replayer -O1 games)
-retap_sources(retap_replayer script script/checks suite suite/report)
+retap_library(replayer -O1 games script script/checks suite suite/report)
 target_link_libraries(retap_replayer PUBLIC retap::feeds PRIVATE PNG::PNG PkgConfig::retap_libxxhash)
 
 file(GLOB analyses LIST_DIRECTORIES true CONFIGURE_DEPENDS analyses/*)
-retap_library(analyses -O1 analyses ${analyses} viewer)
+retap_library(analyses -Og analyses ${analyses} viewer)
 target_link_libraries(retap_analyses PUBLIC retap::replayer PRIVATE ZLIB::ZLIB)
 include(viewer/page.cmake)
 
