@@ -23,7 +23,7 @@ retap_library(replayer -O1 games script script/checks suite suite/report)
 target_link_libraries(retap_replayer PUBLIC retap::feeds PRIVATE PNG::PNG PkgConfig::retap_libxxhash)
 
 file(GLOB analyses LIST_DIRECTORIES true CONFIGURE_DEPENDS analyses/*)
-retap_library(analyses -Og analyses ${analyses} viewer)
+retap_library(analyses -O1 analyses ${analyses} viewer)
 target_link_libraries(retap_analyses PUBLIC retap::replayer PRIVATE ZLIB::ZLIB)
 include(viewer/page.cmake)
 
