@@ -238,7 +238,10 @@ const AxisActions::AxisBinding* AxisActions::most_deflected(const State& action)
   for (const int index : action.bindings) {
     const AxisBinding& axis = bindings_[index];
     if (axis.live_members == 0 || axis.relative) continue;
-    if (most == nullptr || length(axis.filters.position()) > length(most->filters.position())) {
+    // Most are at rest, and a length takes a square root.
+    const Axes position = axis.filters.position();
+    if (most == nullptr ||
+        (position != Axes{} && length(position) > length(most->filters.position()))) {
       most = &axis;
     }
   }

@@ -1,6 +1,7 @@
 #include "layout/layout.hpp"
 
 #include <algorithm>
+#include <span>
 #include <tuple>
 #include <utility>
 
@@ -214,11 +215,14 @@ class RouteBuilder {
 };
 
 /// An axis that no binding reads as a button still shows its presses in the trace.
-void watch_unless_a_button(Layout& layout, ButtonTable& buttons, DeviceKind kind, Control axis) {
+/// The bindings' own buttons are the first `bound`.
+void watch_unless_a_button(Layout& layout, ButtonTable& buttons, std::size_t bound, DeviceKind kind,
+                           Control axis) {
   const ControlRef control{{kind, 1}, {axis}, 1};
-  const bool watched = std::ranges::any_of(layout.buttons, [&](const Button& button) {
-    return button.devices != 0 && on_device(button.control, control.device) == control;
-  });
+  const bool watched =
+      std::ranges::any_of(std::span(layout.buttons).first(bound), [&](const Button& button) {
+        return button.devices != 0 && on_device(button.control, control.device) == control;
+      });
   if (watched) return;
   const bool trigger = axis == Control::pad_lefttrigger || axis == Control::pad_righttrigger;
   const ButtonId button = buttons.declare({.control = control,
@@ -230,11 +234,13 @@ void watch_unless_a_button(Layout& layout, ButtonTable& buttons, DeviceKind kind
 }
 
 void watch_the_rest(Layout& layout, ButtonTable& buttons) {
+  const std::size_t bound = layout.buttons.size();
   for (Control axis = Control::pad_leftx; axis <= Control::pad_righttrigger; axis = nth(axis, 1)) {
-    watch_unless_a_button(layout, buttons, DeviceKind::pad, axis);
+    watch_unless_a_button(layout, buttons, bound, DeviceKind::pad, axis);
   }
   for (int axis = 0; axis < kJoyAxes; ++axis) {
-    watch_unless_a_button(layout, buttons, DeviceKind::joy, nth(Control::first_joy_axis, axis));
+    watch_unless_a_button(layout, buttons, bound, DeviceKind::joy,
+                          nth(Control::first_joy_axis, axis));
   }
 }
 

@@ -75,9 +75,8 @@ bool Latch::shows(const Sample& sample) {
          std::exchange(last_poll_[{sample.device, sample.control}], sample.value) != sample.value;
 }
 
-CoreDriver::CoreDriver(const Bindings& bindings, Sampler sampler, std::optional<Micros> length,
-                       GameInbox* inbox)
-    : core_(bindings), inbox_(inbox), end_(length) {
+CoreDriver::CoreDriver(Input core, Sampler sampler, std::optional<Micros> length, GameInbox* inbox)
+    : core_(std::move(core)), inbox_(inbox), end_(length) {
   if (sampler != Sampler::timed) latch_.emplace(sampler);
 }
 

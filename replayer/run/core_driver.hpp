@@ -45,8 +45,7 @@ class Latch {
 class CoreDriver final : private EventSink {
  public:
   /// Raw samples go to `inbox`, unless it is null.
-  CoreDriver(const Bindings& bindings, Sampler sampler, std::optional<Micros> length,
-             GameInbox* inbox);
+  CoreDriver(Input core, Sampler sampler, std::optional<Micros> length, GameInbox* inbox);
 
   /// `watch`, which may be empty, sees each sample as it leaves the feed.
   void watch_samples(std::function<void(const Sample&)> watch) { watch_ = std::move(watch); }

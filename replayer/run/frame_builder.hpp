@@ -32,13 +32,21 @@ class FrameBuilder {
   void clear();
 
  private:
+  /// Names are looked up in every frame, and their lengths tell most of them apart.
+  struct ShorterFirst {
+    using is_transparent = void;
+    bool operator()(std::string_view left, std::string_view right) const {
+      return left.size() != right.size() ? left.size() < right.size() : left < right;
+    }
+  };
+
   void add_changed_axes();
 
   const Bindings* bindings_;
   TraceFrame frame_;
   std::vector<std::size_t> game_events_;  ///< in `frame_`; they get its time once that is known
   std::optional<std::int64_t> step_;      ///< in this frame
-  std::map<std::string, Value, std::less<>> values_;
+  std::map<std::string, Value, ShorterFirst> values_;
   ActionValues axes_;
   std::vector<ActionValue> axes_now_;
   std::vector<ActionValue> axes_before_;

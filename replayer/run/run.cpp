@@ -31,7 +31,7 @@ class RunLoop final : public RunSession {
     const FrameObserver& observer;
   };
 
-  explicit RunLoop(const Parts& parts);
+  RunLoop(const Parts& parts, const Input& core);
 
   /// Before the game runs: rebuilds the core as it was at the checkpoint, and loads the game.
   void restore(RestorePoint& point);
@@ -95,13 +95,13 @@ class RunLoop final : public RunSession {
 
 using Stop = CoreDriver::Stop;
 
-RunLoop::RunLoop(const Parts& parts)
+RunLoop::RunLoop(const Parts& parts, const Input& core)
     : parts_(parts),
       schedule_(parts.spec.rate, parts.spec.phase,
                 [&feed = parts.feed] { return feed.next_frame_mark(); }),
       inbox_(parts.bindings),
-      driver_(parts.bindings, parts.spec.rate.sampler.value_or(parts.spec.sampler),
-              parts.spec.length, !parts.spec.game.exists() ? nullptr : &inbox_),
+      driver_(core, parts.spec.rate.sampler.value_or(parts.spec.sampler), parts.spec.length,
+              !parts.spec.game.exists() ? nullptr : &inbox_),
       builder_(parts.bindings) {
   driver_.watch_samples(parts.spec.options.watch_samples);
 }
@@ -373,6 +373,17 @@ std::shared_ptr<const Bindings> choose_bindings(const RunSpec& spec, const GameI
   return last_parsed;
 }
 
+/// As it is at time 0. A copy of it costs a fraction of a new one.
+const Input& unused_core(const std::shared_ptr<const Bindings>& bindings) {
+  thread_local std::shared_ptr<const Bindings> last_bindings;
+  thread_local std::optional<Input> last_core;
+  if (bindings != last_bindings) {
+    last_core = Input(*bindings);
+    last_bindings = bindings;
+  }
+  return *last_core;
+}
+
 RunSummary run_with(const RunSpec& spec, Game& game, Feed& feed, LiveFeed* live,
                     RestorePoint* point, const FrameObserver& observer) {
   GameInfo info = game.describe();
@@ -380,7 +391,7 @@ RunSummary run_with(const RunSpec& spec, Game& game, Feed& feed, LiveFeed* live,
   if (live != nullptr) live->on_game(info);
   feed.on_start(*bindings);
 
-  RunLoop loop({spec, *bindings, game, feed, live, observer});
+  RunLoop loop({spec, *bindings, game, feed, live, observer}, unused_core(bindings));
   if (point != nullptr) {
     point->history->on_start(*bindings);
     loop.restore(*point);
