@@ -8,7 +8,8 @@ namespace {
 using testing::HasSubstr;
 
 nlohmann::json first_hash(const std::string& mode) {
-  const ProbeRun run(probe(mode), "");
+  // Mesa leaks, which under a sanitizer would be the probe's exit status.
+  const ProbeRun run("env LSAN_OPTIONS=detect_leaks=0 " + probe(mode), "");
   EXPECT_EQ(run.status, 0) << run.err;
   return run.named("screen.hash").at(0)["value"];
 }
