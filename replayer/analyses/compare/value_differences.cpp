@@ -13,6 +13,7 @@
 #include "trace/bindings_in_trace.hpp"
 #include "trace/event.hpp"
 #include "trace/format.hpp"
+#include "script/expectation.hpp"
 
 namespace retap::inline analyses {
 namespace {

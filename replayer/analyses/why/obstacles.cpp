@@ -10,6 +10,7 @@
 #include "analyses/outcomes/outcomes.hpp"
 #include "trace/bindings_in_trace.hpp"
 #include "trace/event.hpp"
+#include "trace/format.hpp"
 
 namespace retap::inline analyses {
 namespace {

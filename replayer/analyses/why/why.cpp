@@ -10,6 +10,7 @@
 #include "script/checks/known_names.hpp"
 #include "suite/screen_changes.hpp"
 #include "trace/event.hpp"
+#include "trace/format.hpp"
 
 namespace retap::inline analyses {
 namespace {
