@@ -101,7 +101,7 @@ ExitStatus compare_runs(const CompareOptions& options, const Invocation& invocat
   fmt::print("{}", format(request, comparison, invocation.program));
   if (page)
     page->commit(format_compare_page(request, comparison, invocation.program, bar.reporter()));
-  if (comparison.first) return kFailed;
+  if (comparison.differs()) return kFailed;
   return comparison.is_same() ? kFine : kBadInput;
 }
 

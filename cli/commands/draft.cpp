@@ -21,12 +21,12 @@ struct DraftOptions {
   std::vector<std::string> rates{"30hz", "60hz", "144hz"};
   int phases = 4;
   std::string output;
+  bool failing = false;
   bool force = false;
   bool json = false;
 };
 
-DraftRequest draft_request(const DraftOptions& options, const Invocation& invocation) {
-  const RunSpec spec = options.run.replay(invocation).spec;
+DraftRequest draft_request(const DraftOptions& options, const RunSpec& spec) {
   DraftRequest request{{.path = options.run.file, .map = options.run.map},
                        {.game = spec.game,
                         .bindings = options.run.game.bindings,
@@ -40,6 +40,8 @@ DraftRequest draft_request(const DraftOptions& options, const Invocation& invoca
     Excerpt& excerpt = request.excerpt.emplace(Excerpt{find_moment(request.take, options.around)});
     excerpt.before = options.before.value_or(excerpt.before);
     excerpt.after = options.after.value_or(excerpt.after);
+  } else if (options.failing) {
+    throw Error("--failing needs --around, to say where it goes wrong");
   } else if (options.before || options.after) {
     throw Error("--before and --after count from --around, which is not given");
   }
@@ -47,10 +49,12 @@ DraftRequest draft_request(const DraftOptions& options, const Invocation& invoca
 }
 
 ExitStatus write_draft(const DraftOptions& options, const Invocation& invocation) {
-  const DraftRequest request = draft_request(options, invocation);
+  const Replay replay = options.run.replay(invocation);
+  const DraftRequest request = draft_request(options, replay.spec);
   const auto script = open_output(options.output, FileRole::script, options.force);
   ProgressBar bar;
-  const Draft draft = draft_test(request, bar.reporter());
+  const Draft draft = options.failing ? draft_failing_test(request, replay, bar.reporter())
+                                      : draft_test(request, bar.reporter());
   bar.clear();
   const std::string folder = std::filesystem::path(options.output).parent_path();
   if (script) script->commit(format_draft(draft, folder));
@@ -58,6 +62,9 @@ ExitStatus write_draft(const DraftOptions& options, const Invocation& invocation
     fmt::print("{}", format_draft_json(draft, folder));
   } else if (options.output.empty()) {
     fmt::print("{}", format_draft(draft, folder));
+  } else if (options.failing) {
+    tell_user(fmt::format("wrote {}, which fails at {}. `shrink` finds a shorter way there",
+                          options.output, format_runs(draft.test, draft.fails_at)));
   } else if (draft.test.settings.xfail) {
     tell_user("wrote " + options.output +
               ", as a known bug: all that the game does there depends on the rate");
@@ -75,6 +82,7 @@ CommandBody declare_draft(Flags& flags) {
   options->run.declare(flags);
   flags.option("--around", "WHEN", options->around,
                "Only the seconds around a time, a bookmark's note, or `bookmark` for the last one");
+  flags.flag("--failing", options->failing, "Write a test that fails for what goes wrong there");
   flags.time("--before", options->before, "How long before that to start; 3s by default");
   flags.time("--after", options->after, "How long after it to stop; 2s by default");
   flags.list("--rates,--rate", "RATE", options->rates, "30hz 60hz 144hz by default");

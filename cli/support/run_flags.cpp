@@ -48,6 +48,7 @@ void GameFlags::declare(Flags& flags) {
 }
 
 void GameFlags::declare_process(Flags& flags) {
+  flags.option("--dir", "DIR", working_folder, "The game's working folder");
   flags.option("--home", "DIR", home, "Copied to make the game's fresh home folder");
   flags.span(
       "--timeout", timeout,
@@ -64,6 +65,7 @@ RunSpec GameFlags::spec(const Invocation& invocation) const {
   note_inputs(invocation);
   RunSpec spec;
   spec.game = chosen_game(game, invocation);
+  spec.game.working_folder = working_folder;
   spec.setup.settings = parse_settings(settings);
   if (!settings.empty() && !spec.game.exists()) {
     throw Error("--set is for a game, and none is named");
@@ -83,6 +85,7 @@ std::vector<std::string> GameFlags::words(const Invocation& invocation) const {
   pass_on("--game", game);
   pass_on("--bindings", bindings);
   for (const std::string& setting : settings) pass_on("--set", setting);
+  pass_on("--dir", working_folder);
   pass_on("--home", home);
   if (timeout) pass_on("--timeout", format_time(*timeout));
   if (!invocation.after_dashes.empty()) words.emplace_back("--");
@@ -139,7 +142,7 @@ GameOptions ScriptFlags::game_options(const Invocation& invocation) const {
 Overrides overrides_of(const GameFlags& game, const Invocation& invocation) {
   game.note_inputs(invocation);
   GameSpec chosen = chosen_game(game.game, invocation);
-  Overrides overrides{{}, game.bindings, parse_settings(game.settings)};
+  Overrides overrides{{}, game.bindings, parse_settings(game.settings), game.working_folder};
   if (chosen.exists()) overrides.game = std::move(chosen);
   return overrides;
 }

@@ -17,11 +17,12 @@ struct GameFlags {
   std::string game;
   std::string bindings;
   std::vector<std::string> settings;
+  std::string working_folder;
   std::string home;
   std::optional<Micros> timeout;
 
   void declare(Flags& flags);
-  /// Only `--home` and `--timeout`.
+  /// Only `--dir`, `--home` and `--timeout`.
   void declare_process(Flags& flags);
   /// Keeps outputs off the files that these flags name. `spec` does it too.
   void note_inputs(const Invocation& invocation) const;

@@ -21,7 +21,7 @@ namespace {
 
 ScratchFile::ScratchFile() : file_(nullptr, std::fclose) {
   std::error_code no_folder;
-  std::string name = std::filesystem::temp_directory_path(no_folder) / "retap-XXXXXX";
+  std::string name = std::filesystem::temp_directory_path(no_folder) / "retap-scratch-XXXXXX";
   if (no_folder) throw Error("cannot use the temporary folder: " + no_folder.message());
   const int descriptor = mkostemp(name.data(), O_CLOEXEC);
   if (descriptor < 0 || unlink(name.c_str()) != 0) fail_to_use_scratch();

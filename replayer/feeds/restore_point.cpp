@@ -9,85 +9,68 @@
 namespace retap::inline feeds {
 namespace {
 
-/// The take from its checkpoint up to `Restore::at`, and the run's own feed from there.
-class RestoredFeed final : public Feed {
+/// The take up to `at`, and the run's own feed from there.
+class SplicedFeed final : public FeedFilter {
  public:
-  RestoredFeed(const RunSpec& spec, Micros checkpoint, Feed& own)
-      : restore_(*spec.restore),
-        rules_(rules_for(spec)),
-        from_(checkpoint + Micros{1}),
-        own_(&own) {
-    rules_.splices = true;
-    rules_.anchors_from = rules_.commands ? kNever : from_;
-  }
-
-  void on_start(const Bindings& bindings) override {
-    own_->on_start(bindings);
-    while (own_->peek() != nullptr && own_->peek()->sample.time < restore_.at) {
-      own_->pop();
-      has_own_input_ = true;
-    }
-    has_own_input_ = has_own_input_ || own_->peek() != nullptr || own_->waiting();
-    Playback playback{.path = restore_.take, .at = from_, .from = from_};
-    if (has_own_input_) playback.to = restore_.at;
-    take_.emplace(playback, rules_);
-    take_->on_start(bindings);
-  }
+  SplicedFeed(std::shared_ptr<Feed> take, std::shared_ptr<Feed> own, Micros at)
+      : FeedFilter(std::move(own)), take_(std::move(take)), at_(at) {}
 
   const Cue* peek() override { return current().peek(); }
   void pop() override { current().pop(); }
-  std::span<const Sample> pop_samples(Micros last) override { return current().pop_samples(last); }
-  bool waiting() override { return take_->waiting() || own_->waiting(); }
+  Micros default_end() override { return std::max(whole().default_end(), at_ + kRunTail); }
 
   std::optional<Micros> next_frame_mark() override {
-    std::optional<Micros> mark = take_->next_frame_mark();
-    if (mark || take_->waiting()) return mark;
-    do {
-      mark = own_->next_frame_mark();
-    } while (mark && *mark < restore_.at);
+    std::optional<Micros> mark;
+    do mark = whole().next_frame_mark();
+    while (mark && *mark < at_);
     return mark;
   }
 
-  Micros default_end() override {
-    return std::max(take_->default_end(), has_own_input_ ? own_->default_end() : restore_.at);
-  }
-
   void on_sync(std::string_view name, Micros time) override {
-    take_->on_sync(name, time);
-    if (time >= restore_.at) own_->on_sync(name, time);
+    (time < at_ ? *take_ : whole()).on_sync(name, time);
   }
 
   void on_frame(const TraceFrame& frame) override {
-    take_->on_frame(frame);
-    own_->on_frame(frame);
-  }
-
-  void on_end(Micros time) override {
-    take_->on_end(time);
-    own_->on_end(time);
+    if (frame.time < at_) return take_->on_frame(frame);
+    has_passed_ = true;
+    whole().on_frame(frame);
   }
 
  private:
-  Feed& current() { return take_->peek() != nullptr || take_->waiting() ? *take_ : *own_; }
+  Feed& current() {
+    const Cue* cue = has_passed_ ? nullptr : take_->peek();
+    return cue != nullptr && cue->sample.time < at_ ? *take_ : whole();
+  }
 
-  Restore restore_;
-  PlayRules rules_;
-  Micros from_;
-  Feed* own_;
-  bool has_own_input_ = false;
-  std::optional<RecordFeed> take_;
+  std::shared_ptr<Feed> take_;
+  Micros at_;
+  bool has_passed_ = false;
 };
 
-/// Finds the checkpoint and the sync points.
-RestorePoint scan_for_checkpoint(const Restore& restore) {
-  RestorePoint point{.take = restore.take, .time = kNever};
+/// The take, to its end.
+class ContinuedFeed final : public FeedFilter {
+ public:
+  ContinuedFeed(std::shared_ptr<Feed> take, Micros at, Micros tail)
+      : FeedFilter(std::move(take)), at_(at), tail_(tail) {}
+
+  Micros default_end() override { return std::max(whole().default_end() + tail_, at_); }
+
+ private:
+  Micros at_;
+  Micros tail_;
+};
+
+}  // namespace
+
+std::optional<RestorePoint> find_restore_point(const Restore& restore) {
+  RestorePoint point{.time = kNever};
   const std::unique_ptr<RecordSource> source = open_input(restore.take);
   if (const auto& played = source->header().play) point.frames_lost = played->frames_lost;
   for (auto records = source->read(); !records.empty() && records.front().time <= restore.at;
        records = source->read()) {
     for (const Record& record : records) {
       if (record.kind == RecordKind::sync) point.syncs.push_back(record.time);
-      if (record.kind != RecordKind::checkpoint || record.time > restore.at) continue;
+      if (record.kind != RecordKind::checkpoint || record.time >= restore.at) continue;
       std::optional<Checkpoint> checkpoint = parse_checkpoint(record.text, record.time);
       if (!checkpoint) {
         throw Error({restore.take},
@@ -98,24 +81,56 @@ RestorePoint scan_for_checkpoint(const Restore& restore) {
     }
   }
   if (point.time == kNever) {
-    throw Error({restore.take},
-                fmt::format("it has no checkpoint at or before {}; a take gets them from "
-                            "`record --game`, if the game can save",
-                            format_time(restore.at)));
+    if (!source->header().play || source->header().play->start == Micros{0}) return std::nullopt;
+    throw Error(
+        {restore.take},
+        fmt::format("it begins at a checkpoint at {}, so nothing before that can be restored",
+                    format_time(source->header().play->start)));
   }
   std::erase_if(point.syncs, [&](Micros sync) { return sync > point.time; });
+  point.history = std::make_unique<RecordFeed>(
+      Playback{.path = restore.take},
+      PlayRules{.recorded = true, .commands = true, .last_checkpoint = point.time});
   return point;
 }
 
-}  // namespace
+RunSpec trunk_of_restore(RunSpec spec) {
+  spec.rate = has_recorded_frames({spec.restore->take}) ? kRecordedRate : spec.restore->rate;
+  spec.phase = {};
+  spec.turns.clear();
+  spec.length = spec.restore->at + std::chrono::hours(1);
+  return spec;
+}
 
-RestorePoint find_restore_point(const RunSpec& spec, Feed& own_feed) {
-  RestorePoint point = scan_for_checkpoint(*spec.restore);
-  point.history = std::make_unique<RecordFeed>(
-      Playback{.path = point.take},
-      PlayRules{.recorded = true, .commands = true, .last_checkpoint = point.time});
-  point.future = std::make_unique<RestoredFeed>(spec, point.time, own_feed);
-  return point;
+std::unique_ptr<Feed> restored_take(const RunSpec& trunk, const RestorePoint* point) {
+  const Micros from = point != nullptr ? point->time + Micros{1} : Micros{0};
+  PlayRules rules = rules_for(trunk);
+  rules.splices = true;
+  rules.anchors_from = rules.commands ? kNever : from;
+  return std::make_unique<RecordFeed>(
+      Playback{.path = trunk.restore->take, .at = from, .from = from}, rules);
+}
+
+Detour detour_of_restore(const RunSpec& spec, MakeFeed make_feed) {
+  const Micros at = spec.restore->at;
+  // Only at its own frames does a play end with the last of them.
+  const Micros tail =
+      spec.rate.kind != RateKind::recorded && has_recorded_frames({spec.restore->take}) ? kRunTail
+                                                                                        : Micros{0};
+  const auto splice = [at, tail, make_feed = std::move(make_feed)](
+                          std::shared_ptr<Feed> take,
+                          const Bindings& bindings) -> std::shared_ptr<Feed> {
+    std::shared_ptr<Feed> own = make_feed();
+    own->on_start(bindings);
+    bool has_input = false;
+    for (; own->peek() != nullptr && own->peek()->sample.time < at; own->pop()) has_input = true;
+    if (has_input || own->peek() != nullptr || own->waiting())
+      return std::make_shared<SplicedFeed>(std::move(take), std::move(own), at);
+    return std::make_shared<ContinuedFeed>(std::move(take), at, tail);
+  };
+  Detour detour{at, {{at, spec.rate, spec.phase}}, splice, spec.length};
+  detour.turns.insert(detour.turns.end(), spec.turns.begin(), spec.turns.end());
+  return detour;
 }
 
 }  // namespace retap::inline feeds

@@ -1,15 +1,25 @@
 #pragma once
 
 #include <memory>
-#include <string>
-#include <vector>
+#include <optional>
 
-#include "run/feed.hpp"
 #include "run/run.hpp"
+
+// A restored run is a branch: its trunk is the take, and its own rate and input are the detour.
 
 namespace retap::inline feeds {
 
-/// `spec.restore` is set. Throws `Error` if the take has no such checkpoint.
-RestorePoint find_restore_point(const RunSpec& spec, Feed& own_feed);
+/// The last checkpoint before the time, if there is one. Throws `Error` if there is none and
+/// the take has lost its start.
+std::optional<RestorePoint> find_restore_point(const Restore& restore);
+
+/// The run of the take alone. `spec.restore` is set.
+RunSpec trunk_of_restore(RunSpec spec);
+
+/// That run's input, from the checkpoint unless that is null.
+std::unique_ptr<Feed> restored_take(const RunSpec& trunk, const RestorePoint* point);
+
+/// `make_feed` gives the run's own input.
+Detour detour_of_restore(const RunSpec& spec, MakeFeed make_feed);
 
 }  // namespace retap::inline feeds

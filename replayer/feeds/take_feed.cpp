@@ -35,6 +35,12 @@ Replay prepare_replay(const Playback& playback, RunSpec spec) {
   return {playback, std::move(spec), source->header().play.has_value()};
 }
 
+bool has_recorded_frames(Playback playback) {
+  playback.open.warn = nullptr;
+  return open_input(playback.path, playback.open)->header().play &&
+         RecordFeed(playback, {.recorded = true}).next_frame_mark();
+}
+
 bool reproduces_play(const Replay& replay) {
   const RunSpec& spec = replay.spec;
   return replay.holds_play && spec.game.exists() && spec.rate.kind == RateKind::recorded &&

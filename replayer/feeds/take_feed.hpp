@@ -38,6 +38,9 @@ struct Replay {
 /// Reads the header, and gives the run the take's seed, settings and bindings. Throws `Error`.
 Replay prepare_replay(const Playback& playback, RunSpec spec);
 
+/// Whether it is a play, and has that play's frames. Throws `Error`.
+bool has_recorded_frames(Playback playback);
+
 /// Whether the run should give the very values that the take holds.
 bool reproduces_play(const Replay& replay);
 

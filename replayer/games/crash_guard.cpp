@@ -162,6 +162,12 @@ FrameObserver Watchdog::fed_by(const FrameObserver& observer) {
   };
 }
 
+void Watchdog::excuse(const std::function<void()>& work) {
+  ticks_ = kStopped;
+  work();
+  ticks_ = 0;
+}
+
 std::string timeout_words(Micros limit) {
   return "the game timed out: it hung, or took over " + format_time(limit) + " for one frame";
 }

@@ -35,6 +35,10 @@ class Watchdog {
   /// Calls `observer`, and then starts the next frame's time. The observer's own time does not
   /// count, since it may wait for a reader or for the wall clock. It must outlive the result.
   FrameObserver fed_by(const FrameObserver& observer);
+  [[nodiscard]] bool has_thread() const { return thread_.joinable(); }
+
+  /// The time that `work` takes does not count either.
+  void excuse(const std::function<void()>& work);
 
  private:
   static constexpr std::int64_t kStopped = INT64_MIN;

@@ -118,6 +118,8 @@ BorrowedHome::BorrowedHome(const GameSpec& game, const std::string& template_fol
   if (!is_borrowed_) return;
   OwnHome& home = own_home();
   const std::lock_guard lock(home.mutex);
+  // A copy of this process has not its original's games.
+  if (home.games > 0 && get_variable("HOME") != folder_of_this_process()) home.games = 0;
   if (home.games == 0) {
     link_user_database();
     for (const auto& [name, value] : variables_for(refreshed_own_home(template_folder))) {

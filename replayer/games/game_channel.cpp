@@ -20,13 +20,24 @@ std::string new_token() {
 }  // namespace
 
 GameChannel::GameChannel(Launch launch, const std::string& home)
-    : token_(new_token()), home_(home), process_(loop_, with_environment(std::move(launch))) {}
+    : token_(new_token()),
+      home_(home),
+      process_(std::in_place, loop_, with_environment(std::move(launch))) {}
+
+GameChannel::GameChannel(GameChannel& original)
+    : token_(new_token()), copys_pipe_(copys_output_.continue_from(original.output(), loop_)) {}
+
+std::optional<ProcessEnd> GameChannel::end() {
+  if (process_) return process_->end();
+  return (has_connected_ ? socket_.is_open() : refused_ == 0) ? std::nullopt
+                                                              : std::optional(ProcessEnd{});
+}
 
 Launch GameChannel::with_environment(Launch launch) const {
   launch.environment["RETAP_PORT"] = std::to_string(listener_.port());
   launch.environment["RETAP_TOKEN"] = token_;
-  launch.environment.merge(home_.environment());
-  launch.folder = home_.path();
+  launch.environment.merge(home_->environment());
+  launch.folder = home_->path();
   launch.role = "the game";
   return launch;
 }
@@ -42,7 +53,7 @@ void GameChannel::wait() {
   const auto left = std::chrono::ceil<Micros>(deadline_ - std::chrono::steady_clock::now());
   if (left <= Micros{0}) throw OutOfTime{};
   loop_.wait(left);
-  process_.end() ? output().read_all() : void(output().read_some());
+  end() ? output().read_all() : void(output().read_some());
   if (output().is_flooded()) throw RunFailure(kFloodWords);
 }
 
@@ -52,6 +63,7 @@ bool GameChannel::admit_one(std::list<Stream>& connections,
     const std::optional<std::string_view> line = connection->take_line();
     if (line && admits(*line)) {
       socket_ = std::move(*connection);
+      has_connected_ = true;
       return true;
     }
     const bool refuse = line || !connection->is_open() ||
@@ -67,7 +79,7 @@ bool GameChannel::accept(const std::function<bool(std::string_view)>& admits) {
   std::list<Stream> connections;
   for (bool ended = false; !ended;) {
     wait();
-    ended = process_.end().has_value();
+    ended = end().has_value();
     if (std::optional<Stream> connection = listener_.accept()) {
       connections.push_back(std::move(*connection));
       loop_.poll();
@@ -89,7 +101,7 @@ std::optional<std::string_view> GameChannel::receive(std::size_t limit) {
           fmt::format("the game sent a line past the limit of {} MiB a line", limit >> 20));
     }
     if (line || !socket_.is_open()) return line;
-    if (!process_.end()) {
+    if (!end()) {
       wait();
       continue;
     }
@@ -101,11 +113,11 @@ std::optional<std::string_view> GameChannel::receive(std::size_t limit) {
 
 void GameChannel::send(std::string_view line) {
   socket_.send(line);
-  while (socket_.is_sending() && !process_.end()) wait();
+  while (socket_.is_sending() && !end()) wait();
 }
 
 ProcessEnd GameChannel::wait_for_end() {
-  while (!process_.end()) {
+  while (!end()) {
     // What it still says is dropped, so that it does not block on the way out.
     socket_.take(socket_.received().size());
     // It may have closed its half, and wait for ours.
@@ -113,7 +125,7 @@ ProcessEnd GameChannel::wait_for_end() {
     wait();
   }
   read_output();
-  return *process_.end();
+  return *end();
 }
 
 }  // namespace retap::inline games

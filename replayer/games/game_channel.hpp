@@ -30,8 +30,15 @@ class GameChannel {
   /// `home` is copied to make its home folder. Throws `Error`.
   GameChannel(Launch launch, const std::string& home);
 
+  /// In a copy of this process, for a copy of that game, which is yet to be told to connect.
+  explicit GameChannel(GameChannel& original);
+
   [[nodiscard]] const std::string& token() const { return token_; }
-  ProcessOutput& output() { return process_.output(); }
+  [[nodiscard]] std::uint16_t port() const { return listener_.port(); }
+  [[nodiscard]] const std::string& home() const { return home_->path(); }
+  ProcessOutput& output() { return process_ ? process_->output() : copys_output_; }
+  /// Where a copy prints.
+  [[nodiscard]] std::string output_path() const { return copys_pipe_.path(); }
   /// Takes in all that the game has printed so far.
   void read_output();
 
@@ -44,7 +51,7 @@ class GameChannel {
   [[nodiscard]] int refused() const { return refused_; }
 
   /// Once it has connected: whether the game is a child of the process that was started.
-  [[nodiscard]] bool has_launcher() const { return !process_.holds_socket(); }
+  [[nodiscard]] bool has_launcher() const { return !process_->holds_socket(); }
 
   /// Valid until the next call. Empty once the game has ended or closed the connection.
   std::optional<std::string_view> receive(std::size_t limit = kMaxMessageBytes);
@@ -57,12 +64,17 @@ class GameChannel {
                  const std::function<bool(std::string_view)>& admits);
   [[nodiscard]] Launch with_environment(Launch launch) const;
   void wait();
+  /// Of a copy, all that is known is that its connection has closed.
+  std::optional<ProcessEnd> end();
 
   std::string token_;
-  FreshHome home_;
+  std::optional<FreshHome> home_;
   EventLoop loop_;
   Listener listener_{loop_};
-  Process process_;
+  std::optional<Process> process_;  ///< empty for a copy, as is `home_`
+  ProcessOutput copys_output_;
+  Descriptor copys_pipe_;
+  bool has_connected_ = false;
   Stream socket_;
   std::chrono::steady_clock::time_point deadline_;
   int refused_ = 0;

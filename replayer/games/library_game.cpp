@@ -162,15 +162,6 @@ using LibraryEntry = int (*)(const retap_host*, const retap_game**);
 
 std::string_view or_empty(const char* text) { return text != nullptr ? text : ""; }
 
-/// Games often move to their data folder, and the next run's paths must still lead where they did.
-class WorkingFolderGuard {
- public:
-  ~WorkingFolderGuard() { std::ignore = fchdir(folder_.get()); }
-
- private:
-  Descriptor folder_{open(".", O_PATH | O_CLOEXEC)};
-};
-
 class LibraryGame final : public Game {
  public:
   LibraryGame(const std::string& path, GameSetup setup)
@@ -199,8 +190,8 @@ class LibraryGame final : public Game {
   }
 
   bool load(std::string_view bytes) override {
-    checkpoint_ = bytes;
-    return game_->load != nullptr;
+    if (game_->load != nullptr) checkpoint_ = bytes;
+    return checkpoint_.has_value();
   }
 
   void run(Session& session) override {
@@ -358,7 +349,6 @@ class LibraryGame final : public Game {
   std::exception_ptr failure_;
   std::int64_t calls_ = 0;  ///< in this frame
   const retap_game* game_ = nullptr;
-  WorkingFolderGuard working_folder_;
   FreshLibrary library_;  ///< last, since its destructors may still call the host
 };
 

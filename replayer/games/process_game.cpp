@@ -21,8 +21,18 @@ namespace {
 constexpr Micros kTimeToExit = std::chrono::seconds{5};
 constexpr std::size_t kMaxStateBytes = std::size_t{32} << 20;
 
+Launch launch_of(const GameSpec& spec, const ProcessHooks& hooks) {
+  Launch launch{spec.words, spec.directory, hooks.environment()};
+  if (spec.working_folder.empty()) return launch;
+  launch.directory = spec.working_folder;
+  std::string& program = launch.words.at(0);
+  if (program.find('/') != std::string::npos)
+    program = std::filesystem::absolute(std::filesystem::path(spec.directory) / program);
+  return launch;
+}
+
 /// Serves one process, from its hello to its end.
-class ProcessGame final : public Game {
+class ProcessGame final : public SeparateGame {
  public:
   ProcessGame(const GameSpec& spec, GameSetup setup, const GameOptions& options,
               std::unique_ptr<ProcessHooks> hooks)
@@ -31,15 +41,39 @@ class ProcessGame final : public Game {
         judges_exit_status_(options.judges_exit_status),
         timeout_(options.timeout.value_or(kDefaultTimeout)),
         hooks_(std::move(hooks)),
-        channel_({spec.words, spec.directory, hooks_->environment()}, options.home) {
+        channel_(std::make_unique<GameChannel>(launch_of(spec, *hooks_), options.home)) {
     explaining_failure([&] { handshake(); });
   }
 
   [[nodiscard]] GameInfo describe() const override { return info_; }
 
   bool load(std::string_view bytes) override {
-    checkpoint_ = bytes;
+    if (has_checkpoints_) checkpoint_ = bytes;
     return has_checkpoints_;
+  }
+
+  [[nodiscard]] std::string home() const override { return channel_->home(); }
+
+  void become_copy() override {
+    if (!has_copies_) throw RunFailure("its end of the protocol makes no copies");
+    // It is the original's, and must not be closed from here.
+    GameChannel& original = *channel_.release();
+    channel_ = std::make_unique<GameChannel>(original);
+    Json order{{"kind", "copy"},
+               {"port", std::to_string(channel_->port())},
+               {"token", channel_->token()},
+               {"output", channel_->output_path()}};
+    hooks_->on_send(order);
+    original.send(order.line());
+    std::optional<GameMessage> hello;
+    try {
+      hello = await_hello(std::min(timeout_, kTimeToExit));
+    } catch (const OutOfTime&) {
+      throw RunFailure("its copy did not connect");
+    }
+    if (!hello || hello->has("refusal"))
+      throw RunFailure(hello ? hello->text("refusal") : "its copy ended at once");
+    has_launcher_ = true;  // only its own word tells how it ended
   }
 
   void run(Session& plain_session) override {
@@ -67,18 +101,23 @@ class ProcessGame final : public Game {
   }
 
  private:
+  /// Empty if the process ends first.
+  std::optional<GameMessage> await_hello(Micros limit) {
+    std::optional<GameMessage> hello;
+    channel_->set_timeout(limit);
+    channel_->accept([&](std::string_view line) {
+      if (is_hello_with_token(line, channel_->token())) hello.emplace(line);
+      return hello.has_value();
+    });
+    return hello;
+  }
+
   void handshake() {
     std::optional<GameMessage> hello;
-    const auto admits = [&](std::string_view line) {
-      if (is_hello_with_token(line, channel_.token())) hello.emplace(line);
-      return hello.has_value();
-    };
     const Micros limit = std::min(timeout_, hooks_->hello_limit().value_or(timeout_));
-    channel_.set_timeout(limit);
     try {
-      if (!channel_.accept(admits)) {
-        fail_to_meet(describe_end(channel_.wait_for_end()) + " before it connected");
-      }
+      hello = await_hello(limit);
+      if (!hello) fail_to_meet(describe_end(channel_->wait_for_end()) + " before it connected");
     } catch (const OutOfTime&) {
       fail_to_meet("timed out: it did not connect within " + format_time(limit));
     }
@@ -89,7 +128,8 @@ class ProcessGame final : public Game {
     }
     info_ = hello->game_info();
     has_checkpoints_ = hello->flag("checkpoints");
-    has_launcher_ = channel_.has_launcher();
+    has_copies_ = hello->flag("copies");
+    has_launcher_ = channel_->has_launcher();
     reports_exit_ = hello->flag("reports_exit");
     hooks_->on_hello(*hello);
   }
@@ -97,7 +137,7 @@ class ProcessGame final : public Game {
   [[noreturn]] void fail_to_meet(const std::string& how) const {
     throw RunFailure(fmt::format(
         "the game {}; {}", how,
-        channel_.refused() > 0
+        channel_->refused() > 0
             ? "a connection was refused, since its first line was not a hello with RETAP_TOKEN"
             : hooks_->no_hello_advice()));
   }
@@ -105,7 +145,7 @@ class ProcessGame final : public Game {
   /// Takes messages up to `next`, and gives the time at which the frame ends; or nothing if the
   /// game has quit.
   std::optional<Micros> serve_frame(RunSession& session) {
-    while (const std::optional<std::string_view> line = channel_.receive()) {
+    while (const std::optional<std::string_view> line = channel_->receive()) {
       if (++messages_ > kMaxRequestsInFrame) {
         throw RunFailure("the game flooded its connection, past a million messages in one frame");
       }
@@ -129,7 +169,7 @@ class ProcessGame final : public Game {
     own_end_.reset();  // it was a child of the game's that exited
     if (message.kind() != "exit") return false;
     if (message.has("reason")) {
-      channel_.read_output();
+      channel_->read_output();
       throw RunFailure("the game " + printable(message.text("reason")));
     }
     own_end_ = ProcessEnd{.code = static_cast<int>(message.integer("status", 0) & 0xff)};
@@ -180,7 +220,7 @@ class ProcessGame final : public Game {
   std::optional<std::string> ask_for_state() {
     renew_limits();
     send({{"kind", "save"}});
-    const std::optional<std::string_view> line = channel_.receive(kMaxStateBytes);
+    const std::optional<std::string_view> line = channel_->receive(kMaxStateBytes);
     if (!line) return std::nullopt;
     const GameMessage message(*line);
     if (message.kind() != "state") message.reject("expected \"state\", the answer to \"save\"");
@@ -189,21 +229,21 @@ class ProcessGame final : public Game {
 
   void stop() {
     const bool may_linger = hooks_->may_linger();
-    channel_.set_timeout(may_linger ? std::min(timeout_, kTimeToExit) : timeout_);
+    channel_->set_timeout(may_linger ? std::min(timeout_, kTimeToExit) : timeout_);
     std::optional<ProcessEnd> status;
     try {
       send({{"kind", "stop"}});
       // Whatever else it still says is dropped.
-      while (const std::optional<std::string_view> line = channel_.receive(kMaxStateBytes)) {
+      while (const std::optional<std::string_view> line = channel_->receive(kMaxStateBytes)) {
         if (is_exit(*line)) take_exit(GameMessage(*line));
       }
-      if (!may_linger) channel_.set_timeout(std::min(timeout_, kTimeToExit));
-      status = channel_.wait_for_end();
+      if (!may_linger) channel_->set_timeout(std::min(timeout_, kTimeToExit));
+      status = channel_->wait_for_end();
     } catch (const OutOfTime&) {
       if (!may_linger && !own_end_) throw;
       return;  // the run is whole, and the keeper ends the game
     }
-    channel_.output().take_lines(true, [&](std::string_view line) { show_to_player(line); });
+    channel_->output().take_lines(true, [&](std::string_view line) { show_to_player(line); });
     if (const ProcessEnd end = true_end(*status, reports_exit_); !end.is_clean()) {
       throw RunFailure("the game " + describe_end(end) + " as it stopped");
     }
@@ -220,7 +260,7 @@ class ProcessGame final : public Game {
   void accept_early_end(Session& session) {
     ProcessEnd status;
     try {
-      status = channel_.wait_for_end();
+      status = channel_->wait_for_end();
     } catch (const OutOfTime&) {
       throw RunFailure("the game closed its connection before the end of the run");
     }
@@ -233,8 +273,8 @@ class ProcessGame final : public Game {
 
   /// In the last frame, a line counts though it has no line end.
   void pass_on_printed_lines(Session& session, bool is_last_frame) {
-    channel_.read_output();
-    channel_.output().take_lines(is_last_frame, [&](std::string_view line) {
+    channel_->read_output();
+    channel_->output().take_lines(is_last_frame, [&](std::string_view line) {
       show_to_player(line);
       hooks_->on_printed(line, session);
     });
@@ -245,14 +285,14 @@ class ProcessGame final : public Game {
   }
 
   void renew_limits() {
-    channel_.set_timeout(std::min(timeout_, hooks_->frame_limit().value_or(timeout_)));
+    channel_->set_timeout(std::min(timeout_, hooks_->frame_limit().value_or(timeout_)));
     messages_ = 0;
   }
 
   void send(Json message) {
     if (message.is_null()) return;
     hooks_->on_send(message);
-    channel_.send(message.line());
+    channel_->send(message.line());
   }
 
   template <typename Work>
@@ -271,14 +311,14 @@ class ProcessGame final : public Game {
     text += frame_
                 ? fmt::format("\n  last frame: {}, at {}", frame_->index, format_time(frame_->time))
                 : "\n  last frame: none had begun";
-    const std::string ending = channel_.output().ending();
+    const std::string ending = channel_->output().ending();
     if (ending.empty()) return RunFailure(text);
     text += "\n  the end of its output:" + ending;
     if (!artifacts_.empty()) {
       std::error_code shown_when_writing;
       std::filesystem::create_directories(artifacts_, shown_when_writing);
       const std::string path = artifacts_ + "/game-output.txt";
-      write_report(path, channel_.output().recent());
+      write_report(path, channel_->output().recent());
       text += "\n  more of it: " + printable(path);
     }
     return RunFailure(text);
@@ -289,11 +329,12 @@ class ProcessGame final : public Game {
   bool judges_exit_status_;
   Micros timeout_;
   std::unique_ptr<ProcessHooks> hooks_;
-  GameChannel channel_;
+  std::unique_ptr<GameChannel> channel_;
   ProtocolReports reports_;
 
   GameInfo info_;
   bool has_checkpoints_ = false;
+  bool has_copies_ = false;
   bool has_launcher_ = false;
   bool reports_exit_ = false;
   std::optional<ProcessEnd> own_end_;  ///< as the game gave it in `exit`
@@ -316,9 +357,9 @@ std::string ProcessHooks::no_hello_advice() const {
          "SDL2 program needs `game sdl`";
 }
 
-std::unique_ptr<Game> start_process_game(const GameSpec& spec, const GameSetup& setup,
-                                         const GameOptions& options,
-                                         std::unique_ptr<ProcessHooks> hooks) {
+std::unique_ptr<SeparateGame> start_process_game(const GameSpec& spec, const GameSetup& setup,
+                                                 const GameOptions& options,
+                                                 std::unique_ptr<ProcessHooks> hooks) {
   return std::make_unique<ProcessGame>(spec, setup, options, std::move(hooks));
 }
 

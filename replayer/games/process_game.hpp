@@ -56,11 +56,21 @@ class ProcessHooks {
   virtual bool on_exit(ProcessEnd status, Session& /*session*/) { return status.is_clean(); }
 };
 
+/// A game in a process of its own.
+class SeparateGame : public Game {
+ public:
+  [[nodiscard]] virtual std::string home() const = 0;
+
+  /// In a copy of retap's process, between two frames: goes on with a copy of the game's. Throws
+  /// `RunFailure` with the reason if there can be none.
+  virtual void become_copy() = 0;
+};
+
 /// Starts `spec.words` and waits for its hello. Throws `Error` if there is no such program, and
 /// `RunFailure` if it breaks.
-std::unique_ptr<Game> start_process_game(const GameSpec& spec, const GameSetup& setup,
-                                         const GameOptions& options,
-                                         std::unique_ptr<ProcessHooks> hooks);
+std::unique_ptr<SeparateGame> start_process_game(const GameSpec& spec, const GameSetup& setup,
+                                                 const GameOptions& options,
+                                                 std::unique_ptr<ProcessHooks> hooks);
 
 /// A program that speaks the protocol by itself.
 std::unique_ptr<Game> start_protocol_game(const GameSpec& spec, const GameSetup& setup,

@@ -39,6 +39,10 @@ std::vector<int> pixel_numbers(const std::string& name, const std::string& text,
   return numbers;
 }
 
+std::unique_ptr<SharedMemory> new_picture_file() {
+  return std::make_unique<SharedMemory>(preload::kPictureFileSize, "make room for pictures");
+}
+
 constexpr std::size_t kPicturesUpToFailure = 3;
 constexpr int kPicturesAfterFailure = 2;
 
@@ -96,7 +100,17 @@ Screen::Screen(const Settings& settings, const GameOptions& options)
     : settings_(read_screen_settings(settings)),
       all_folder_(options.pictures),
       failure_folder_(options.artifacts.empty() ? "" : options.artifacts + "/pictures"),
-      count_failures_(options.count_failures) {}
+      count_failures_(options.count_failures),
+      file_(new_picture_file()) {}
+
+void Screen::part_from_original(std::optional<PixelSize> keeps_last) {
+  const auto* last = static_cast<const char*>(file_->data());
+  std::unique_ptr<SharedMemory> own = new_picture_file();
+  if (keeps_last)
+    std::copy_n(last, sizeof(std::uint32_t) * keeps_last->width * keeps_last->height,
+                static_cast<char*>(own->data()));
+  file_ = std::move(own);
+}
 
 std::vector<std::string> Screen::value_names() const {
   std::vector<std::string> names;
@@ -112,7 +126,7 @@ void Screen::show(PixelSize size, const Frame& frame, Session& session) {
         fmt::format("the game presented a picture of {} by {} pixels", size.width, size.height));
   }
   const Picture picture{size,
-                        {static_cast<const std::uint32_t*>(file_.data()),
+                        {static_cast<const std::uint32_t*>(file_->data()),
                          static_cast<std::size_t>(size.width) * size.height}};
   largest_ = {std::max(largest_.width, size.width), std::max(largest_.height, size.height)};
   for (const auto& [name, area] : settings_.areas) session.value(name, hash_picture(picture, area));
@@ -128,7 +142,7 @@ void Screen::show(PixelSize size, const Frame& frame, Session& session) {
 
 void Screen::refuse_empty_areas() const {
   for (const auto& [name, area] : settings_.areas) {
-    if (area.x < largest_.width && area.y < largest_.height) continue;
+    if (largest_.width == 0 || (area.x < largest_.width && area.y < largest_.height)) continue;
     throw Error(fmt::format("the rectangle {} starts at {},{}, outside the game's picture of {}x{}",
                             quote(name.substr(0, name.rfind('.'))), area.x, area.y, largest_.width,
                             largest_.height));

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -59,10 +60,12 @@ class Screen {
   Screen(const Settings& settings, const GameOptions& options);
 
   /// Where the game leaves each picture.
-  [[nodiscard]] std::string picture_path() const { return file_.path(); }
+  [[nodiscard]] std::string picture_path() const { return file_->path(); }
   [[nodiscard]] PixelSize display() const { return settings_.display; }
   [[nodiscard]] std::vector<std::string> value_names() const;
-  [[nodiscard]] bool has_picture() const { return largest_.width > 0; }
+  /// In a copy of this process: moves to a file of its own, with the last picture if its size is
+  /// given.
+  void part_from_original(std::optional<PixelSize> keeps_last);
 
   /// The game has left a picture of this size.
   void show(PixelSize size, const Frame& frame, Session& session);
@@ -91,7 +94,7 @@ class Screen {
   std::string failure_folder_;
   std::function<std::size_t()> count_failures_;
   /// In which the game leaves each picture.
-  SharedMemory file_{preload::kPictureFileSize, "make room for pictures"};
+  std::unique_ptr<SharedMemory> file_;
   PixelSize largest_;
   std::deque<Kept> recent_;  ///< only if there is a `failure_folder_`
   std::size_t failures_ = 0;

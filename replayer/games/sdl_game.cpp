@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <string>
+#include <utility>
 
 #include "base/json.hpp"
 #include "base/quoting.hpp"
@@ -81,6 +82,7 @@ class SdlHooks final : public ProcessHooks {
         screen_(&screen),
         options_(options) {
     if (!options.timeout) time_to_start_ = kTimeToStart;
+    if (options.is_copied) environment_["LP_NUM_THREADS"] = "0";  // Mesa's
   }
 
   [[nodiscard]] std::map<std::string, std::string> environment() const override {
@@ -96,7 +98,7 @@ class SdlHooks final : public ProcessHooks {
   }
 
   [[nodiscard]] std::optional<Micros> frame_limit() const override {
-    return screen_->has_picture() ? std::nullopt : time_to_start_;
+    return has_presented_ ? std::nullopt : time_to_start_;
   }
 
   /// A game that was asleep at the end goes on until it shows that it is not frozen.
@@ -113,8 +115,13 @@ class SdlHooks final : public ProcessHooks {
     } else if (message.at("kind").is("frame")) {
       frame_ = {std::llround(*message.at("frame").number()),
                 Micros{std::llround(*message.at("t_us").number())}};
+      is_wanted_ = !options_.wants_picture || options_.wants_picture(frame_.time);
+      if (!is_wanted_ && options_.skips_drawing) message["undrawn"] = true;
       const Micros limit = at_least(kTimeToStart);
       if (frame_.time > limit) require_picture("in " + format_time(limit));
+    } else if (message.at("kind").is("copy")) {
+      screen_->part_from_original(unhashed_);
+      message["pictures"] = screen_->picture_path();
     } else if (message.at("kind").is("stop")) {
       require_picture("in the whole run");
     }
@@ -123,9 +130,15 @@ class SdlHooks final : public ProcessHooks {
   bool on_message(const GameMessage& message, RunSession& session) override {
     if (message.kind() == "picture") {
       const auto side = [&](const char* key) { return static_cast<int>(message.integer(key, 0)); };
-      screen_->show({side("width"), side("height")}, frame_, session);
-      session.count_picture();
+      unhashed_ = {side("width"), side("height")};
+      count_present(session, false);
+      hash_if_wanted(session);
       return true;
+    }
+    if (message.kind() == "needs_drawing") throw NeedsDrawing();
+    if (message.kind() == "next") {
+      if (message.flag("presented")) count_present(session, true);
+      hash_if_wanted(session);  // an idle game shows an earlier frame's picture
     }
     closed_ = message.kind() == "closed";
     return closed_;
@@ -142,18 +155,30 @@ class SdlHooks final : public ProcessHooks {
 
   bool on_exit(ProcessEnd status, Session& session) override {
     if (status.is_clean()) require_picture("before it exited");
-    if (status.is_by_signal() || !screen_->has_picture()) return false;
+    if (status.is_by_signal() || !has_presented_) return false;
     if (!closed_) session.value(kExitStatus, status.code);
     return true;
   }
 
  private:
+  void count_present(RunSession& session, bool is_undrawn) {
+    has_presented_ = true;
+    is_undrawn_ = is_undrawn;
+    session.count_picture();
+  }
+
+  void hash_if_wanted(Session& session) {
+    if (!is_wanted_) return;
+    if (is_undrawn_) throw NeedsDrawing();
+    if (unhashed_) screen_->show(*std::exchange(unhashed_, std::nullopt), frame_, session);
+  }
+
   [[nodiscard]] Micros at_least(Micros limit) const {
     return std::max(limit, options_.timeout.value_or(limit));
   }
 
   void require_picture(const std::string& when) const {
-    if (screen_->has_picture()) return;
+    if (has_presented_) return;
     throw Error({program_},
                 fmt::format("it never presented a frame {}. A frame ends at SDL_RenderPresent, "
                             "SDL_UpdateWindowSurface or SDL_GL_SwapWindow. If it is only slow to "
@@ -169,10 +194,14 @@ class SdlHooks final : public ProcessHooks {
   std::optional<Micros> time_to_start_;
   std::string home_;
   Frame frame_;
-  bool closed_ = false;  ///< by the player, so that the game had no say in its exit
+  bool is_wanted_ = true;  ///< its picture
+  bool has_presented_ = false;
+  bool is_undrawn_ = false;            ///< the last picture
+  std::optional<PixelSize> unhashed_;  ///< the size of the one in the file
+  bool closed_ = false;                ///< by the player, so that the game had no say in its exit
 };
 
-class SdlGame final : public Game {
+class SdlGame final : public SeparateGame {
  public:
   SdlGame(const GameSpec& spec, const GameSetup& setup, const GameOptions& options)
       : screen_(setup.settings, options),
@@ -185,6 +214,9 @@ class SdlGame final : public Game {
     info.names.emplace_back("screen:change");
     return info;
   }
+
+  [[nodiscard]] std::string home() const override { return process_->home(); }
+  void become_copy() override { process_->become_copy(); }
 
   void run(Session& session) override {
     try {
@@ -201,7 +233,7 @@ class SdlGame final : public Game {
 
  private:
   Screen screen_;
-  std::unique_ptr<Game> process_;
+  std::unique_ptr<SeparateGame> process_;
 };
 
 }  // namespace

@@ -71,13 +71,21 @@ bool Latch::shows(const Sample& sample) {
     std::erase_if(last_poll_,
                   [&](const auto& entry) { return entry.first.first == sample.device; });
   }
-  return !is_state(sample) ||
-         std::exchange(last_poll_[{sample.device, sample.control}], sample.value) != sample.value;
+  if (!is_state(sample)) return true;
+  const auto [last, is_first] = last_poll_.try_emplace({sample.device, sample.control});
+  return std::exchange(last->second, sample.value) != sample.value ||
+         (is_first && !starts_at_rest_);
 }
 
 CoreDriver::CoreDriver(Input core, Sampler sampler, std::optional<Micros> length, GameInbox* inbox)
-    : core_(std::move(core)), inbox_(inbox), end_(length) {
-  if (sampler != Sampler::timed) latch_.emplace(sampler);
+    : core_(std::move(core)), sampler_(sampler), inbox_(inbox), end_(length) {
+  if (sampler != Sampler::timed) latch_.emplace(sampler, true);
+}
+
+void CoreDriver::set_sampler(Sampler sampler) {
+  if (std::exchange(sampler_, sampler) == sampler) return;
+  latch_.reset();
+  if (sampler != Sampler::timed) latch_.emplace(sampler, time_ == Micros{0});
 }
 
 std::optional<Micros> CoreDriver::end(Feed& feed) {

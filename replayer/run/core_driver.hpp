@@ -18,7 +18,9 @@ namespace retap::inline run {
 /// Holds samples back until a frame, as the samplers `latched` and `polled` do.
 class Latch {
  public:
-  explicit Latch(Sampler sampler) : polled_(sampler == Sampler::polled) {}
+  /// `starts_at_rest`: else the first poll of each control shows it, whatever its value.
+  Latch(Sampler sampler, bool starts_at_rest)
+      : polled_(sampler == Sampler::polled), starts_at_rest_(starts_at_rest) {}
 
   void hold(std::span<const Sample> samples) {
     held_.insert(held_.end(), samples.begin(), samples.end());
@@ -37,6 +39,7 @@ class Latch {
   void release_polled(std::vector<Sample>& samples);
 
   bool polled_;
+  bool starts_at_rest_;
   std::vector<Sample> held_;
   std::map<Key, Fixed> last_poll_;
 };
@@ -49,6 +52,10 @@ class CoreDriver final : private EventSink {
 
   /// `watch`, which may be empty, sees each sample as it leaves the feed.
   void watch_samples(std::function<void(const Sample&)> watch) { watch_ = std::move(watch); }
+
+  /// Between frames. With no length, the feed decides the end.
+  void set_sampler(Sampler sampler);
+  void set_end(std::optional<Micros> length) { end_ = length; }
 
   enum class Stop : std::uint8_t {
     step,        ///< short of the frame's time: the sampler lets nothing through
@@ -86,6 +93,7 @@ class CoreDriver final : private EventSink {
   void apply_command(const PlacedCommand& placed, Micros time);
 
   Input core_;
+  Sampler sampler_;
   std::optional<Latch> latch_;
   GameInbox* inbox_;
   std::function<void(const Sample&)> watch_;

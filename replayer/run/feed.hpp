@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -68,6 +69,9 @@ class Feed {
   virtual void on_end(Micros /*time*/) {}
 };
 
+/// Gives a run's input from its start, each time anew.
+using MakeFeed = std::function<std::shared_ptr<Feed>()>;
+
 inline constexpr Micros kRunTail{1'000'000};
 
 /// Keyboards merge, and so do mice, so an event of theirs names no one device.
@@ -114,13 +118,11 @@ class LiveFeed : public Feed {
 
 /// All that it takes to start a run from a take's checkpoint.
 struct RestorePoint {
-  std::string take;
   Micros time{};
   Checkpoint checkpoint;
   std::int64_t frames_lost = 0;   ///< before the history's first
   std::vector<Micros> syncs;      ///< before the checkpoint
   std::unique_ptr<Feed> history;  ///< the take up to the checkpoint, to rebuild the core from
-  std::unique_ptr<Feed> future;   ///< the take from there, and then the run's own input
 };
 
 }  // namespace retap::inline run

@@ -1,5 +1,6 @@
 #include "run/frame_builder.hpp"
 
+#include <algorithm>
 #include <tuple>
 #include <utility>
 
@@ -100,6 +101,14 @@ void FrameBuilder::read_axes(const Input& core) {
 
 void FrameBuilder::forget_values() {
   values_.clear();
+  axes_before_.clear();
+}
+
+void FrameBuilder::restate_values() {
+  for (const auto& [name, value] : values_) {
+    if (std::ranges::count(frame_.values, name, &TraceValue::name) == 0)
+      frame_.values.push_back({name, value, frame_.last_step});
+  }
   axes_before_.clear();
 }
 

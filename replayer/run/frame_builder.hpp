@@ -26,6 +26,8 @@ class FrameBuilder {
 
   /// Makes the next report of every value count as a change.
   void forget_values();
+  /// Puts every value into this frame, changed or not.
+  void restate_values();
 
   /// Valid until `clear`, which must come before the next frame's reports.
   const TraceFrame& finish(std::int64_t index, Micros time, bool loading);

@@ -44,8 +44,17 @@ struct GameSpec {
   std::vector<std::string> words{};  ///< a name, a path, or a command and its arguments
   std::string directory{};           ///< what relative paths start from; empty for the current one
 
+  /// The game's working folder. If it is empty, a process has `directory`, and any other has ours.
+  std::string working_folder{};
+
   [[nodiscard]] bool exists() const { return kind->exists(); }
   [[nodiscard]] bool has_files() const { return kind->named_by >= GameNaming::file; }
+
+  /// Another game, which keeps the working folder unless it has its own.
+  void replace_with(GameSpec other) {
+    if (other.working_folder.empty()) other.working_folder = working_folder;
+    *this = std::move(other);
+  }
 
   friend bool operator==(const GameSpec&, const GameSpec&) = default;
 };
@@ -64,6 +73,11 @@ struct GameOptions {
   std::function<std::size_t()> count_failures{};
   std::function<void(const Sample&)> watch_samples{};  ///< sees the raw input, before the sampler
   bool judges_exit_status = false;  ///< the caller does, so that no status fails the run
+  /// Whether the frame that begins at this time needs its picture's hashes. If empty, all do.
+  std::function<bool(Micros)> wants_picture{};
+  bool skips_drawing = false;  ///< of the other frames; the run may then throw `NeedsDrawing`
+  bool is_copied = false;      ///< for branches, so that the platform should start no threads
+  std::function<void(bool)> in_game{};  ///< told when a game in this process gets and gives control
 };
 
 }  // namespace retap::inline run

@@ -7,6 +7,7 @@
 #include <charconv>
 #include <map>
 #include <ranges>
+#include <tuple>
 #include <vector>
 
 #include "base/quoting.hpp"
@@ -140,6 +141,20 @@ Phase parse_phase(std::string_view text) {
         fmt::format("{} is no phase; the eight phases of `phases 8` are 0/8 to 7/8", quote(text)));
   }
   return {static_cast<int>(index), static_cast<int>(count)};
+}
+
+Rate reference_rate(std::span<const Rate> rates) {
+  return std::ranges::max(rates, {}, [](const Rate& rate) {
+    return std::tuple(rate.sampler.value_or(Sampler::timed) == Sampler::timed,
+                      rate.kind == RateKind::steady, rate.kind != RateKind::recorded, rate.hertz);
+  });
+}
+
+Micros slowest_frame(const Rate& rate) {
+  constexpr Fixed kSlowPlay = Fixed::from_int(20);
+  Fixed hertz = rate.kind == RateKind::vary ? rate.lowest_hertz : rate.hertz;
+  if (rate.kind == RateKind::recorded) hertz = kSlowPlay;
+  return Micros{std::chrono::seconds(Fixed::kOne)} / hertz.millionths + Micros{1};
 }
 
 std::string format_rate(const Rate& rate) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,9 @@ struct Rate {
   friend bool operator==(const Rate&, const Rate&) = default;
 };
 
+/// A play's own frames, with each sample as its game got it.
+inline constexpr Rate kRecordedRate{.kind = RateKind::recorded, .sampler = Sampler::timed};
+
 /// The frames start `index / count` of a frame late.
 struct Phase {
   int index = 0;
@@ -40,6 +44,12 @@ struct Phase {
 Rate parse_rate(std::string_view text);
 Sampler parse_sampler(std::string_view text);
 Phase parse_phase(std::string_view text);  ///< `3/8`
+
+/// The one that is likeliest to show what a game means to do: the fastest steady one.
+Rate reference_rate(std::span<const Rate> rates);
+
+/// The longest frame of a rate, but for its hitch; a guess for `recorded`.
+Micros slowest_frame(const Rate& rate);
 
 std::string format_rate(const Rate& rate);
 std::string_view sampler_name(Sampler sampler);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cassert>
 #include <cmath>
+#include <deque>
 #include <optional>
 
 #include "base/quoting.hpp"
@@ -20,24 +21,31 @@ namespace retap::inline run {
 namespace {
 
 /// One run, as the game pulls it along.
-class RunLoop final : public RunSession {
+class RunLoop final : public RunSession, public Junction {
  public:
   struct Parts {
     const RunSpec& spec;
-    const Bindings& bindings;
+    std::shared_ptr<const Bindings> bindings;
+    const Input& core;  ///< as it is at time 0
     Game& game;
+    const GameInfo& info;
     Feed& feed;
     LiveFeed* live;  ///< the same feed, in a live game; else null
     const FrameObserver& observer;
   };
 
-  RunLoop(const Parts& parts, const Input& core);
+  explicit RunLoop(const Parts& parts);
 
-  /// Before the game runs: rebuilds the core as it was at the checkpoint, and loads the game.
+  /// Before the game runs: rebuilds the core as it was at the checkpoint.
   void restore(RestorePoint& point);
 
-  /// After the game has run.
-  RunSummary finish();
+  [[nodiscard]] Micros reached() const override { return reached_; }
+  [[nodiscard]] Frame next_frame() const override {
+    return {next_index_, *next_time_, *next_time_ - last_end_.value_or(Micros{0})};
+  }
+  [[nodiscard]] const Bindings& bindings() const override { return *parts_.bindings; }
+  void depart(const Detour& detour) override;
+  RunSummary finish_with(Game& game) override;
 
   std::optional<Frame> begin_frame() override;
   const FrameInput& input_until(Micros time) override;
@@ -54,7 +62,7 @@ class RunLoop final : public RunSession {
   void capture(const Sample& sample) override;
   void bookmark(std::string_view note) override;
 
-  bool ends_by(Micros time) override { return time >= driver_.end(parts_.feed).value_or(kNever); }
+  bool ends_by(Micros time) override { return time >= driver_.end(*feed_).value_or(kNever); }
   [[nodiscard]] bool is_abandoned() const override {
     return parts_.spec.abandoned != nullptr && *parts_.spec.abandoned;
   }
@@ -62,7 +70,10 @@ class RunLoop final : public RunSession {
 
  private:
   [[nodiscard]] const Frame& open_frame(std::string_view call) const;
+  void add_turn(const Turn& turn);
+  void take_turns();
   void refuse_endless_run();
+
   void reach(Micros time);
   void play(Micros time, CoreDriver::Stop stop);
   EventId report(TraceEvent event);
@@ -71,6 +82,12 @@ class RunLoop final : public RunSession {
   std::optional<Micros> first_unplayed_press();
 
   Parts parts_;
+  std::shared_ptr<Feed> feed_;  ///< that of `parts_`, with a detour's changes
+  Rate rate_;
+  std::optional<Micros> length_;
+  std::deque<Turn> turns_;
+  Micros restates_from_ = kNever;
+  std::optional<Micros> next_time_;  ///< taken from the schedule, and not yet begun
   Schedule schedule_;
   GameInbox inbox_;
   CoreDriver driver_;
@@ -78,8 +95,9 @@ class RunLoop final : public RunSession {
 
   std::optional<Frame> frame_;  ///< the one that is open
   std::int64_t next_index_ = 0;
-  Micros start_{};
-  std::int64_t frames_skipped_ = 0;  ///< of the schedule, before the first
+  Micros start_{};  ///< of the present rate, as are `pictures_` and the next two
+  std::int64_t frames_before_ = 0;
+  std::int64_t frames_skipped_ = 0;  ///< of the schedule
   Micros last_begin_{};
   std::optional<Micros> last_end_;  ///< of the frame before
   Micros reached_{-1};              ///< how far the input has been played
@@ -95,15 +113,19 @@ class RunLoop final : public RunSession {
 
 using Stop = CoreDriver::Stop;
 
-RunLoop::RunLoop(const Parts& parts, const Input& core)
+RunLoop::RunLoop(const Parts& parts)
     : parts_(parts),
+      feed_(std::shared_ptr<void>(), &parts.feed),
+      rate_(parts.spec.rate),
+      length_(parts.spec.length),
       schedule_(parts.spec.rate, parts.spec.phase,
                 [&feed = parts.feed] { return feed.next_frame_mark(); }),
-      inbox_(parts.bindings),
-      driver_(core, parts.spec.rate.sampler.value_or(parts.spec.sampler), parts.spec.length,
+      inbox_(bindings()),
+      driver_(parts.core, parts.spec.rate.sampler.value_or(parts.spec.sampler), length_,
               !parts.spec.game.exists() ? nullptr : &inbox_),
-      builder_(parts.bindings) {
+      builder_(bindings()) {
   driver_.watch_samples(parts.spec.options.watch_samples);
+  for (const Turn& turn : parts.spec.turns) add_turn(turn);
 }
 
 void RunLoop::restore(RestorePoint& point) {
@@ -136,9 +158,44 @@ void RunLoop::restore(RestorePoint& point) {
   last_end_ = start_ = point.time;
   pulled_ = point.checkpoint.pulled;
   if (!point.syncs.empty()) schedule_.restart(point.syncs.back());
-  if (parts_.spec.game.exists() && !parts_.game.load(point.checkpoint.bytes)) {
-    throw RunFailure(fmt::format("the game could not load the checkpoint at {} of {}",
-                                 format_time(point.time), point.take));
+}
+
+void RunLoop::depart(const Detour& detour) {
+  assert(reached_ < detour.at && "a branch cannot change the past");
+  for (const Turn& turn : detour.turns) add_turn(turn);
+  if (detour.change) feed_ = detour.change(feed_, bindings());
+  driver_.set_end(length_ = detour.length);
+  if (detour.restates_values) restates_from_ = detour.at;
+  if (next_time_) take_turns();
+}
+
+void RunLoop::add_turn(const Turn& turn) {
+  turns_.insert(std::ranges::upper_bound(turns_, turn.at, {}, &Turn::at), turn);
+  if (parts_.spec.rate.kind != RateKind::recorded || turn.rate.kind == RateKind::recorded) return;
+  // A play's samples come when its game got them, which is a matter of its frames.
+  const auto at_device_time = [from = turn.at](Sample& sample) {
+    if (sample.time < from) return true;
+    const Micros early = std::min(sample.late, sample.time - from);
+    sample.time -= early;
+    sample.late -= early;
+    return true;
+  };
+  feed_ = edit_samples(at_device_time)(feed_, bindings());
+}
+
+void RunLoop::take_turns() {
+  for (; !turns_.empty() && *next_time_ >= turns_.front().at; turns_.pop_front()) {
+    const Turn& turn = turns_.front();
+    const bool keeps_frame =
+        rate_.kind == RateKind::recorded && turn.rate.kind == RateKind::recorded;
+    rate_ = turn.rate;
+    schedule_.turn_to(rate_, turn.phase, [this] { return feed_->next_frame_mark(); });
+    driver_.set_sampler(rate_.sampler.value_or(parts_.spec.sampler));
+    if (!keeps_frame) next_time_ = schedule_.skip_to(std::max(turn.at, reached_ + Micros{1}));
+    start_ = last_end_.value_or(Micros{0});
+    frames_before_ = summary_.frames;
+    pictures_ = 0;
+    summary_.pace = {};
   }
 }
 
@@ -146,22 +203,29 @@ std::optional<Frame> RunLoop::begin_frame() {
   if (frame_) end_frame(frame_->time);
   if (over_) return std::nullopt;
   refuse_endless_run();
-  const Micros time =
-      last_end_ ? next_frame_time(schedule_, *parts_.spec.game.kind, last_begin_, *last_end_)
-                : schedule_.next();
-  // A restored run's schedule has just caught up with the checkpoint.
-  if (summary_.frames == 0) frames_skipped_ = schedule_.frames_taken() - 1;
-  last_begin_ = time;
-  frame_ = Frame{next_index_++, time, time - last_end_.value_or(Micros{0})};
+  if (!next_time_) {
+    next_time_ = last_end_
+                     ? next_frame_time(schedule_, *parts_.spec.game.kind, last_begin_, *last_end_)
+                     : schedule_.next();
+    take_turns();
+  }
+  if (parts_.spec.before_frame) {
+    parts_.spec.before_frame(*this);
+    if ((over_ = is_abandoned())) return std::nullopt;
+  }
+  if (summary_.frames == frames_before_) frames_skipped_ = schedule_.frames_taken() - 1;
+  frame_ = next_frame();
+  ++next_index_;
+  last_begin_ = *std::exchange(next_time_, std::nullopt);
   return frame_;
 }
 
 void RunLoop::refuse_endless_run() {
-  const Cue* cue = parts_.feed.peek();
-  const Micros horizon = driver_.end(parts_.feed).value_or(cue ? cue->sample.time : reached_);
+  const Cue* cue = feed_->peek();
+  const Micros horizon = driver_.end(*feed_).value_or(cue ? cue->sample.time : reached_);
   if (std::max(summary_.frames, schedule_.frames_until(horizon)) >= kMaxFramesInRun) {
     throw Error(fmt::format("a run of {} at {} is past the limit of 100 million frames a run",
-                            format_time(horizon), format_rate(parts_.spec.rate)));
+                            format_time(horizon), format_rate(rate_)));
   }
 }
 
@@ -180,11 +244,11 @@ void RunLoop::reach(Micros time) {
 
 void RunLoop::play(Micros time, Stop stop) {
   assert(time >= reached_ && "the input is never played backwards");
-  driver_.play_until(parts_.feed, time, stop);
+  driver_.play_until(*feed_, time, stop);
   reached_ = time;
   const bool has_game = parts_.spec.game.exists();
   // Without bindings the game has input code of its own, and no press is refused.
-  const bool own_input = has_game && parts_.bindings.bindings.empty();
+  const bool own_input = has_game && bindings().bindings.empty();
   driver_.drain_events([&](const InputEvent& event) {
     if (own_input && event.reason == DropReason::unbound) return;
     builder_.add_core_event(event);
@@ -212,6 +276,10 @@ void RunLoop::end_frame(Micros time) {
   if (synced_in_frame_) inbox_.forget_actions(driver_.core());
   const bool uncompared = loading_ || synced_in_frame_;
 
+  if (time >= restates_from_) {
+    builder_.restate_values();
+    restates_from_ = kNever;
+  }
   const TraceFrame& traced = builder_.finish(frame.index, time, uncompared);
   note_loading(traced);
   frame_.reset();
@@ -219,12 +287,15 @@ void RunLoop::end_frame(Micros time) {
   ++summary_.frames;
   summary_.pace.overran |= time > frame.time;
   summary_.pace.times_hash = SplitMix64(summary_.pace.times_hash + time.count()).next();
+  const auto& in_game = parts_.spec.options.in_game;
+  if (in_game) in_game(false);
   parts_.observer(traced);
   if (!uncompared) offer_checkpoint(time);
-  parts_.feed.on_frame(traced);
+  feed_->on_frame(traced);
   builder_.clear();
   if (std::exchange(synced_in_frame_, false)) builder_.forget_values();
   over_ = is_abandoned() || ends_by(time);
+  if (in_game) in_game(true);
 }
 
 void RunLoop::note_loading(const TraceFrame& frame) {
@@ -307,7 +378,7 @@ bool RunLoop::output(const Output& output, EventId cause) {
 
 void RunLoop::sync(std::string_view name) {
   reach(open_frame("sync").time);
-  parts_.feed.on_sync(name, reached_);
+  feed_->on_sync(name, reached_);
   play(reached_, Stop::after_frame);
   driver_.restart_filters();
   schedule_.restart(reached_);
@@ -323,33 +394,37 @@ void RunLoop::bookmark(std::string_view note) {
   if (parts_.live != nullptr) parts_.live->on_bookmark(note, driver_.time());
 }
 
-RunSummary RunLoop::finish() {
+RunSummary RunLoop::finish_with(Game& game) {
+  if (parts_.spec.options.in_game) parts_.spec.options.in_game(true);
+  game.run(*this);
   if (frame_) end_frame(frame_->time);
   if (summary_.frames == 0) throw RunFailure("the game ended before its first frame");
-  parts_.feed.on_end(*last_end_);
+  feed_->on_end(*last_end_);
   summary_.length = driver_.time();
   summary_.last_frame_time = *last_end_;
   summary_.quit = !over_;
   if (summary_.quit && parts_.live == nullptr) summary_.unplayed_press = first_unplayed_press();
 
   // A play may well have ended during a load, and so do its own frames.
-  if (press_in_loading_ && parts_.spec.rate.kind != RateKind::recorded) {
+  if (press_in_loading_ && rate_.kind != RateKind::recorded) {
     summary_.unplayed_press = press_in_loading_;
     summary_.still_loading = loading_since_;
   }
   Pace& pace = summary_.pace;
-  pace.asked = parts_.spec.rate;
+  pace.asked = rate_;
   pace.asked.sampler = pace.asked.sampler.value_or(parts_.spec.sampler);
-  pace.frames = parts_.spec.game.kind->has_pictures ? pictures_ : summary_.frames;
+  pace.frames = parts_.spec.game.kind->has_pictures ? pictures_ : summary_.frames - frames_before_;
   pace.asked_frames = schedule_.frames_taken() - frames_skipped_;
   pace.span = *last_end_ - start_;
+  summary_.bindings = parts_.bindings;
+  summary_.game = parts_.info;
   return summary_;
 }
 
 /// Releases do not count, since a game may quit on the press.
 std::optional<Micros> RunLoop::first_unplayed_press() {
-  Feed& feed = parts_.feed;
-  const Micros end = parts_.spec.length.value_or(kNever);
+  Feed& feed = *feed_;
+  const Micros end = length_.value_or(kNever);
   for (; feed.peek() != nullptr && feed.peek()->sample.time <= end; feed.pop()) {
     const Sample& sample = feed.peek()->sample;
     if (sample.kind == SampleKind::value && sample.value != Fixed{} &&
@@ -360,47 +435,39 @@ std::optional<Micros> RunLoop::first_unplayed_press() {
   return std::nullopt;
 }
 
-std::shared_ptr<const Bindings> choose_bindings(const RunSpec& spec, const GameInfo& game) {
-  if (spec.bindings && (!spec.prefers_own_bindings || game.bindings.empty())) return spec.bindings;
-  // A sweep runs one game thousands of times, and parsing would cost more than a short run.
-  thread_local std::string last_text;
-  thread_local std::shared_ptr<const Bindings> last_parsed;
-  if (!last_parsed || game.bindings != last_text) {
-    last_parsed =
-        std::make_shared<const Bindings>(parse_bindings(game.bindings, "the game's own bindings"));
-    last_text = game.bindings;
-  }
-  return last_parsed;
-}
+/// A run's bindings, and its core as it is at time 0.
+struct Start {
+  std::shared_ptr<const Bindings> bindings;
+  std::shared_ptr<const Input> core;
+};
 
-/// As it is at time 0. A copy of it costs a fraction of a new one.
-const Input& unused_core(const std::shared_ptr<const Bindings>& bindings) {
-  thread_local std::shared_ptr<const Bindings> last_bindings;
-  thread_local std::optional<Input> last_core;
-  if (bindings != last_bindings) {
-    last_core = Input(*bindings);
-    last_bindings = bindings;
-  }
-  return *last_core;
+/// A sweep runs one game thousands of times, and to make these would cost more than a short run.
+Start start_of(const RunSpec& spec, const GameInfo& game) {
+  thread_local std::optional<std::string> last_text;  // of the game's own
+  thread_local Start last;
+  const bool are_given = spec.bindings && (!spec.prefers_own_bindings || game.bindings.empty());
+  if (are_given ? last.bindings == spec.bindings : last_text == game.bindings) return last;
+  auto bindings = are_given ? spec.bindings
+                            : std::make_shared<const Bindings>(
+                                  parse_bindings(game.bindings, "the game's own bindings"));
+  last = {bindings, std::make_shared<const Input>(*bindings)};
+  last_text = are_given ? std::nullopt : std::optional(game.bindings);
+  return last;
 }
 
 RunSummary run_with(const RunSpec& spec, Game& game, Feed& feed, LiveFeed* live,
-                    RestorePoint* point, const FrameObserver& observer) {
-  GameInfo info = game.describe();
-  const std::shared_ptr<const Bindings> bindings = choose_bindings(spec, info);
+                    RestorePoint* point, const FrameObserver& observer, const Detour* detour) {
+  const GameInfo info = game.describe();
+  const auto [bindings, core] = start_of(spec, info);
   if (live != nullptr) live->on_game(info);
   feed.on_start(*bindings);
-
-  RunLoop loop({spec, *bindings, game, feed, live, observer}, unused_core(bindings));
+  RunLoop loop({spec, bindings, *core, game, info, feed, live, observer});
   if (point != nullptr) {
     point->history->on_start(*bindings);
     loop.restore(*point);
   }
-  game.run(loop);
-  RunSummary summary = loop.finish();
-  summary.bindings = bindings;
-  summary.game = std::move(info);
-  return summary;
+  if (detour != nullptr) loop.depart(*detour);
+  return loop.finish_with(game);
 }
 
 }  // namespace
@@ -417,13 +484,13 @@ std::string format_quit(const RunSummary& summary) {
 }
 
 RunSummary run_loop(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* point,
-                    const FrameObserver& observer) {
-  return run_with(spec, game, feed, nullptr, point, observer);
+                    const FrameObserver& observer, const Detour* detour) {
+  return run_with(spec, game, feed, nullptr, point, observer, detour);
 }
 
 RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserver& observer) {
   spec.rate = {.kind = RateKind::recorded};
-  return run_with(spec, game, feed, &feed, nullptr, observer);
+  return run_with(spec, game, feed, &feed, nullptr, observer, nullptr);
 }
 
 Micros next_frame_time(Schedule& schedule, const GameKind& game, Micros begin, Micros end) {

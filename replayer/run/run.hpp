@@ -10,6 +10,7 @@
 
 #include "retap/session.hpp"
 #include "retap/trace.hpp"
+#include "run/edited_feed.hpp"
 #include "run/feed.hpp"
 #include "run/game_spec.hpp"
 #include "run/rate.hpp"
@@ -28,12 +29,50 @@ namespace retap::inline run {
 
 inline constexpr std::int64_t kMaxFramesInRun = 100'000'000;
 
-/// Starts a run from the take's last checkpoint at or before `at`, and plays the take on up to
-/// `at`. The run keeps the take's clock, and its own input follows from `at`; if it has none, the
+/// Plays a take up to `at`, from its last checkpoint if it has one, and at its own frames. The run
+/// keeps the take's clock, and its own rate and input follow from `at`. If it has no input, the
 /// take plays to its end.
 struct Restore {
   std::string take;
   Micros at{};
+  Rate rate{};  ///< up to `at`, for a take that has no frames
+};
+
+/// From `at` on, the frames are those that a whole run at this rate and phase would have.
+struct Turn {
+  Micros at{};
+  Rate rate;
+  Phase phase{};
+};
+
+/// How a branch differs from its trunk. It must do so in nothing before `at`: the branch is then
+/// the same wherever before that it leaves the trunk, even at the very start.
+struct Detour {
+  Micros at{};
+  std::vector<Turn> turns{};
+  ChangeFeed change{};
+  std::optional<Micros> length{};  ///< else the feed's `default_end`
+  bool restates_values = true;     ///< all of them, in the first frame that ends from `at` on
+  /// The frame after the last that ends before `at`, if that is known. It spares a guess.
+  std::optional<std::int64_t> frame{};
+};
+
+struct RunSummary;
+
+/// A run between two frames, where a branch may leave it.
+class Junction {
+ public:
+  virtual ~Junction() = default;
+
+  /// How far the input has been played.
+  [[nodiscard]] virtual Micros reached() const = 0;
+  [[nodiscard]] virtual Frame next_frame() const = 0;
+  [[nodiscard]] virtual const Bindings& bindings() const = 0;
+
+  /// Makes this run the branch.
+  virtual void depart(const Detour& detour) = 0;
+  /// Plays the rest of it with another instance of the game, which has loaded a checkpoint.
+  virtual RunSummary finish_with(Game& game) = 0;
 };
 
 /// All that decides a run's trace, besides its feed.
@@ -46,11 +85,13 @@ struct RunSpec {
   bool prefers_own_bindings = false;
   Rate rate;
   Phase phase;
+  std::vector<Turn> turns;           ///< in order of time
   Sampler sampler = Sampler::timed;  ///< unless the rate has its own
   std::optional<Micros> length;      ///< else the feed's `default_end`
   std::optional<Restore> restore;
   /// If set, and true after a frame, the run ends there and its game is given no time to stop.
   const bool* abandoned = nullptr;
+  std::function<void(Junction&)> before_frame;  ///< may be empty
 };
 
 struct RunSummary {
@@ -75,6 +116,9 @@ class RunFailure : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A picture that fast-forward left undrawn has turned out to matter. All frames so far are right.
+class NeedsDrawing : public std::exception {};
+
 /// What the loop offers retap's own adapters, beyond what any game gets.
 class RunSession : public Session {
  public:
@@ -89,10 +133,11 @@ class RunSession : public Session {
 /// down.
 Micros next_frame_time(Schedule& schedule, const GameKind& game, Micros begin, Micros end);
 
-/// Runs a game that is made already. `point` is null for a run from time 0. Throws `Error` for bad
-/// input, and `RunFailure` for what the game did wrong.
+/// Runs a game that is made already. `point` is null for a run from time 0; else the game has
+/// loaded its checkpoint. Throws `Error` for bad input, and `RunFailure` for what the game did
+/// wrong.
 RunSummary run_loop(const RunSpec& spec, Game& game, Feed& feed, RestorePoint* point,
-                    const FrameObserver& observer);
+                    const FrameObserver& observer, const Detour* detour = nullptr);
 
 /// The same, for a person at play.
 RunSummary run_live(RunSpec spec, Game& game, LiveFeed& feed, const FrameObserver& observer);

@@ -36,6 +36,7 @@ void Schedule::restart(Micros origin) {
       rate_.kind == RateKind::vary
           ? frame_length(rate_.hertz) * phase_.index / phase_.count
           : Micros{kSecondByHertz * phase_.index / (rate_.hertz.millionths * phase_.count)};
+  origin_ = origin;
   upcoming_ = origin + offset;
   remainder_ = 0;
   random_ = SplitMix64(rate_.seed);
@@ -54,6 +55,24 @@ Micros Schedule::next_after(Micros time) {
   Micros frame = next();
   while (frame <= time) frame = next();
   return frame;
+}
+
+Micros Schedule::skip_to(Micros time) {
+  if (rate_.kind == RateKind::steady || rate_.kind == RateKind::hitch) {
+    const Micros shortest = frame_length(rate_.hertz);
+    const std::int64_t frames = std::max(time - upcoming_, Micros{0}) / (shortest + Micros{1});
+    remainder_ += frames * (kSecondByHertz % rate_.hertz.millionths);
+    upcoming_ += frames * shortest + Micros{remainder_ / rate_.hertz.millionths};
+    remainder_ %= rate_.hertz.millionths;
+  }
+  return next_after(time - Micros{1});
+}
+
+void Schedule::turn_to(const Rate& rate, Phase phase, FrameMarks marks) {
+  rate_ = rate;
+  phase_ = phase;
+  marks_ = std::move(marks);
+  restart(origin_);
 }
 
 void Schedule::step() {

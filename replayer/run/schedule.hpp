@@ -25,6 +25,11 @@ class Schedule {
   /// Takes frames until one is later than `time`.
   Micros next_after(Micros time);
 
+  /// The same for the first at or after `time`, however far off that is.
+  Micros skip_to(Micros time);
+  /// Goes back to the start, or to the last `restart`, with another rate.
+  void turn_to(const Rate& rate, Phase phase, FrameMarks marks);
+
   /// Starts again, with `origin` in the place of time 0.
   void restart(Micros origin);
 
@@ -43,6 +48,7 @@ class Schedule {
   FrameMarks marks_;
   SplitMix64 random_{0};
   std::int64_t taken_ = 0;
+  Micros origin_{};
   Micros upcoming_{};
   std::int64_t remainder_ = 0;  ///< of the division that gave `upcoming_`
   std::optional<Micros> last_mark_;

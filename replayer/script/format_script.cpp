@@ -19,6 +19,8 @@ class ScriptWriter {
   [[nodiscard]] std::vector<std::string> shared_lines(const TestSettings& settings) const {
     std::vector<std::string> lines;
     if (settings.game.exists()) lines.push_back("game" + game_words(settings.game));
+    if (const std::string folder = working_folder(settings.game); !folder.empty())
+      lines.push_back("dir " + folder);
     if (!settings.bindings.empty()) lines.push_back("bindings " + path_word(settings.bindings));
     for (const auto& [key, value] : settings.game_settings) {
       lines.push_back(fmt::format("set {} {}", quote_if_needed(key), quote_if_needed(value)));
@@ -73,17 +75,19 @@ class ScriptWriter {
     return quote_if_needed(rebased(path));
   }
 
-  /// Of a command's words, those that name a file are paths.
-  [[nodiscard]] std::string command_word(const GameSpec& game, const std::string& word,
-                                         bool is_program) const {
-    const std::filesystem::path path = std::filesystem::path(game.directory) / word;
-    std::error_code unreadable;
-    const bool is_path = is_program ? word.find('/') != std::string::npos
-                                    : !word.empty() && std::filesystem::exists(path, unreadable);
-    if (!is_path || word.starts_with('/')) return quote_if_needed(word);
-    const std::string moved = rebased(path);
-    return quote_if_needed(is_program && moved.find('/') == std::string::npos ? "./" + moved
-                                                                              : moved);
+  /// Empty where the game gets the right one with no `dir` line.
+  [[nodiscard]] std::string working_folder(const GameSpec& game) const {
+    if (!game.working_folder.empty()) return path_word(game.working_folder);
+    if (game.kind->named_by != GameNaming::command) return {};
+    const std::string folder = path_word(std::filesystem::path(game.directory) / ".");
+    return folder == "." ? "" : folder;
+  }
+
+  [[nodiscard]] std::string program_word(const GameSpec& game) const {
+    const std::string& word = game.words.at(0);
+    if (word.find('/') == std::string::npos || word.starts_with('/')) return quote_if_needed(word);
+    const std::string moved = rebased(std::filesystem::path(game.directory) / word);
+    return quote_if_needed(moved.find('/') == std::string::npos ? "./" + moved : moved);
   }
 
   [[nodiscard]] std::string game_words(const GameSpec& game) const {
@@ -94,7 +98,7 @@ class ScriptWriter {
       return text + ' ' + path_word((std::filesystem::path(game.directory) / first).string());
     }
     for (const std::string& word : game.words)
-      text += ' ' + command_word(game, word, &word == &first);
+      text += ' ' + (&word == &first ? program_word(game) : quote_if_needed(word));
     return text;
   }
 

@@ -46,8 +46,10 @@ int read_phases(WordCursor& words) {
 bool read_game_setting(WordCursor& words, const SourceLine& line, const std::string& folder,
                        TestSettings& settings) {
   if (words.accept("game")) {
-    settings.game = read_game(words, folder);
+    settings.game.replace_with(read_game(words, folder));
     settings.sources.game = line;
+  } else if (words.accept("dir")) {
+    settings.game.working_folder = read_path(words, folder, "the game's working folder");
   } else if (words.accept("bindings")) {
     settings.bindings = read_path(words, folder, "a bindings file");
     settings.sources.bindings = line;
@@ -203,7 +205,7 @@ constexpr std::array<std::string_view, 5> kTestBodyWords{"at", "wait", "expect",
   const std::vector<std::string> known{"game",    "bindings", "set",     "rates", "phases",
                                        "sampler", "include",  "declare", "test",  "run",
                                        "wait",    "restore",  "allow",   "xfail", "require",
-                                       "expect",  "on",       "at",      "seed"};
+                                       "expect",  "on",       "at",      "seed",  "dir"};
   throw Error(fmt::format("no line starts with {}{}", quote(word.substr(0, 60)),
                           did_you_mean(word, known)));
 }

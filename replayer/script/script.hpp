@@ -60,6 +60,7 @@ struct TestSettings {
   std::optional<Restore> restore{};
   bool allow_gaps = false;
   std::optional<std::string> xfail{};
+  std::optional<Turn> turn{};  ///< in every run; only an analysis gives one
   SettingSources sources{};
 };
 

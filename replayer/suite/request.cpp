@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "games/kinds.hpp"
+#include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
 #include "suite/run_test.hpp"
 #include "suite/screen_changes.hpp"
@@ -27,12 +28,22 @@ RETAP_FIELDS(SameValueClaim, measure)
 RETAP_FIELDS(Expectation, claim, required, on, source)
 RETAP_FIELDS(PlayStep, path, from, to, map)
 RETAP_FIELDS(WaitStep, event, within, name)
-RETAP_FIELDS(TimedLine, at, step, source)
-RETAP_FIELDS(Restore, take, at)
+
+RETAP_FIELDS(Restore, take, at, rate)
 RETAP_FIELDS(SettingSources, game, bindings, length, restore, xfail, sweep, game_settings)
 RETAP_FIELDS(TestSettings, game, bindings, game_settings, seed, rates, phases, sampler, declared,
-             length, restore, allow_gaps, xfail, sources)
-RETAP_FIELDS(ScriptTest, name, settings, lines, expectations, source)
+             length, restore, allow_gaps, xfail, turn, sources)
+
+void fields(Codec& codec, ScriptTest& test) {
+  auto& [name, settings, lines, expectations, source] = test;
+  codec(name, settings, lines, expectations, source);
+}
+
+void fields(Codec& codec, TimedLine& line) {
+  auto& [at, step, source] = line;
+  codec(at, step, source);
+}
+
 RETAP_FIELDS(GameSetup, settings, seed, date, live)
 RETAP_FIELDS(RunChoice, rates, phases)
 RETAP_FIELDS(JudgeTest, test, only, snapshots, explain)
@@ -40,7 +51,12 @@ RETAP_FIELDS(PlayTest, test, run)
 RETAP_FIELDS(Focus, frame, time, event, step, value)
 RETAP_FIELDS(Miss, expected, actual, focus)
 RETAP_FIELDS(TraceRow, frame, time, what, marked)
-RETAP_FIELDS(Finding, kind, index, source, miss, fails, passes, reference, hints, frames, causes)
+
+void fields(Codec& codec, Finding& finding) {
+  auto& [kind, index, source, miss, fails, passes, reference, hints, frames, causes] = finding;
+  codec(kind, index, source, miss, fails, passes, reference, hints, frames, causes);
+}
+
 RETAP_FIELDS(Verdict, status, runs, findings, notes, paces, output, artifacts, seconds)
 
 void fields(Codec& codec, std::shared_ptr<const ScriptTest>& test) {
@@ -50,7 +66,7 @@ void fields(Codec& codec, std::shared_ptr<const ScriptTest>& test) {
 
 void fields(Codec& codec, GameSpec& game) {
   std::string keyword(game.kind->keyword);
-  codec(keyword, game.words, game.directory);
+  codec(keyword, game.words, game.directory, game.working_folder);
   if (codec.is_decoding() && !game.words.empty()) game.kind = find_game_kind(keyword);
 }
 
@@ -60,8 +76,8 @@ void fields(Codec& codec, PlayTake& work) {
   std::optional<std::string> bindings;
   if (spec.bindings) bindings = format_bindings(*spec.bindings);
   codec(take.path, take.open.map, take.at, take.from, take.to, spec.game, spec.setup, bindings,
-        spec.prefers_own_bindings, spec.rate, spec.phase, spec.sampler, spec.length, spec.restore,
-        work.finds_screen_changes);
+        spec.prefers_own_bindings, spec.rate, spec.phase, spec.turns, spec.sampler, spec.length,
+        spec.restore, work.finds_screen_changes);
   if (codec.is_decoding() && bindings) {
     spec.bindings = std::make_shared<const Bindings>(parse_bindings(*bindings, take.path));
   }
@@ -69,7 +85,8 @@ void fields(Codec& codec, PlayTake& work) {
 
 void fields(Codec& codec, Request& request) {
   GameOptions& game = request.game;
-  codec(request.work, game.home, game.artifacts, game.timeout, game.pictures, request.is_for_page);
+  codec(request.work, game.home, game.artifacts, game.timeout, game.pictures, game.skips_drawing,
+        request.is_for_page);
 }
 
 void fields(Codec& codec, Reply& reply) {
@@ -120,9 +137,11 @@ struct Answerer {
   Reply operator()(PlayTake work) const {
     work.replay.playback.open.warn = nullptr;
     work.replay.spec.options = options.game;
-    const RunSummary summary = work.finds_screen_changes
-                                   ? run_for_latency(work.replay, watch.frame, ignore_progress)
-                                   : run_replay(work.replay, watch.frame);
+    const RunSummary summary =
+        work.finds_screen_changes ? run_with_screen_changes(work.replay, watch.frame)
+        : options.game.skips_drawing
+            ? fast_forward(work.replay.spec, feed_of(work.replay), watch.frame)
+            : run_replay(work.replay, watch.frame);
     watch.bindings(*summary.bindings);
     return {.names = summary.game.names};
   }
@@ -145,8 +164,8 @@ void Reply::throw_failure() const {
 }
 
 Reply answer(const Request& request, const Watchers& watch,
-             const std::function<void(std::size_t)>& on_run) {
-  Answerer answerer{{.game = request.game, .on_run = on_run}, watch};
+             const std::function<void(std::size_t)>& on_run, std::shared_ptr<Trunks> trunks) {
+  Answerer answerer{{.game = request.game, .on_run = on_run, .trunks = std::move(trunks)}, watch};
   answerer.options.game.watch_samples = watch.sample;
   try {
     return std::visit(answerer, request.work);

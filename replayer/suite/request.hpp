@@ -65,11 +65,14 @@ struct Reply {
   void throw_failure() const;
 };
 
+void fields(Codec& codec, TimedLine& line);
+void fields(Codec& codec, ScriptTest& test);
+void fields(Codec& codec, Finding& finding);
 void fields(Codec& codec, Request& request);
 void fields(Codec& codec, Reply& reply);
 
 /// Does the work in this process. `on_run` is told of each run of a test.
 Reply answer(const Request& request, const Watchers& watch,
-             const std::function<void(std::size_t)>& on_run);
+             const std::function<void(std::size_t)>& on_run, std::shared_ptr<Trunks> trunks = {});
 
 }  // namespace retap::inline suite

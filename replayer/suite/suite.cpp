@@ -219,9 +219,10 @@ Shard parse_shard(std::string_view text) {
 
 void Overrides::apply(ScriptTest& test) const {
   if (game) {
-    test.settings.game = *game;
+    test.settings.game.replace_with(*game);
     test.settings.sources.game = {};
   }
+  if (!working_folder.empty()) test.settings.game.working_folder = working_folder;
   if (!bindings.empty()) {
     test.settings.bindings = bindings;
     test.settings.sources.bindings = {};

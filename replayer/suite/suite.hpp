@@ -24,6 +24,7 @@ struct Overrides {
   std::optional<GameSpec> game{};
   std::string bindings{};
   Settings settings{};
+  std::string working_folder{};
 
   void apply(ScriptTest& test) const;
 };

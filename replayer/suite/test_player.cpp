@@ -5,7 +5,11 @@
 #include <algorithm>
 #include <filesystem>
 #include <ranges>
+#include <set>
+#include <tuple>
 
+#include "feeds/restore_point.hpp"
+#include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/checks/snapshot.hpp"
 #include "script/script_feed.hpp"
@@ -53,7 +57,80 @@ void refuse_early_quit(const ScriptTest& test, const RunSummary& summary) {
   }
 }
 
+/// A test's input, for a run whose frames the test's own `Waits` may not see in time.
+class TestFeed final : public FeedFilter {
+ public:
+  TestFeed(const ScriptTest& test, const RunSpec& spec, ScriptFeed::Warn warn,
+           const Bindings** bindings)
+      : TestFeed(std::make_unique<Waits>(test), test, spec, std::move(warn), bindings) {}
+
+  void on_start(const Bindings& bindings) override {
+    if (bindings_ != nullptr) *bindings_ = &bindings;
+    whole().on_start(bindings);
+  }
+
+  void on_frame(const TraceFrame& frame) override {
+    waits_->add(frame);
+    whole().on_frame(frame);
+  }
+
+ private:
+  TestFeed(std::unique_ptr<Waits> waits, const ScriptTest& test, const RunSpec& spec,
+           ScriptFeed::Warn warn, const Bindings** bindings)
+      : FeedFilter(std::make_shared<ScriptFeed>(test, spec, *waits, std::move(warn))),
+        waits_(std::move(waits)),
+        bindings_(bindings) {}
+
+  std::unique_ptr<Waits> waits_;
+  const Bindings** bindings_;
+};
+
+MakeFeed feed_of_test(const ScriptTest& test, const RunSpec& spec, const ScriptFeed::Warn& warn,
+                      const Bindings** bindings = nullptr) {
+  return [&test, &spec, warn, bindings] {
+    return std::make_shared<TestFeed>(test, spec, warn, bindings);
+  };
+}
+
+bool names_picture(const ScriptTest& test) {
+  return std::ranges::any_of(test.expectations, [](const Expectation& expectation) {
+    return is_snapshot(expectation) || is_picture_value(mentions_of(expectation.claim).value);
+  });
+}
+
+/// The presses whose `screen:change` the test may look at. Empty if it names none.
+PressChoice presses_asked_about(const ScriptTest& test) {
+  if (!test.settings.game.kind->has_pictures) return {};
+  std::set<std::string> controls;
+  for (const Expectation& expectation : test.expectations) {
+    std::vector<EventPattern> events = mentions_of(expectation.claim).events;
+    if (std::ranges::count(events, EventPattern{"screen", "change"}) == 0) continue;
+    std::erase_if(events,
+                  [](const EventPattern& event) { return event.type.stage != EventStage::input; });
+    if (events.empty()) return [](const TrunkPress& /*press*/) { return true; };
+    for (const EventPattern& event : events) controls.insert(event.name);
+  }
+  if (controls.empty()) return {};
+  return [controls](const TrunkPress& press) { return controls.contains(press.name()); };
+}
+
 }  // namespace
+
+Trunk& Trunks::of(const ScriptTest& test, const RunSpec& spec) {
+  const auto key_of = [](const RunSpec& of) {
+    return std::tie(of.game, of.setup.settings, of.setup.seed, of.restore->take, of.restore->rate,
+                    of.sampler);
+  };
+  for (const Kept& kept : kept_) {
+    if (kept.bindings == test.settings.bindings && key_of(kept.trunk->spec()) == key_of(spec))
+      return *kept.trunk;
+  }
+  // Two serve a bad build and a good one, but games in this process would share a home folder.
+  if (kept_.size() > 1 || spec.game.kind->shares_process) kept_.clear();
+  return *kept_
+              .emplace_back(Kept{test.settings.bindings, std::make_shared<Trunk>(spec, MakeFeed())})
+              .trunk;
+}
 
 std::vector<std::size_t> chosen_runs(const TestSettings& settings, const RunChoice& choice) {
   const std::vector<RunCase> cases = cases_of(settings);
@@ -71,14 +148,18 @@ TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
     : test_(test),
       options_(options),
       cases_(cases_of(test.settings)),
-      artifacts_(artifacts_of(test, options.game.artifacts)) {
+      artifacts_(artifacts_of(test, options.game.artifacts)),
+      trunks_(options.trunks) {
   const TestSettings& settings = test.settings;
   spec_.game = settings.game;
   spec_.setup.settings = settings.game_settings;
   spec_.options = options.game;
   spec_.sampler = settings.sampler;
   spec_.length = settings.length;
+  spec_.options.skips_drawing = false;
   spec_.restore = settings.restore;
+  if (spec_.restore) spec_.restore->rate = reference_rate(settings.rates);
+  if (settings.turn) spec_.turns = {*settings.turn};
   if (!settings.bindings.empty()) {
     spec_.bindings = std::make_shared<const Bindings>(
         blame(settings.sources.bindings.place, [&] { return load_bindings(settings.bindings); }));
@@ -123,15 +204,16 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
   spec_.options.count_failures = std::move(count_failures);
   spec_.options.judges_exit_status = judges_exit_status(test_, spec_.rate);
   waits_.emplace(test_);
-  ScriptFeed feed(test_, spec_, *waits_, [this](const std::string& warning) { warn(warning); });
+  bindings_ = nullptr;
   if (options_.on_run) options_.on_run(index);
 
-  Clock::time_point started = Clock::now();
+  Clock::time_point started;  // at the first frame, since other runs may come before it
   std::optional<std::int64_t> last_frame;
   Micros last_time{};
 
   const auto on_frame = [&](const TraceFrame& frame) {
-    if (!last_frame && begin) begin({index, cases_[index], &*waits_, feed.bindings()});
+    if (!last_frame) started = Clock::now();
+    if (!last_frame && begin) begin({index, cases_[index], &*waits_, bindings_});
     last_frame = frame.index;
     last_time = frame.time;
     waits_->add(frame);
@@ -148,11 +230,11 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
     return RunFailure(has_it ? what : what + last_frame_words(last_frame, last_time));
   };
   try {
-    const std::optional<ScreenChanges> changes = find_screen_changes(test_, spec_);
-    started = Clock::now();
-    RunSummary summary = run_game(spec_, feed, [&](const TraceFrame& frame) {
-      changes ? on_frame(changes->added_to(frame)) : on_frame(frame);
-    });
+    // Whoever watches the run from inside needs it in this process.
+    const GameOptions& game = spec_.options;
+    const bool branches =
+        spec_.restore && !game.count_failures && !game.watch_samples && game.pictures.empty();
+    RunSummary summary = branches ? play_branch(on_frame) : play_whole(on_frame);
     if (summary.still_loading) throw RunFailure(format_quit(summary));
     if (summary.quit && !spec_.options.judges_exit_status) {
       refuse_early_quit(test_, summary);
@@ -160,7 +242,7 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
     }
     return summary;
   } catch (const Error& error) {
-    throw at_its_line(error, test_, feed.bindings() != nullptr);
+    throw at_its_line(error, test_, bindings_ != nullptr);
   } catch (const RunFailure& failure) {
     throw with_last_frame(failure.what());
   } catch (const std::bad_alloc&) {
@@ -168,6 +250,49 @@ RunSummary TestPlayer::play(std::size_t index, const std::function<void(const Ru
   } catch (const std::exception& thrown) {
     throw with_last_frame(fmt::format("the game threw an exception: {}", thrown.what()));
   }
+}
+
+RunSummary TestPlayer::play_whole(const FrameObserver& observer) {
+  const ScriptFeed::Warn keep = [this](const std::string& warning) { warn(warning); };
+  std::optional<ScreenChanges> changes;
+  if (const PressChoice wanted = presses_asked_about(test_)) {
+    Trunk trunk(spec_, feed_of_test(test_, spec_, keep));
+    changes.emplace(trunk, nullptr, wanted);
+    std::ranges::for_each(trunk.notes(), keep);
+  }
+  const FrameObserver with_changes = [&](const TraceFrame& frame) {
+    observer(changes->added_to(frame));
+  };
+  const FrameObserver& shown = changes ? with_changes : observer;
+  const MakeFeed make_feed = feed_of_test(test_, spec_, keep, &bindings_);
+  if (options_.game.skips_drawing && !names_picture(test_))
+    return fast_forward(spec_, make_feed, shown);
+  return run_game(spec_, *make_feed(), shown);
+}
+
+RunSummary TestPlayer::play_branch(const FrameObserver& observer) {
+  if (!trunks_) trunks_ = std::make_shared<Trunks>();
+  Trunk& trunk = trunks_->of(test_, spec_);
+  const Detour detour = detour_of_restore(
+      spec_,
+      feed_of_test(test_, spec_, [&](const std::string& warning) { trunk.add_note(warning); }));
+  std::optional<ScreenChanges> changes;
+  if (const PressChoice wanted = presses_asked_about(test_))
+    changes.emplace(trunk, &detour, wanted);
+
+  // A game that paces itself may have begun the first frame a while before.
+  constexpr Micros kFirstFrame = std::chrono::milliseconds(250);
+  const bool draws = !options_.game.skips_drawing || names_picture(test_);
+  Branch branch(trunk, detour, spec_.options);
+  branch.play({kNever, draws ? detour.at - kFirstFrame : kNever}, [&](const TraceFrame& frame) {
+    if (bindings_ == nullptr) bindings_ = (branchs_bindings_ = branch.bindings()).get();
+    changes ? observer(changes->added_to(frame)) : observer(frame);
+  });
+  for (const std::string& note : trunk.notes()) warn(note);
+  if (bindings_ == nullptr)
+    throw RunFailure(fmt::format("{}, before the restore at {}", format_quit(*branch.summary()),
+                                 format_time(detour.at)));
+  return *branch.summary();
 }
 
 std::string TestPlayer::artifacts(std::size_t index) const {

@@ -7,6 +7,10 @@
 #include "model/take_header.hpp"
 #include "script/checks/check.hpp"
 
+namespace retap::inline games {
+class Trunk;
+}
+
 namespace retap::inline suite {
 
 /// Narrows a test to some of its own runs. An empty list narrows nothing.
@@ -18,8 +22,24 @@ struct RunChoice {
 /// Indices into the test's cases.
 std::vector<std::size_t> chosen_runs(const TestSettings& settings, const RunChoice& choice);
 
+/// The trunks of the latest restored tests, so that the next need not reach their moment again.
+class Trunks {
+ public:
+  /// `spec` is that of one of the test's runs.
+  Trunk& of(const ScriptTest& test, const RunSpec& spec);
+
+ private:
+  struct Kept {
+    std::string bindings;
+    std::shared_ptr<Trunk> trunk;
+  };
+
+  std::vector<Kept> kept_;
+};
+
 struct TestOptions {
-  /// `artifacts` is the folder for all tests, and `timeout` is for one run.
+  /// `artifacts` is the folder for all tests, and `timeout` is for one run. With `skips_drawing`, a
+  /// test that names no picture is fast-forwarded.
   GameOptions game{};
   RunChoice only{};
   SnapshotMode snapshots = SnapshotMode::compare;
@@ -28,6 +48,7 @@ struct TestOptions {
   /// Told an index into the test's cases before each run, and then each frame of that run.
   std::function<void(std::size_t)> on_run{};
   FrameObserver watch{};
+  std::shared_ptr<Trunks> trunks{};  ///< if null, each test has its own
 };
 
 /// Plays a test's input into its game, a run at a time, and judges nothing.
@@ -52,13 +73,18 @@ class TestPlayer {
  private:
   TakeHeader adopt(const std::string& path, const std::string& map, const SourceLine& source);
   void warn(const std::string& warning);
+  RunSummary play_whole(const FrameObserver& observer);
+  RunSummary play_branch(const FrameObserver& observer);
 
   const ScriptTest& test_;
   const TestOptions& options_;
   std::vector<RunCase> cases_;
   std::string artifacts_;
   RunSpec spec_;
+  std::shared_ptr<Trunks> trunks_;
   std::optional<Waits> waits_;
+  const Bindings* bindings_ = nullptr;  ///< of the run, once it has started
+  std::shared_ptr<const Bindings> branchs_bindings_;
   std::vector<std::string> warnings_;
 };
 

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 #include "analyses/compare/comparison_report.hpp"
+#include "analyses/presses/press_report.hpp"
 #include "base/json.hpp"
 #include "suite/report/sharing.hpp"
 #include "trace/format.hpp"
@@ -13,6 +15,7 @@ namespace retap::inline viewer {
 namespace {
 
 constexpr std::size_t kMostComparedScenes = 8;
+constexpr std::size_t kMostPressesListed = 50;
 
 bool is_same_run(const ComparedRun& one, const ComparedRun& other) {
   return one.side == other.side && one.rate == other.rate && one.phase.index == other.phase.index;
@@ -30,8 +33,12 @@ class DifferenceEntries {
   DifferenceEntries(Page& page, const CompareRequest& request, const Comparison& comparison)
       : page_(page), request_(request), comparison_(comparison) {}
 
-  /// The first difference, explained, and then the others by rate.
+  /// The presses, the first difference of whole runs, explained, and then the others by rate.
   void add_all(const std::string& program) {
+    if (comparison_.question) {
+      for (const PressGroup& group : group_presses(*comparison_.question, comparison_.presses))
+        page_.add(entry_of_presses(group, program));
+    }
     const auto each_difference = [&](bool wants_first, const auto& add) {
       for (const RateComparison& rate : comparison_.rates) {
         for (const RateDifference& found : rate.differences) {
@@ -138,17 +145,61 @@ class DifferenceEntries {
             {card}};
   }
 
+  /// The very branches that the press was judged by: one that goes wrong, and one that does not.
+  std::size_t scene_of_press(const PressFinding& finding) {
+    const PressQuestion& question = *comparison_.question;
+    std::size_t right = 0;
+    while (std::ranges::binary_search(finding.runs, right)) ++right;
+    std::vector<ShownRun> shown;
+    for (const std::size_t index : {finding.runs.front(), right}) {
+      const RunCase& run = question.runs[index];
+      Replay replay = question.replay;
+      if (run.rate.kind != RateKind::recorded)
+        replay.spec.turns = {{finding.leaves_at, run.rate, run.phase}};
+      replay.spec.length = finding.stroke.press + 2 * kRunTail;
+      replay.spec.options.skips_drawing = true;
+      shown.push_back({fmt::format("{} from {}", format_case(run), format_clock(finding.leaves_at)),
+                       {PlayTake{replay}, replay.spec.options}});
+    }
+    scenes_.emplace_back();
+    return page_.add_scene(std::move(shown));
+  }
+
+  Entry entry_of_presses(const PressGroup& group, const std::string& program) {
+    const PressFinding& first = *group.findings.front();
+    Card card(group.words);
+    for (const PressFinding* finding :
+         std::span(group.findings).first(std::min(group.findings.size(), kMostPressesListed))) {
+      card.row(format_clock(finding->stroke.press), press_details(*comparison_.question, *finding));
+    }
+    if (const std::string why = why_line(request_, comparison_, first, program); !why.empty())
+      card.command("look closer", why);
+    card.command("next", draft_line(request_, first.stroke.press, program));
+    if (scenes_.size() < kMostComparedScenes / 2) {
+      card.link("Show the first", page_.mark({scene_of_press(first), 0, first.stroke.press,
+                                              EventId::none, first.value}));
+    }
+    return {group.words.substr(0, group.words.find(';')),
+            first.fault == PressFault::eaten ? "eaten" : "effect",
+            Tone::bad,
+            {card}};
+  }
+
   Entry entry_of_same(const RateComparison& rate) {
     // Phase 0 of the reference's own rate is the reference.
     const ComparedRun run = run_at(rate.rate, rate.rate == comparison_.reference ? 1 : 0);
     const bool is_same = rate.phases_at_one_rate < rate.phases && comparison_.coverage.saw_outcome;
-    Card card(is_same ? "No outcome differs at " + rate_label(rate)
-                      : rate_label(rate) + ": " + sameness_words(rate, comparison_));
+    const bool is_plain = !rate.drift && !comparison_.presses.has_fault();
+    Card card(is_same && is_plain ? "No outcome differs at " + rate_label(rate)
+                                  : rate_label(rate) + ": " + sameness_words(rate, comparison_));
     card.row("against", format_compared_run(request_, reference_of(run)))
         .row("phases", std::to_string(rate.phases));
     if (const auto scene = scene_with(run)) card.link("Show the whole run", Page::whole(*scene));
     return {rate_label(rate),
-            is_same ? "the same" : "cannot tell",
+            !is_same     ? "cannot tell"
+            : rate.drift ? "drifts"
+            : is_plain   ? "the same"
+                         : "whole run",
             is_same ? Tone::good : Tone::bad,
             {card}};
   }
@@ -162,6 +213,9 @@ class DifferenceEntries {
 
 Page page_of(const CompareRequest& request, const Comparison& comparison) {
   if (comparison.is_same()) return {"compare", "No outcome differs", Tone::good};
+  if (comparison.presses.has_fault())
+    return {"compare", group_presses(*comparison.question, comparison.presses).front().words,
+            Tone::bad};
   if (!comparison.first) return {"compare", "Cannot tell: " + comparison.why_undecided, Tone::bad};
   const std::string words = difference_words(comparison.first->difference);
   return {"compare", format_compared_run(request, comparison.first->run) + ": " + first_line(words),

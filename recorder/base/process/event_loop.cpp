@@ -222,6 +222,11 @@ std::optional<Stream> Listener::accept() {
   uv_tcp_init(state_->uv.handle.loop, &uv.tcp);
   if (uv_accept(&state_->uv.stream, &uv.stream) != 0) return std::nullopt;
   uv_tcp_nodelay(&uv.tcp, 1);
+  // As in `Stream::Close`, for a process that is killed.
+  if (uv_os_fd_t socket = -1; uv_fileno(&uv.handle, &socket) == 0) {
+    const linger reset{1, 0};
+    setsockopt(socket, SOL_SOCKET, SO_LINGER, &reset, sizeof reset);
+  }
   connection.state_->read_on();
   return connection;
 }

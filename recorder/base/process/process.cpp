@@ -126,6 +126,10 @@ void watch_until_line_drops(pid_t program) {
   while (poll(watched.data(), watched.size(), -1) < 0 || watched[0].revents == 0) {
     signalfd_siginfo signal{};
     if (watched[1].revents == 0 || read(watched[1].fd, &signal, sizeof signal) < 0) continue;
+    // Such as the copies that a game makes of itself.
+    for (const pid_t child : children_of(getpid())) {
+      if (child != program) waitpid(child, nullptr, WNOHANG);
+    }
     if (const std::optional<ProcessEnd> end = end_of_child(program)) {
       send_report({.status = *end});
       watched[1].fd = -1;
@@ -246,6 +250,13 @@ std::string describe_end(ProcessEnd status) {
     text += ", as a shell does after " + describe_signal(status.code - kShellSignalBase);
   }
   return text;
+}
+
+Descriptor ProcessOutput::continue_from(const ProcessOutput& other, EventLoop& loop) {
+  PipeEnds ends = open_pipe(false);
+  *this = ProcessOutput(loop, std::move(ends.ours));
+  untaken_ = other.untaken_;
+  return std::move(ends.theirs);
 }
 
 bool ProcessOutput::read_some() {

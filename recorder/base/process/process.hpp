@@ -40,6 +40,8 @@ class ProcessOutput {
 
   /// The lines since the last call. `to_the_end` includes a last one that has no line end.
   void take_lines(bool to_the_end, const std::function<void(std::string_view)>& each);
+  /// Goes on from what `other` has read, with a pipe of its own. Gives that pipe's other end.
+  Descriptor continue_from(const ProcessOutput& other, EventLoop& loop);
   /// As if nothing had been printed.
   void forget() { untaken_ = recent_ = ""; }
 

@@ -148,6 +148,9 @@ CommitTester::CommitTester(const std::vector<ScriptTest>& tests, const BisectOpt
     const std::optional<fs::path> file = file_of(game);
     if (file && !relocation_.moved(*file)) outside_files_[*file] = false;
     if (!is_class(test)) working_folders_.push_back(directory_of(game));
+    if (!game.working_folder.empty())
+      working_folders_.push_back(
+          std::filesystem::weakly_canonical(std::filesystem::absolute(game.working_folder)));
     if (game.kind->shares_process) working_folders_.push_back(fs::current_path());
   }
   if (std::ranges::any_of(tests, is_class)) program_ = relocation_.moved(this_program());

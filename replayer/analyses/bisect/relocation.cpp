@@ -76,6 +76,10 @@ ScriptTest Relocation::moved(ScriptTest test) const {
     }
   }
   GameSpec& game = test.settings.game;
+  if (!game.working_folder.empty()) {
+    const fs::path folder = fs::weakly_canonical(fs::absolute(game.working_folder));
+    game.working_folder = moved(folder).value_or(folder);
+  }
   if (!game.has_files()) return test;
   const fs::path directory = directory_of(game);
   for (std::string& word : game.words) word = moved_word(word, directory);

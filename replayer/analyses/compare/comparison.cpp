@@ -6,9 +6,9 @@
 
 #include "analyses/compare/event_differences.hpp"
 #include "analyses/compare/value_differences.hpp"
-#include "feeds/edited_feed.hpp"
 #include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
+#include "run/edited_feed.hpp"
 #include "script/script.hpp"
 #include "trace/event.hpp"
 
@@ -65,18 +65,13 @@ void explain_difference(const RunPair& pair, FirstDifference& first) {
   }
 }
 
-/// The phases that show how much of a value's difference is only where the frames fall.
-constexpr int kNoisePhases = 5;
+// A difference that follows a drift is asked again, by a run that changes its rate this long before
+// it and goes on for so long after. A borderline press explains what differs for as long.
+constexpr Micros kBeforeDifference = std::chrono::seconds{1};
+constexpr Micros kAfterDifference = std::chrono::seconds{2};
+constexpr int kMostAskedAgain = 3;
 
 Sampler sampler_of(const RunSpec& spec) { return spec.rate.sampler.value_or(spec.sampler); }
-
-/// The rate that is likeliest to show what the game means to do.
-Rate choose_reference(const std::vector<Rate>& rates) {
-  return std::ranges::max(rates, {}, [](const Rate& rate) {
-    return std::tuple(rate.sampler.value_or(Sampler::timed) == Sampler::timed,
-                      rate.kind == RateKind::steady, rate.kind != RateKind::recorded, rate.hertz);
-  });
-}
 
 std::optional<Difference> ending_difference(const RunPair& pair, bool same_length) {
   const Micros horizon = pair.horizon();
@@ -121,7 +116,7 @@ class Comparer {
     const bool two_sides = request_.sides.size() == 2;
     std::vector<ComparedRun> runs;
     runs.reserve(count_runs(request_.rates, request_.phases));
-    if (!two_sides) result_.reference = choose_reference(request_.rates);
+    if (!two_sides) result_.reference = reference_rate(request_.rates);
     for (const RunCase& run : cases_of({.rates = request_.rates, .phases = request_.phases})) {
       if (run.rate == result_.reference && run.phase.index == 0) continue;
       runs.push_back({request_.sides.size() - 1, run.rate, run.phase});
@@ -134,31 +129,49 @@ class Comparer {
     total_ = std::ssize(runs) + (two_sides ? std::ssize(runs) : 1);
 
     std::optional<StoredRun> shared;
+    if (!two_sides)
+      judge_each_press(shared.emplace(play({0, *result_.reference, {0, request_.phases}})));
     for (const ComparedRun& run : runs) {
       const ComparedRun reference = two_sides
                                         ? ComparedRun{0, run.rate, run.phase}
                                         : ComparedRun{0, *result_.reference, {0, request_.phases}};
-      forget_noise_but(reference.rate, run.rate);
-      if (two_sides || !shared) shared = play(reference);
+      if (two_sides) shared = play(reference);
       compare_pair(reference, *shared, run, play(run));
     }
     for (RateComparison& rate : result_.rates) {
       std::ranges::stable_sort(rate.differences, {},
                                [](const auto& entry) { return rank_of(entry.difference); });
     }
-    if (!result_.first && result_.coverage.saw_outcome && has_game()) {
+    if (result_.presses.answered > 0) {
+      result_.coverage.saw_outcome = true;
+    } else if (!result_.first && result_.coverage.saw_outcome && has_game()) {
       result_.coverage.saw_outcome = !prints_the_same_without_input(runs.back());
     }
-    if (!result_.first) result_.why_undecided = why_undecided();
+    if (!result_.differs()) result_.why_undecided = why_undecided();
     return std::move(result_);
   }
 
  private:
-  struct RateNoise {
-    PhaseNoise noise;
-    std::optional<StoredRun> at_phase_0;
-    std::set<int> own_phases{0};  ///< of the compared runs, that have been measured
-  };
+  void judge_each_press(const StoredRun& reference) {
+    PressQuestion& question = result_.question.emplace(
+        press_question(request_.sides.front().replay, request_.rates, request_.phases));
+    question.ignored = request_.ignored;
+    question.tolerance = request_.tolerance.value_or(kUsualTolerance);
+    const Rate& trunk = question.replay.spec.rate;
+    if (trunk == result_.reference) {
+      result_.presses = judge_presses(question, reference, progress_);
+      return;
+    }
+    ++total_;
+    const StoredRun recorded = play({0, trunk, {}});
+    result_.presses = judge_presses(question, recorded, progress_);
+    if (recorded.failure.empty() && !recorded.summary.unplayed_press) return;
+    result_.presses.why_unjudged =
+        "at the recorded frames, " +
+        (recorded.failure.empty() ? format_quit(recorded.summary) : first_line(recorded.failure));
+    result_.presses.notes.push_back(result_.presses.why_unjudged +
+                                    ", so no later press was judged");
+  }
 
   [[nodiscard]] std::string why_undecided() const {
     // With several rates, the other phases of the reference's own say nothing about them.
@@ -174,10 +187,10 @@ class Comparer {
                                  pace.hertz())
                            : "the runs had the very same frames";
     }
+    if (!result_.presses.why_unjudged.empty()) return result_.presses.why_unjudged;
     if (result_.coverage.saw_outcome) return {};
-    return has_game() ? "once the input began, the game reported nothing that could be compared. "
-                        "Have it print or report what happens, or test its pictures with "
-                        "`expect each input:… -> screen:change`"
+    return has_game() ? "no press changed what the game showed or reported, and once the input "
+                        "began it reported nothing that could be compared"
                       : "the input led to no action. Name a game, or --bindings";
   }
 
@@ -200,14 +213,15 @@ class Comparer {
         }
       };
     };
-    replay.spec.length = run_replay(replay, hash_lines(lines[0])).length;
+    replay.spec.length = fast_forward(replay.spec, feed_of(replay), hash_lines(lines[0])).length;
     bool had_input = false;
-    EditedFeed idle(retap::play(replay.playback, replay.spec), [&](const Sample& sample) {
+    const ChangeFeed idle = edit_samples([&](const Sample& sample) {
       had_input |= sample.kind == SampleKind::value;
       return sample.kind != SampleKind::value;
     });
     try {
-      run_game(replay.spec, idle, hash_lines(lines[1]));
+      fast_forward(
+          replay.spec, [&] { return idle(feed_of(replay)(), {}); }, hash_lines(lines[1]));
     } catch (const RunFailure&) {
       return false;
     }
@@ -216,49 +230,97 @@ class Comparer {
 
   StoredRun play(const ComparedRun& run) {
     Replay replay = replay_of(request_, run);
-    if (done_ > 0) replay.playback.open.warn = nullptr;
+    if (done_ > 0) {
+      replay.playback.open.warn = nullptr;
+    } else {
+      replay.spec.options.watch_samples = [this](const Sample& sample) {
+        if (sample.kind == SampleKind::value && sample.value != Fixed{})
+          first_input_ = std::min(first_input_, sample.time);
+      };
+    }
     progress_(format_compared_run(request_, run), done_++, total_);
-    return StoredRun([&](const FrameObserver& observer) { return run_replay(replay, observer); });
+    return store(replay);
   }
 
-  /// A run's own phase counts too, since a few others may all miss what is rare.
-  const PhaseNoise& noise_of(const ComparedRun& run, const StoredRun& outcomes) {
-    const auto [known, is_new] = noises_.try_emplace({run.side, format_rate(run.rate)});
-    RateNoise& rate = known->second;
-    if (is_new) measure_noise(run, outcomes, rate);
-    if (rate.own_phases.insert(run.phase.index).second)
-      rate.noise.measure(*rate.at_phase_0, outcomes);
-    return rate.noise;
-  }
-
-  void measure_noise(const ComparedRun& run, const StoredRun& outcomes, RateNoise& measured) {
-    Rate rate = run.rate;
-    if (rate.kind == RateKind::recorded) {
-      const double seconds = std::chrono::duration<double>(outcomes.last_frame.time).count();
-      const auto frames = static_cast<double>(outcomes.last_frame.index);
-      rate.kind = RateKind::steady;
-      rate.hertz = Fixed::from_double(std::clamp(frames / std::max(seconds, 1e-6), 1.0, 10'000.0));
-    }
-    total_ += kNoisePhases;
-    const auto play_whole = [&](int phase) {
-      const ComparedRun shifted{run.side, rate, {phase, kNoisePhases}};
-      StoredRun played = play(shifted);
-      if (played.failure.empty()) return played;
-      throw RunFailure(
-          fmt::format("at {}, {}", format_compared_run(request_, shifted), played.failure));
-    };
-    measured.at_phase_0 = play_whole(0);
-    for (int phase = 1; phase < kNoisePhases; ++phase) {
-      measured.noise.measure(*measured.at_phase_0, play_whole(phase));
-    }
-  }
-
-  /// Rates are compared one after another, and each one's noise keeps a whole run on disk.
-  void forget_noise_but(const Rate& reference, const Rate& rate) {
-    std::erase_if(noises_, [&](const auto& entry) {
-      return entry.first.second != format_rate(reference) &&
-             entry.first.second != format_rate(rate);
+  /// Only two sides have the same frames, and so pictures to compare.
+  [[nodiscard]] StoredRun store(const Replay& replay) const {
+    return StoredRun([&](const FrameObserver& observer) {
+      return result_.reference ? fast_forward(replay.spec, feed_of(replay), observer)
+                               : run_replay(replay, observer);
     });
+  }
+
+  /// Whether the difference comes again, in a run that has the reference's frames until shortly
+  /// before.
+  [[nodiscard]] bool differs_again(const Difference& difference, const StoredRun& reference,
+                                   const ComparedRun& run, const CommonGround& common) const {
+    Replay replay = replay_of(request_, {0, *result_.reference, {}});
+    replay.playback.open.warn = nullptr;
+    const Micros start = replay.spec.restore ? replay.spec.restore->at : Micros{0};
+    if (run.rate.kind == RateKind::recorded)
+      return false;  // its presses were judged at those very frames
+    replay.spec.turns = {
+        {std::max(start, difference.time - kBeforeDifference), run.rate, run.phase}};
+    replay.spec.length = std::min(difference.time + kAfterDifference, reference.summary.length);
+    const StoredRun turned = store(replay);
+    Coverage unused;
+    const RunPair pair{reference, turned, common};
+    const std::vector<Difference> again = difference.kind == DifferenceKind::value
+                                              ? value_differences(pair, unused)
+                                              : event_differences(pair, unused);
+    return std::ranges::any_of(again, [&](const Difference& other) {
+      return other.name == difference.name && other.drifting.empty();
+    });
+  }
+
+  /// Keeps the first difference that is the game's doing, and gives any drift that comes before it.
+  std::optional<Difference> keep_first_fault(std::vector<Difference>& differences,
+                                             const RunPair& pair, const ComparedRun& run) const {
+    std::vector<Micros> borderline;
+    for (const PressFinding& finding : result_.presses.findings) {
+      if (finding.fault == PressFault::borderline) borderline.push_back(finding.stroke.press);
+    }
+    std::ranges::stable_sort(differences, {}, [](const Difference& one) {
+      return std::pair(rank_of(one).second, rank_of(one).first);
+    });
+    std::optional<Difference> drift;
+    std::optional<Difference> fault;
+    int asked = 0;
+    for (const Difference& difference : differences) {
+      const auto after =
+          std::ranges::upper_bound(borderline, difference.time + kBeforeDifference / 10);
+      const bool follows_borderline = after != borderline.begin();
+      bool is_fault = !drift && !follows_borderline &&
+                      (difference.drifting.empty() || difference.time < first_input_);
+      if (difference.kind == DifferenceKind::ending) {
+        is_fault = !drift || !pair.run.failure.empty() || !pair.reference.failure.empty();
+      } else if (!is_fault &&
+                 !(follows_borderline && difference.time - after[-1] <= kAfterDifference) &&
+                 asked++ < kMostAskedAgain) {
+        is_fault = difference.drifting.empty()
+                       ? differs_again(difference, pair.reference, run, pair.common)
+                       : drifts_again(*result_.question, {run.rate, run.phase}, difference.drifting,
+                                      difference.time);
+      }
+      if (is_fault) {
+        fault = difference;
+        break;
+      }
+      if (!drift) drift = difference;
+    }
+    // An event has causes to show, and a value that it moves may differ a moment sooner.
+    for (const Difference& difference : differences) {
+      const bool is_better =
+          fault && fault->kind == DifferenceKind::value && difference.kind < DifferenceKind::value;
+      if (is_better && std::chrono::abs(difference.at - fault->at) <= kBeforeDifference / 4)
+        fault = difference;
+    }
+    std::erase_if(differences, [&](const Difference& one) {
+      return !fault || fault->kind == DifferenceKind::ending ||
+             one.kind != DifferenceKind::ending || pair.run.failure.empty();
+    });
+    if (fault) differences.insert(differences.begin(), *fault);
+    return drift;
   }
 
   [[nodiscard]] CommonGround common_of(const ComparedRun& reference, const StoredRun& ours,
@@ -290,16 +352,23 @@ class Comparer {
     const CommonGround common = common_of(reference, ours, run, theirs);
     const RunPair pair{ours, theirs, common};
     std::vector<Difference> differences = event_differences(pair, result_.coverage);
-    const auto noise = [&](std::string_view name, Micros at) {
-      return noise_of(reference, ours).until(name, at) + noise_of(run, theirs).until(name, at);
-    };
-    std::ranges::move(value_differences(pair, noise, result_.coverage),
-                      std::back_inserter(differences));
+    std::ranges::move(value_differences(pair, result_.coverage), std::back_inserter(differences));
     const bool same_length =
         (reference.rate.kind == RateKind::recorded) == (run.rate.kind == RateKind::recorded);
     if (auto ending = ending_difference(pair, same_length)) differences.push_back(*ending);
 
+    std::optional<Difference> drift;
+    if (result_.reference) {
+      drift = keep_first_fault(differences, pair, run);
+    } else {
+      std::erase_if(differences, [&](const Difference& one) {
+        return !one.drifting.empty() && !common.samples;
+      });
+    }
     pool(run, differences);
+    if (std::optional<Difference>& known = result_.rates.back().drift;
+        drift && (!known || drift->at < known->at))
+      known = drift;
     result_.reference_pace = ours.summary.pace;
     result_.rates.back().pace = theirs.summary.pace;
     if (result_.reference && had_one_rate(ours.summary.pace, theirs.summary.pace)) {
@@ -336,7 +405,7 @@ class Comparer {
   const ReportProgress& progress_;
   std::int64_t done_ = 0;
   std::int64_t total_ = 0;
-  std::map<std::pair<std::size_t, std::string>, RateNoise> noises_;  ///< by side and rate
+  Micros first_input_ = kNever;
   Comparison result_;
 };
 

@@ -5,6 +5,7 @@
 
 #include "analyses/compare/run_pair.hpp"
 #include "analyses/outcomes/outcomes.hpp"
+#include "analyses/presses/press_judge.hpp"
 #include "base/progress.hpp"
 #include "feeds/take_feed.hpp"
 
@@ -17,8 +18,8 @@ struct Side {
   std::vector<std::string> flags{};  ///< that give this side on the command line
 };
 
-/// One side is compared with itself: each rate and phase with the fastest rate. Two sides are
-/// compared with each other, at each rate and phase.
+/// One side is compared with itself: each rate and phase with the fastest rate, press by press and
+/// as whole runs. Two sides are compared with each other, at each rate and phase.
 struct CompareRequest {
   std::vector<Side> sides;
   std::vector<Rate> rates;
@@ -45,7 +46,10 @@ struct RateComparison {
   int differing_phases = 0;
   int phases_at_one_rate = 0;  ///< in which the run had the rate of its reference, after all
   Pace pace{};                 ///< of the last
-  std::vector<RateDifference> differences{};  ///< events and then values, by their times
+  /// Events and then values, by their times. With one side, only the first of each phase.
+  std::vector<RateDifference> differences{};
+  /// Where the runs part before that, if they do so as the timing of their input explains.
+  std::optional<Difference> drift{};
 };
 
 /// The first event that differs, or else the first value, and how each run came to it.
@@ -59,14 +63,17 @@ struct FirstDifference {
 };
 
 struct Comparison {
-  std::optional<Rate> reference{};  ///< with one side
+  std::optional<Rate> reference{};          ///< with one side
+  std::optional<PressQuestion> question{};  ///< with one side
+  PressReport presses{};
   std::vector<RateComparison> rates{};
-  std::optional<FirstDifference> first{};  ///< empty if nothing differs
+  std::optional<FirstDifference> first{};  ///< empty if no whole run differs
   Pace reference_pace{};
   Coverage coverage{};
   std::string why_undecided{};  ///< if nothing differs, and yet that shows nothing
 
-  [[nodiscard]] bool is_same() const { return !first && why_undecided.empty(); }
+  [[nodiscard]] bool differs() const { return first || presses.has_fault(); }
+  [[nodiscard]] bool is_same() const { return !differs() && why_undecided.empty(); }
 };
 
 /// Throws `Error`, also where there is nothing to compare, and `RunFailure` if a game never starts.

@@ -4,6 +4,7 @@
 
 #include <array>
 
+#include "analyses/presses/press_report.hpp"
 #include "base/quoting.hpp"
 #include "base/wording.hpp"
 #include "script/script.hpp"
@@ -33,7 +34,10 @@ std::string some_of(const Names& names) {
 
 std::string format_rate_comparison(const RateComparison& rate, const Comparison& comparison) {
   std::string text = rate_label(rate);
-  if (rate.differences.empty()) return text + ": " + sameness_words(rate, comparison) + '\n';
+  // After an eaten press or a drift, all else follows from that.
+  if (rate.differences.empty() || (rate.drift && comparison.presses.has_fault())) {
+    return text + ": " + printable(sameness_words(rate, comparison)) + '\n';
+  }
   text += rate.phases > 1 ? ": differs in " + share_words(rate.differing_phases, rate.phases) + "\n"
                           : ": differs\n";
   std::vector<TableRow> rows;
@@ -56,8 +60,7 @@ std::string format_rate_comparison(const RateComparison& rate, const Comparison&
   return text;
 }
 
-std::string format_first(const CompareRequest& request, const FirstDifference& first,
-                         const std::string& program) {
+std::string format_first(const CompareRequest& request, const FirstDifference& first) {
   std::string text =
       fmt::format("\nThe first difference is at {}: ", format_clock(first.difference.time));
   const std::string words = difference_words(first.difference);
@@ -73,8 +76,7 @@ std::string format_first(const CompareRequest& request, const FirstDifference& f
     tell(first.reference, first.in_reference);
     tell(first.run, first.in_run);
   }
-  if (!first.remark.empty()) text += "  " + printable(first.remark) + '\n';
-  return text + "\nNext: " + next_command(request, first, program) + '\n';
+  return first.remark.empty() ? text : text + "  " + printable(first.remark) + '\n';
 }
 
 Json difference_json(const Difference& difference) {
@@ -119,7 +121,8 @@ Json rate_json(const RateComparison& rate) {
           {"real_hz", rate.pace.hertz()},
           {"phases", rate.phases},
           {"differing_phases", rate.differing_phases},
-          {"differences", differences}};
+          {"differences", differences},
+          {"drift", rate.drift ? difference_json(*rate.drift) : Json()}};
 }
 
 }  // namespace
@@ -176,6 +179,12 @@ std::string sameness_words(const RateComparison& rate, const Comparison& compari
   if (rate.phases_at_one_rate == rate.phases)
     return "no comparison, since it had the reference's rate";
   if (!comparison.coverage.saw_outcome) return "nothing to compare";
+  if (rate.drift) {
+    return fmt::format("drifts apart from {} on ({}), as the timing of the input explains",
+                       format_clock(rate.drift->time), first_line(difference_words(*rate.drift)));
+  }
+  if (comparison.coverage.events.empty() && comparison.coverage.values.empty())
+    return "only pictures, which no two rates draw alike";
   return rate.phases > 1 ? fmt::format("the same in {} phases", rate.phases) : "the same";
 }
 
@@ -196,16 +205,73 @@ std::string next_command(const CompareRequest& request, const FirstDifference& f
   return shell_line(words);
 }
 
+std::string why_line(const CompareRequest& request, const Comparison& comparison,
+                     const PressFinding& finding, const std::string& program) {
+  if (finding.event.empty()) return {};
+  const Side& side = request.sides.front();
+  const RunCase& run = comparison.question->runs[finding.runs.front()];
+  std::vector<std::string> words{program,
+                                 "why",
+                                 side.replay.playback.path,
+                                 finding.event,
+                                 "--at",
+                                 format_clock(finding.stroke.press),
+                                 "--rate",
+                                 format_rate(run.rate)};
+  if (run.phase.index != 0) words.insert(words.end(), {"--phase", format_phase(run.phase)});
+  const Rate& trunk = comparison.question->replay.spec.rate;
+  if (trunk.kind != RateKind::recorded && trunk != run.rate && side.replay.spec.game.exists())
+    words.insert(words.end(), {"--trunk", format_rate(trunk)});
+  words.insert(words.end(), side.flags.begin(), side.flags.end());
+  return shell_line(words);
+}
+
+std::string draft_line(const CompareRequest& request, Micros time, const std::string& program) {
+  const Side& side = request.sides.front();
+  std::vector<std::string> words{
+      program,     "draft",  side.replay.playback.path, "--around", format_clock(time),
+      "--failing", "--rates"};
+  for (const Rate& rate : request.rates) words.push_back(format_rate(rate));
+  if (request.phases > 1) words.insert(words.end(), {"--phases", std::to_string(request.phases)});
+  words.insert(words.end(), {"-o", "bug.retap"});
+  words.insert(words.end(), side.flags.begin(), side.flags.end());
+  return shell_line(words);
+}
+
+namespace {
+
+/// For the first finding: the command that explains it, and the one that makes it a test. Either
+/// may be empty.
+std::pair<std::string, std::string> next_commands(const CompareRequest& request,
+                                                  const Comparison& comparison,
+                                                  const std::string& program) {
+  if (comparison.presses.has_fault()) {
+    const PressFinding& first =
+        *group_presses(*comparison.question, comparison.presses).front().findings.front();
+    return {why_line(request, comparison, first, program),
+            draft_line(request, first.stroke.press, program)};
+  }
+  if (!comparison.first) return {};
+  const Difference& difference = comparison.first->difference;
+  const bool can_draft = comparison.question && difference.kind != DifferenceKind::ending;
+  return {next_command(request, *comparison.first, program),
+          can_draft ? draft_line(request, difference.time, program) : ""};
+}
+
+}  // namespace
+
 std::string format_comparison(const CompareRequest& request, const Comparison& comparison,
                               const std::string& program) {
   const Pace& pace = comparison.reference_pace;
   std::string text =
-      comparison.reference
-          ? fmt::format("Compared with {}{}:\n",
-                        format_case({*comparison.reference, {0, request.phases}}),
-                        pace.is_own() ? fmt::format(" (ran at {:.1f} Hz)", pace.hertz()) : "")
-          : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),
-                        printable(request.sides[0].label));
+      comparison.question ? format_presses(*comparison.question, comparison.presses) : "";
+  if (!text.empty()) text += '\n';
+  text += comparison.reference
+              ? fmt::format("Whole runs, compared with {}{}:\n",
+                            format_case({*comparison.reference, {0, request.phases}}),
+                            pace.is_own() ? fmt::format(" (ran at {:.1f} Hz)", pace.hertz()) : "")
+              : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),
+                            printable(request.sides[0].label));
   for (const RateComparison& rate : comparison.rates)
     text += format_rate_comparison(rate, comparison);
 
@@ -213,7 +279,12 @@ std::string format_comparison(const CompareRequest& request, const Comparison& c
   text +=
       fmt::format("\nCompared: {}\nLeft out: {}\n", printable(compared_words(comparison.coverage)),
                   left_out.empty() ? "nothing" : printable(left_out));
-  if (comparison.first) return text + format_first(request, *comparison.first, program);
+  if (comparison.differs()) {
+    if (!comparison.presses.has_fault()) text += format_first(request, *comparison.first);
+    const auto [why, draft] = next_commands(request, comparison, program);
+    if (draft.empty()) return text + "\nNext: " + why + '\n';
+    return text + (why.empty() ? "\n" : "\nLook closer: " + why + '\n') + "Next: " + draft + '\n';
+  }
   return text + (comparison.is_same() ? "\nNo outcome differs.\n"
                                       : "\nCannot tell: " + comparison.why_undecided + ".\n");
 }
@@ -230,6 +301,17 @@ std::string format_comparison_json(const CompareRequest& request, const Comparis
        comparison.reference ? format_rate(*comparison.reference) : request.sides[0].label},
       {"rates", Json::array()},
       {"first", nullptr}};
+  const auto presses_with = [&](PressFault fault) {
+    return comparison.question ? presses_json(*comparison.question, comparison.presses, fault)
+                               : Json::array();
+  };
+  const auto [why, draft] = next_commands(request, comparison, program);
+  report.update(
+      {{"presses", presses_with(PressFault::eaten)},
+       {"effects", presses_with(PressFault::other_effect)},
+       {"borderline", presses_with(PressFault::borderline)},
+       {"notes", comparison.presses.notes},
+       {"next", why.empty() && draft.empty() ? Json() : Json(draft.empty() ? why : draft)}});
   for (const RateComparison& rate : comparison.rates) report["rates"].push_back(rate_json(rate));
   if (const auto& first = comparison.first) {
     report["first"] = difference_json(first->difference);

@@ -25,6 +25,12 @@ std::string sameness_words(const RateComparison& rate, const Comparison& compari
 std::string next_command(const CompareRequest& request, const FirstDifference& first,
                          const std::string& program);
 
+/// The same for a press; empty if no event answers it.
+std::string why_line(const CompareRequest& request, const Comparison& comparison,
+                     const PressFinding& finding, const std::string& program);
+/// The command that makes a test of what goes wrong at this time.
+std::string draft_line(const CompareRequest& request, Micros time, const std::string& program);
+
 /// Safe for a terminal. `program` is how the user starts retap.
 std::string format_comparison(const CompareRequest& request, const Comparison& comparison,
                               const std::string& program);

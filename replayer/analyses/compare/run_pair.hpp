@@ -107,6 +107,9 @@ struct Difference {
   EventId in_run = EventId::none;
   std::string other{};
   std::set<std::string> effects{};  ///< events that differ only because this one does
+  /// The name of a value that moves from frame to frame, and so may differ only because slower
+  /// frames see the input at other times.
+  std::string drifting{};
 };
 
 /// What two runs can be expected to share.

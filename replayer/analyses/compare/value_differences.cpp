@@ -7,27 +7,20 @@
 #include <list>
 #include <utility>
 
+#include "analyses/presses/press_judge.hpp"
 #include "base/quoting.hpp"
 #include "base/wording.hpp"
 #include "retap/bindings.hpp"
+#include "script/expectation.hpp"
 #include "trace/bindings_in_trace.hpp"
 #include "trace/event.hpp"
 #include "trace/format.hpp"
-#include "script/expectation.hpp"
 
 namespace retap::inline analyses {
 namespace {
 
 /// A value may lag by this many frames, and must differ in one more than that, running.
 constexpr std::size_t kFramesOfLag = 2;
-
-/// A few phases do not show the worst that a phase can do.
-constexpr double kNoiseMargin = 2;
-/// More than this share of a value's range is another outcome, even if a phase brings it about.
-constexpr double kMostNoise = 0.25;
-
-/// How far a value may drift, as a share of its range, unless the user says otherwise.
-constexpr double kUsualTolerance = 0.02;
 
 /// Calls `step(at, inputs)` for each of the run's frames up to a play time, with the number of
 /// presses and releases in it.
@@ -138,8 +131,8 @@ class ValueComparer {
     const bool is_count = ours.is_whole && theirs.is_whole && !common.tolerance;
     tolerance_at_rest_ = is_count ? kDefaultTolerance : tolerance_;
     widest_.emplace(tolerance_);
-    // A score goes up in single jumps, and no phase excuses one that is missing.
-    has_noise_ = !is_count || std::max(ours.longest_streak, theirs.longest_streak) > 2;
+    // A score goes up in single jumps, and no timing explains one that is missing.
+    may_drift_ = !exact_ && (!is_count || std::max(ours.longest_streak, theirs.longest_streak) > 2);
     is_state_ = !is_axis && !common.tolerance &&
                 (std::holds_alternative<std::string>(ours.last) || (is_count && range_ == 1));
     if (common.frames && common.samples) {
@@ -150,16 +143,17 @@ class ValueComparer {
     }
   }
 
-  void step(Micros at, std::int64_t inputs, const NoiseOfValue& noise) {
+  void step(Micros at, std::int64_t inputs) {
     if (way_ == Way::course ? found_.has_value() : widest_->is_plain()) return;
     if (way_ == Way::frames) return by_frames(at);
     if (way_ == Way::steps) return by_steps(at);
-    by_course(at, noise);
+    if (!drift_) by_course(at);
     if (!found_) is_state_ ? by_changes(at) : by_rests(at, inputs);
   }
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::optional<Difference>& difference() const { return found_; }
+  [[nodiscard]] const std::optional<Difference>& drift() const { return drift_; }
   [[nodiscard]] double widest_allowed() const { return widest_allowed_; }
 
  private:
@@ -205,7 +199,7 @@ class ValueComparer {
     return is_slower(pair_.run, pair_) ? theirs_ : ours_;
   }
 
-  void by_course(Micros at, const NoiseOfValue& noise) {
+  void by_course(Micros at) {
     const bool ours_dense = &sparse() == &theirs_;
     const RunWindow& faster = ours_dense ? window_.reference : window_.run;
     const Micros reach = window_.span_of_frames(at, kFramesOfLag);
@@ -214,12 +208,14 @@ class ValueComparer {
         exact_ && value != nullptr
             ? (ours_dense ? ours_ : theirs_).distance(*value, at, faster.span_of_frames(at, 1))
             : gap_at(ours_, theirs_, at, reach);
-    const bool apart =
-        gap > tolerance_ && (!has_noise_ || gap > tolerance_ + kMostNoise * range_ ||
-                             gap > tolerance_ + kNoiseMargin * noise(name_, at + reach));
+    const bool apart = gap > tolerance_;
     if (!apart) widest_allowed_ = std::max(widest_allowed_, gap);
     running_ = apart ? running_ + 1 : 0;
-    if (running_ > (exact_ ? 1 : kFramesOfLag)) differ(at, ours_.at(at), theirs_.at(at));
+    if (running_ <= (exact_ ? 1 : kFramesOfLag)) return;
+    differ(at, ours_.at(at), theirs_.at(at));
+    if (!may_drift_ || !std::isfinite(gap)) return;
+    drift_ = std::exchange(found_, std::nullopt);
+    drift_->drifting = name_;
   }
 
   /// A pose or a flag that is missed is gone too soon for `by_course`, so its changes are counted.
@@ -265,13 +261,14 @@ class ValueComparer {
   std::optional<Value> our_step_;
   std::optional<Value> their_step_;
   std::size_t running_ = 0;
-  bool has_noise_ = true;
+  bool may_drift_ = true;
   bool is_state_ = false;  ///< text, or a flag
   std::int64_t our_changes_ = 0;
   std::int64_t their_changes_ = 0;
   RestCheck rests_;
   double widest_allowed_ = 0;
   std::optional<Difference> found_;
+  std::optional<Difference> drift_;
 };
 
 /// Empty if the value can be compared.
@@ -288,44 +285,7 @@ std::string why_left_out(const RunPair& pair, const std::string& name, bool is_a
 
 }  // namespace
 
-void PhaseNoise::measure(const StoredRun& run, const StoredRun& shifted) {
-  struct Followed {
-    const Series& ours;
-    const Series& theirs;
-    std::map<Micros, double>& records;
-    double furthest = 0;
-  };
-  PairWindow window = window_on(run, shifted);
-  std::vector<Followed> values;
-  values.reserve(run.values.size());
-  for (const auto& [name, stats] : run.values) {
-    values.push_back({window.reference.follow(name), window.run.follow(name),
-                      records_.emplace(name, std::map<Micros, double>{})->second});
-  }
-  each_played_frame(run, std::min(run.last_frame.at, shifted.last_frame.at),
-                    [&](Micros at, std::int64_t /*inputs*/) {
-                      window.move_to(at);
-                      const Micros reach = window.reference.span_of_frames(at, kFramesOfLag);
-                      for (Followed& value : values) {
-                        // A slow drift would otherwise set a record in every frame.
-                        const double gap = gap_at(value.ours, value.theirs, at, reach);
-                        if (gap > value.furthest * 1.01 && std::isfinite(gap))
-                          value.records[at] = value.furthest = gap;
-                      }
-                    });
-}
-
-double PhaseNoise::until(std::string_view name, Micros at) const {
-  double furthest = 0;
-  for (auto [entry, end] = records_.equal_range(name); entry != end; ++entry) {
-    const auto later = entry->second.upper_bound(at);
-    if (later != entry->second.begin()) furthest = std::max(furthest, std::prev(later)->second);
-  }
-  return furthest;
-}
-
-std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValue& noise,
-                                          Coverage& coverage) {
+std::vector<Difference> value_differences(const RunPair& pair, Coverage& coverage) {
   std::map<std::string, Micros> last_changes;
   for (const StoredRun* run : {&pair.reference, &pair.run}) {
     for (const auto& [name, stats] : run->values) last_changes.emplace(name, stats.last_change.at);
@@ -348,11 +308,12 @@ std::vector<Difference> value_differences(const RunPair& pair, const NoiseOfValu
   const StoredRun& slower = is_slower(pair.run, pair) ? pair.run : pair.reference;
   each_played_frame(slower, pair.horizon(), [&](Micros at, std::int64_t inputs) {
     window.move_to(at);
-    for (ValueComparer& comparer : comparers) comparer.step(at, inputs, noise);
+    for (ValueComparer& comparer : comparers) comparer.step(at, inputs);
   });
   std::vector<Difference> differences;
   for (const ValueComparer& comparer : comparers) {
     double& widest = coverage.values[comparer.name()];
+    if (comparer.drift()) differences.push_back(*comparer.drift());
     if (comparer.difference()) {
       differences.push_back(*comparer.difference());
     } else {

@@ -11,6 +11,7 @@
 #include "analyses/draft/observations.hpp"
 #include "analyses/outcomes/outcomes.hpp"
 #include "analyses/outcomes/stored_run.hpp"
+#include "analyses/trials/excerpt.hpp"
 #include "analyses/trials/unroll.hpp"
 #include "base/json.hpp"
 #include "import/open_input.hpp"
@@ -46,12 +47,6 @@ Marks read_marks(const PlayStep& take, RecordKind kind) {
   }
   found.end = source->end_time();
   return found;
-}
-
-/// Whether the take has a checkpoint at or before the step's `from`.
-bool has_checkpoint(const PlayStep& take) {
-  const std::vector<MarkedTime> marks = read_marks(take, RecordKind::checkpoint).marks;
-  return !marks.empty() && marks.front().time <= take.from;
 }
 
 /// More than this is easier to read as one `play` line.
@@ -95,7 +90,7 @@ Course course_from(const ScriptTest& test, Micros time, const GameOptions& game)
 }
 
 /// A test with no expectations yet, which gets to the excerpt by the shortest way that gives the
-/// events of the whole take there: its inputs alone, a checkpoint, or the take from its start.
+/// events of the whole take there: its inputs alone, or else from the take's own state.
 ScriptTest recreate_situation(const DraftRequest& request, const ReportProgress& progress) {
   PlayStep take = request.take;
   ScriptTest whole{std::filesystem::path(take.path).filename(), request.settings, {{{}, take}}};
@@ -127,11 +122,8 @@ ScriptTest recreate_situation(const DraftRequest& request, const ReportProgress&
     return alone;
   }
 
-  ScriptTest restored = whole;
-  restored.settings.restore = Restore{take.path, take.from};
-  restored.lines = {{{take.from}, take}};
-  const bool helps = whole.settings.game.exists() && has_checkpoint(take);
-  return helps && course_from(restored, lead_in, request.game).recreates(wanted) ? restored : whole;
+  const bool can_restore = whole.settings.game.exists() && take.map.empty();
+  return can_restore ? restored_excerpt(whole, take, take.from, *take.to, false) : whole;
 }
 
 /// Takes out the expectations that fail, and says whether there were any.
@@ -175,7 +167,8 @@ void make_it_test_the_game(Draft& draft, const DraftRequest& request) {
       std::ranges::none_of(draft.unsettled, is_about_game, &Unsettled::expectation)) {
     throw Error({request.take.path},
                 "the game reports nothing there that a test could expect. Have it print or report "
-                "what happens, or test its pictures with `expect each input:… -> screen:change`");
+                "what happens, or test its pictures with `expect each input:… -> screen:change`, "
+                "as `--around T --failing` does");
   }
   if (!std::ranges::all_of(held, is_about_input_alone)) return;
   held.clear();
@@ -187,7 +180,8 @@ void make_it_test_the_game(Draft& draft, const DraftRequest& request) {
 
 }  // namespace
 
-Draft draft_test(const DraftRequest& request, const ReportProgress& progress) {
+Draft draft_test(DraftRequest request, const ReportProgress& progress) {
+  request.game.skips_drawing = true;
   const std::int64_t runs = count_runs(request.settings.rates, request.settings.phases);
   Draft draft{recreate_situation(request, progress)};
   Observations observations(request.settings.game.exists());
@@ -228,7 +222,8 @@ std::string format_draft(const Draft& draft, const std::string& folder) {
 std::string format_draft_json(const Draft& draft, const std::string& folder) {
   Json report{{"script", format_draft(draft, folder)},
               {"holds", Json::array()},
-              {"unsettled", Json::array()}};
+              {"unsettled", Json::array()},
+              {"fails_at", runs_json(draft.test, draft.fails_at)}};
   for (const Expectation& expectation : draft.test.expectations) {
     report["holds"].push_back(format_expectation(expectation));
   }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "base/progress.hpp"
+#include "feeds/take_feed.hpp"
 #include "suite/test_player.hpp"
 
 namespace retap::inline analyses {
@@ -29,13 +30,19 @@ struct Unsettled {
 };
 
 struct Draft {
-  ScriptTest test;  ///< it has been run, and passed; or failed, if it is `xfail`
+  ScriptTest test;  ///< it has been run, and passed; or failed, if it is `xfail` or has `fails_at`
   std::vector<Unsettled> unsettled{};
   std::vector<std::string> paces{};  ///< where the game ran at a rate of its own
+  std::vector<std::size_t> fails_at{};
 };
 
 /// Throws `Error`, also if nothing happens that a test of the game could expect, and `RunFailure`.
-Draft draft_test(const DraftRequest& request, const ReportProgress& progress);
+Draft draft_test(DraftRequest request, const ReportProgress& progress);
+
+/// A test that fails for what goes wrong nearest to the excerpt's moment, and requires the
+/// situation in which it does. Throws `Error`, also if nothing goes wrong there, and `RunFailure`.
+Draft draft_failing_test(const DraftRequest& request, const Replay& replay,
+                         const ReportProgress& progress);
 
 /// A time, the note of one of the take's bookmarks, or `bookmark` for its last. Throws `Error`.
 Micros find_moment(const PlayStep& take, const std::string& text);

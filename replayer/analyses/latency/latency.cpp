@@ -4,15 +4,15 @@
 #include <array>
 #include <set>
 
+#include "analyses/latency/press_effects.hpp"
+#include "games/run_game.hpp"
 #include "script/script.hpp"
-#include "suite/screen_changes.hpp"
+#include "suite/parallel.hpp"
 #include "trace/event.hpp"
 
 namespace retap::inline analyses {
 namespace {
 
-/// A press that is older than this gets no row for an event that has no cause.
-constexpr Micros kLongestGuess = std::chrono::seconds(1);
 constexpr int kMostBars = 12;
 constexpr int kFramesBetweenReports = 64;
 
@@ -64,8 +64,8 @@ void StageFollower::add(const TraceFrame& frame) {
       continue;  // no stage, though what it leads to answers the press
     } else if (event.press != EventId::none) {
       add_effect(event, frame.time);
-    } else if (is_from_game(event) && !event.from_device) {
-      add_uncaused(event, frame.time);
+    } else if (is_from_game(event) && !event.from_device && !presses_.empty()) {
+      has_uncaused_ = true;
     }
   }
 }
@@ -73,111 +73,39 @@ void StageFollower::add(const TraceFrame& frame) {
 void StageFollower::add_press(const TraceEvent& event) {
   const std::string name = event.full_name();
   const std::size_t control =
-      std::ranges::find(controls_, name, &Control::name) - controls_.begin();
-  if (control == controls_.size()) controls_.push_back({name});
-  std::vector<Press>& presses = controls_[control].presses;
-  presses_[event.id] = {control, presses.size()};
-  presses.push_back({{event.id, event.time, event.frame}});
-}
-
-StageFollower::Event& StageFollower::event_named(const std::string& name) {
-  const auto [place, is_new] = event_places_.try_emplace(name, events_.size());
-  if (is_new) events_.push_back({name});
-  return events_[place->second];
+      std::ranges::find(controls_, name, &PressLatency::press) - controls_.begin();
+  if (control == controls_.size()) controls_.push_back({.press = name});
+  ++controls_[control].presses;
+  presses_[event.id] = {control, {event.id, event.time, event.frame}};
 }
 
 void StageFollower::add_effect(const IndexedEvent& event, Micros frame_time) {
-  const auto [control, place] = presses_.at(event.press);
-  Press& press = controls_[control].presses[place];
+  Press& press = presses_.at(event.press);
+  PressLatency& control = controls_[press.control];
   if (event.type.stage == EventStage::drop) {
-    ++controls_[control].drops[event.detail];
-    press.dropped = true;
+    ++control.drops[event.detail];
     return;
   }
-  event_named(event.full_name())
-      .by_control[control]
-      .caused.try_emplace(event.press, StageDelay{frame_time - press.at.time,
-                                                  event.frame - press.at.frame,
-                                                  event.frame - causes_.find(event.cause)->frame,
-                                                  {phase_, press.at.time, press.at.id}});
-}
-
-void StageFollower::add_uncaused(const TraceEvent& event, Micros frame_time) {
-  Event& named = event_named(event.full_name());
-  // Of the presses since it last came, the latest is the likeliest, and the oldest is the worst.
-  auto oldest = presses_.upper_bound(std::exchange(named.last_uncaused, event.id));
-  const auto time_of = [&](const auto& press) {
-    return controls_[press.first].presses[press.second].at.time;
-  };
-  while (oldest != presses_.end() && frame_time - time_of(oldest->second) > kLongestGuess) ++oldest;
-  if (oldest != presses_.end()) named.by_control[oldest->second.first].followed_press = true;
-
-  bool is_awaited = false;
-  for (std::size_t control = 0; control < controls_.size(); ++control) {
-    Stage& stage = named.by_control[control];
-    stage.followed_press |= control == presses_.rbegin()->second.first;
-    if (stage.uncaused_kept == controls_[control].presses.size()) continue;
-    ++stage.uncaused_kept;
-    is_awaited = true;
-  }
-  ++named.uncaused_count;
-  named.uncaused.add({event.id, frame_time, event.frame}, is_awaited, causes_);
-}
-
-/// The very pairs that `expect latency` judges. But a guess gets a row only where it is likely.
-StageLatency StageFollower::stage_of(std::size_t control, const Event& event) const {
-  StageLatency result{event.name};
-  const auto stage = event.by_control.find(control);
-  if (stage == event.by_control.end()) return result;
-  for (const auto& [press, delay] : stage->second.caused) result.delays.push_back(delay);
-
-  const std::vector<Press>& presses = controls_[control].presses;
-  const bool is_likely = !result.delays.empty() || stage->second.followed_press ||
-                         event.uncaused_count == presses.size();
-  std::vector<Occurrence> waiting;
-  for (const Press& press : presses) {
-    if (!is_likely || waiting.size() == event.uncaused_count) break;
-    if (!press.dropped && !stage->second.caused.contains(press.at.id)) waiting.push_back(press.at);
-  }
-  for (const LatencyPair& pair : event.uncaused.pair_with(waiting, causes_)) {
-    result.guessed = true;
-    result.delays.push_back(
-        {pair.time(), pair.frames(), 0, {phase_, pair.from.time, pair.from.id}});
-  }
-  return result;
-}
-
-PressLatency StageFollower::result_of(std::size_t control) const {
-  const std::vector<Press>& presses = controls_[control].presses;
-  PressLatency result{.press = controls_[control].name,
-                      .presses = std::ssize(presses),
-                      .drops = controls_[control].drops};
-  // An event that never has a cause may have nothing to do with the press, so it counts as an
-  // answer only where no other does.
-  std::set<EventId> answered;
-  std::set<EventId> maybe_answered;
-  for (const Event& event : events_) {
-    StageLatency stage = stage_of(control, event);
-    if (stage.delays.empty()) continue;
-    if (!has_game_ || stage_in(event.name) != EventStage::action) {
-      std::set<EventId>& reached =
-          event.by_control.at(control).caused.empty() ? maybe_answered : answered;
-      for (const StageDelay& delay : stage.delays) reached.insert(delay.press.id);
-    }
-    result.stages.push_back(std::move(stage));
-  }
-  for (const Press& press : presses) {
-    if ((answered.empty() ? maybe_answered : answered).contains(press.at.id)) continue;
-    if (result.unanswered++ == 0) result.first_unanswered = {phase_, press.at.time, press.at.id};
-  }
-  return result;
+  const auto [place, is_new] =
+      stage_places_.try_emplace({press.control, event.full_name()}, control.stages.size());
+  if (is_new) control.stages.push_back({event.full_name()});
+  if (!reached_.emplace(event.press, place->second).second) return;
+  press.answered |= !has_game_ || event.type.stage != EventStage::action;
+  StageLatency& stage = control.stages[place->second];
+  const bool is_found = found_.contains(event.id);
+  stage.guessed |= is_found;
+  stage.delays.push_back({frame_time - press.at.time,
+                          event.frame - press.at.frame,
+                          is_found ? 0 : event.frame - causes_.find(event.cause)->frame,
+                          {phase_, press.at.time, press.at.id}});
 }
 
 std::vector<PressLatency> StageFollower::result() const {
-  std::vector<PressLatency> controls;
-  controls.reserve(controls_.size());
-  for (std::size_t control = 0; control < controls_.size(); ++control) {
-    controls.push_back(result_of(control));
+  std::vector<PressLatency> controls = controls_;
+  for (const auto& [id, press] : presses_) {
+    PressLatency& control = controls[press.control];
+    if (!press.answered && control.unanswered++ == 0)
+      control.first_unanswered = {phase_, press.at.time, id};
   }
   return controls;
 }
@@ -200,32 +128,104 @@ Histogram make_histogram(const std::vector<StageDelay>& delays, Micros longest) 
   return histogram;
 }
 
+namespace {
+
+/// One run, in which the game's own causes are followed and the presses are listed.
+struct Survey {
+  StageFollower follower;
+  PressFinder finder;
+  RunSummary summary{};
+  bool has_events = false;  ///< that the game reported, or actions
+
+  Survey(const Replay& replay, Micros lead, const ReportProgress& progress)
+      : follower(replay.spec.game.exists(), replay.spec.phase.index),
+        finder(lead, replay.spec.restore ? replay.spec.restore->at : Micros{0}) {
+    const std::string rate = format_rate(replay.spec.rate);
+    summary = fast_forward(replay.spec, feed_of(replay), [&](const TraceFrame& frame) {
+      follower.add(frame);
+      if (replay.spec.game.exists()) finder.add(frame);
+      has_events |= !finder.presses().empty() && !std::ranges::all_of(frame.events, is_from_device);
+      if (frame.index % kFramesBetweenReports != 0) return;
+      progress(
+          format_time(std::chrono::floor<std::chrono::seconds>(frame.time)) + " played at " + rate,
+          0, 0);
+    });
+  }
+};
+
+/// Asks about each press of the trunk in each of `runs`, or at the trunk's own frames if it is one.
+void branch_each_press(const Replay& replay, const Survey& survey, std::span<const RunCase> runs,
+                       std::vector<RateLatency>& results, const ReportProgress& progress) {
+  constexpr std::size_t kLeastShare = 8;
+  const std::vector<TrunkPress>& presses = survey.finder.presses();
+  const bool turns = replay.spec.rate == kRecordedRate;
+  Trunk trunk(replay.spec, feed_of(replay));
+  const EffectSearch search{survey.has_events, survey.follower.has_uncaused(),
+                            replay.spec.length.value_or(kNever)};
+  const auto ask = [&](std::size_t job) {
+    const RunCase& run = runs[job % runs.size()];
+    const bool has_own_frames = turns && run.rate.kind != RateKind::recorded;
+    return find_effects(
+        trunk, presses[job / runs.size()],
+        has_own_frames ? std::optional(Turn{{}, run.rate, run.phase}) : std::nullopt, search,
+        job < runs.size());
+  };
+  in_parallel(presses.size() * runs.size(), kLeastShare, ask,
+              [&](std::size_t job, const PressEffects& effects) {
+                progress("branching at each press", static_cast<std::int64_t>(job / runs.size()),
+                         std::ssize(presses));
+                const RunCase& run = runs[job % runs.size()];
+                RateLatency& pooled = *std::ranges::find(results, run.rate, &RateLatency::rate);
+                StageFollower follower(true, run.phase.index);
+                for (const EventId event : effects.found) follower.note_found(event);
+                for (const TraceFrame& frame : effects.frames) follower.add(frame);
+                pool_controls(pooled, follower.result());
+                if (effects.pace) pooled.pace = *effects.pace;
+                for (const std::string& note : effects.notes) {
+                  if (std::ranges::count(pooled.notes, note) == 0) pooled.notes.push_back(note);
+                }
+              });
+}
+
+}  // namespace
+
 std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
                                          const ReportProgress& progress) {
-  const std::int64_t runs = count_runs(rates, phases);
+  count_runs(rates, phases);
   std::vector<RateLatency> results;
-  results.reserve(rates.size());
+  Micros slowest{};
   for (const Rate& rate : rates) {
+    if (std::ranges::count(results, rate, &RateLatency::rate) > 0)
+      throw Error("--rates names " + format_rate(rate) + " twice");
     results.push_back({rate, rate.kind == RateKind::recorded ? 1 : phases, {}});
+    slowest = std::max(slowest, slowest_frame(rate));
   }
-  std::int64_t done = 0;
-  for (RateLatency& pooled : results) {
-    const std::string rate = format_rate(pooled.rate);
-    replay.spec.rate = pooled.rate;
-    for (int phase = 0; phase < pooled.phases; ++phase, ++done) {
-      replay.spec.phase = {phase, pooled.phases};
-      StageFollower follower(replay.spec.game.exists(), phase);
-      const auto on_frame = [&](const TraceFrame& frame) {
-        follower.add(frame);
-        if (frame.index % kFramesBetweenReports != 0) return;
-        const auto played = std::chrono::floor<std::chrono::seconds>(frame.time);
-        progress(format_time(played) + " played at " + rate, done, runs);
-      };
-      const RunSummary summary = run_for_latency(replay, on_frame, progress);
-      pooled.pace = summary.pace;
-      if (summary.unplayed_press) pooled.quit = format_quit(summary);
-      replay.playback.open.warn = nullptr;
-      pool_controls(pooled, follower.result());
+  const std::vector<RunCase> runs = cases_of({.rates = rates, .phases = phases});
+  const auto note_ending = [](RateLatency& pooled, const RunSummary& summary) {
+    if (summary.unplayed_press) pooled.quit = format_quit(summary);
+  };
+
+  if (trunk_rate(replay, {}) == kRecordedRate &&
+      std::ssize(rates) > std::ranges::count(rates, RateKind::recorded, &Rate::kind)) {
+    replay.spec.rate = kRecordedRate;
+    const Survey survey(replay, lead_for(slowest), progress);
+    replay.playback.open.warn = nullptr;
+    branch_each_press(replay, survey, runs, results, progress);
+    for (RateLatency& pooled : results) note_ending(pooled, survey.summary);
+    return results;
+  }
+  for (const RunCase& run : runs) {
+    RateLatency& pooled = *std::ranges::find(results, run.rate, &RateLatency::rate);
+    replay.spec.rate = run.rate;
+    replay.spec.phase = run.phase;
+    const Survey survey(replay, {}, progress);
+    replay.playback.open.warn = nullptr;
+    pooled.pace = survey.summary.pace;
+    note_ending(pooled, survey.summary);
+    if (replay.spec.game.kind->has_pictures || survey.follower.has_uncaused()) {
+      branch_each_press(replay, survey, {&run, 1}, results, progress);
+    } else {
+      pool_controls(pooled, survey.follower.result());
     }
   }
   return results;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,7 @@ struct StageDelay {
 struct StageLatency {
   std::string event;
   std::vector<StageDelay> delays;  ///< one for each press that reached it
-  bool guessed = false;            ///< the game gave it no cause, at least once
+  bool guessed = false;            ///< its cause was found by branching, at least once
 };
 
 /// All that the presses of one control led to.
@@ -53,50 +54,35 @@ class StageFollower {
 
   void add(const TraceFrame& frame);
 
+  /// The cause of this event was not the game's word, but found by branching.
+  void note_found(EventId event) { found_.insert(event); }
+
+  /// Whether the game has reported something with no cause, which a press may have brought.
+  [[nodiscard]] bool has_uncaused() const { return has_uncaused_; }
+
   /// In the order of each control's first press.
   [[nodiscard]] std::vector<PressLatency> result() const;
 
  private:
   struct Press {
+    std::size_t control = 0;
     Occurrence at;
-    bool dropped = false;
-  };
-
-  /// An event, as far as it bears on one control.
-  struct Stage {
-    std::map<EventId, StageDelay> caused;  ///< by press
-    std::size_t uncaused_kept = 0;
-    bool followed_press = false;  ///< it came with no cause soon after one of this control's
-  };
-
-  struct Control {
-    std::string name;
-    std::vector<Press> presses{};
-    std::map<std::string, std::int64_t> drops{};
-  };
-
-  struct Event {
-    std::string name;
-    std::map<std::size_t, Stage> by_control{};
-    UncausedAnswers uncaused{};
-    std::size_t uncaused_count = 0;
-    EventId last_uncaused = EventId::none;
+    bool answered = false;
   };
 
   void add_press(const TraceEvent& event);
   void add_effect(const IndexedEvent& event, Micros frame_time);
-  void add_uncaused(const TraceEvent& event, Micros frame_time);
-  Event& event_named(const std::string& name);
-  [[nodiscard]] StageLatency stage_of(std::size_t control, const Event& event) const;
-  [[nodiscard]] PressLatency result_of(std::size_t control) const;
 
   bool has_game_;
   int phase_;
   CauseIndex causes_;
-  std::vector<Control> controls_;
-  std::map<EventId, std::pair<std::size_t, std::size_t>> presses_;  ///< its control, and its place
-  std::vector<Event> events_;                                       ///< as they first came
-  std::map<std::string, std::size_t> event_places_;
+  std::vector<PressLatency> controls_;
+  std::map<EventId, Press> presses_;
+  std::map<std::pair<std::size_t, std::string>, std::size_t>
+      stage_places_;                                    ///< by control and event
+  std::set<std::tuple<EventId, std::size_t>> reached_;  ///< a press, and the place of a stage
+  std::set<EventId> found_;
+  bool has_uncaused_ = false;
 };
 
 /// The median, the 95th percentile (both by nearest rank) and the worst.
@@ -133,7 +119,8 @@ struct RateLatency {
   Rate rate;
   int phases = 1;
   std::vector<PressLatency> controls;
-  Pace pace{};         ///< of the last phase
+  Pace pace{};  ///< of the last phase
+  std::vector<std::string> notes{};
   std::string quit{};  ///< if the game did so with presses still to come
 
   /// The rate, and the one that the game really ran at if that is another.
@@ -142,7 +129,7 @@ struct RateLatency {
   }
 };
 
-/// Replays at each rate and each of its phases.
+/// At each rate and each of its phases. The presses of a play meet the state that it recorded.
 std::vector<RateLatency> measure_latency(Replay replay, const std::vector<Rate>& rates, int phases,
                                          const ReportProgress& progress = ignore_progress);
 

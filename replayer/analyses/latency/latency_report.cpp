@@ -208,8 +208,7 @@ std::vector<std::string> PressTable::notes() const {
     notes.push_back(fmt::format("other presses that did not reach {}: {}", missed, misses));
   }
   if (!guessed.empty())
-    notes.push_back(guessed +
-                    " gave no cause: guessed from the oldest press that waited, the worst reading");
+    notes.push_back(guessed + " gave no cause: found by branching without each press");
   return notes;
 }
 
@@ -260,6 +259,7 @@ std::string format_latency(const std::vector<RateLatency>& rates) {
     text += fmt::format("At {} the game paced itself: {}.\n", format_rate(rate.rate),
                         format_pace(rate.pace));
   }
+  for (const std::string& note : rates.front().notes) text += "note: " + printable(note) + '\n';
   if (!idle.empty()) text += fmt::format("Presses that led to no event: {}\n", idle);
   return text;
 }

@@ -5,10 +5,15 @@
 #include <algorithm>
 #include <set>
 
+#include "analyses/trials/excerpt.hpp"
+#include "analyses/trials/take_inputs.hpp"
 #include "analyses/trials/test_edits.hpp"
 #include "analyses/trials/trials.hpp"
 #include "base/wording.hpp"
+#include "feeds/take_feed.hpp"
 #include "script/format_script.hpp"
+#include "suite/parallel.hpp"
+#include "suite/request.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline analyses {
@@ -19,11 +24,12 @@ constexpr Micros kFirstStride{1'000};
 /// For the game's own windows of time. What depends on the frames is found by their edges.
 constexpr Micros kLongestStride{8'000};
 
+constexpr Micros kLongestWholeTake = std::chrono::seconds{10};
 /// Moves that are tried together, which share the cost of starting a worker.
 constexpr std::ptrdiff_t kBatch = 16;
 
 /// When one run's frames come, counted from the press.
-struct Frames {
+struct RunFrames {
   Phase phase;
   std::vector<Micros> times;
 };
@@ -41,7 +47,7 @@ class EdgeSearch {
 
   /// Finds the nearest move that fails, of the strides and of those that take the press or its
   /// release into another frame. Then halves the way there from the stride before it.
-  Leeway within(Micros reach, const std::vector<Frames>& runs) {
+  Leeway within(Micros reach, const std::vector<RunFrames>& runs) {
     std::vector<Micros> strides;
     for (Micros amount{}; amount < reach; strides.push_back(amount)) {
       amount = std::min(amount + std::clamp(amount, kFirstStride, kLongestStride), reach);
@@ -87,9 +93,10 @@ class EdgeSearch {
         shift_line(moved[index].lines, press_, direction_ * amounts[start + index]);
         cover_watched_times(moved[index], trials_);
       }
-      const std::vector<bool> passed = trials_.pass(std::move(moved), runs);
-      const auto failed = std::ranges::find(passed, false);
-      if (failed != passed.end()) return amounts[start + (failed - passed.begin())];
+      const std::vector<Verdict> verdicts = trials_.run_all(std::move(moved), runs, 1);
+      const auto failed = std::ranges::find_if(
+          verdicts, [](const Verdict& verdict) { return verdict.status != TestStatus::passed; });
+      if (failed != verdicts.end()) return amounts[start + (failed - verdicts.begin())];
     }
     return kNever;
   }
@@ -117,48 +124,115 @@ std::optional<RunChoice> runs_judging(const ScriptTest& test, const Rate& rate) 
   return choice;
 }
 
-PressMargin margin_of(const ScriptTest& test, std::size_t index, Micros limit, Trials& trials) {
+/// Empty if no expectation is about this rate.
+std::optional<RateMargin> margin_of(const ScriptTest& test, std::size_t index, const Rate& rate,
+                                    Micros limit, Trials& trials) {
+  const std::optional<RunChoice> runs = runs_judging(test, rate);
+  if (!runs) return std::nullopt;
   const TimedLine& press = test.lines[index];
-  const Micros start = press.at.anchor.empty() ? first_moment(test.settings).offset : Micros{0};
-  const Micros room_before = press.at.offset - start;
-  const Micros room_after = test.settings.length.value_or(kNever) - press.at.offset;
-
-  PressMargin margin{press};
-  for (const Rate& rate : test.settings.rates) {
-    const std::optional<RunChoice> runs = runs_judging(test, rate);
-    if (!runs) continue;
-    std::vector<Frames> frames;
-    for (const RunCase& run : cases_of(test.settings)) {
-      if (run.rate == rate) frames.push_back({run.phase, trials.frame_times(test, run, press.at)});
-    }
-    const auto leeway = [&](int direction, Micros room) {
-      return EdgeSearch(test, index, direction, *runs, trials)
-          .within(std::min(limit, room), frames);
-    };
-    margin.rates.push_back({rate, leeway(-1, room_before), leeway(1, room_after)});
+  std::vector<RunFrames> frames;
+  for (const RunCase& run : cases_of(test.settings)) {
+    if (run.rate == rate) frames.push_back({run.phase, trials.frame_times(test, run, press.at)});
   }
-  return margin;
+  const auto leeway = [&](int direction, Micros room) {
+    return EdgeSearch(test, index, direction, *runs, trials).within(std::min(limit, room), frames);
+  };
+  const Micros start = press.at.anchor.empty() ? first_moment(test.settings).offset : Micros{0};
+  return RateMargin{rate, leeway(-1, press.at.offset - start),
+                    leeway(1, test.settings.length.value_or(kNever) - press.at.offset)};
+}
+
+/// The take, if the test plays only that, and judges each press by itself. A press is then moved in
+/// the state that it met, and only the seconds around it are played.
+const PlayStep* take_to_excerpt(const ScriptTest& test, Trials& trials) {
+  const auto* take = test.lines.size() == 1 ? std::get_if<PlayStep>(&test.lines[0].step) : nullptr;
+  const auto is_local = [](const Expectation& expectation) {
+    return question_of(expectation.claim).has_value();
+  };
+  const bool fits = take != nullptr && test.lines[0].at == Moment{} && take->from == Micros{0} &&
+                    take->map.empty() && !test.settings.restore && test.settings.game.exists() &&
+                    std::ranges::all_of(test.expectations, is_local);
+  return fits && (has_recorded_frames({take->path}) || trials.measure(test).end > kLongestWholeTake)
+             ? take
+             : nullptr;
+}
+
+std::optional<RateMargin> margin_in_excerpt(const ScriptTest& test, const PlayStep& take,
+                                            const TimedLine& press, const Rate& rate, Micros limit,
+                                            Trials& trials) {
+  const Micros from =
+      std::max(Micros{0}, press.at.offset - limit - 2 * longest_frame(test.settings));
+  const Micros to = std::min(end_of(press), press.at.offset + kRunTail) + limit;
+  ScriptTest excerpt = restored_excerpt(test, take, from, to + kRunTail);
+  // A press that the end would cut short is not the player's.
+  std::erase_if(excerpt.lines,
+                [&](const TimedLine& line) { return is_press_line(line) && line.at.offset >= to; });
+  excerpt.settings.length = to + 2 * kRunTail;
+  std::erase_if(excerpt.expectations, [&](const Expectation& expectation) {
+    return trials
+        .times_of(excerpt, cases_of(excerpt.settings).front(),
+                  question_of(expectation.claim)->event)
+        .empty();
+  });
+  const auto moved = std::ranges::find_if(excerpt.lines, [&](const TimedLine& line) {
+    return is_press_line(line) && line.at == press.at &&
+           input_of(line)->control == input_of(press)->control;
+  });
+  if (excerpt.expectations.empty())
+    return RateMargin{rate, {std::min(limit, press.at.offset)}, {limit}};
+  if (moved == excerpt.lines.end() ||
+      trials.run_edited(excerpt, {{rate}}).status != TestStatus::passed)
+    return std::nullopt;
+  return margin_of(excerpt, moved - excerpt.lines.begin(), rate, limit, trials);
 }
 
 TestMargins margins_of(const ScriptTest& written, const MarginOptions& options, Trials& trials) {
   const std::string task = "moving the presses of " + quote(written.name);
   options.progress(task, 0, 0);
   Baseline baseline = baseline_of(written, trials);
+  const PlayStep* take =
+      baseline.fails || written.settings.xfail ? nullptr : take_to_excerpt(written, trials);
+  if (take != nullptr) {
+    baseline = {written};
+    baseline.test->lines = take_inputs(*take, {});
+  }
   TestMargins margins{&written, baseline.fails, {}, std::move(baseline.notes)};
   if (!baseline.test) return margins;
 
+  const ScriptTest& test = *baseline.test;
   std::vector<std::size_t> presses;
-  for (std::size_t index = 0; index < baseline.test->lines.size(); ++index) {
-    const TimedLine& line = baseline.test->lines[index];
+  for (std::size_t index = 0; index < test.lines.size(); ++index) {
+    const TimedLine& line = test.lines[index];
     if (is_press_line(line) && line.at.offset >= options.from && line.at.offset < options.to) {
       presses.push_back(index);
+      margins.presses.push_back({line});
     }
   }
   if (presses.empty()) margins.notes.emplace_back("it has no press to move");
-  for (const std::size_t index : presses) {
-    options.progress(task, std::ssize(margins.presses), std::ssize(presses));
-    margins.presses.push_back(margin_of(*baseline.test, index, options.limit, trials));
-  }
+
+  const std::vector<Rate>& rates = test.settings.rates;
+  const auto search = [&](std::size_t job) {
+    const std::size_t press = presses[job / rates.size()];
+    const Rate& rate = rates[job % rates.size()];
+    return take != nullptr
+               ? margin_in_excerpt(written, *take, test.lines[press], rate, options.limit, trials)
+               : margin_of(test, press, rate, options.limit, trials);
+  };
+  trials.end_trunks();
+  in_parallel(
+      presses.size() * rates.size(), 1, search,
+      [&](std::size_t job, const std::optional<RateMargin>& margin) {
+        options.progress(task, static_cast<std::int64_t>(job / rates.size()), std::ssize(presses));
+        PressMargin& press = margins.presses[job / rates.size()];
+        const Rate& rate = rates[job % rates.size()];
+        if (margin) {
+          press.rates.push_back(*margin);
+        } else if (runs_judging(test, rate)) {
+          margins.notes.push_back(
+              fmt::format("from the state that the press at {} met, the test does not pass at {}",
+                          format_moment(press.press.at), format_rate(rate)));
+        }
+      });
   return margins;
 }
 
@@ -229,12 +303,7 @@ std::string format_margins_json(std::span<const TestMargins> margins) {
   for (const auto& [test, fails, presses, notes] : margins) {
     Json list = Json::array();
     for (const PressMargin& press : presses) list.push_back(press_json(press));
-    tests.push_back({{"name", test->name},
-                     {"file", test->source.place.file},
-                     {"line", test->source.place.line},
-                     {"fails", fails},
-                     {"presses", std::move(list)},
-                     {"notes", notes}});
+    tests.push_back(test_json(*test, fails, notes))["presses"] = std::move(list);
   }
   return Json{{"tests", std::move(tests)}}.line();
 }

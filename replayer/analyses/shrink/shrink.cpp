@@ -10,6 +10,7 @@
 
 #include "analyses/shrink/passes.hpp"
 #include "analyses/shrink/smallest.hpp"
+#include "analyses/shrink/way_in.hpp"
 #include "analyses/trials/failure.hpp"
 #include "analyses/trials/test_edits.hpp"
 #include "analyses/trials/unroll.hpp"
@@ -120,6 +121,15 @@ std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& is
         "the test forbids this throughout a long play, so it is taken to be wrong after any input; "
         "if it is not, name a good build with --passes-with");
   }
+  if (smallest.may_be_drift()) {
+    notes.emplace_back(
+        "this may be no bug: from the state that the failing run has there, the fastest rate does "
+        "not surely answer that press either. `compare` finds the presses that are eaten");
+  }
+  if (shrunk.settings.restore && !keeps_input)
+    notes.emplace_back(
+        "the \"restore\" line stays: no start of the take was found that leads into this "
+        "situation");
   for (const TimedLine& line : shrunk.lines) {
     if (!is_play(line) || keeps_input) continue;
     notes.emplace_back(plays_only_setup(line)
@@ -140,6 +150,7 @@ std::vector<std::string> notes_on(const ScriptTest& shrunk, const ScriptTest& is
 
 /// Each round can open the way for another, but seldom more than once.
 constexpr int kMostRounds = 5;
+constexpr Micros kLongestReplayedStart = std::chrono::seconds{64};
 constexpr std::int64_t kMostInputsOfAScene = 20;
 
 /// With a length of its own, the run does not end sooner because an input went.
@@ -236,7 +247,13 @@ void run_passes(Smallest& smallest, const TestSettings& written, Trials& trials)
     }
     return;
   }
-  if (smallest.test().settings.restore) smallest.offer(without_restore(smallest.test()));
+  const bool has_own_lines =
+      !smallest.test().lines.empty() && std::ranges::none_of(smallest.test().lines, is_play);
+  if (const std::optional<Restore> restore = smallest.test().settings.restore;
+      restore && !find_way_in(smallest) &&
+      (!has_own_lines || restore->at <= kLongestReplayedStart)) {
+    smallest.offer(without_restore(smallest.test()));
+  }
   trim_ends(smallest, std::chrono::seconds(1));
   write_out_takes(smallest, trials);
   smallest.edit([](ScriptTest& test) { fold_taps(test.lines); });
@@ -317,8 +334,8 @@ Shrunk shrink(std::span<const ScriptTest> tests, const ShrinkOptions& options) {
   }
   if (!shrunk) {
     throw Error({options.output},
-                "the shrunk test does not fail as written: either the game's runs vary, or its "
-                "process must start in the script's own folder");
+                "the shrunk test does not fail as written, so the game's runs vary; \"replay "
+                "--twice\" finds where they part");
   }
   shrunk->inputs = std::ranges::count_if(shrunk->test.lines, std::not_fn(is_wait));
   shrunk->samples_before = trials.measure(written).samples;

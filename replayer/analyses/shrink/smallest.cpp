@@ -5,7 +5,9 @@
 #include <algorithm>
 
 #include "analyses/trials/test_edits.hpp"
+#include "base/process/fork.hpp"
 #include "games/kinds.hpp"
+#include "suite/press_trial.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline analyses {
@@ -27,6 +29,13 @@ std::ptrdiff_t recent_inputs(const ScriptTest& test, const Miss& miss) {
     return step != nullptr && step->verb != InputVerb::release &&
            line.at.offset <= miss.focus.time && end_of(line) >= miss.focus.time - kRecentInput;
   });
+}
+
+ScriptTest fast_from(ScriptTest test, Micros press) {
+  const Micros at = press - lead_for(longest_frame(test.settings));
+  test.settings.turn = {std::max(at, first_moment(test.settings).offset),
+                        reference_rate(test.settings.rates)};
+  return test;
 }
 
 Edits first_allowed(const Failure& failure, const Claim& claim, const Miss& miss) {
@@ -70,15 +79,52 @@ Smallest::Smallest(ScriptTest test, Failure failure, Trials& trials, const Shrin
     }
   }
   recounts_ = sums_up_input(claim()) && (options_.good || failure_.passing_run());
+
+  const std::optional<AwaitedAnswer> question = question_of(claim());
+  if (!options_.good && question && question->event.input() &&
+      failure_.kind() == FindingKind::expectation && failure_.passing_run() &&
+      test_.settings.game.exists() &&
+      failure_.failing_run().rate != reference_rate(test_.settings.rates)) {
+    stays_eaten_ = is_eaten(test_, miss_.focus.time);
+    may_be_drift_ = !stays_eaten_;
+    is_one_press_ =
+        stays_eaten_ && test_.settings.restore && passes(fast_from(test_, miss_.focus.time), {});
+  }
+}
+
+bool Smallest::is_eaten(const ScriptTest& test, Micros press) {
+  std::vector versions{fast_from(test, press)};
+  const Micros frame = slowest_frame(reference_rate(test.settings.rates));
+  const Micros slow = (slowest_frame(failure_.failing_run().rate) + frame - Micros{2}) /
+                      (frame - Micros{1}) * frame;
+  const auto line = std::ranges::find_if(test.lines, [&](const TimedLine& one) {
+    return is_press_line(one) && one.at == Moment{press} && input_of(one)->verb == InputVerb::tap &&
+           input_of(one)->control == question_of(claim())->event.input();
+  });
+  for (const Micros by : {-slow, slow}) {
+    if (line == test.lines.end() || press + by < versions.front().settings.turn->at) continue;
+    shift_line(versions.emplace_back(ScriptTest(versions.front())).lines, line - test.lines.begin(),
+               by);
+  }
+  const auto is_answered = [&](const Verdict& verdict) {
+    return verdict.status == TestStatus::passed ||
+           (verdict.status == TestStatus::failed &&
+            verdict.findings.front().miss.focus.time > press + kSameMoment);
+  };
+  return std::ranges::all_of(
+      trials_.run_all(std::move(versions), only_run(failure_.failing_run()), count_cores()),
+      is_answered);
 }
 
 ScriptTest Smallest::with_good_build(ScriptTest test) const {
   const GoodBuild& good = *options_.good;
-  if (good.game == test.settings.game) {
+  GameSpec same = test.settings.game;
+  same.replace_with(good.game);
+  if (same == test.settings.game) {
     for (const auto& setting : good.faulty_settings)
       test.settings.game_settings.erase(setting.first);
   }
-  test.settings.game = good.game;
+  test.settings.game.replace_with(good.game);
   test.settings.sources.game = {};
   return test;
 }
@@ -169,6 +215,7 @@ bool Smallest::offer(ScriptTest candidate) {
   if (recounts_ && !recount(candidate)) return false;
   std::optional<Miss> miss = failure_.miss_in(candidate, trials_);
   if (!miss || !is_same_miss(candidate, *miss) || !passes_where_it_should(candidate) ||
+      (stays_eaten_ && !is_eaten(candidate, miss->focus.time)) ||
       (thorough_ && !holds_in_all_runs(candidate))) {
     return false;
   }
@@ -191,7 +238,10 @@ std::optional<Finding> Smallest::confirm(const ScriptTest& test) {
       (options_.good && trials_.run(with_good_build(test)).status != TestStatus::passed)) {
     return std::nullopt;
   }
-  if (!options_.good && !workaround_ && failure_.kind() != FindingKind::breakage) {
+  if (is_one_press_) {
+    // Each run that fails must do so for its frames at the press, and not for the way there.
+    if (!passes(fast_from(test, verdict.findings.front().miss.focus.time), {})) return std::nullopt;
+  } else if (!options_.good && !workaround_ && failure_.kind() != FindingKind::breakage) {
     // Nothing could tell whether a failure that is new to a run is the bug's.
     const std::vector<RunCase> cases = cases_of(test.settings);
     const auto is_new = [&](std::size_t run) { return failure_.held_in(cases[run]); };

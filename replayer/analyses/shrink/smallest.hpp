@@ -17,6 +17,9 @@
 //   the same run, without the lead-up the same, before the lead-up
 //   the same run, with longer taps    numbers are rounded too
 //   the same run, with a good build   anything; so too for a crash, which is never right
+//
+// A press that gets no answer must also stay eaten: answered if the failing run has the fastest
+// rate from just before it, and so too if it comes a slow frame sooner or later.
 namespace retap::inline analyses {
 
 /// Each allows those before it too.
@@ -52,6 +55,10 @@ class Smallest {
   /// Later edits must then pass with the workaround too.
   bool adopt(ScriptTest candidate, Workaround workaround, Edits allowed);
 
+  /// Whether the line passes at another rate, and yet the press is not answered there from the
+  /// state that the failing run has. The runs have then drifted apart, and the game may be right.
+  [[nodiscard]] bool may_be_drift() const { return may_be_drift_; }
+
   /// Keeps the candidate if it shows the failure, and passes where the test did.
   bool offer(ScriptTest candidate);
   bool edit(const std::function<void(ScriptTest&)>& change);
@@ -74,6 +81,7 @@ class Smallest {
   bool is_same_miss(const ScriptTest& candidate, const Miss& miss);
   bool passes_where_it_should(const ScriptTest& candidate);
   bool holds_in_all_runs(ScriptTest candidate);
+  bool is_eaten(const ScriptTest& test, Micros press);
 
   ScriptTest test_;
   Failure failure_;
@@ -83,6 +91,9 @@ class Smallest {
   Edits allowed_ = Edits::cut_end;
   Workaround workaround_;
   std::optional<std::int64_t> state_;  ///< the game's, when it broke the invariant
+  bool stays_eaten_ = false;           ///< the first test's press is, so that of every edit must be
+  bool is_one_press_ = false;
+  bool may_be_drift_ = false;
   bool recounts_ = false;
   bool thorough_ = false;
   int edits_ = 0;

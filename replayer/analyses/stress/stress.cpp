@@ -11,9 +11,15 @@
 #include "analyses/trials/trials.hpp"
 #include "base/wording.hpp"
 #include "script/format_script.hpp"
+#include "suite/parallel.hpp"
+#include "suite/request.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline analyses {
+
+RETAP_FIELDS(StressFailure, seed, faults, test, finding)
+RETAP_FIELDS(StressResult, kind, passed, inconclusive, failure)
+
 namespace {
 
 /// Every index into the test's lines.
@@ -108,15 +114,17 @@ class Stresser {
         &written, baseline.fails, {}, std::move(baseline.notes), baseline.needs_its_take};
     if (!baseline.test) return stressed;
 
-    const std::int64_t kinds = std::ssize(options_.kinds);
-    for (const FaultKind kind : options_.kinds) {
-      StressResult& result = stressed.results.emplace_back(StressResult{kind});
-      for (int tried = 0; tried < options_.seeds && !result.failure; ++tried) {
-        options_.progress(task, (std::ssize(stressed.results) - 1) * options_.seeds + tried,
-                          kinds * options_.seeds);
+    const auto try_kind = [&](std::size_t job) {
+      StressResult result{options_.kinds[job]};
+      for (int tried = 0; tried < options_.seeds && !result.failure; ++tried)
         try_seed(written, *baseline.test, options_.first_seed + tried, result);
-      }
-    }
+      return result;
+    };
+    trials_.end_trunks();
+    in_parallel(options_.kinds.size(), 1, try_kind, [&](std::size_t /*job*/, StressResult result) {
+      stressed.results.push_back(std::move(result));
+      options_.progress(task, std::ssize(stressed.results), std::ssize(options_.kinds));
+    });
     return stressed;
   }
 
@@ -279,12 +287,7 @@ std::string format_stress_json(std::span<const StressedTest> tests, const Rerun&
     for (const StressResult& result : results) {
       faults.push_back(stress_result_json(*test, result, rerun));
     }
-    list.push_back({{"name", test->name},
-                    {"file", test->source.place.file},
-                    {"line", test->source.place.line},
-                    {"fails", fails},
-                    {"faults", std::move(faults)},
-                    {"notes", notes}});
+    list.push_back(test_json(*test, fails, notes))["faults"] = std::move(faults);
   }
   return Json{{"tests", std::move(list)}}.line();
 }

@@ -119,14 +119,9 @@ bool counts_frames(const ScriptTest& test) {
 }
 
 Micros longest_frame(const TestSettings& settings) {
-  constexpr Fixed kSlowPlay = Fixed::from_int(20);
   Micros longest{};
-  for (const Rate& rate : settings.rates) {
-    Fixed hertz = rate.kind == RateKind::vary ? rate.lowest_hertz : rate.hertz;
-    if (rate.kind == RateKind::recorded) hertz = kSlowPlay;
-    const Micros frame = Micros{std::chrono::seconds(Fixed::kOne)} / hertz.millionths + Micros{1};
-    longest = std::max(longest, frame + rate.hitch_for);
-  }
+  for (const Rate& rate : settings.rates)
+    longest = std::max(longest, slowest_frame(rate) + rate.hitch_for);
   return longest;
 }
 

@@ -44,7 +44,12 @@ InputSize InputMeter::measure(const PlayStep& take) {
 }
 
 Verdict Trials::run(const ScriptTest& test, const RunChoice& only) {
-  Verdict verdict = run_test_in_worker(test, {.game = game_, .only = only});
+  // The runs of a restored test are branches, and so in processes of their own already.
+  std::optional<Verdict> branched;
+  if (test.settings.restore)
+    branched = answer({JudgeTest{borrow(test), only}, game_}, {}, {}, trunks_).verdict;
+  Verdict verdict =
+      branched ? std::move(*branched) : run_test_in_worker(test, {.game = game_, .only = only});
   add_cost(test, verdict.runs);
   return verdict;
 }
@@ -60,15 +65,20 @@ Verdict Trials::run_edited(ScriptTest test, const RunChoice& only) {
   return run(test, only);
 }
 
-std::vector<bool> Trials::pass(std::vector<ScriptTest> tests, const RunChoice& only) {
+std::vector<Verdict> Trials::run_all(std::vector<ScriptTest> tests, const RunChoice& only,
+                                     int cores) {
   std::ranges::for_each(tests, declare_names);
-  std::vector<bool> passed;
-  run_tests_in_workers(tests, {.game = game_, .only = only}, 1,
-                       [&](std::size_t index, const Verdict& verdict) {
+  std::vector<Verdict> verdicts;
+  if (tests.empty() || tests.front().settings.restore) {
+    for (const ScriptTest& test : tests) verdicts.push_back(run(test, only));
+    return verdicts;
+  }
+  run_tests_in_workers(tests, {.game = game_, .only = only}, cores,
+                       [&](std::size_t index, Verdict verdict) {
                          add_cost(tests[index], verdict.runs);
-                         passed.push_back(verdict.status == TestStatus::passed);
+                         verdicts.push_back(std::move(verdict));
                        });
-  return passed;
+  return verdicts;
 }
 
 std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCase& run,
@@ -81,7 +91,10 @@ std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCa
     waits.add(frame);
     gather(frame, waits, numbers);
   };
-  const Reply reply = run_in_worker({PlayTest{borrow(test), chosen.front()}, game_}, {observer});
+  const Request request{PlayTest{borrow(test), chosen.front()}, game_};
+  const Watchers watchers{.frame = observer, .bindings = [](const Bindings& /*bindings*/) {}};
+  const Reply reply = test.settings.restore ? answer(request, watchers, {}, trunks_)
+                                            : run_in_worker(request, {observer});
   if (!reply.failure.empty()) return std::nullopt;
   add_cost(test, 1);
   return numbers;
@@ -152,10 +165,21 @@ std::int64_t Trials::state_before(const ScriptTest& test, const RunCase& run, Mi
 void Trials::add_cost(const ScriptTest& test, std::size_t runs) {
   if (runs == 0) return;
   runs_ += static_cast<std::int64_t>(runs);
-  samples_played_ += static_cast<std::int64_t>(runs) * measure(test).samples;
+  ScriptTest own = test.settings.restore && !test.lines.empty() ? test : ScriptTest{};
+  own.settings.restore.reset();
+  samples_played_ +=
+      static_cast<std::int64_t>(runs) * measure(own.lines.empty() ? test : own).samples;
 }
 
 RunChoice only_run(const RunCase& run) { return {{run.rate}, {run.phase}}; }
+
+Json test_json(const ScriptTest& test, bool fails, const std::vector<std::string>& notes) {
+  return {{"name", test.name},
+          {"file", test.source.place.file},
+          {"line", test.source.place.line},
+          {"fails", fails},
+          {"notes", notes}};
+}
 
 Baseline baseline_of(const ScriptTest& test, Trials& trials) {
   if (test.settings.xfail) return {.notes = {"left out: it is a known bug"}};

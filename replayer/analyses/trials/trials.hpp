@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/json.hpp"
 #include "script/script.hpp"
 #include "suite/test_player.hpp"
 #include "suite/verdict.hpp"
@@ -62,14 +63,18 @@ std::vector<Item> reduce(std::vector<Item> items, const Suffices& suffices) {
 /// what they cost.
 class Trials {
  public:
-  explicit Trials(GameOptions game) : game_(std::move(game)) {}
+  /// Tests that name no picture are fast-forwarded, and restored ones share their trunk.
+  explicit Trials(GameOptions game) : game_(std::move(game)) { game_.skips_drawing = true; }
+
+  /// Before this process is copied, since a trunk has a thread.
+  void end_trunks() { trunks_ = std::make_shared<Trunks>(); }
 
   /// A test as its author wrote it. Throws `Error` for bad input.
   Verdict run_written(const ScriptTest& test, const RunChoice& only = {});
   /// An edited test, in which a name that no longer occurs is no mistake. Bad input is `invalid`.
   Verdict run_edited(ScriptTest test, const RunChoice& only = {});
-  /// Whether each of several edited tests passes. It is cheaper than one at a time.
-  std::vector<bool> pass(std::vector<ScriptTest> tests, const RunChoice& only);
+  /// Several edited tests, on up to `cores`. It is cheaper than one at a time.
+  std::vector<Verdict> run_all(std::vector<ScriptTest> tests, const RunChoice& only, int cores);
   /// With the names as they are.
   Verdict run(const ScriptTest& test, const RunChoice& only = {});
 
@@ -106,6 +111,7 @@ class Trials {
   void add_cost(const ScriptTest& test, std::size_t runs);
 
   GameOptions game_;
+  std::shared_ptr<Trunks> trunks_ = std::make_shared<Trunks>();
   InputMeter meter_;
   std::int64_t runs_ = 0;
   std::int64_t samples_played_ = 0;
@@ -124,6 +130,9 @@ struct Baseline {
 /// Checks that the test passes, writes out its takes as lines, and makes each press and its release
 /// one tap. Throws `Error`.
 Baseline baseline_of(const ScriptTest& test, Trials& trials);
+
+/// The keys that `margin` and `stress` give for each test.
+Json test_json(const ScriptTest& test, bool fails, const std::vector<std::string>& notes);
 
 /// Gives the test a `run` line if its input now ends too soon for its expectations.
 void cover_watched_times(ScriptTest& test, Trials& trials);

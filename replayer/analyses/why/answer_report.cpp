@@ -32,6 +32,13 @@ std::string miss_words(const NearMiss& miss) {
                      miss.rule.empty() ? "" : " for " + miss.rule);
 }
 
+/// The player is not to blame for where the frames fall.
+std::string cause_words(const NearMiss& miss) {
+  return miss.is_unseen ? fmt::format("the game missed {}, which was down only between two frames",
+                                      miss.press.name)
+                        : miss_words(miss);
+}
+
 }  // namespace
 
 std::string format_answer(const Question& question, const Answer& answer) {
@@ -41,7 +48,7 @@ std::string format_answer(const Question& question, const Answer& answer) {
       answer.event
           ? fmt::format("{} came at {} ({}).\n", name, format_clock(answer.event->time), run)
           : fmt::format("{} did not come at {} ({}){}.\n", name, format_clock(question.at), run,
-                        answer.miss ? ": " + printable(miss_words(*answer.miss)) : "");
+                        answer.miss ? ": " + printable(cause_words(*answer.miss)) : "");
   if (!answer.story.empty()) text += '\n' + format_story(answer.story, "  ");
   if (answer.guessed || !answer.remarks.empty()) text += '\n';
   if (answer.guessed)

@@ -2,15 +2,14 @@
 
 #include <span>
 
-#include "analyses/why/why.hpp"
+#include "analyses/why/experiments.hpp"
 
 namespace retap::inline analyses {
 
 inline constexpr Micros kFurthestNudge{400'000};
 
-/// Replays the take with one of these presses moved, or held for another time, until the event
-/// comes. `run` is the replay as it is.
-std::optional<NearMiss> find_near_miss(const Question& question, const Outcomes& run,
+/// Branches with one of these presses moved, or held for another time, until the event comes.
+std::optional<NearMiss> find_near_miss(const Question& question, Experiments& experiments,
                                        std::span<const IndexedEvent* const> presses,
                                        const ReportProgress& progress);
 

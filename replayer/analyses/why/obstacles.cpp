@@ -71,7 +71,8 @@ std::vector<Obstacle> Interruptions::within(Micros from, Micros to) const {
     if (end != changes_.end() && end->time < from) continue;
     std::vector edits{without_sample(*start)};
     if (end != changes_.end()) edits.push_back(without_sample(*end));
-    obstacles.push_back({interruption_words(*start), all_edits(std::move(edits))});
+    obstacles.push_back(
+        {interruption_words(*start), all_edits(std::move(edits)), start->device_time()});
     if (obstacles.size() == kMostInterruptions) break;
   }
   return obstacles;
@@ -92,11 +93,11 @@ std::optional<Obstacle> stray_presses(const Outcomes& run,
                          format_clock(event.time));
     const IndexedEvent* release = run.events.release_of(event);
     edits.push_back(
-        without_press(control, event.time, release != nullptr ? release->time : kNever));
+        without_press({control, event.time, release != nullptr ? release->time : kNever}));
   }
   if (edits.empty()) return std::nullopt;
   return Obstacle{words + " came between the sequence's steps, which breaks it",
-                  all_edits(std::move(edits))};
+                  all_edits(std::move(edits)), first->time};
 }
 
 SampleEdit all_edits(std::vector<SampleEdit> edits) {
@@ -170,7 +171,7 @@ std::optional<Obstacle> Travel::short_press(const AnalogButton& button, const Ou
   return Obstacle{fmt::format("{} went only to {:g}, at {}, and presses {} {:g}", name,
                               std::floor(peak.depth * 1000 + 1e-6) / 1000, format_clock(peak.time),
                               button.filtered ? "where its filters give" : "at", press),
-                  push_all_the_way, from};
+                  push_all_the_way, from, from};
 }
 
 }  // namespace retap::inline analyses

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "analyses/outcomes/outcomes.hpp"
-#include "feeds/edited_feed.hpp"
+#include "run/edited_feed.hpp"
 
 namespace retap::inline analyses {
 
@@ -16,6 +16,7 @@ namespace retap::inline analyses {
 struct Obstacle {
   std::string words;
   SampleEdit remove;
+  Micros begins{};        ///< `remove` changes nothing before this
   Micros since = kNever;  ///< if the event may then come before the span that was asked about
 };
 

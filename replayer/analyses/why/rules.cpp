@@ -119,7 +119,7 @@ std::string Rules::missed_rule(const NearMiss& miss) const {
     if (std::string rule = std::visit(RuleOf{miss.kind}, binding->source); !rule.empty())
       return rule;
   }
-  return unseen_press_words(run_, miss.press).empty() ? "" : "a frame to see it down";
+  return unseen_press_words(run_, miss.press).empty() ? "" : kUnseenRule;
 }
 
 std::string Rules::drop_words(const TraceEvent& drop) const {

@@ -10,6 +10,8 @@
 
 namespace retap::inline analyses {
 
+inline constexpr const char* kUnseenRule = "a frame to see it down";
+
 /// The bindings of the actions that lead to the event: the event's own action, or those among its
 /// causes elsewhere in the run.
 class Rules {

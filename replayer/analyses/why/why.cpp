@@ -4,37 +4,37 @@
 
 #include <algorithm>
 
+#include "analyses/why/experiments.hpp"
 #include "analyses/why/near_miss.hpp"
 #include "analyses/why/obstacles.hpp"
 #include "analyses/why/rules.hpp"
 #include "script/checks/known_names.hpp"
-#include "suite/screen_changes.hpp"
 #include "trace/event.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline analyses {
 namespace {
 
-/// Around the question's span, for a press that is held long or whose event comes late.
-constexpr Micros kSurroundings = std::chrono::seconds{2};
-
 /// How far past the question's span to play, for a late event of a press within it.
 constexpr Micros kPlayOn{2'000'000};
 constexpr Micros kLateEvent{1'000'000};
 constexpr std::size_t kPressesOfAGesture = 4;
 
-Outcomes play_for(Question question, Interruptions& interruptions, Travel& travel,
-                  std::vector<std::string>& remarks) {
-  Replay& replay = question.replay;
-  replay.spec.options.watch_samples = [&](const Sample& sample) {
-    interruptions.add(sample);
-    travel.add(sample);
-  };
-  KnownNames names({.settings = {.game = replay.spec.game,
-                                 .rates = {replay.spec.rate},
-                                 .sampler = replay.spec.sampler},
-                    .lines = {{{}, PlayStep{replay.playback.path}}}});
-  Outcomes run = play_question(question, {}, [&](const TraceFrame& frame) { names.add(frame); });
+/// Makes the replay the trunk up to the question's span, and the rate that is asked about from
+/// there.
+void turn_before_span(Question& question) {
+  RunSpec& spec = question.replay.spec;
+  const Rate trunk = question.trunk.value_or(trunk_rate(question.replay, spec.rate));
+  if (trunk.kind == RateKind::recorded ? spec.rate.kind == RateKind::recorded : trunk == spec.rate)
+    return;
+  const Micros at = question.at - question.within - lead_for(slowest_frame(spec.rate));
+  spec.turns = {{std::max(at, spec.restore ? spec.restore->at : Micros{0}), spec.rate, spec.phase}};
+  spec.rate = trunk;
+  spec.phase = {};
+}
+
+void check_run(const Question& question, const Outcomes& run, KnownNames& names,
+               std::vector<std::string>& remarks) {
   if (run.summary.quit && run.summary.last_frame_time < question.at) {
     throw RunFailure(fmt::format("{}, so it was not there at {}", format_quit(run.summary),
                                  format_clock(question.at)));
@@ -50,19 +50,19 @@ Outcomes play_for(Question question, Interruptions& interruptions, Travel& trave
     if (!unknown->may_be_right) throw Error(unknown->cause);
     remarks.push_back("it never came up to then, so it may be misspelled: " + unknown->cause);
   }
-  return run;
 }
 
 class Inquiry {
  public:
-  Inquiry(const Question& question, const Outcomes& run, const Interruptions& interruptions,
+  Inquiry(const Question& question, Experiments& experiments, const Interruptions& interruptions,
           const Travel& travel)
       : question_(question),
-        run_(run),
+        experiments_(experiments),
+        run_(experiments.run()),
         interruptions_(interruptions),
         travel_(travel),
-        rules_(run, question.event) {
-    for (const IndexedEvent& event : run.events) {
+        rules_(run_, question.event) {
+    for (const IndexedEvent& event : run_.events) {
       if (question.event.matches(event)) occurrences_.push_back(&event);
       if (could_bring_it(event)) presses_.push_back(&event);
     }
@@ -129,11 +129,9 @@ class Inquiry {
   }
 
   /// How many more times the event comes around the moment, if the input is edited so.
-  [[nodiscard]] std::ptrdiff_t gained_by(const SampleEdit& edit, Micros from, Micros to,
-                                         Micros furthest_press = kNever) const {
-    const Outcomes edited = try_input(question_, [&](std::unique_ptr<Feed> take) {
-      return std::make_shared<EditedFeed>(std::move(take), edit);
-    });
+  [[nodiscard]] std::ptrdiff_t gained_by(const SampleEdit& edit, Micros begins, Micros from,
+                                         Micros to, Micros furthest_press = kNever) const {
+    const Outcomes edited = experiments_.try_input(edit_samples(edit), begins);
     const auto count_in = [&](const CauseIndex& events) {
       return std::ranges::count_if(events, [&](const IndexedEvent& event) {
         if (!question_.event.matches(event) || event.time < from || event.time > to) return false;
@@ -155,12 +153,15 @@ class Inquiry {
     const auto brings_event = [&] {
       std::vector<SampleEdit> edits;
       Micros from = question_.at - question_.within;
+      Micros begins = kNever;
       for (const Obstacle& obstacle : obstacles) {
         edits.push_back(obstacle.remove);
+        begins = std::min(begins, obstacle.begins);
         from = std::min(from, obstacle.since);
       }
       const Micros to = question_.at + question_.within + kLateEvent;
-      return !edits.empty() && gained_by(all_edits(std::move(edits)), from, to, furthest_press) > 0;
+      return !edits.empty() &&
+             gained_by(all_edits(std::move(edits)), begins, from, to, furthest_press) > 0;
     };
     if (!brings_event()) return false;
     // One that the event comes with as well is no cause.
@@ -175,9 +176,9 @@ class Inquiry {
 
   [[nodiscard]] bool needs_press(const IndexedEvent& event, const IndexedEvent& press) const {
     const IndexedEvent* release = run_.events.release_of(press);
-    return gained_by(without_press(press.type.control, press.time,
-                                   release != nullptr ? release->time : kNever),
-                     event.time, event.time) < 0;
+    return gained_by(without_press({press.type.control, press.time,
+                                    release != nullptr ? release->time : kNever}),
+                     press.time, event.time, event.time) < 0;
   }
 
   [[nodiscard]] const IndexedEvent* nearest(const std::vector<const IndexedEvent*>& events) const {
@@ -236,7 +237,7 @@ class Inquiry {
 
   void tell_of_miss(const std::vector<const IndexedEvent*>& missed, Answer& answer,
                     const ReportProgress& progress) const {
-    answer.miss = find_near_miss(question_, run_, missed, progress);
+    answer.miss = find_near_miss(question_, experiments_, missed, progress);
     if (answer.miss) answer.miss->rule = rules_.missed_rule(*answer.miss);
     const IndexedEvent& press =
         answer.miss ? *run_.events.find(answer.miss->press.id) : *missed.front();
@@ -247,7 +248,11 @@ class Inquiry {
       remark(rules_.drop_words(effect), answer);
       dropped_by_rule = true;
     }
-    if (!dropped_by_rule && answer.miss) remark(unseen_press_words(run_, press), answer);
+    if (!dropped_by_rule && answer.miss) {
+      const std::string unseen = unseen_press_words(run_, press);
+      answer.miss->is_unseen = !unseen.empty() && answer.miss->rule == kUnseenRule;
+      remark(unseen, answer);
+    }
     if (!answer.miss) {
       remark(fmt::format("moving that press or its release by up to {} does not bring it",
                          format_time(kFurthestNudge)),
@@ -261,6 +266,7 @@ class Inquiry {
   }
 
   const Question& question_;
+  Experiments& experiments_;
   const Outcomes& run_;
   const Interruptions& interruptions_;
   const Travel& travel_;
@@ -288,44 +294,6 @@ void refuse_time_after_end(const Question& question) {
 
 }  // namespace
 
-Outcomes play_question(const Question& question, const ChangeInput& change,
-                       const FrameObserver& observer) {
-  const RunSpec& spec = question.replay.spec;
-  const auto is_near = [&](const TraceEvent& event) {
-    return std::chrono::abs(event.time - question.at) <= question.within + kSurroundings;
-  };
-  const auto make_input = [&](const Playback& playback) {
-    return change ? change(play(playback, spec)) : std::shared_ptr<Feed>(play(playback, spec));
-  };
-
-  std::optional<ScreenChanges> changes;
-  if (spec.game.kind->has_pictures && question.event.type.stage == EventStage::screen) {
-    Playback quiet = question.replay.playback;
-    quiet.open.warn = nullptr;
-    changes.emplace(
-        spec, [&] { return FreshInput{make_input(quiet)}; }, is_near);
-  }
-  return gather_outcomes(
-      [&](const FrameObserver& gather) {
-        return run_game(spec, *make_input(question.replay.playback), [&](const TraceFrame& frame) {
-          if (observer) observer(frame);
-          changes ? gather(changes->added_to(frame)) : gather(frame);
-        });
-      },
-      [&](const IndexedEvent& event) {
-        return event.from_device || is_near(event) || question.event.matches(event);
-      });
-}
-
-Outcomes try_input(Question question, const ChangeInput& change) {
-  question.replay.playback.open.warn = nullptr;
-  try {
-    return play_question(question, change);
-  } catch (const RunFailure&) {
-    return {};
-  }
-}
-
 Answer ask_why(Question question, const ReportProgress& progress) {
   refuse_time_after_end(question);
   std::optional<Micros>& length = question.replay.spec.length;
@@ -333,8 +301,20 @@ Answer ask_why(Question question, const ReportProgress& progress) {
   Answer answer;
   Interruptions interruptions;
   Travel travel(std::max(question.at - question.within, Micros{0}), question.at + question.within);
-  const Outcomes run = play_for(question, interruptions, travel, answer.remarks);
-  Inquiry(question, run, interruptions, travel).answer(answer, progress);
+  KnownNames names({.settings = {.game = question.replay.spec.game,
+                                 .rates = {question.replay.spec.rate},
+                                 .sampler = question.replay.spec.sampler},
+                    .lines = {{{}, PlayStep{question.replay.playback.path}}}});
+  turn_before_span(question);
+  question.replay.spec.options.watch_samples = [&](const Sample& sample) {
+    interruptions.add(sample);
+    travel.add(sample);
+  };
+  Experiments experiments(question, [&](const TraceFrame& frame) { names.add(frame); });
+  check_run(question, experiments.run(), names, answer.remarks);
+  Inquiry(question, experiments, interruptions, travel).answer(answer, progress);
+  answer.remarks.insert(answer.remarks.end(), experiments.notes().begin(),
+                        experiments.notes().end());
   return answer;
 }
 

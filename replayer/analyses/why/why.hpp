@@ -13,10 +13,11 @@
 namespace retap::inline analyses {
 
 struct Question {
-  Replay replay;
+  Replay replay;  ///< with the rate that is asked about
   EventPattern event;
   Micros at{};
-  Micros within{500'000};  ///< how far from `at` to look
+  Micros within{500'000};       ///< how far from `at` to look
+  std::optional<Rate> trunk{};  ///< the frames before that; else a play's own, or the same
 };
 
 enum class MissKind : std::uint8_t { too_early, too_late, too_short, too_long };
@@ -26,7 +27,8 @@ struct NearMiss {
   MissKind kind = MissKind::too_early;
   Micros by{};
   TraceEvent press;
-  std::string rule{};  ///< what it missed: `the buffer`; empty if that is the game's own affair
+  bool is_unseen = false;  ///< by any frame, and no rule of the bindings dropped it
+  std::string rule{};      ///< what it missed: `the buffer`; empty if that is the game's own affair
 };
 
 struct Answer {
@@ -41,17 +43,6 @@ struct Answer {
 
 /// Throws `Error` for an unknown event or a time after the run, and `RunFailure`.
 Answer ask_why(Question question, const ReportProgress& progress);
-
-/// Gives the input that is played in place of the take's.
-using ChangeInput = std::function<std::shared_ptr<Feed>(std::unique_ptr<Feed>)>;
-
-/// Plays the question's replay, and keeps the events that could bear on it. `change` and `observer`
-/// may be empty. Throws as `run_game` does.
-Outcomes play_question(const Question& question, const ChangeInput& change,
-                       const FrameObserver& observer = {});
-
-/// The same for an input that the player did not give. If the game breaks, nothing came of it.
-Outcomes try_input(Question question, const ChangeInput& change);
 
 /// Safe for a terminal.
 std::string format_answer(const Question& question, const Answer& answer);

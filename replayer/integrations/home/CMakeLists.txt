@@ -1,13 +1,17 @@
-# Leads getpwuid to the fresh home folder: in retap itself, in an SDL2 game, and as a library of its
-# own in any other process. That one needs only the C library, and is built into retap, so that a
-# program which links retap has no file to find.
+# Keeps a game from the user's files: it leads getpwuid to the fresh home folder, and gives a copy of
+# the game files of its own. That is done in retap itself, in an SDL2 game, and by a library in any
+# other process. The library needs only the C library, and is built into retap, so that a program
+# which links retap has no file to find.
 add_library(retap_home MODULE)
 retap_compile_options(retap_home)
 target_compile_options(retap_home PRIVATE -fno-sanitize=all)
 target_link_options(retap_home PRIVATE -fno-sanitize=all -s LINKER:--as-needed)
 set_target_properties(retap_home PROPERTIES CXX_VISIBILITY_PRESET hidden)
 foreach(target IN ITEMS retap_home retap_preload retap_replayer)
-  target_sources(${target} PRIVATE user_database.cpp)
+  target_sources(${target} PRIVATE private_files.cpp user_database.cpp)
+endforeach()
+foreach(target IN ITEMS retap_home retap_preload)
+  target_sources(${target} PRIVATE copy_process.cpp)
 endforeach()
 
 set(embedded "${CMAKE_CURRENT_BINARY_DIR}/home_library.generated.cpp")

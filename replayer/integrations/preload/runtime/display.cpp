@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cstdlib>
+#include <utility>
 
 #include "runtime/environment.hpp"
 #include "runtime/internal.hpp"
@@ -70,9 +71,9 @@ std::vector<Point> display_modes() {
   return sizes;
 }
 
-void open_picture_file() {
-  const char* path = std::getenv(kPictureVariable);
+void open_picture_file(const char* path) {
   if (path == nullptr) return;
+  if (picture_memory != nullptr) munmap(std::exchange(picture_memory, nullptr), kPictureFileSize);
   const int file = open(path, O_RDWR | O_CLOEXEC);
   void* memory = mmap(nullptr, kPictureFileSize, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   close(file);

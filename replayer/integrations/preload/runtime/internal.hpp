@@ -56,6 +56,10 @@ void capture(const Sample& sample);
 void output(const Output& output);
 /// A picture of this size is in the picture file.
 void picture(Point size);
+/// The game presented, and retap does not need the picture.
+void unsent_picture();
+/// What was left undrawn has turned out to matter.
+void needs_drawing();
 
 /// The run is over.
 [[noreturn]] void end_process();
@@ -106,7 +110,14 @@ void sleep_as_worker(Micros span);
 
 // ---- display.cpp ----
 
-void open_picture_file();
+/// In place of any that is open. `path` may be null.
+void open_picture_file(const char* path);
+
+// ---- fast_forward.cpp ----
+
+/// In the frame that begins.
+void set_picture_needed(bool needed);
+bool is_picture_needed();
 
 // ---- input.cpp ----
 

@@ -32,6 +32,7 @@ static_assert(kSampleKinds.size() == static_cast<std::size_t>(SampleKind::gap) +
 struct Connection {
   std::recursive_mutex mutex;
   link::Setup setup;
+  bool has_presented = false;  ///< a picture that was not sent
   bool stopped = false;  ///< retap has said `stop`; the client's own `over` means that it is gone
 };
 
@@ -245,6 +246,12 @@ void connect() {
   }
   connected_process = syscall(SYS_getpid);
   on_exit(report_exit, nullptr);
+  client()->has_launcher = 1;  // so that a copy does not report its exit twice
+  client()->before_parting = [](const retap_order_* copy) {
+    connected_process = syscall(SYS_getpid);
+    claim_game_thread();
+    open_picture_file(copy->pictures);
+  };
 }
 
 const Setup& setup() { return singleton<Connection>().setup; }
@@ -254,10 +261,12 @@ std::optional<Micros> next_frame(std::optional<Micros> end) {
   const Request request(read_devices_until_answered);
   retap_put_(retap_say_(client(), "next"), ",\"input\":false");
   if (end) retap_put_integer_(client(), ",\"t_us\":", end->count());
+  if (std::exchange(singleton<Connection>().has_presented, false))
+    retap_put_(client(), ",\"presented\":true");
   retap_frame frame{};
-  const std::string_view kind =
-      retap_get_frame_(&frame, retap_ask_(client(), &client()->other_line));
-  if (kind == "frame") return Micros{frame.time_us};
+  const retap_order_ order = retap_await_order_(client(), &frame);
+  set_picture_needed(order.undrawn == 0);
+  if (std::string_view(order.kind) == "frame") return Micros{frame.time_us};
   singleton<Connection>().stopped = true;
   return std::nullopt;
 }
@@ -304,6 +313,13 @@ void picture(Point size) {
   retap_put_integer_(retap_say_(client(), "picture"), ",\"width\":", size.x);
   retap_put_integer_(client(), ",\"height\":", size.y);
   retap_tell_(client());
+}
+
+void unsent_picture() { singleton<Connection>().has_presented = true; }
+
+void needs_drawing() {
+  const Message message;
+  retap_tell_(retap_say_(client(), "needs_drawing"));
 }
 
 /// The game is in the middle of a frame, where its exit handlers do not expect to run.

@@ -60,10 +60,9 @@ thread_local int platform_depth = 0;
 std::atomic<pid_t> claimed_thread = 0;
 std::atomic<bool> game_in_platform = false;
 
-pid_t current_thread() {
-  thread_local const pid_t id = gettid();
-  return id;
-}
+thread_local pid_t thread_id = 0;
+
+pid_t current_thread() { return thread_id != 0 ? thread_id : thread_id = gettid(); }
 
 /// Whole lines keep their order between the two streams, and survive a crash.
 __attribute__((constructor)) void buffer_by_line() {
@@ -122,7 +121,7 @@ pid_t game_thread() {
 
 bool on_game_thread() { return active() && current_thread() == game_thread(); }
 
-void claim_game_thread() { claimed_thread = current_thread(); }
+void claim_game_thread() { claimed_thread = thread_id = gettid(); }
 
 bool game_thread_in_platform() { return game_in_platform; }
 

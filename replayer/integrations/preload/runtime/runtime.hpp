@@ -177,6 +177,23 @@ void send_picture(Point size, const std::function<void(std::uint32_t* pixels)>& 
 /// Sends the back buffer of the current OpenGL context.
 void send_opengl_picture(Point size, void* (*find_function)(const char* name));
 
+// Fast-forward. Drawing is left out only after a call that covers the whole picture, so the next
+// such call makes up for it. If the picture is needed before one comes, retap is told, and starts
+// again with all of it drawn.
+
+/// The game is about to cover these parts of its picture: bits of the back end's choosing, such as
+/// colour and depth. Returns whether to leave that out.
+bool begin_cover(unsigned parts);
+/// Whether to leave out a call that draws on the picture.
+bool skips_drawing();
+/// The game is about to read its picture.
+void require_drawn_picture();
+
+/// Takes the place of the API's function that finds OpenGL's, which is `find_function`.
+void* find_opengl_function(const char* name, void* (*find_function)(const char* name));
+/// The game has made a context, or a frame has begun in it.
+void follow_opengl(void* (*find_function)(const char* name));
+
 // ---- Input --------------------------------------------------------------------------------------
 
 /// Applies the input up to the game's clock to the devices below, and has its events posted.

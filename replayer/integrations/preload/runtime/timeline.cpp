@@ -18,8 +18,10 @@
 #include <algorithm>
 #include <atomic>
 #include <cassert>
+#include <cstdlib>
 #include <thread>
 
+#include "runtime/environment.hpp"
 #include "runtime/internal.hpp"
 
 namespace retap::preload::runtime {
@@ -118,7 +120,7 @@ void count_reads(int count, Micros step) {
 
 void start() {
   if (timeline.started) return;
-  open_picture_file();
+  open_picture_file(std::getenv(kPictureVariable));
   link::connect();
   timeline.frame_time = link::next_frame(std::nullopt).value_or(Micros{});
   timeline.run_time = timeline.frame_time;
@@ -185,7 +187,12 @@ void go_idle() {
 
 void present(const std::function<void()>& send, const std::function<void()>& show) {
   const bool ends_frame = can_advance();
-  if (ends_frame) send();
+  if (ends_frame && is_picture_needed()) {
+    require_drawn_picture();
+    send();
+  } else if (ends_frame) {
+    link::unsent_picture();
+  }
   {
     const PlatformCall platform;
     show();

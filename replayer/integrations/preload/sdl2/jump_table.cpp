@@ -63,6 +63,7 @@ Sdl attach_backend() {
   replace_time(sdl);
   replace_desktop(sdl);
   replace_presents(sdl);
+  replace_drawing(sdl);
   replace_audio(sdl);
   replace_windows(sdl, backend);
   replace_events(sdl, backend);

@@ -81,6 +81,7 @@ void replace_opengl(Sdl& sdl) {
     const PlatformCall platform;
     SDL_GLContext context = real.GL_CreateContext(window);
     real.GL_SetSwapInterval(0);
+    if (context != nullptr) runtime::follow_opengl(real.GL_GetProcAddress);
     return context;
   };
   // A display and an off-screen buffer offer different kinds of multisampling.
@@ -97,6 +98,10 @@ void replace_opengl(Sdl& sdl) {
   sdl.GL_GetSwapInterval = [] { return swap_interval; };
   sdl.GL_SwapWindow = [](SDL_Window* window) {
     present(window, send_back_buffer, [&] { real.GL_SwapWindow(window); });
+    if (real.GL_GetCurrentContext() != nullptr) runtime::follow_opengl(real.GL_GetProcAddress);
+  };
+  sdl.GL_GetProcAddress = [](const char* name) {
+    return runtime::find_opengl_function(name, real.GL_GetProcAddress);
   };
 }
 

@@ -35,6 +35,7 @@ inline constinit Sdl real{};
 void replace_time(Sdl& sdl);
 void replace_desktop(Sdl& sdl);
 void replace_presents(Sdl& sdl);
+void replace_drawing(Sdl& sdl);
 void replace_audio(Sdl& sdl);
 void replace_windows(Sdl& sdl, Backend& backend);
 void replace_events(Sdl& sdl, Backend& backend);

@@ -207,6 +207,7 @@ static inline int retap_connect(const retap_game* game) {
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #if defined(__GLIBC__) && !defined(__USE_MISC) /* strict C hides it */
 extern int on_exit(void (*handler)(int status, void* context), void* context);
@@ -247,13 +248,23 @@ typedef struct retap_buffer_ {
   size_t room;
 } retap_buffer_;
 
+/* The answer to `next`. */
+typedef struct retap_order_ {
+  const char* kind;
+  const char *port, *token, *output; /* of `copy` */
+  const char* pictures; /* of `copy`; only the preloaded library is sent this and the next */
+  int undrawn;          /* of `frame` */
+} retap_order_;
+
 typedef struct retap_client_ {
   retap_host host;
   retap_game game;
   int socket;
   int over;
   int has_launcher;
+  int is_copy;
   void (*before_receive)(int socket); /* may be NULL; for work to do while an answer is awaited */
+  void (*before_parting)(const retap_order_* copy); /* may be NULL; called in a copy */
   retap_id last_id;
   retap_buffer_ unsent;
   retap_buffer_ setup_line, input_line, other_line; /* the strings below point into these */
@@ -355,11 +366,8 @@ static inline void retap_tell_(retap_client_* client) {
   if (client->unsent.size > 65536) retap_flush_(client);
 }
 
-/* Ends a message and gives the answer, which is empty once the run is over. In lockstep no other
- * line can follow it. */
-static inline char* retap_ask_(retap_client_* client, retap_buffer_* line) {
-  retap_put_(client, "}\n");
-  retap_flush_(client);
+/* The next line, which is empty once the run is over. In lockstep no other can follow it. */
+static inline char* retap_receive_(retap_client_* client, retap_buffer_* line) {
   line->size = 0;
   do {
     retap_reserve_(line, 4096);
@@ -370,6 +378,7 @@ static inline char* retap_ask_(retap_client_* client, retap_buffer_* line) {
     if (count > 0) {
       line->size += (size_t)count;
     } else if (count == 0 || errno != EINTR) {
+      if (client->is_copy) _exit(0); /* its branch is over */
       client->over = 1;
       line->bytes[0] = '\n';
       line->size = 1;
@@ -377,6 +386,13 @@ static inline char* retap_ask_(retap_client_* client, retap_buffer_* line) {
   } while (line->size == 0 || line->bytes[line->size - 1] != '\n');
   line->bytes[line->size - 1] = 0;
   return line->bytes;
+}
+
+/* Ends a message and gives the answer. */
+static inline char* retap_ask_(retap_client_* client, retap_buffer_* line) {
+  retap_put_(client, "}\n");
+  retap_flush_(client);
+  return retap_receive_(client, line);
 }
 
 /* ---- Reading retap's JSON, which has no white space, in place. Each call moves `*at` on ---- */
@@ -499,16 +515,20 @@ static inline void retap_get_input_(retap_client_* client, char* at) {
   client->input.value_count = client->values.size / sizeof(retap_action_value);
 }
 
-/* Reads the answer to `next`, and gives its kind. */
-static inline const char* retap_get_frame_(retap_frame* frame, char* at) {
-  const char* kind = "stop";
+static inline retap_order_ retap_get_order_(retap_frame* frame, char* at) {
+  retap_order_ order = {"stop", "", "", "", "", 0};
   for (const char* key; (key = retap_get_key_(&at)); retap_skip_(&at)) {
-    if (retap_is_(key, "kind")) kind = retap_get_text_(&at);
+    if (retap_is_(key, "kind")) order.kind = retap_get_text_(&at);
+    if (retap_is_(key, "port")) order.port = retap_get_text_(&at);
+    if (retap_is_(key, "token")) order.token = retap_get_text_(&at);
+    if (retap_is_(key, "output")) order.output = retap_get_text_(&at);
+    if (retap_is_(key, "pictures")) order.pictures = retap_get_text_(&at);
+    if (retap_is_(key, "undrawn")) order.undrawn = *at == 't';
     if (retap_is_(key, "frame")) frame->index = retap_get_integer_(&at);
     if (retap_is_(key, "t_us")) frame->time_us = retap_get_integer_(&at);
     if (retap_is_(key, "length_us")) frame->length_us = retap_get_integer_(&at);
   }
-  return kind;
+  return order;
 }
 
 /* Gives its `ok`. */
@@ -592,12 +612,55 @@ static inline void retap_say_state_(retap_client_* client) {
   retap_put_(client, "\"");
 }
 
+static inline int retap_open_socket_(retap_client_* client, const char* port);
+
+/* A function of the library that retap loads into each game that it can, or NULL. */
+static inline void retap_find_(const char* name, void* function) {
+  void* program = dlopen(NULL, RTLD_LAZY);
+  void* found = program ? dlsym(program, name) : NULL;
+  memcpy(function, &found, sizeof found);
+}
+
+/* Obeys `copy`. The original gets 0. The copy gets 1, a connection of its own, and a hello to end.
+ */
+static inline int retap_copy_(retap_client_* client, const retap_order_* order) {
+  int (*copy)(void);
+  const char* (*part)(const char* output, int connection);
+  retap_find_("retap_copy_process", (void*)&copy);
+  retap_find_("retap_part_from_original", (void*)&part);
+  if (!copy()) return 0;
+
+  client->is_copy = 1;
+  close(client->socket);
+  if (!retap_open_socket_(client, order->port)) _exit(1);
+  if (client->before_parting) client->before_parting(order);
+  const char* refusal = part(order->output, client->socket);
+  retap_put_text_(retap_say_(client, "hello"), ",\"token\":", order->token);
+
+  if (refusal) retap_put_text_(client, ",\"refusal\":", refusal);
+#ifdef __GLIBC__
+  if (!client->has_launcher) on_exit(retap_report_exit_, client);
+#endif
+  return 1;
+}
+
+/* Ends the message, and gives the first answer that is no `copy`. */
+static inline retap_order_ retap_await_order_(retap_client_* client, retap_frame* frame) {
+  char* line = retap_ask_(client, &client->other_line);
+  for (;;) {
+    const retap_order_ order = retap_get_order_(frame, line);
+    if (!retap_is_(order.kind, "copy")) return order;
+    line = retap_copy_(client, &order) ? retap_ask_(client, &client->other_line)
+                                       : retap_receive_(client, &client->other_line);
+  }
+}
+
 static inline int retap_client_next_frame_(void* context, retap_frame* frame) {
   retap_client_* client = (retap_client_*)context;
   if (client->checkpoint) retap_load_checkpoint_(client);
   retap_put_(retap_say_(client, "next"), ",\"input\":false");
   for (;;) {
-    const char* kind = retap_get_frame_(frame, retap_ask_(client, &client->other_line));
+    const char* kind = retap_await_order_(client, frame).kind;
     if (!retap_is_(kind, "save")) {
       client->over = !retap_is_(kind, "frame");
       return !client->over;
@@ -706,6 +769,9 @@ static inline void retap_say_hello_(retap_client_* client, const char* token) {
   if (game->save && game->load) retap_put_(client, ",\"checkpoints\":true");
 #ifdef __GLIBC__
   retap_put_(client, ",\"reports_exit\":true");
+  int (*copy)(void);
+  retap_find_("retap_copy_process", (void*)&copy);
+  if (copy) retap_put_(client, ",\"copies\":true");
 #endif
   retap_put_(client, ",\"names\":[");
   const char* before = "";

@@ -1,0 +1,530 @@
+#include "analyses/presses/press_judge.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+
+#include "analyses/presses/effects.hpp"
+#include "games/run_game.hpp"
+#include "suite/parallel.hpp"
+#include "suite/press_trial.hpp"
+#include "trace/bindings_in_trace.hpp"
+#include "trace/format.hpp"
+
+namespace retap::inline analyses {
+
+RETAP_FIELDS(PressFinding, fault, stroke, press_after, leaves_at, runs, cause, words, event, value,
+             shows_at, is_missing, tolerance)
+
+/// What is found of one press.
+struct PressVerdict {
+  bool is_answered = false;
+  std::vector<PressFinding> findings;
+  std::vector<std::string> notes;
+  std::string why_unjudged;
+};
+
+RETAP_FIELDS(PressVerdict, is_answered, findings, notes, why_unjudged)
+
+namespace {
+
+using namespace std::chrono_literals;
+
+// An answer may come this long after the release, or after so long a hold.
+constexpr Micros kAnswerTime = 400ms;
+constexpr Micros kLongestAwaitedHold = 1s;
+constexpr Micros kEffectTime = 1s;
+constexpr Micros kDriftTime = 5s;
+constexpr std::size_t kLeastPressesForACore = 8;
+
+Micros slowest_of(const std::vector<RunCase>& runs) {
+  Micros slowest{};
+  for (const RunCase& run : runs) slowest = std::max(slowest, slowest_frame(run.rate));
+  return slowest;
+}
+
+std::optional<Turn> turn_for(const Trunk& trunk, const RunCase& run) {
+  const bool is_the_trunks = run.rate.kind == RateKind::recorded &&
+                             run.rate.sampler.value_or(trunk.spec().sampler) == Sampler::timed;
+  return is_the_trunks ? std::nullopt : std::optional(Turn{{}, run.rate, run.phase});
+}
+
+Frames play_branch(Trunk& trunk, Detour detour, ChangeFeed change, Micros until) {
+  detour.change = std::move(change);
+  Frames frames;
+  try {
+    Branch(trunk, std::move(detour)).play({until}, [&](const TraceFrame& frame) {
+      frames.push_back(frame);
+    });
+  } catch (const RunFailure&) {
+    // The player gave no such input, so it shows nothing more.
+  }
+  return frames;
+}
+
+/// All input from `from` on comes a slow frame later, or with the next of these frames.
+ChangeFeed delayed(Micros from, Micros by) {
+  return edit_samples([=](Sample& sample) {
+    if (sample.time >= from) sample.time += by;
+    return true;
+  });
+}
+
+ChangeFeed latched_to(const Frames& frames, Micros from) {
+  std::vector<Micros> times;
+  for (const TraceFrame& frame : frames) times.push_back(frame.time);
+  return edit_samples([from, times = std::move(times)](Sample& sample) {
+    const auto next = std::ranges::lower_bound(times, sample.time);
+    if (sample.time >= from && next != times.end()) sample.time = *next;
+    return true;
+  });
+}
+
+/// Which events and values show what a game made of its input.
+class OutcomeFilter {
+ public:
+  OutcomeFilter(const PressQuestion& question, std::shared_ptr<const Bindings> bindings)
+      : ignored_(question.ignored),
+        has_game_(question.replay.spec.game.exists()),
+        bindings_(std::move(bindings)) {}
+
+  [[nodiscard]] bool counts(const TraceEvent& event) const {
+    return (has_game_ ? is_from_game(event) : event.type.stage == EventStage::action) &&
+           (ignored_.empty() ||
+            (!ignored_.contains(event.full_name()) && !ignored_.contains(event.stage + ":")));
+  }
+
+  [[nodiscard]] bool counts(const std::string& value) const {
+    return !ignored_.contains(value) && !(has_game_ && bindings_ && is_axis_of(*bindings_, value));
+  }
+
+  /// The name of the first outcome that only one of the frames has, or that they have differently.
+  [[nodiscard]] std::optional<PressFinding> difference(const TraceFrame& with,
+                                                       const TraceFrame& without) const {
+    std::multiset<std::string> others;
+    for (const TraceEvent& event : without.events) {
+      if (counts(event)) others.insert(format_event(event));
+    }
+    for (const TraceEvent& event : with.events) {
+      if (counts(event) && others.extract(format_event(event)).empty())
+        return PressFinding{.event = event.full_name(), .shows_at = with.time};
+    }
+    std::optional<PressFinding> found;
+    if (!others.empty() || with.time != without.time) found = {.shows_at = with.time};
+    for (const auto& [one, other] : {std::pair(&with, &without), std::pair(&without, &with)}) {
+      for (const TraceValue& value : one->values) {
+        if (std::ranges::count(other->values, value) > 0 || !counts(value.name)) continue;
+        if (is_picture_value(value.name))
+          return PressFinding{.event = "screen:change", .shows_at = with.time};
+        found = {.value = value.name, .shows_at = with.time};
+      }
+    }
+    return found;
+  }
+
+ private:
+  const std::set<std::string, std::less<>>& ignored_;
+  bool has_game_;
+  std::shared_ptr<const Bindings> bindings_;
+};
+
+/// One press in one run.
+struct Observed {
+  std::optional<PressFinding> answer;  ///< what shows first, and when
+  Frames with;
+  Frames without;
+  std::string failure;
+};
+
+class PressJudge {
+ public:
+  PressJudge(const PressQuestion& question, const OutcomeFilter& outcomes, bool has_reports,
+             Trunk& trunk, const TrunkPress& press)
+      : question_(question),
+        outcomes_(outcomes),
+        has_reports_(has_reports),
+        trunk_(trunk),
+        press_(press),
+        stroke_(press.stroke),
+        slow_(slowest_of(question.runs)),
+        answer_until_(std::min(stroke_.release, stroke_.press + kLongestAwaitedHold) + kAnswerTime),
+        span_{stroke_.press, std::max(answer_until_, stroke_.press + kEffectTime), slow_} {}
+
+  PressVerdict judge() {
+    std::vector<Observed> attempts;
+    attempts.reserve(question_.runs.size());
+    for (const RunCase& run : question_.runs)
+      attempts.push_back(attempt(run, {}, answer_until_, slow_));
+    const auto answered =
+        std::ranges::find_if(attempts, [](const Observed& one) { return one.answer.has_value(); });
+    if (answered == attempts.end()) return {};
+
+    PressFinding lost = best_answer(*answered);
+    for (std::size_t run = 0; run < attempts.size(); ++run) {
+      // A closer and a longer look, before it is called lost.
+      if (!attempts[run].answer)
+        attempts[run] = attempt(question_.runs[run], {},
+                                std::max(answer_until_, lost.shows_at) + kAnswerTime, {});
+      if (!attempts[run].answer) lost.runs.push_back(run);
+    }
+    PressVerdict verdict{.is_answered = true};
+    if (!lost.runs.empty()) {
+      lost.fault = is_borderline(attempts.front().answer.has_value()) ? PressFault::borderline
+                                                                      : PressFault::eaten;
+      find_cause(attempts[lost.runs.front()].with, lost);
+      verdict.findings.push_back(std::move(lost));
+    } else if (std::optional<PressFinding> other = other_effect(attempts)) {
+      verdict.findings.push_back(std::move(*other));
+    }
+    for (PressFinding& finding : verdict.findings) {
+      finding.stroke = stroke_;
+      finding.press_after = press_.press_after;
+      finding.leaves_at = press_.leaves_at;
+    }
+    return verdict;
+  }
+
+ private:
+  [[nodiscard]] Detour detour_for(const RunCase& run) const {
+    return press_.detour(turn_for(trunk_, run));
+  }
+
+  /// Looks at one picture in each `spacing`, until something differs. `by` moves the press.
+  Observed attempt(const RunCase& run, Micros by, Micros until, Micros spacing) {
+    Detour detour = detour_for(run);
+    Stroke stroke = stroke_;
+    if (by != 0us) {
+      detour.change = move_press(stroke_, by, by);
+      stroke = {stroke.control, stroke.press + by,
+                stroke.release == kNever ? kNever : stroke.release + by};
+    }
+    PressTrial trial(trunk_, detour, stroke);
+    Observed result;
+    std::size_t same = 0;
+    const auto is_answered = [&] {
+      const Frames& with = trial.with();
+      for (; !result.answer && same < std::min(with.size(), trial.without().size()); ++same) {
+        result.answer = outcomes_.difference(with[same], trial.without()[same]);
+        if (result.answer && with[same].time < stroke.press) throw Unsteady(with[same].index);
+      }
+      if (!result.answer && with.size() != trial.without().size())
+        result.answer = {.shows_at = trial.time()};
+      return result.answer.has_value();
+    };
+    try {
+      if (trunk_.spec().game.kind->has_pictures && outcomes_.counts(kScreenHash))
+        trial.find_picture(slowest_frame(run.rate), until, spacing, is_answered);
+      const Micros end = std::max(until, by == 0us ? span_.until + span_.margin() : 0us);
+      if (has_reports_ && trial.time() < end) trial.play({end});
+      is_answered();
+    } catch (const Unsteady&) {
+      throw;
+    } catch (const RunFailure& failure) {
+      result.failure = first_line(failure.what());
+      result.answer = {.shows_at = trial.time()};
+    }
+    if (result.answer && result.failure.empty() && result.answer->shows_at > until + slow_)
+      result.answer.reset();
+    result.with = trial.with();
+    result.without = trial.without();
+    return result;
+  }
+
+  /// An event says more than a picture or a value, and may come a frame or two after them.
+  [[nodiscard]] PressFinding best_answer(const Observed& answered) const {
+    const std::set<std::string> affected = affected_events(answered, true);
+    for (const TraceFrame& frame : answered.with) {
+      if (frame.time < answered.answer->shows_at ||
+          frame.time > answered.answer->shows_at + span_.margin())
+        continue;
+      for (const TraceEvent& event : frame.events) {
+        if (affected.contains(event.full_name()))
+          return {.event = event.full_name(), .shows_at = frame.time};
+      }
+    }
+    return *answered.answer;
+  }
+
+  /// Those that come more often with the press; or, unless `only_more`, less.
+  [[nodiscard]] std::set<std::string> affected_events(const Observed& attempt,
+                                                      bool only_more) const {
+    std::map<std::string, std::int64_t> surplus;
+    for (const Frames* frames : {&attempt.with, &attempt.without}) {
+      for (const TraceFrame& frame : *frames) {
+        if (only_more && frame.time > attempt.answer->shows_at + span_.margin()) break;
+        for (const TraceEvent& event : frame.events) {
+          if (outcomes_.counts(event))
+            surplus[event.full_name()] += frames == &attempt.with ? 1 : -1;
+        }
+      }
+    }
+    std::set<std::string> names;
+    for (const auto& [name, more] : surplus) {
+      if (more > 0 || (more < 0 && !only_more)) names.insert(name);
+    }
+    return names;
+  }
+
+  [[nodiscard]] std::set<std::string> affected_values(const Observed& attempt) const {
+    std::set<std::string> names;
+    for (std::size_t place = 0; place < std::min(attempt.with.size(), attempt.without.size());
+         ++place) {
+      for (const TraceValue& value : attempt.with[place].values) {
+        if (std::ranges::count(attempt.without[place].values, value) == 0 &&
+            !is_picture_value(value.name) && outcomes_.counts(value.name))
+          names.insert(value.name);
+      }
+    }
+    return names;
+  }
+
+  /// A slow frame each way, in whole frames of the reference, so that the press keeps its place
+  /// among them; and not into its control's other presses.
+  [[nodiscard]] std::vector<Micros> moves() const {
+    const Micros frame = slowest_frame(question_.runs.front().rate);
+    const Micros whole = (slow_ + frame - 2us) / (frame - 1us) * frame;
+    const Micros room_before =
+        stroke_.press - std::max(press_.release_before + frame, press_.leaves_at);
+    const Micros room_after =
+        stroke_.release == kNever ? kNever : press_.press_after - frame - stroke_.release;
+    std::vector<Micros> amounts{-(std::clamp(room_before, 0us, whole) / frame * frame),
+                                std::clamp(room_after, 0us, whole) / frame * frame};
+    std::erase(amounts, 0us);
+    return amounts;
+  }
+
+  bool is_borderline(bool is_answered_at_reference) {
+    return std::ranges::any_of(moves(), [&](Micros by) {
+      return attempt(question_.runs.front(), by, answer_until_ + kAnswerTime, {})
+                 .answer.has_value() != is_answered_at_reference;
+    });
+  }
+
+  void find_cause(const Frames& frames, PressFinding& lost) const {
+    for (const TraceFrame& frame : frames) {
+      for (const TraceEvent& event : frame.events) {
+        const bool is_own =
+            event.type.stage == EventStage::input && event.type.control == stroke_.control;
+        if (press_.is(event)) lost.cause = cause_in(frame, event, frames, lost.words);
+        if (press_.is(event) || (is_own && event.time > stroke_.press)) return;
+      }
+    }
+    lost.cause = LossCause::between_frames;  // the sampler did not even pass it on
+  }
+
+  [[nodiscard]] LossCause cause_in(const TraceFrame& frame, const TraceEvent& press,
+                                   const Frames& frames, std::string& words) const {
+    std::string other;
+    for (const TraceEvent& event : frame.events) {
+      if (event.type.stage != EventStage::input || event.id == press.id) continue;
+      if (event.type.control == stroke_.control && event.id > press.id)
+        return LossCause::between_frames;
+      other = event.name;
+    }
+    std::set<EventId> effects{press.id};
+    for (const TraceFrame& later : frames) {
+      for (const TraceEvent& event : later.events) {
+        if (!effects.contains(event.cause)) continue;
+        effects.insert(event.id);
+        if (event.type.stage != EventStage::drop) continue;
+        words = event.detail;
+        return LossCause::dropped;
+      }
+    }
+    words = other;
+    return other.empty() ? LossCause::unknown : LossCause::shared_frame;
+  }
+
+  /// The reference's branch, and then those with its input moved as the frames of `slower` might.
+  std::vector<Frames> moved_references(const Frames& reference, const Frames& slower) {
+    const auto play = [&](ChangeFeed change) {
+      return play_branch(trunk_, detour_for(question_.runs.front()), std::move(change),
+                         span_.until + span_.margin());
+    };
+    const Micros held = stroke_.release - stroke_.press;
+    if (moved_.empty()) {
+      moved_ = {reference, play(delayed(press_.leaves_at, slow_))};
+      for (const Micros by : moves()) moved_.push_back(play(move_press(stroke_, by, by)));
+      if (stroke_.release + slow_ < std::min(press_.press_after, span_.until))
+        moved_.push_back(play(move_press(stroke_, {}, slow_)));
+      if (held > 2 * slow_ && stroke_.release < span_.until)
+        moved_.push_back(play(move_press(stroke_, {}, -slow_)));
+    }
+    std::vector<Frames> references = moved_;
+    if (held > slow_) references.push_back(play(latched_to(slower, press_.leaves_at)));
+    return references;
+  }
+
+  std::optional<PressFinding> effect_in(const Observed& reference, const Observed& attempt) {
+    if (attempt.failure != reference.failure)
+      return PressFinding{.words = attempt.failure.empty() ? "the game does not break"
+                                                           : attempt.failure};
+    std::vector<Frames> references;
+    const auto confirm = [&](const auto& differs) -> std::optional<EffectDifference> {
+      if (!differs(std::span(&reference.with, 1))) return std::nullopt;
+      if (references.empty()) references = moved_references(reference.with, attempt.with);
+      return differs(references);
+    };
+    std::set<std::string> events = affected_events(reference, false);
+    events.merge(affected_events(attempt, false));
+    std::optional<PressFinding> first;
+    for (const std::string& name : events) {
+      const auto found = confirm([&](std::span<const Frames> others) {
+        return event_difference(name, attempt.with, others, span_);
+      });
+      if (found && (!first || found->time < first->shows_at))
+        first = {.words = found->words,
+                 .event = name,
+                 .shows_at = found->time,
+                 .is_missing = found->is_missing};
+    }
+    // With no game the values are axes, which whole runs show exactly.
+    if (first || !trunk_.spec().game.exists()) return first;
+    for (const std::string& name : affected_values(reference)) {
+      const auto found = confirm([&](std::span<const Frames> others) {
+        return value_difference(name, attempt.with, others, span_, question_.tolerance);
+      });
+      if (found)
+        return PressFinding{.words = found->words,
+                            .value = name,
+                            .shows_at = found->time,
+                            .tolerance = found->tolerance};
+    }
+    return std::nullopt;
+  }
+
+  std::optional<PressFinding> other_effect(const std::vector<Observed>& attempts) {
+    std::optional<PressFinding> first;
+    for (std::size_t run = 1; run < attempts.size(); ++run) {
+      std::optional<PressFinding> found = effect_in(attempts.front(), attempts[run]);
+      if (!found) continue;
+      if (!first) first = std::move(found);
+      first->fault = PressFault::other_effect;
+      first->runs.push_back(run);
+    }
+    return first;
+  }
+
+  const PressQuestion& question_;
+  const OutcomeFilter& outcomes_;
+  bool has_reports_;
+  Trunk& trunk_;
+  const TrunkPress& press_;
+  const Stroke& stroke_;
+  Micros slow_;
+  Micros answer_until_;
+  EffectSpan span_;
+  std::vector<Frames> moved_;
+};
+
+/// What differs after a later press was lost, or had another effect, is that press's doing.
+void drop_what_follows(std::vector<PressFinding>& findings) {
+  std::vector<PressFinding> kept;
+  for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
+    const auto explains = [&](const PressFinding& other) {
+      const bool is_later = other.stroke.press > finding->stroke.press;
+      return (is_later ? other.stroke.press <= finding->shows_at
+                       : other.fault != PressFault::other_effect &&
+                             other.stroke.press >= finding->leaves_at) &&
+             std::ranges::includes(other.runs, finding->runs);
+    };
+    const auto from = finding - std::min<std::ptrdiff_t>(finding - findings.begin(), 8);
+    const auto to = finding + std::min<std::ptrdiff_t>(findings.end() - finding, 64);
+    if (finding->fault != PressFault::other_effect || std::none_of(from, to, explains))
+      kept.push_back(*finding);
+  }
+  findings = std::move(kept);
+}
+
+}  // namespace
+
+PressQuestion press_question(Replay replay, const std::vector<Rate>& rates, int phases) {
+  const Rate reference = reference_rate(rates);
+  std::vector<RunCase> runs = cases_of({.rates = rates, .phases = phases});
+  std::ranges::stable_partition(
+      runs, [&](const RunCase& run) { return run.rate == reference && run.phase.index == 0; });
+  const bool lists_recorded = std::ranges::count(rates, RateKind::recorded, &Rate::kind) > 0;
+  replay.spec.rate = trunk_rate(replay, lists_recorded ? kRecordedRate : reference);
+  replay.spec.phase = {};
+  return {std::move(replay), std::move(runs)};
+}
+
+bool PressReport::has_fault() const {
+  return std::ranges::count(findings, PressFault::borderline, &PressFinding::fault) <
+         std::ssize(findings);
+}
+
+PressReport judge_presses(const PressQuestion& question, const StoredRun& trunk_run,
+                          const ReportProgress& progress) {
+  const RunSpec& spec = question.replay.spec;
+  const OutcomeFilter outcomes(question, trunk_run.summary.bindings);
+  PressFinder finder(lead_for(slowest_of(question.runs)), spec.restore ? spec.restore->at : 0us);
+  // One that has pictures and reports nothing is left as soon as they have answered.
+  bool has_reports = !spec.game.kind->has_pictures || !outcomes.counts(kScreenHash);
+  trunk_run.play_again([&](const TraceFrame& frame) {
+    finder.add(frame);
+    if (has_reports || finder.presses().empty()) return;
+    has_reports =
+        !frame.values.empty() || std::ranges::any_of(frame.events, [&](const TraceEvent& event) {
+          return outcomes.counts(event);
+        });
+  });
+  std::vector<TrunkPress> presses = finder.presses();
+  std::erase_if(presses, [&](const TrunkPress& press) {
+    return press.while_loading || press.stroke.press < question.from ||
+           press.stroke.press > question.to;
+  });
+
+  PressReport report;
+  Trunk trunk(spec, quiet_feed_of(question.replay));
+  bool is_unsteady = false;
+  const auto judge = [&](std::size_t job) {
+    PressVerdict verdict;
+    try {
+      if (!is_unsteady)
+        verdict = PressJudge(question, outcomes, has_reports, trunk, presses[job]).judge();
+    } catch (const Unsteady& unsteady) {
+      is_unsteady = true;
+      verdict.why_unjudged = unsteady.what();
+    }
+    verdict.notes = trunk.notes();
+    return verdict;
+  };
+  in_parallel(
+      presses.size(), kLeastPressesForACore, judge, [&](std::size_t job, PressVerdict verdict) {
+        progress("branching at each press", static_cast<std::int64_t>(job), std::ssize(presses));
+        ++report.presses[presses[job].name()];
+        report.answered += verdict.is_answered ? 1 : 0;
+        std::ranges::move(verdict.findings, std::back_inserter(report.findings));
+        if (report.why_unjudged.empty()) report.why_unjudged = verdict.why_unjudged;
+        for (const std::string& note : verdict.notes) {
+          if (std::ranges::count(report.notes, note) == 0) report.notes.push_back(note);
+        }
+      });
+  if (!report.why_unjudged.empty())
+    return {.notes = report.notes, .why_unjudged = report.why_unjudged};
+  drop_what_follows(report.findings);
+  return report;
+}
+
+bool drifts_again(const PressQuestion& question, const RunCase& run, const std::string& value,
+                  Micros time) {
+  RunSpec spec = question.replay.spec;
+  spec.rate = run.rate.kind == RateKind::recorded ? kRecordedRate : question.runs.front().rate;
+  Trunk trunk(spec, quiet_feed_of(question.replay));
+  const Micros slow = slowest_of({question.runs.front(), run});
+  const Micros from = std::max(time - kDriftTime, spec.restore ? spec.restore->at : 0us);
+  const EffectSpan span{from, time + kEffectTime, slow};
+  const auto play = [&](const RunCase& frames, ChangeFeed change) {
+    const TrunkPress moment{.stroke = {.press = time}, .leaves_at = from};
+    return play_branch(trunk, moment.detour(turn_for(trunk, frames)), std::move(change),
+                       span.until + span.margin());
+  };
+  const Frames slower = play(run, {});
+  const RunCase& reference = question.runs.front();
+  const std::array references{play(reference, {}), play(reference, delayed(from, slow)),
+                              play(reference, latched_to(slower, from))};
+  return value_difference(value, slower, references, span, question.tolerance).has_value();
+}
+
+}  // namespace retap::inline analyses

@@ -1,0 +1,122 @@
+#include <array>
+#include <cassert>
+
+#include "games/crash_guard.hpp"
+#include "games/trunk.hpp"
+#include "retap/bindings_file.hpp"
+
+namespace retap::inline games {
+namespace {
+
+/// A game's process is timed in the branch, which knows more about it.
+constexpr Micros kGraceForBranch = std::chrono::seconds(10);
+
+}  // namespace
+
+Branch::Branch(Trunk& trunk, Detour detour, std::optional<GameOptions> options)
+    : trunk_(&trunk),
+      detour_(std::move(detour)),
+      options_(options ? std::move(*options) : trunk.spec().options),
+      line_(trunk.launch(*detour_, options_, way_)) {}
+
+Branch::Branch(Trunk& trunk, std::unique_ptr<Fork> line)
+    : trunk_(&trunk), options_(trunk.spec().options), line_(std::move(line)) {}
+
+void Branch::ask(Leg leg) {
+  if (summary_) return;
+  assert(pauses_ == legs_.size());
+  send(legs_.emplace_back(leg));
+}
+
+void Branch::send(Leg leg) {
+  std::string bytes;
+  Codec().encode(leg, bytes);
+  line_->send(bytes);
+}
+
+void Branch::play(Leg leg, const FrameObserver& observer) {
+  ask(leg);
+  while (const TraceFrame* frame = next()) observer(*frame);
+}
+
+const TraceFrame* Branch::next() {
+  while (!summary_ && pauses_ < legs_.size()) {
+    if (used_ == message_.size()) {
+      receive();
+      continue;
+    }
+    std::string_view rest = std::string_view(message_).substr(used_);
+    const auto read = [&](auto data) {
+      codec_.decode(rest, data);
+      used_ = message_.size() - rest.size();
+      return data;
+    };
+    switch (read(BranchItem{})) {
+      case BranchItem::frame:
+        frame_ = read(std::move(frame_));
+        if (frame_.index <= last_shown_) break;  // before it was made again
+        last_shown_ = frame_.index;
+        return &frame_;
+      case BranchItem::bindings:
+        if (const std::string text = read(std::string()); !bindings_)
+          bindings_ = std::make_shared<const Bindings>(parse_bindings(text, "the run's bindings"));
+        break;
+      case BranchItem::note:
+        trunk_->add_note(read(std::string()));
+        break;
+      case BranchItem::pause:
+        ++pauses_;
+        break;
+      case BranchItem::ending:
+        end(read(BranchEnding{}));
+    }
+  }
+  return nullptr;
+}
+
+void Branch::receive() {
+  const Micros limit = options_.timeout.value_or(kDefaultTimeout);
+  const bool has_process =
+      trunk_->spec().game.exists() && !trunk_->spec().game.kind->shares_process;
+  const bool is_heard = Fork::wait_for_any(std::array{line_.get()},
+                                           limit + (has_process ? kGraceForBranch : Micros{0}))
+                            .has_value();
+  if (heartbeat != nullptr) ++*heartbeat;
+  if (std::optional<std::string> message = is_heard ? line_->receive() : std::nullopt) {
+    message_ = std::move(*message);
+    used_ = 0;
+    return;
+  }
+  const ProcessEnd status = line_->stop();
+  end({BranchEnding::Kind::failure,
+       is_heard ? "the game " + describe_end(status) : timeout_words(limit)});
+}
+
+void Branch::end(BranchEnding ending) {
+  using Kind = BranchEnding::Kind;
+  if (ending.kind == Kind::whole) {
+    summary_ = std::move(ending.summary);
+    summary_->bindings = bindings_;
+    return;
+  }
+  if (ending.kind == Kind::needs_drawing) {
+    if (!detour_) throw NeedsDrawing();
+    trunk_->draw_everything();
+  } else if (detour_ && way_ != BranchWay::replay) {
+    // Only a replay can tell whether that is the game's own doing.
+    trunk_->note_broken(std::exchange(way_, BranchWay::replay),
+                        ending.cause.starts_with("the game timed out"));
+  } else {
+    summary_.emplace();
+    if (ending.kind == Kind::bad_input) throw Error(ending.place, ending.cause);
+    throw RunFailure(ending.cause);
+  }
+  line_.reset();
+  line_ = trunk_->launch(*detour_, options_, way_);
+  codec_ = {};
+  message_.clear();
+  used_ = pauses_ = 0;
+  for (const Leg leg : legs_) send(leg);
+}
+
+}  // namespace retap::inline games
