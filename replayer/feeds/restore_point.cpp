@@ -70,7 +70,9 @@ std::optional<RestorePoint> find_restore_point(const Restore& restore) {
        records = source->read()) {
     for (const Record& record : records) {
       if (record.kind == RecordKind::sync) point.syncs.push_back(record.time);
-      if (record.kind != RecordKind::checkpoint || record.time >= restore.at) continue;
+      if (record.kind != RecordKind::checkpoint || record.time > restore.at ||
+          (record.time == restore.at && point.time != kNever))
+        continue;
       std::optional<Checkpoint> checkpoint = parse_checkpoint(record.text, record.time);
       if (!checkpoint) {
         throw Error({restore.take},
@@ -92,6 +94,13 @@ std::optional<RestorePoint> find_restore_point(const Restore& restore) {
       Playback{.path = restore.take},
       PlayRules{.recorded = true, .commands = true, .last_checkpoint = point.time});
   return point;
+}
+
+Micros first_shown(const Restore& restore) {
+  if (restore.shown_from) return *restore.shown_from;
+  const std::optional<RestorePoint> point =
+      find_restore_point({restore.take, restore.at + Micros{1}});
+  return point ? std::min(point->time + Micros{1}, restore.at) : restore.at;
 }
 
 RunSpec trunk_of_restore(RunSpec spec) {
@@ -128,7 +137,7 @@ Detour detour_of_restore(const RunSpec& spec, MakeFeed make_feed) {
       return std::make_shared<SplicedFeed>(std::move(take), std::move(own), at);
     return std::make_shared<ContinuedFeed>(std::move(take), at, tail);
   };
-  Detour detour{at, {{at, spec.rate, spec.phase}}, splice, spec.length};
+  Detour detour{first_shown(*spec.restore), {{at, spec.rate, spec.phase}}, splice, spec.length};
   detour.turns.insert(detour.turns.end(), spec.turns.begin(), spec.turns.end());
   return detour;
 }

@@ -9,9 +9,12 @@
 
 namespace retap::inline feeds {
 
-/// The last checkpoint before the time, if there is one. Throws `Error` if there is none and
-/// the take has lost its start.
+/// The last checkpoint before the time, or else one at that very time, if there is one. Throws
+/// `Error` if there is none and the take has lost its start.
 std::optional<RestorePoint> find_restore_point(const Restore& restore);
+
+/// `shown_from`, also where that is empty.
+Micros first_shown(const Restore& restore);
 
 /// The run of the take alone. `spec.restore` is set.
 RunSpec trunk_of_restore(RunSpec spec);

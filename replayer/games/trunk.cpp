@@ -27,6 +27,10 @@ constexpr Micros kCheckInterval = 20s;
 
 constexpr std::int64_t kMostBrokenSplits = 3;
 
+Micros overrun_of(const RunSpec& spec, const Detour& detour) {
+  return spec.game.kind->paces_itself && !detour.frame ? kLongestOverrun : 0us;
+}
+
 const char* way_words(BranchWay way) {
   return way == BranchWay::copy ? "a copy of the game" : "the game's checkpoint";
 }
@@ -235,7 +239,12 @@ std::unique_ptr<Fork> Trunk::launch(const Detour& detour, const GameOptions& opt
 
 /// Brings the run to a junction before the detour. False if there is none, or no use for one.
 bool Trunk::reach(const Detour& detour) {
-  if (first_way_ == BranchWay::replay) return false;
+  // Near the start a replay costs no more, and a game that is starting up does much that a copy may
+  // not.
+  const bool is_at_start =
+      !spec_.restore &&
+      (detour.frame ? *detour.frame == 0 : detour.at <= overrun_of(spec_, detour));
+  if (first_way_ == BranchWay::replay || is_at_start) return false;
   if (run_ && (run_->junction() == nullptr || run_->junction()->reached() >= detour.at))
     run_.reset();
   if (!run_) run_ = std::make_unique<Run>(*this, spec_for(detour));
@@ -249,8 +258,7 @@ bool Trunk::reach(const Detour& detour) {
 /// Advances to the detour. Now and then an unchanged branch goes the last of the way first, and
 /// must then repeat the trunk. False if it does not.
 bool Trunk::check_branching(const Detour& detour) {
-  const Micros goal =
-      detour.at - (spec_.game.kind->paces_itself && !detour.frame ? kLongestOverrun : 0us);
+  const Micros goal = detour.at - overrun_of(spec_, detour);
   const auto is_there = [&](const Junction& junction) {
     const Frame next = junction.next_frame();
     return detour.frame ? next.index >= *detour.frame : next.time >= goal;
@@ -258,8 +266,8 @@ bool Trunk::check_branching(const Detour& detour) {
   const auto is_near = [&](const Junction& junction) {
     return is_there(junction) || junction.next_frame().time >= goal - kCheckSpan;
   };
-  const bool is_due =
-      spec_.game.exists() && (!checked_at_ || detour.at > *checked_at_ + kCheckInterval);
+  const bool is_due = spec_.game.exists() && goal > kCheckSpan &&
+                      (!checked_at_ || detour.at > *checked_at_ + kCheckInterval);
   if (!is_due || !run_->advance(is_near) || is_there(*run_->junction())) {
     run_->advance(is_there);
     return true;

@@ -161,7 +161,7 @@ void RunLoop::restore(RestorePoint& point) {
 }
 
 void RunLoop::depart(const Detour& detour) {
-  assert(reached_ < detour.at && "a branch cannot change the past");
+  assert(reached_ <= detour.at && "a branch cannot change the past");
   for (const Turn& turn : detour.turns) add_turn(turn);
   if (detour.change) feed_ = detour.change(feed_, bindings());
   driver_.set_end(length_ = detour.length);

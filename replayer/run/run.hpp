@@ -35,6 +35,8 @@ inline constexpr std::int64_t kMaxFramesInRun = 100'000'000;
 struct Restore {
   std::string take;
   Micros at{};
+  /// The first time in the trace. If it is empty, that follows the last checkpoint, or is `at`.
+  std::optional<Micros> shown_from{};
   Rate rate{};  ///< up to `at`, for a take that has no frames
 };
 

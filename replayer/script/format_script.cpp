@@ -44,8 +44,9 @@ class ScriptWriter {
     if (settings.xfail) lines.push_back("xfail " + quote(*settings.xfail));
     if (settings.allow_gaps) lines.emplace_back("allow gaps");
     if (settings.restore) {
-      lines.push_back(fmt::format("restore {} at {}", path_word(settings.restore->take),
-                                  format_time(settings.restore->at)));
+      lines.push_back(fmt::format("restore {} at {}{}", path_word(settings.restore->take),
+                                  format_time(settings.restore->at),
+                                  settings.restore->shown_from ? " exactly" : ""));
     }
     Moment above = first_moment(settings);
     for (const TimedLine& line : test.lines) {

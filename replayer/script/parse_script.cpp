@@ -86,6 +86,7 @@ bool read_run_setting(WordCursor& words, const SourceLine& line, const std::stri
     std::string take = read_path(words, folder, "a take");
     read_keyword(words, "at");
     settings.restore = Restore{std::move(take), words.time()};
+    if (words.accept("exactly")) settings.restore->shown_from = settings.restore->at;
     settings.sources.restore = line;
   } else if (words.accept("allow")) {
     read_keyword(words, "gaps");

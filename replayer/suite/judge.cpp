@@ -155,7 +155,8 @@ bool Judge::judge(Entry& entry, const RunSummary& summary) {
     const Micros start = std::min(first_moment(test_.settings).offset, *run_.first_frame);
     if (!miss && run_.view.waits->time_of(moment) < start) {
       miss = Miss{"the run to hold " + format_moment(moment),
-                  "it is restored later, with a first frame at " + format_time(*run_.first_frame)};
+                  "it starts from a checkpoint or a restored state, with a frame at " +
+                      format_time(*run_.first_frame)};
     }
   }
   if (!miss) miss = entry.check->end();

@@ -19,11 +19,6 @@ Detour without_stroke(Detour detour, const Stroke& stroke) {
   return detour;
 }
 
-const Value* picture_in(const TraceFrame& frame) {
-  const auto found = std::ranges::find(frame.values, kScreenHash, &TraceValue::name);
-  return found != frame.values.end() ? &found->value : nullptr;
-}
-
 bool show_the_same(const TraceFrame& one, const TraceFrame& other) {
   const Value* first = picture_in(one);
   const Value* second = picture_in(other);
@@ -31,6 +26,11 @@ bool show_the_same(const TraceFrame& one, const TraceFrame& other) {
 }
 
 }  // namespace
+
+const Value* picture_in(const TraceFrame& frame) {
+  const auto found = std::ranges::find(frame.values, kScreenHash, &TraceValue::name);
+  return found != frame.values.end() ? &found->value : nullptr;
+}
 
 Detour TrunkPress::detour(std::optional<Turn> turn) const {
   Detour detour{
@@ -109,9 +109,7 @@ std::optional<std::size_t> PressTrial::find_picture(Micros frame, Micros until, 
 }
 
 Unsteady::Unsteady(std::int64_t frame)
-    : RunFailure(fmt::format("the game is not deterministic, so nothing can be put down to a "
-                             "press: frame {} differs between two runs with the same input",
-                             frame)) {}
+    : RunFailure(fmt::format("the game is not deterministic, so it cannot show latency or what a press did: frame {} differs between two runs with the same input", frame)) {}
 
 Rate trunk_rate(const Replay& replay, const Rate& otherwise) {
   return replay.spec.game.exists() && replay.holds_play && has_recorded_frames(replay.playback)

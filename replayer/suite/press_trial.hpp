@@ -51,6 +51,9 @@ class PressFinder {
   std::map<std::string, std::size_t> latest_;  ///< of each control
 };
 
+/// Its hash; null if it is that of the last frame which had one.
+const Value* picture_in(const TraceFrame& frame);
+
 /// Two branches in step: one with a press, and one without it.
 class PressTrial {
  public:

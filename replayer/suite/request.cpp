@@ -29,7 +29,7 @@ RETAP_FIELDS(Expectation, claim, required, on, source)
 RETAP_FIELDS(PlayStep, path, from, to, map)
 RETAP_FIELDS(WaitStep, event, within, name)
 
-RETAP_FIELDS(Restore, take, at, rate)
+RETAP_FIELDS(Restore, take, at, shown_from, rate)
 RETAP_FIELDS(SettingSources, game, bindings, length, restore, xfail, sweep, game_settings)
 RETAP_FIELDS(TestSettings, game, bindings, game_settings, seed, rates, phases, sampler, declared,
              length, restore, allow_gaps, xfail, turn, sources)

@@ -35,10 +35,15 @@ ScreenChanges::ScreenChanges(Trunk& trunk, const Detour* detour, const PressChoi
                                              .frame = frame.index,
                                              .stage = "screen",
                                              .name = "change"});
+    if (const Value* picture = picture_in(frame)) pictures_.emplace(frame.index, *picture);
   }
 }
 
 TraceFrame ScreenChanges::added_to(TraceFrame frame) const {
+  const auto expected = pictures_.find(frame.index);
+  const Value* picture = picture_in(frame);
+  if (expected != pictures_.end() && picture != nullptr && *picture != expected->second)
+    throw Unsteady(frame.index);
   for (auto [change, end] = changes_.equal_range(frame.index); change != end; ++change) {
     frame.events.emplace_back(change->second).time = frame.time;
   }

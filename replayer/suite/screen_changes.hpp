@@ -23,11 +23,13 @@ class ScreenChanges {
   ScreenChanges(Trunk& trunk, const Detour* detour, const PressChoice& wanted = {},
                 Micros longest = kLongestLatency);
 
-  /// A frame of that run, with a `screen:change` for each press that it answers.
+  /// A frame of that run, with a `screen:change` for each press that it answers. Throws `Unsteady`
+  /// if it has another picture than the branch had.
   [[nodiscard]] TraceFrame added_to(TraceFrame frame) const;
 
  private:
   std::multimap<std::int64_t, TraceEvent> changes_;  ///< by frame
+  std::map<std::int64_t, Value> pictures_;           ///< of those frames
 };
 
 /// `run_replay`, with the event `screen:change` where the game has pictures.

@@ -158,7 +158,11 @@ TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
   spec_.length = settings.length;
   spec_.options.skips_drawing = false;
   spec_.restore = settings.restore;
-  if (spec_.restore) spec_.restore->rate = reference_rate(settings.rates);
+  if (spec_.restore) {
+    spec_.restore->rate = reference_rate(settings.rates);
+    spec_.restore->shown_from =
+        blame(settings.sources.restore.place, [&] { return first_shown(*settings.restore); });
+  }
   if (settings.turn) spec_.turns = {*settings.turn};
   if (!settings.bindings.empty()) {
     spec_.bindings = std::make_shared<const Bindings>(

@@ -104,17 +104,19 @@ TEST(Timeline, LatencyLinksItsFiguresToTheirPresses) {
   EXPECT_THAT(browser.text("#plots"), HasSubstr("pad.lefttrigger, raw"));
 }
 
-TEST(Timeline, CompareOpensOnTheFirstDifference) {
+TEST(Timeline, CompareOpensOnTheEatenPress) {
   const Scratch scratch;
   scratch.write("in.txt", "at 1105ms tap pad.a for 10ms");
   const std::string command = "retap compare in.txt --game platformer --rates 30hz 144hz --html ";
   ASSERT_EQ(scratch.shell(command + "rates.html --set bug=eaten_press --phases 2").status, 1);
   Browser browser(scratch.path("rates.html"));
-  EXPECT_EQ(browser.text("h1"), "30hz, phase 0/2: state:jumping is missing");
+  EXPECT_EQ(
+      browser.text("h1"),
+      "1 of 1 press of pad.a is lost at 30hz; it was down for under 11 ms, between two frames");
   EXPECT_THAT(browser.text("#details"), HasSubstr("retap why in.txt state:jumping"));
-  EXPECT_EQ(browser.text("#causes h2"), "state:jumping");
-  EXPECT_THAT(browser.text("#other-runs"), HasSubstr("action:jump"));
-  EXPECT_THAT(browser.text("#other-runs"), Not(HasSubstr("state:jumping")));
+  EXPECT_EQ(browser.text("#causes h2"), "input:pad.a");
+  EXPECT_THAT(browser.text("#causes"), HasSubstr("action:jump"));
+  EXPECT_THAT(browser.text("#other-runs"), HasSubstr("state:jumping"));
 
   ASSERT_EQ(scratch.shell(command + "sides.html --set buffer=1ms --set buffer=2ms").status, 0);
   browser.open(scratch.path("sides.html"));

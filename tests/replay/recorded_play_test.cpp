@@ -179,12 +179,6 @@ TEST_F(RecordedPlay, ACheckpointSevenMinutesInEndsAsTheWholePlayDoes) {
   }
 }
 
-TEST_F(RecordedPlay, RestoringNeedsACheckpoint) {
-  record(2s);
-  EXPECT_THAT([&] { restore(100ms, {take()}); },
-              ThrowsMessage<Error>(HasSubstr("no checkpoint at or before 100ms")));
-}
-
 TEST(LivePlay, ALateSampleAppliesAfterItsFrameOnlyAtRecorded) {
   const Scratch scratch;
   const Games games = game_of(

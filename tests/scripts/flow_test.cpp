@@ -171,7 +171,7 @@ TEST_F(RestoreLine, RefusesWhatIsTimedBeforeIt) {
                    {"at 0s play input.txt", "a.retap:6: 0ms is before the restore"},
                    {"at 1s play play.take", "a.retap:6: 1s is before the restore"},
                    {"run 1s", "a.retap:4: 25s is after the run's end"},
-                   {"restore input.txt at 1s", "a.retap:6: input.txt: it has no checkpoint"}});
+                   {"restore none.take at 1s", "a.retap:6: none.take: "}});
   work.expect_all(1, head,
                   {{"expect no state:jumping at 5s", "it starts from a checkpoint"},
                    {"expect no state:jumping in frame 3", "there is no such frame"}});

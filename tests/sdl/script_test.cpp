@@ -47,7 +47,7 @@ TEST(SdlScript, PicturesThatDifferByThemselvesGiveNoLatency) {
   const Outcome outcome = run_script(
       scratch, "drift", "at 10ms tap key.a\nexpect latency input:key.a -> screen:change < 1s");
   EXPECT_EQ(outcome.status, 1);
-  EXPECT_THAT(outcome.out, HasSubstr("cannot show latency: frame 5 "));
+  EXPECT_THAT(outcome.out, HasSubstr("or what a press did: frame 5 "));
 }
 
 TEST(SdlScript, AFailureLeavesThePicturesAroundIt) {

@@ -16,14 +16,16 @@ TEST_F(Analyses, CompareSaysWhatItComparedAndWhatItLeftOut) {
       EndsSaying(
           0,
           "Compared: the events print:frail 1.0, print:moved; no value\nLeft out: screen.hash ("));
+  EXPECT_THAT(scratch.shell(compare + "-- ./frail silent"), EndsSaying(0, "2 answered"));
   // Its first line is printed whatever the player does.
-  EXPECT_THAT(scratch.shell(compare + "-- ./frail silent"), EndsSaying(2, "Cannot tell"));
-  EXPECT_THAT(scratch.shell(compare + "--ignore print: -- ./frail"),
+  EXPECT_THAT(scratch.shell(compare + "--ignore screen.hash -- ./frail silent"),
+              EndsSaying(2, "Cannot tell"));
+  EXPECT_THAT(scratch.shell(compare + "--ignore print: --ignore screen.hash -- ./frail"),
               EndsSaying(2, "print: (by --ignore)"));
   EXPECT_THAT(scratch.shell(compare), EndsSaying(2, "the input led to no action"));
 
-  const auto report =
-      nlohmann::json::parse(scratch.shell(compare + "--json -- ./frail silent").out);
+  const auto report = nlohmann::json::parse(
+      scratch.shell(compare + "--json --ignore screen.hash -- ./frail silent").out);
   EXPECT_EQ(report["same"], false);
   EXPECT_EQ(report["left_out"][0]["name"], "screen.hash");
 }

@@ -48,16 +48,17 @@ TEST_F(HiddenFlaws, OnlyAnEventThatComesWithoutInputMarksFrames) {
               EndsSaying(1, "present:flash is missing"));
 }
 
-TEST_F(HiddenFlaws, ARunThatBreaksIsNoPhaseNoise) {
-  EXPECT_THAT(archer("drift", "compare shots.txt --rates 30hz 144hz"),
-              EndsSaying(1, "at 30hz, phase 1/5"));
+TEST_F(HiddenFlaws, ADriftThatNoPressExplainsIsAFault) {
+  EXPECT_THAT(archer("drift", "compare shots.txt --rates 30hz 144hz"), EndsSaying(1, "x is 2.3"));
 }
 
 TEST_F(HiddenFlaws, ALineThatIsPrintedWithoutInputIsNoOutcome) {
   EXPECT_THAT(scratch.shell("retap draft taps.txt -- ./frail silent"),
               EndsSaying(2, "reports nothing"));
-  EXPECT_THAT(scratch.shell("retap compare taps.txt --rates 30hz 60hz -- ./frail silent music"),
-              EndsSaying(2, "Cannot tell"));
+  EXPECT_THAT(
+      scratch.shell(
+          "retap compare taps.txt --rates 30hz 60hz --ignore screen.hash -- ./frail silent music"),
+      EndsSaying(2, "Cannot tell"));
 }
 
 TEST_F(HiddenFlaws, ALibraryCannotSlipAway) {

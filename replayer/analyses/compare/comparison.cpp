@@ -6,6 +6,7 @@
 
 #include "analyses/compare/event_differences.hpp"
 #include "analyses/compare/value_differences.hpp"
+#include "analyses/trials/failure.hpp"
 #include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
 #include "run/edited_feed.hpp"
@@ -157,6 +158,9 @@ class Comparer {
         press_question(request_.sides.front().replay, request_.rates, request_.phases));
     question.ignored = request_.ignored;
     question.tolerance = request_.tolerance.value_or(kUsualTolerance);
+    if (question.replay.spec.game.kind->has_pictures)
+      result_.coverage.leave_out(
+          kScreenHash, "no two rates draw the same pictures, so they count only press by press");
     const Rate& trunk = question.replay.spec.rate;
     if (trunk == result_.reference) {
       result_.presses = judge_presses(question, reference, progress_);
@@ -287,11 +291,15 @@ class Comparer {
     std::optional<Difference> fault;
     int asked = 0;
     for (const Difference& difference : differences) {
-      const auto after =
-          std::ranges::upper_bound(borderline, difference.time + kBeforeDifference / 10);
+      const auto after = std::ranges::upper_bound(borderline, difference.time + kSameMoment);
       const bool follows_borderline = after != borderline.begin();
       bool is_fault = !drift && !follows_borderline &&
                       (difference.drifting.empty() || difference.time < first_input_);
+      const auto is_effect = [&](const PressFinding& finding) {
+        return finding.fault == PressFault::other_effect && !finding.value.empty() &&
+               finding.value == difference.drifting && finding.stroke.press <= difference.time;
+      };
+      is_fault |= std::ranges::any_of(result_.presses.findings, is_effect);
       if (difference.kind == DifferenceKind::ending) {
         is_fault = !drift || !pair.run.failure.empty() || !pair.reference.failure.empty();
       } else if (!is_fault &&
@@ -308,13 +316,19 @@ class Comparer {
       }
       if (!drift) drift = difference;
     }
-    // An event has causes to show, and a value that it moves may differ a moment sooner.
-    for (const Difference& difference : differences) {
-      const bool is_better =
-          fault && fault->kind == DifferenceKind::value && difference.kind < DifferenceKind::value;
-      if (is_better && std::chrono::abs(difference.at - fault->at) <= kBeforeDifference / 4)
-        fault = difference;
-    }
+    // An event has causes to show, so it stands for a value that it moves, and for an eaten press.
+    const auto is_telling = [&](const Difference& event) {
+      const auto is_its_press = [&](const PressFinding& finding) {
+        return finding.fault == PressFault::eaten && event.time >= finding.stroke.press &&
+               event.time <= finding.shows_at + kSameMoment;
+      };
+      return event.kind < DifferenceKind::value &&
+             ((fault && std::chrono::abs(event.at - fault->at) <= kSameMoment) ||
+              std::ranges::any_of(result_.presses.findings, is_its_press));
+    };
+    if (const auto event = std::ranges::find_if(differences, is_telling);
+        event != differences.end() && (!fault || fault->kind == DifferenceKind::value))
+      fault = *event;
     std::erase_if(differences, [&](const Difference& one) {
       return !fault || fault->kind == DifferenceKind::ending ||
              one.kind != DifferenceKind::ending || pair.run.failure.empty();

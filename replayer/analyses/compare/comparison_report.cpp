@@ -267,7 +267,7 @@ std::string format_comparison(const CompareRequest& request, const Comparison& c
       comparison.question ? format_presses(*comparison.question, comparison.presses) : "";
   if (!text.empty()) text += '\n';
   text += comparison.reference
-              ? fmt::format("Whole runs, compared with {}{}:\n",
+              ? fmt::format("Compared with {}{}, as whole runs:\n",
                             format_case({*comparison.reference, {0, request.phases}}),
                             pace.is_own() ? fmt::format(" (ran at {:.1f} Hz)", pace.hertz()) : "")
               : fmt::format("{} compared with {}:\n", printable(request.sides[1].label),

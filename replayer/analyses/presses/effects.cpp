@@ -62,6 +62,15 @@ Reading highest_in(const std::vector<Reading>& readings, Micros from, Micros unt
   return highest;
 }
 
+double largest_step(const std::vector<Reading>& readings, Micros frame) {
+  double largest = 0;
+  for (auto from = readings.begin(), to = from; to != readings.end(); ++to) {
+    while (to->time - from->time > frame) ++from;
+    largest = std::max(largest, std::abs(to->value - from->value));
+  }
+  return largest;
+}
+
 /// The least that slow frames would see of the highest, wherever they fell.
 double surely_seen(const std::vector<Reading>& readings, const EffectSpan& span) {
   double highest = -HUGE_VAL;
@@ -120,7 +129,8 @@ std::optional<EffectDifference> value_difference(const std::string& name, const 
       range > kLargestCount && std::ranges::all_of(usual, [](const Reading& reading) {
         return reading.value == std::trunc(reading.value);
       });
-  const double slack = kDefaultTolerance + range * tolerance + (is_rounded ? 1 : 0);
+  const double slack = kDefaultTolerance + range * tolerance + (is_rounded ? 1 : 0) +
+                       static_cast<double>(span.edges) * largest_step(usual, span.slow_frame);
 
   for (const double sign : {1.0, -1.0}) {
     const Reading own = highest_in(readings_in(run, name, sign), span.from, span.until);

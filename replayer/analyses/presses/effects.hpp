@@ -22,6 +22,8 @@ struct EffectSpan {
   Micros from{};
   Micros until{};  ///< the branches go on for `margin` after it
   Micros slow_frame{};
+  std::int64_t edges =
+      0;  ///< presses and releases, each of which may come a slow frame sooner or later
 
   [[nodiscard]] Micros margin() const { return 4 * slow_frame; }
 };

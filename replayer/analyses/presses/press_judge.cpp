@@ -62,7 +62,7 @@ Frames play_branch(Trunk& trunk, Detour detour, ChangeFeed change, Micros until)
   return frames;
 }
 
-/// All input from `from` on comes a slow frame later, or with the next of these frames.
+/// Moves all input from `from` on.
 ChangeFeed delayed(Micros from, Micros by) {
   return edit_samples([=](Sample& sample) {
     if (sample.time >= from) sample.time += by;
@@ -70,6 +70,7 @@ ChangeFeed delayed(Micros from, Micros by) {
   });
 }
 
+/// The same, to the next of these frames.
 ChangeFeed latched_to(const Frames& frames, Micros from) {
   std::vector<Micros> times;
   for (const TraceFrame& frame : frames) times.push_back(frame.time);
@@ -514,15 +515,18 @@ bool drifts_again(const PressQuestion& question, const RunCase& run, const std::
   Trunk trunk(spec, quiet_feed_of(question.replay));
   const Micros slow = slowest_of({question.runs.front(), run});
   const Micros from = std::max(time - kDriftTime, spec.restore ? spec.restore->at : 0us);
-  const EffectSpan span{from, time + kEffectTime, slow};
+  EffectSpan span{from, time + 4 * slow, slow};
   const auto play = [&](const RunCase& frames, ChangeFeed change) {
     const TrunkPress moment{.stroke = {.press = time}, .leaves_at = from};
     return play_branch(trunk, moment.detour(turn_for(trunk, frames)), std::move(change),
                        span.until + span.margin());
   };
   const Frames slower = play(run, {});
+  for (const TraceFrame& frame : slower)
+    span.edges += std::ranges::count_if(frame.events, is_from_device);
   const RunCase& reference = question.runs.front();
   const std::array references{play(reference, {}), play(reference, delayed(from, slow)),
+
                               play(reference, latched_to(slower, from))};
   return value_difference(value, slower, references, span, question.tolerance).has_value();
 }

@@ -50,11 +50,12 @@ std::string format_answer(const Question& question, const Answer& answer) {
           : fmt::format("{} did not come at {} ({}){}.\n", name, format_clock(question.at), run,
                         answer.miss ? ": " + printable(cause_words(*answer.miss)) : "");
   if (!answer.story.empty()) text += '\n' + format_story(answer.story, "  ");
+  const bool is_unseen = answer.miss && answer.miss->is_unseen;
   if (answer.guessed || !answer.remarks.empty()) text += '\n';
   if (answer.guessed)
     text += "note: the game gave no cause, but without that press it does not come then\n";
   for (const std::string& remark : answer.remarks) text += "note: " + printable(remark) + '\n';
-  return text;
+  return is_unseen ? text + "note: " + printable(miss_words(*answer.miss)) + '\n' : text;
 }
 
 std::string format_answer_json(const Question& question, const Answer& answer) {

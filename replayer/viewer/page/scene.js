@@ -53,7 +53,12 @@ function pointAt(spot, isNewScene) {
   if (isNewScene || spot.value) showPlots(spot.value);
   // A game that is not deterministic may have given the id to another event this time.
   const event = run.withId?.get(spot.event);
-  chooseEvent(event && Math.abs(event.time - spot.time) <= LOOK_ALIKE_WITHIN ? event : null);
+  // A press that was judged in a branch has another id here, but the very same time.
+  const press = [...(run.withId?.values() ?? [])].find(
+    (other) => other.time === spot.time && other.stage === "input",
+  );
+  const isSame = event && Math.abs(event.time - spot.time) <= LOOK_ALIKE_WITHIN;
+  chooseEvent(isSame ? event : (press ?? null));
   if (spot.time === undefined) {
     showAll();
     return;
