@@ -7,6 +7,7 @@
 #include <mutex>
 #include <thread>
 
+#include "base/process/temporary_folder.hpp"
 #include "games/process_game.hpp"
 #include "games/started_run.hpp"
 #include "integrations/home/private_files.hpp"
@@ -103,7 +104,9 @@ class Trunk::Run {
     lock.unlock();
     BranchEnding ending = ending_of([&] {
       if (abandoned_) return RunSummary{};
-      { const EventLoop opens_libuvs_own_pipe; }
+      // Both open pipes that stay, and that are not the game's.
+      start_cleaner();
+      EventLoop().poll();
       our_files_ = open_files();
       our_threads_ = count_threads();
       started_.emplace(spec, trunk_.make_feed_);

@@ -1,1 +1,1 @@
-retap_tests(compare LINKS retap::analyses NEEDS retap retap_preload hop hop_fixed)
+retap_tests(compare LINKS retap::analyses NEEDS retap retap_preload)

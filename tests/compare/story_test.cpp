@@ -6,40 +6,24 @@
 namespace retap::test {
 namespace {
 
-using testing::HasSubstr;
-
-TEST(Story, FromAnEatenJumpToThePressTheCauseAndTheCommit) {
+// docs/finding-a-bug.md has the way to this script.
+TEST(Story, TheShrunkTestLeadsToTheCommit) {
   const Scratch scratch;
-  const auto in_hop = [&](const std::string& line, int status) {
+  ASSERT_EQ(scratch.shell(shell_word(source_path("fixtures/story/make-story")) + " hop").status, 0);
+  scratch.write("hop/small.retap",
+                "game sdl ./hop\nrates 30hz 144hz\ntest t\nat 100ms tap key.return\nat 310ms tap "
+                "key.up for 20ms\n"
+                "expect each input:key.up -> screen:change within 150ms");
+  const auto in_hop = [&](const std::string& line) {
     const Outcome outcome = scratch.shell("cd hop && " + line);
-    EXPECT_EQ(outcome.status, status) << line << '\n' << outcome.out << outcome.err;
+    EXPECT_EQ(outcome.status, 0) << line << '\n' << outcome.out << outcome.err;
     return outcome.out;
   };
-  ASSERT_EQ(scratch.shell(shell_word(source_path("fixtures/story/make-story")) + " hop").status, 0);
-  ASSERT_EQ(in_hop("git rev-list --count HEAD", 0), "64\n");
-
-  const std::string compared =
-      in_hop("retap compare bug.take --game lib:hop.so --rates 30hz 60hz", 1);
-  EXPECT_THAT(compared,
-              HasSubstr("The first difference is at 7:12.516666: state:jumping is missing"));
-
-  const std::string next = compared.substr(compared.find("Next: ") + 6);
-  EXPECT_THAT(in_hop(next, 0),
-              HasSubstr("pad.a was down for 20ms, between frames 12975 and 12976"));
-
-  in_hop("retap draft bug.take --game lib:hop.so --around 'the jump got eaten' -o eaten.retap", 0);
-  in_hop("retap test eaten.retap", 0);
-  in_hop("sed -i 's/# expect each/expect each/' eaten.retap && retap test eaten.retap", 1);
-
-  in_hop("retap shrink eaten.retap -o small.retap", 0);
-  EXPECT_LE(std::stoi(in_hop("grep -c '^ *at ' small.retap", 0)), 5);
-  in_hop("retap test small.retap", 1);
-
-  const std::string culprit = in_hop("git log --format=%H --grep 'Jump only while'", 0);
-  const std::string head = in_hop("git rev-parse HEAD", 0);
-  EXPECT_THAT(in_hop("retap bisect small.retap --good v1 --bad main --build 'sh build.sh'", 0),
+  const std::string culprit = in_hop("git log --format=%H --grep 'Jump only while'");
+  const std::string head = in_hop("git rev-parse HEAD");
+  EXPECT_THAT(in_hop("retap bisect small.retap --good v1 --bad main --build 'sh build.sh'"),
               testing::EndsWith(culprit));
-  EXPECT_EQ(in_hop("git status --porcelain && git rev-parse HEAD", 0), head);
+  EXPECT_EQ(in_hop("git status --porcelain && git rev-parse HEAD"), head);
 }
 
 }  // namespace

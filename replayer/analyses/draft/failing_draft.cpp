@@ -4,12 +4,14 @@
 #include <cmath>
 #include <filesystem>
 
+#include "analyses/compare/comparison.hpp"
 #include "analyses/draft/draft.hpp"
 #include "analyses/presses/press_judge.hpp"
 #include "analyses/trials/excerpt.hpp"
 #include "analyses/trials/test_edits.hpp"
 #include "analyses/trials/trials.hpp"
 #include "games/run_game.hpp"
+#include "script/format_script.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline analyses {
@@ -138,7 +140,18 @@ Draft draft_failing_test(const DraftRequest& request, const Replay& replay,
       fmt::format(
           "nothing goes wrong around {} at these rates; `compare` finds where something does",
           format_clock(request.excerpt->around)));
+  Replay cut = replay;
+  cut.playback.open.warn = nullptr;
+  cut.spec.length = request.excerpt->around + request.excerpt->after;
+  const std::optional<FirstDifference> first =
+      compare({{{"", cut}}, request.settings.rates, request.settings.phases}, progress).first;
+  if (!first) throw Error(nothing);
   Draft draft = draft_test(request, progress);
+  const auto is_other = [&](const Unsettled& unsettled) {
+    return format_expectation(unsettled.expectation).find(first->difference.name) ==
+           std::string::npos;
+  };
+  if (!std::ranges::all_of(draft.unsettled, is_other)) std::erase_if(draft.unsettled, is_other);
   std::vector<Expectation>& held = draft.test.expectations;
   if (!std::exchange(draft.test.settings.xfail, std::nullopt)) {
     if (draft.unsettled.empty()) throw Error(nothing);

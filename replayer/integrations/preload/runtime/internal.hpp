@@ -27,6 +27,10 @@ namespace retap::preload::runtime {
 /// Empty until `attach`.
 inline constinit Backend backend;
 
+/// In a copy of the game: the id that its libraries go on seeing. OpenGL's would drop their context
+/// at another.
+inline constinit pid_t original_process = 0;
+
 std::uint64_t run_seed();
 std::int64_t run_date();
 

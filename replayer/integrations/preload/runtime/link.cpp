@@ -248,7 +248,7 @@ void connect() {
   on_exit(report_exit, nullptr);
   client()->has_launcher = 1;  // so that a copy does not report its exit twice
   client()->before_parting = [](const retap_order_* copy) {
-    connected_process = syscall(SYS_getpid);
+    original_process = static_cast<pid_t>(std::exchange(connected_process, syscall(SYS_getpid)));
     claim_game_thread();
     open_picture_file(copy->pictures);
   };

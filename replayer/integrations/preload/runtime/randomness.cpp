@@ -117,12 +117,13 @@ RETAP_EXPORT void srandom(unsigned seed) noexcept {
 
 /// A launcher script needs its real id.
 RETAP_EXPORT pid_t getpid() noexcept {
-  return RETAP_GAME_CALLS() && has_api_library() ? kFixedProcessId : RETAP_ORIGINAL(getpid)();
+  if (RETAP_GAME_CALLS() && has_api_library()) return kFixedProcessId;
+  return active() && original_process != 0 ? original_process : RETAP_ORIGINAL(getpid)();
 }
 
 RETAP_EXPORT int kill(pid_t process, int signal) noexcept {
-  return RETAP_ORIGINAL(kill)(process == kFixedProcessId ? RETAP_ORIGINAL(getpid)() : process,
-                              signal);
+  const bool is_own = process == kFixedProcessId || (process != 0 && process == original_process);
+  return RETAP_ORIGINAL(kill)(is_own ? RETAP_ORIGINAL(getpid)() : process, signal);
 }
 
 RETAP_EXPORT int open(const char* path, int flags, ...) {
