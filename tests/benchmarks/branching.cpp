@@ -48,11 +48,9 @@ Usage run_on_hop(const WorkloadFiles& files, const std::string& arguments, int s
 
 /// A synthetic play, with frames at 60 Hz.
 void write_play(const WorkloadFiles& files, int seconds) {
-  const std::string line = fmt::format(
-      "cd '{}' && {{ echo 'played seed 1'; '{}' {}; awk 'BEGIN {{ for (n = 0; n <= {} * 60; ++n) "
-      "printf \"at %dus frame\\n\", n * 1e6 / 60 }}'; }} >p.txt && "
-      "'{}' import p.txt -o {}.take --force >out 2>err",
-      files.path("."), RETAP_WRITE_PLAY, seconds, seconds, RETAP_PROGRAM, seconds);
+  const std::string line =
+      fmt::format("cd '{0}' && '{1}' {2} 60 >p.txt && '{3}' import p.txt -o {2}.take >out",
+                  files.path("."), RETAP_WRITE_PLAY, seconds, RETAP_PROGRAM);
   if (std::system(line.c_str()) != 0) throw std::runtime_error("this failed: " + line);
 }
 

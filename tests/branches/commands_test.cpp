@@ -65,6 +65,14 @@ TEST_F(BranchCommands, APressJustBeforeLandingIsOnlyBorderline) {
   EXPECT_EQ(report["borderline"].size(), 1);
 }
 
+TEST_F(BranchCommands, APressThatOnlySwallowsAnotherIsNotNamed) {
+  scratch.write("both.txt", "at 1005ms tap key.down for 200ms\nat 1025ms tap key.up for 100ms");
+  const json presses = compare("both.txt", "--game lib:libjumper.so --set one_key=1", 1)["presses"];
+  ASSERT_EQ(presses.size(), 1);
+  EXPECT_EQ(presses[0]["press"], "input:key.up");
+  EXPECT_EQ(presses[0]["cause"], "shared_frame");
+}
+
 TEST_F(BranchCommands, ALowerJumpIsAnotherEffectAndBecomesATest) {
   const json report = compare("play.txt", "--game lib:libjumper.so --set heavy=1", 1);
   EXPECT_EQ(report["presses"].size(), 0);

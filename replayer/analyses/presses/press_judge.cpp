@@ -418,20 +418,30 @@ class PressJudge {
   std::vector<Frames> moved_;
 };
 
-/// What differs after a later press was lost, or had another effect, is that press's doing.
+/// Whether `other` is all there is to `finding`.
+bool explains(const PressFinding& other, const PressFinding& finding) {
+  if (finding.fault == PressFault::eaten) {
+    // A press that does nothing itself still shows where it keeps another from being answered.
+    return finding.runs.front() == 0 && other.cause == LossCause::shared_frame &&
+           other.runs.front() != 0 && other.words == control_name(finding.stroke.control) &&
+           finding.stroke.press >= other.leaves_at && other.stroke.press >= finding.leaves_at;
+  }
+  const bool is_in_span =
+      other.stroke.press > finding.stroke.press
+          ? other.stroke.press <= finding.shows_at
+          : other.fault != PressFault::other_effect && other.stroke.press >= finding.leaves_at;
+  return finding.fault == PressFault::other_effect && is_in_span &&
+         std::ranges::includes(other.runs, finding.runs);
+}
+
 void drop_what_follows(std::vector<PressFinding>& findings) {
+  constexpr std::ptrdiff_t kNeighbours = 64;
   std::vector<PressFinding> kept;
   for (auto finding = findings.begin(); finding != findings.end(); ++finding) {
-    const auto explains = [&](const PressFinding& other) {
-      const bool is_later = other.stroke.press > finding->stroke.press;
-      return (is_later ? other.stroke.press <= finding->shows_at
-                       : other.fault != PressFault::other_effect &&
-                             other.stroke.press >= finding->leaves_at) &&
-             std::ranges::includes(other.runs, finding->runs);
-    };
-    const auto from = finding - std::min<std::ptrdiff_t>(finding - findings.begin(), 8);
-    const auto to = finding + std::min<std::ptrdiff_t>(findings.end() - finding, 64);
-    if (finding->fault != PressFault::other_effect || std::none_of(from, to, explains))
+    const auto from = finding - std::min(finding - findings.begin(), kNeighbours);
+    const auto to = finding + std::min(findings.end() - finding, kNeighbours);
+    if (std::none_of(from, to,
+                     [&](const PressFinding& other) { return explains(other, *finding); }))
       kept.push_back(*finding);
   }
   findings = std::move(kept);

@@ -39,6 +39,8 @@ std::vector<std::string> shareable_flags(std::vector<std::string> flags) {
   const auto dashes = std::ranges::find(flags, "--");
   const auto game = std::ranges::find(flags.begin(), dashes, "--game");
   if (game != dashes) game[1] = format_game_flag(without_private_words(parse_game_flag(game[1])));
+  if (const auto folder = std::ranges::find(flags.begin(), dashes, "--dir"); folder != dashes)
+    folder[1] = shareable_path(folder[1]);
   if (dashes == flags.end()) return flags;
   const GameSpec command = without_private_words({.words = {dashes + 1, flags.end()}});
   flags.erase(dashes + 1, flags.end());

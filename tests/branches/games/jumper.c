@@ -95,7 +95,8 @@ static void play(void) {
   for (retap_frame frame = {0, 0, 0}; retap_next_frame(&frame);) {
     const retap_input* input = retap_pull(frame.time_us);
     const int is_down = retap_read(input, "jump") != 0;
-    const int wants = has("polls") ? is_down && !state.was_down : retap_started(input, "jump") != 0;
+    int wants = has("polls") ? is_down && !state.was_down : retap_started(input, "jump") != 0;
+    if (has("one_key") && input->sample_count > 1) wants = 0;
     state.was_down = is_down;
     move(input, (double)frame.length_us / 1e6);
     if (wants && state.y == 0) jump(log);
