@@ -65,6 +65,11 @@ void Latch::release_polled(std::vector<Sample>& samples) {
 
 bool Latch::shows(const Sample& sample) {
   if (!polled_) return true;
+  if (!starts_at_rest_ && is_state(sample) && control_type(sample.control) == ControlType::button) {
+    // Its first change tells how it stood.
+    last_poll_.try_emplace({sample.device, sample.control},
+                           Fixed::from_int(sample.value == Fixed{} ? 1 : 0));
+  }
   if (sample.superseded || sample.kind == SampleKind::repeat) return false;
   if (sample.kind == SampleKind::blur) last_poll_.clear();
   if (sample.kind == SampleKind::unplug || sample.kind == SampleKind::gap) {

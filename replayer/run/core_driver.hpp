@@ -18,7 +18,7 @@ namespace retap::inline run {
 /// Holds samples back until a frame, as the samplers `latched` and `polled` do.
 class Latch {
  public:
-  /// `starts_at_rest`: else the first poll of each control shows it, whatever its value.
+  /// `starts_at_rest`: else the first poll of each axis shows it, whatever its value.
   Latch(Sampler sampler, bool starts_at_rest)
       : polled_(sampler == Sampler::polled), starts_at_rest_(starts_at_rest) {}
 

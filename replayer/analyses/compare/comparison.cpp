@@ -277,6 +277,40 @@ class Comparer {
     });
   }
 
+  /// The first fault, what the first eaten press lacks, and a crash. An event has causes to show,
+  /// so it stands for a value that differs with it, or before that press.
+  [[nodiscard]] std::vector<Difference> faults_to_list(const std::vector<Difference>& all,
+                                                       std::optional<Difference> fault,
+                                                       bool is_first) const {
+    const auto is_event = [](const Difference& one) { return one.kind < DifferenceKind::value; };
+    const auto eaten = std::ranges::find_if(all, [&](const Difference& one) {
+      return is_event(one) &&
+             std::ranges::any_of(result_.presses.findings, [&](const PressFinding& press) {
+               return press.fault == PressFault::eaten && one.time >= press.stroke.press &&
+                      one.time <= press.shows_at + kSameMoment;
+             });
+    });
+    if (fault && fault->kind == DifferenceKind::value) {
+      const auto event = std::ranges::find_if(all, [&](const Difference& one) {
+        return is_event(one) && (std::chrono::abs(one.at - fault->at) <= kSameMoment ||
+                                 (is_first && eaten != all.end()));
+      });
+      if (event != all.end()) fault = *event;
+    }
+    std::vector<Difference> listed;
+    const auto list = [&](const Difference& one) {
+      const auto is_same = [&](const Difference& other) {
+        return other.kind == one.kind && other.name == one.name;
+      };
+      if (std::ranges::none_of(listed, is_same)) listed.push_back(one);
+    };
+    if (fault) list(*fault);
+    if (eaten != all.end()) list(*eaten);
+    const auto ending = std::ranges::find(all, DifferenceKind::ending, &Difference::kind);
+    if (!listed.empty() && ending != all.end()) list(*ending);
+    return listed;
+  }
+
   /// Keeps the first difference that is the game's doing, and gives any drift that comes before it.
   std::optional<Difference> keep_first_fault(std::vector<Difference>& differences,
                                              const RunPair& pair, const ComparedRun& run) const {
@@ -316,24 +350,7 @@ class Comparer {
       }
       if (!drift) drift = difference;
     }
-    // An event has causes to show, so it stands for a value that it moves, and for an eaten press.
-    const auto is_telling = [&](const Difference& event) {
-      const auto is_its_press = [&](const PressFinding& finding) {
-        return finding.fault == PressFault::eaten && event.time >= finding.stroke.press &&
-               event.time <= finding.shows_at + kSameMoment;
-      };
-      return event.kind < DifferenceKind::value &&
-             ((fault && std::chrono::abs(event.at - fault->at) <= kSameMoment) ||
-              std::ranges::any_of(result_.presses.findings, is_its_press));
-    };
-    if (const auto event = std::ranges::find_if(differences, is_telling);
-        event != differences.end() && (!fault || fault->kind == DifferenceKind::value))
-      fault = *event;
-    std::erase_if(differences, [&](const Difference& one) {
-      return !fault || fault->kind == DifferenceKind::ending ||
-             one.kind != DifferenceKind::ending || pair.run.failure.empty();
-    });
-    if (fault) differences.insert(differences.begin(), *fault);
+    differences = faults_to_list(differences, fault, !drift);
     return drift;
   }
 

@@ -42,7 +42,7 @@ std::string format_rate_comparison(const RateComparison& rate, const Comparison&
                           : ": differs\n";
   std::vector<TableRow> rows;
   for (const auto& [difference, phases] : rate.differences) {
-    if (rows.size() == kDifferencesShown) break;
+    if (rows.size() == (comparison.presses.has_fault() ? 1 : kDifferencesShown)) break;
     std::string what = difference_words(difference);
     if (difference.count > 1) what += fmt::format(", {} times", difference.count);
     if (!difference.effects.empty()) {

@@ -418,6 +418,14 @@ class PressJudge {
   std::vector<Frames> moved_;
 };
 
+bool follows_input(const std::string& name, const Frames& run, const Frames& with_later_input) {
+  const auto value_in = [&](const TraceFrame& frame) {
+    const auto found = std::ranges::find(frame.values, name, &TraceValue::name);
+    return found != frame.values.end() ? std::optional(found->value) : std::nullopt;
+  };
+  return !std::ranges::equal(run, with_later_input, {}, value_in, value_in);
+}
+
 /// Whether `other` is all there is to `finding`.
 bool explains(const PressFinding& other, const PressFinding& finding) {
   if (finding.fault == PressFault::eaten) {
@@ -532,12 +540,15 @@ bool drifts_again(const PressQuestion& question, const RunCase& run, const std::
                        span.until + span.margin());
   };
   const Frames slower = play(run, {});
-  for (const TraceFrame& frame : slower)
-    span.edges += std::ranges::count_if(frame.events, is_from_device);
+
   const RunCase& reference = question.runs.front();
   const std::array references{play(reference, {}), play(reference, delayed(from, slow)),
 
                               play(reference, latched_to(slower, from))};
+  if (follows_input(value, references[0], references[1])) {
+    for (const TraceFrame& frame : slower)
+      span.edges += std::ranges::count_if(frame.events, is_from_device);
+  }
   return value_difference(value, slower, references, span, question.tolerance).has_value();
 }
 
