@@ -109,7 +109,10 @@ std::optional<std::size_t> PressTrial::find_picture(Micros frame, Micros until, 
 }
 
 Unsteady::Unsteady(std::int64_t frame)
-    : RunFailure(fmt::format("the game is not deterministic, so it cannot show latency or what a press did: frame {} differs between two runs with the same input", frame)) {}
+    : RunFailure(fmt::format(
+          "the game is not deterministic, so it cannot show latency or what a press did: "
+          "frame {} differs between two runs with the same input",
+          frame)) {}
 
 Rate trunk_rate(const Replay& replay, const Rate& otherwise) {
   return replay.spec.game.exists() && replay.holds_play && has_recorded_frames(replay.playback)

@@ -30,8 +30,9 @@ TEST(FixtureBugs, EachIsFound) {
   };
   const std::string across_rates = " --rates 30hz 240hz --phases 8";
   for (const Bug& bug : std::vector<Bug>{
-           {"platformer", "--set bug=jump_height" + across_rates, "player.peak is "},
-           {"platformer", "--set bug=eaten_press" + across_rates, "state:jumping is missing"},
+           {"platformer", "--set bug=jump_height" + across_rates, "player.peak goes up to "},
+           {"platformer", "--set bug=eaten_press" + across_rates,
+            "1 of 4 presses of key.space is lost at 30hz"},
            {"platformer", "--set bug=none --set bug=late_anim", "anim:jump comes 1 frame later"},
            {"platformer", "--set bug=none --set bug=fast_diagonal", "player.speed is 8.48"},
            {"brawler", "--set bug=unsettled_stick" + across_rates, "state:walk is missing"},

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "analyses/compare/event_differences.hpp"
+#include "analyses/compare/parting.hpp"
 #include "analyses/compare/value_differences.hpp"
-#include "analyses/trials/failure.hpp"
 #include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
 #include "run/edited_feed.hpp"
@@ -66,12 +66,6 @@ void explain_difference(const RunPair& pair, FirstDifference& first) {
   }
 }
 
-// A difference that follows a drift is asked again, by a run that changes its rate this long before
-// it and goes on for so long after. A borderline press explains what differs for as long.
-constexpr Micros kBeforeDifference = std::chrono::seconds{1};
-constexpr Micros kAfterDifference = std::chrono::seconds{2};
-constexpr int kMostAskedAgain = 3;
-
 Sampler sampler_of(const RunSpec& spec) { return spec.rate.sampler.value_or(spec.sampler); }
 
 std::optional<Difference> ending_difference(const RunPair& pair, bool same_length) {
@@ -98,14 +92,6 @@ std::optional<Difference> ending_difference(const RunPair& pair, bool same_lengt
     return std::nullopt;
   }
   return difference;
-}
-
-/// Events come before values, since they have causes to show. A drop is only the reason why another
-/// event is missing, which comes a little later.
-auto rank_of(const Difference& difference) {
-  const bool is_drop = stage_in(difference.name) == EventStage::drop;
-  return std::pair(difference.kind == DifferenceKind::value,
-                   difference.at + (is_drop ? Micros{250'000} : Micros{0}));
 }
 
 class Comparer {
@@ -254,106 +240,6 @@ class Comparer {
     });
   }
 
-  /// Whether the difference comes again, in a run that has the reference's frames until shortly
-  /// before.
-  [[nodiscard]] bool differs_again(const Difference& difference, const StoredRun& reference,
-                                   const ComparedRun& run, const CommonGround& common) const {
-    Replay replay = replay_of(request_, {0, *result_.reference, {}});
-    replay.playback.open.warn = nullptr;
-    const Micros start = replay.spec.restore ? replay.spec.restore->at : Micros{0};
-    if (run.rate.kind == RateKind::recorded)
-      return false;  // its presses were judged at those very frames
-    replay.spec.turns = {
-        {std::max(start, difference.time - kBeforeDifference), run.rate, run.phase}};
-    replay.spec.length = std::min(difference.time + kAfterDifference, reference.summary.length);
-    const StoredRun turned = store(replay);
-    Coverage unused;
-    const RunPair pair{reference, turned, common};
-    const std::vector<Difference> again = difference.kind == DifferenceKind::value
-                                              ? value_differences(pair, unused)
-                                              : event_differences(pair, unused);
-    return std::ranges::any_of(again, [&](const Difference& other) {
-      return other.name == difference.name && other.drifting.empty();
-    });
-  }
-
-  /// The first fault, what the first eaten press lacks, and a crash. An event has causes to show,
-  /// so it stands for a value that differs with it, or before that press.
-  [[nodiscard]] std::vector<Difference> faults_to_list(const std::vector<Difference>& all,
-                                                       std::optional<Difference> fault,
-                                                       bool is_first) const {
-    const auto is_event = [](const Difference& one) { return one.kind < DifferenceKind::value; };
-    const auto eaten = std::ranges::find_if(all, [&](const Difference& one) {
-      return is_event(one) &&
-             std::ranges::any_of(result_.presses.findings, [&](const PressFinding& press) {
-               return press.fault == PressFault::eaten && one.time >= press.stroke.press &&
-                      one.time <= press.shows_at + kSameMoment;
-             });
-    });
-    if (fault && fault->kind == DifferenceKind::value) {
-      const auto event = std::ranges::find_if(all, [&](const Difference& one) {
-        return is_event(one) && (std::chrono::abs(one.at - fault->at) <= kSameMoment ||
-                                 (is_first && eaten != all.end()));
-      });
-      if (event != all.end()) fault = *event;
-    }
-    std::vector<Difference> listed;
-    const auto list = [&](const Difference& one) {
-      const auto is_same = [&](const Difference& other) {
-        return other.kind == one.kind && other.name == one.name;
-      };
-      if (std::ranges::none_of(listed, is_same)) listed.push_back(one);
-    };
-    if (fault) list(*fault);
-    if (eaten != all.end()) list(*eaten);
-    const auto ending = std::ranges::find(all, DifferenceKind::ending, &Difference::kind);
-    if (!listed.empty() && ending != all.end()) list(*ending);
-    return listed;
-  }
-
-  /// Keeps the first difference that is the game's doing, and gives any drift that comes before it.
-  std::optional<Difference> keep_first_fault(std::vector<Difference>& differences,
-                                             const RunPair& pair, const ComparedRun& run) const {
-    std::vector<Micros> borderline;
-    for (const PressFinding& finding : result_.presses.findings) {
-      if (finding.fault == PressFault::borderline) borderline.push_back(finding.stroke.press);
-    }
-    std::ranges::stable_sort(differences, {}, [](const Difference& one) {
-      return std::pair(rank_of(one).second, rank_of(one).first);
-    });
-    std::optional<Difference> drift;
-    std::optional<Difference> fault;
-    int asked = 0;
-    for (const Difference& difference : differences) {
-      const auto after = std::ranges::upper_bound(borderline, difference.time + kSameMoment);
-      const bool follows_borderline = after != borderline.begin();
-      bool is_fault = !drift && !follows_borderline &&
-                      (difference.drifting.empty() || difference.time < first_input_);
-      const auto is_effect = [&](const PressFinding& finding) {
-        return finding.fault == PressFault::other_effect && !finding.value.empty() &&
-               finding.value == difference.drifting && finding.stroke.press <= difference.time;
-      };
-      is_fault |= std::ranges::any_of(result_.presses.findings, is_effect);
-      if (difference.kind == DifferenceKind::ending) {
-        is_fault = !drift || !pair.run.failure.empty() || !pair.reference.failure.empty();
-      } else if (!is_fault &&
-                 !(follows_borderline && difference.time - after[-1] <= kAfterDifference) &&
-                 asked++ < kMostAskedAgain) {
-        is_fault = difference.drifting.empty()
-                       ? differs_again(difference, pair.reference, run, pair.common)
-                       : drifts_again(*result_.question, {run.rate, run.phase}, difference.drifting,
-                                      difference.time);
-      }
-      if (is_fault) {
-        fault = difference;
-        break;
-      }
-      if (!drift) drift = difference;
-    }
-    differences = faults_to_list(differences, fault, !drift);
-    return drift;
-  }
-
   [[nodiscard]] CommonGround common_of(const ComparedRun& reference, const StoredRun& ours,
                                        const ComparedRun& run, const StoredRun& theirs) const {
     const RunSpec one = replay_of(request_, reference).spec;
@@ -390,7 +276,7 @@ class Comparer {
 
     std::optional<Difference> drift;
     if (result_.reference) {
-      drift = keep_first_fault(differences, pair, run);
+      drift = keep_faults(differences, pair, run, request_, result_, first_input_);
     } else {
       std::erase_if(differences, [&](const Difference& one) {
         return !one.drifting.empty() && !common.samples;

@@ -1,14 +1,14 @@
 #include "analyses/presses/press_judge.hpp"
 
 #include <algorithm>
-#include <array>
 #include <iterator>
 
 #include "analyses/presses/effects.hpp"
+#include "analyses/presses/moved_input.hpp"
+#include "analyses/presses/outcome_filter.hpp"
 #include "games/run_game.hpp"
 #include "suite/parallel.hpp"
 #include "suite/press_trial.hpp"
-#include "trace/bindings_in_trace.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline analyses {
@@ -34,100 +34,7 @@ using namespace std::chrono_literals;
 constexpr Micros kAnswerTime = 400ms;
 constexpr Micros kLongestAwaitedHold = 1s;
 constexpr Micros kEffectTime = 1s;
-constexpr Micros kDriftTime = 5s;
 constexpr std::size_t kLeastPressesForACore = 8;
-
-Micros slowest_of(const std::vector<RunCase>& runs) {
-  Micros slowest{};
-  for (const RunCase& run : runs) slowest = std::max(slowest, slowest_frame(run.rate));
-  return slowest;
-}
-
-std::optional<Turn> turn_for(const Trunk& trunk, const RunCase& run) {
-  const bool is_the_trunks = run.rate.kind == RateKind::recorded &&
-                             run.rate.sampler.value_or(trunk.spec().sampler) == Sampler::timed;
-  return is_the_trunks ? std::nullopt : std::optional(Turn{{}, run.rate, run.phase});
-}
-
-Frames play_branch(Trunk& trunk, Detour detour, ChangeFeed change, Micros until) {
-  detour.change = std::move(change);
-  Frames frames;
-  try {
-    Branch(trunk, std::move(detour)).play({until}, [&](const TraceFrame& frame) {
-      frames.push_back(frame);
-    });
-  } catch (const RunFailure&) {
-    // The player gave no such input, so it shows nothing more.
-  }
-  return frames;
-}
-
-/// Moves all input from `from` on.
-ChangeFeed delayed(Micros from, Micros by) {
-  return edit_samples([=](Sample& sample) {
-    if (sample.time >= from) sample.time += by;
-    return true;
-  });
-}
-
-/// The same, to the next of these frames.
-ChangeFeed latched_to(const Frames& frames, Micros from) {
-  std::vector<Micros> times;
-  for (const TraceFrame& frame : frames) times.push_back(frame.time);
-  return edit_samples([from, times = std::move(times)](Sample& sample) {
-    const auto next = std::ranges::lower_bound(times, sample.time);
-    if (sample.time >= from && next != times.end()) sample.time = *next;
-    return true;
-  });
-}
-
-/// Which events and values show what a game made of its input.
-class OutcomeFilter {
- public:
-  OutcomeFilter(const PressQuestion& question, std::shared_ptr<const Bindings> bindings)
-      : ignored_(question.ignored),
-        has_game_(question.replay.spec.game.exists()),
-        bindings_(std::move(bindings)) {}
-
-  [[nodiscard]] bool counts(const TraceEvent& event) const {
-    return (has_game_ ? is_from_game(event) : event.type.stage == EventStage::action) &&
-           (ignored_.empty() ||
-            (!ignored_.contains(event.full_name()) && !ignored_.contains(event.stage + ":")));
-  }
-
-  [[nodiscard]] bool counts(const std::string& value) const {
-    return !ignored_.contains(value) && !(has_game_ && bindings_ && is_axis_of(*bindings_, value));
-  }
-
-  /// The name of the first outcome that only one of the frames has, or that they have differently.
-  [[nodiscard]] std::optional<PressFinding> difference(const TraceFrame& with,
-                                                       const TraceFrame& without) const {
-    std::multiset<std::string> others;
-    for (const TraceEvent& event : without.events) {
-      if (counts(event)) others.insert(format_event(event));
-    }
-    for (const TraceEvent& event : with.events) {
-      if (counts(event) && others.extract(format_event(event)).empty())
-        return PressFinding{.event = event.full_name(), .shows_at = with.time};
-    }
-    std::optional<PressFinding> found;
-    if (!others.empty() || with.time != without.time) found = {.shows_at = with.time};
-    for (const auto& [one, other] : {std::pair(&with, &without), std::pair(&without, &with)}) {
-      for (const TraceValue& value : one->values) {
-        if (std::ranges::count(other->values, value) > 0 || !counts(value.name)) continue;
-        if (is_picture_value(value.name))
-          return PressFinding{.event = "screen:change", .shows_at = with.time};
-        found = {.value = value.name, .shows_at = with.time};
-      }
-    }
-    return found;
-  }
-
- private:
-  const std::set<std::string, std::less<>>& ignored_;
-  bool has_game_;
-  std::shared_ptr<const Bindings> bindings_;
-};
 
 /// One press in one run.
 struct Observed {
@@ -418,14 +325,6 @@ class PressJudge {
   std::vector<Frames> moved_;
 };
 
-bool follows_input(const std::string& name, const Frames& run, const Frames& with_later_input) {
-  const auto value_in = [&](const TraceFrame& frame) {
-    const auto found = std::ranges::find(frame.values, name, &TraceValue::name);
-    return found != frame.values.end() ? std::optional(found->value) : std::nullopt;
-  };
-  return !std::ranges::equal(run, with_later_input, {}, value_in, value_in);
-}
-
 /// Whether `other` is all there is to `finding`.
 bool explains(const PressFinding& other, const PressFinding& finding) {
   if (finding.fault == PressFault::eaten) {
@@ -524,32 +423,6 @@ PressReport judge_presses(const PressQuestion& question, const StoredRun& trunk_
     return {.notes = report.notes, .why_unjudged = report.why_unjudged};
   drop_what_follows(report.findings);
   return report;
-}
-
-bool drifts_again(const PressQuestion& question, const RunCase& run, const std::string& value,
-                  Micros time) {
-  RunSpec spec = question.replay.spec;
-  spec.rate = run.rate.kind == RateKind::recorded ? kRecordedRate : question.runs.front().rate;
-  Trunk trunk(spec, quiet_feed_of(question.replay));
-  const Micros slow = slowest_of({question.runs.front(), run});
-  const Micros from = std::max(time - kDriftTime, spec.restore ? spec.restore->at : 0us);
-  EffectSpan span{from, time + 4 * slow, slow};
-  const auto play = [&](const RunCase& frames, ChangeFeed change) {
-    const TrunkPress moment{.stroke = {.press = time}, .leaves_at = from};
-    return play_branch(trunk, moment.detour(turn_for(trunk, frames)), std::move(change),
-                       span.until + span.margin());
-  };
-  const Frames slower = play(run, {});
-
-  const RunCase& reference = question.runs.front();
-  const std::array references{play(reference, {}), play(reference, delayed(from, slow)),
-
-                              play(reference, latched_to(slower, from))};
-  if (follows_input(value, references[0], references[1])) {
-    for (const TraceFrame& frame : slower)
-      span.edges += std::ranges::count_if(frame.events, is_from_device);
-  }
-  return value_difference(value, slower, references, span, question.tolerance).has_value();
 }
 
 }  // namespace retap::inline analyses

@@ -70,9 +70,4 @@ struct PressReport {
 PressReport judge_presses(const PressQuestion& question, const StoredRun& trunk,
                           const ReportProgress& progress);
 
-/// Whether a value that has drifted apart by `time` does so again from one state shortly before.
-/// The trunk is the reference's run.
-bool drifts_again(const PressQuestion& question, const RunCase& run, const std::string& value,
-                  Micros time);
-
 }  // namespace retap::inline analyses
