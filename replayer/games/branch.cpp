@@ -13,11 +13,13 @@ constexpr Micros kGraceForBranch = std::chrono::seconds(10);
 
 }  // namespace
 
-Branch::Branch(Trunk& trunk, Detour detour, std::optional<GameOptions> options)
+Branch::Branch(Trunk& trunk, Detour detour, const GameOptions* options)
     : trunk_(&trunk),
       detour_(std::move(detour)),
-      options_(options ? std::move(*options) : trunk.spec().options),
-      line_(trunk.launch(*detour_, options_, way_)) {}
+      options_(options != nullptr ? *options : trunk.spec().options) {
+  options_.has_private_files = trunk.replays_privately_;
+  line_ = trunk.launch(*detour_, options_, way_);
+}
 
 Branch::Branch(Trunk& trunk, std::unique_ptr<Fork> line)
     : trunk_(&trunk), options_(trunk.spec().options), line_(std::move(line)) {}
@@ -66,12 +68,21 @@ const TraceFrame* Branch::next() {
         break;
       case BranchItem::pause:
         ++pauses_;
+        note_success();
         break;
       case BranchItem::ending:
         end(read(BranchEnding{}));
     }
   }
   return nullptr;
+}
+
+void Branch::note_success() {
+  if (!needs_real_files_ || (pauses_ < legs_.size() && !summary_)) return;
+  trunk_->replays_privately_ = false;
+  trunk_->add_note(
+      "the game starts programs or changes files in a way that cannot be kept in memory, so what "
+      "its replayed branches write outside its home folder is really written");
 }
 
 void Branch::receive() {
@@ -97,6 +108,7 @@ void Branch::end(BranchEnding ending) {
   if (ending.kind == Kind::whole) {
     summary_ = std::move(ending.summary);
     summary_->bindings = bindings_;
+    note_success();
     return;
   }
   if (ending.kind == Kind::needs_drawing) {
@@ -106,6 +118,10 @@ void Branch::end(BranchEnding ending) {
     // Only a replay can tell whether that is the game's own doing.
     trunk_->note_broken(std::exchange(way_, BranchWay::replay),
                         ending.cause.starts_with("the game timed out"));
+  } else if (detour_ && ending.kind == Kind::failure &&
+             !ending.cause.starts_with("the game timed out") &&
+             std::exchange(options_.has_private_files, false)) {
+    needs_real_files_ = true;
   } else {
     summary_.emplace();
     if (ending.kind == Kind::bad_input) throw Error(ending.place, ending.cause);

@@ -39,6 +39,7 @@ class ProcessGame final : public SeparateGame {
       : setup_(std::move(setup)),
         artifacts_(options.artifacts),
         judges_exit_status_(options.judges_exit_status),
+        has_private_files_(options.has_private_files),
         timeout_(options.timeout.value_or(kDefaultTimeout)),
         hooks_(std::move(hooks)),
         channel_(std::make_unique<GameChannel>(launch_of(spec, *hooks_), options.home)) {
@@ -82,6 +83,7 @@ class ProcessGame final : public SeparateGame {
       renew_limits();
       Json setup = setup_message(setup_, checkpoint_);
       if (has_launcher_) setup["launcher"] = true;
+      if (has_private_files_ && has_copies_) setup["is_branch"] = true;
       send(std::move(setup));
     });
     // Frames end out here, so that what the run itself throws is passed on as it is.
@@ -327,6 +329,7 @@ class ProcessGame final : public SeparateGame {
   GameSetup setup_;
   std::string artifacts_;
   bool judges_exit_status_;
+  bool has_private_files_;
   Micros timeout_;
   std::unique_ptr<ProcessHooks> hooks_;
   std::unique_ptr<GameChannel> channel_;

@@ -6,6 +6,7 @@
 
 #include "feeds/restore_point.hpp"
 #include "import/open_input.hpp"
+#include "integrations/home/private_files.hpp"
 
 namespace retap::inline games {
 
@@ -58,10 +59,11 @@ void StartedRun::outside_game(const std::function<void()>& work) const {
   games_folder.enter();
 }
 
-std::unique_ptr<Game> StartedRun::start_game(const std::string& home) {
+std::unique_ptr<Game> StartedRun::start_game(const std::string& home, bool is_for_branch) {
   if (!spec_.game.exists()) return std::make_unique<Game>();
   GameOptions options = spec_.options;
   options.home = home;
+  options.has_private_files |= is_for_branch;
   if (!options.in_game) return spec_.game.kind->start(spec_.game, spec_.setup, options);
   enter_game(true);
   try {
@@ -87,6 +89,7 @@ void StartedRun::load_checkpoint() {
 }
 
 RunSummary StartedRun::play(const FrameObserver& observer) {
+  if (spec_.options.has_private_files && spec_.game.kind->shares_process) keep_from_users_files();
   const FrameObserver restored = [&](const TraceFrame& frame) {
     if (frame.time >= restore_->at) observer(frame);
   };

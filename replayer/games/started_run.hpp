@@ -26,8 +26,9 @@ class StartedRun {
   Game& game() { return *game_; }
   Watchdog& watchdog() { return watchdog_; }
 
-  /// Another instance, with these files in its home if it is a process.
-  [[nodiscard]] std::unique_ptr<Game> start_game(const std::string& home);
+  /// Another instance, for a branch. If it is a process, it has these files in its home.
+  [[nodiscard]] std::unique_ptr<Game> start_game(const std::string& home,
+                                                 bool is_for_branch = false);
 
   /// A game in this process may have a working folder of its own, in which our paths lead astray.
   void outside_game(const std::function<void()>& work) const;

@@ -139,12 +139,30 @@ class Trunk::Run {
       pass_turn(false);
       if (!order_) return;
       const auto [detour, way] = *std::exchange(order_, std::nullopt);
-      std::optional<std::string> checkpoint;
-      if (way == BranchWay::checkpoint && !(checkpoint = started_->game().save())) continue;
+      const std::optional<std::string> checkpoint =
+          way == BranchWay::checkpoint ? started_->game().save() : std::nullopt;
+      if (way == BranchWay::checkpoint && !checkpoint) continue;
       const bool has_threads = count_threads() > our_threads_;
       line_ = std::make_unique<Fork>();
       if (line_->is_copy()) become_branch(junction, *detour, checkpoint, has_threads);
     }
+  }
+
+  /// Gives the branch a game of its own, which is null if it goes on with a copy of the trunk's.
+  std::unique_ptr<Game> part_from_trunk(const std::optional<std::string>& checkpoint,
+                                        bool has_threads) {
+    auto* separate = dynamic_cast<SeparateGame*>(&started_->game());
+    if (separate != nullptr && !checkpoint) separate->become_copy();
+    if (separate == nullptr && started_->spec().game.exists()) {
+      if (has_threads && !checkpoint) throw RunFailure("it has threads of its own");
+      our_files_.push_back(line_->line());
+      if (const char* refusal = make_files_private(our_files_)) throw RunFailure(refusal);
+    }
+    if (!checkpoint) return nullptr;
+    std::unique_ptr<Game> game =
+        started_->start_game(separate != nullptr ? separate->home() : "", true);
+    if (!game->load(*checkpoint)) throw RunFailure("it cannot load its checkpoint");
+    return game;
   }
 
   void become_branch(Junction& junction, const Detour& detour,
@@ -152,17 +170,7 @@ class Trunk::Run {
     heartbeat = nullptr;
     std::unique_ptr<Game> loaded;
     const BranchEnding failure = ending_of([&] {
-      auto* separate = dynamic_cast<SeparateGame*>(&started_->game());
-      if (separate != nullptr && !checkpoint) separate->become_copy();
-      if (separate == nullptr && started_->spec().game.exists()) {
-        if (has_threads && !checkpoint) throw RunFailure("it has threads of its own");
-        if (const char* refusal = make_files_private(with_line(our_files_)))
-          throw RunFailure(refusal);
-      }
-      if (checkpoint) {
-        loaded = started_->start_game(separate != nullptr ? separate->home() : "");
-        if (!loaded->load(*checkpoint)) throw RunFailure("it cannot load its checkpoint");
-      }
+      loaded = part_from_trunk(checkpoint, has_threads);
       return RunSummary{};
     });
     line_->send(failure.cause);
@@ -174,11 +182,6 @@ class Trunk::Run {
       return loaded ? junction.finish_with(*loaded) : RunSummary{};
     });
     if (loaded || ending.kind != BranchEnding::Kind::whole) server.end(ending);
-  }
-
-  [[nodiscard]] std::vector<int> with_line(std::vector<int> files) const {
-    files.push_back(line_->line());
-    return files;
   }
 
   Trunk& trunk_;
@@ -322,6 +325,7 @@ void Trunk::replay(std::unique_ptr<Fork> line, const Detour& detour, const GameO
   BranchServer& server = server_.emplace(std::move(line), detour.at);
   RunSpec spec = spec_for(detour);
   spec.options.artifacts = options.artifacts;
+  spec.options.has_private_files = options.has_private_files;
   spec.options.judges_exit_status = options.judges_exit_status;
   spec.options.wants_picture = [&](Micros time) { return server.wants_picture(time); };
   std::optional<StartedRun> started;

@@ -58,6 +58,7 @@ class Trunk {
   MakeFeed make_feed_;
   BranchWay first_way_;
   bool skips_drawing_ = true;
+  bool replays_privately_ = true;  ///< until the game does what needs the real files
   std::unique_ptr<Run> run_;
   std::optional<Micros> checked_at_;
   std::int64_t splits_ = 0;
@@ -70,7 +71,7 @@ class Branch {
  public:
   /// The trunk must outlive this. `options` say what a failure leaves and which exits are none; by
   /// default they are the trunk's. Throws `Error`.
-  Branch(Trunk& trunk, Detour detour, std::optional<GameOptions> options = {});
+  Branch(Trunk& trunk, Detour detour, const GameOptions* options = nullptr);
 
   /// Sets it going, so that several can run at once. The last leg must have been read.
   void ask(Leg leg);
@@ -93,6 +94,7 @@ class Branch {
 
   void send(Leg leg);
   void receive();
+  void note_success();
   void end(BranchEnding ending);
 
   Trunk* trunk_;
@@ -106,6 +108,7 @@ class Branch {
   TraceFrame frame_;
   std::vector<Leg> legs_;
   std::size_t pauses_ = 0;
+  bool needs_real_files_ = false;  ///< or so it seems, since it broke without them
   std::int64_t last_shown_ = -1;
   std::shared_ptr<const Bindings> bindings_;
   std::optional<RunSummary> summary_;

@@ -75,8 +75,9 @@ struct GameOptions {
   bool judges_exit_status = false;  ///< the caller does, so that no status fails the run
   /// Whether the frame that begins at this time needs its picture's hashes. If empty, all do.
   std::function<bool(Micros)> wants_picture{};
-  bool skips_drawing = false;  ///< of the other frames; the run may then throw `NeedsDrawing`
-  bool is_copied = false;      ///< for branches, so that the platform should start no threads
+  bool skips_drawing = false;      ///< of the other frames; the run may then throw `NeedsDrawing`
+  bool has_private_files = false;  ///< outside its home too; it is killed if that cannot be done
+  bool is_copied = false;          ///< for branches, so that the platform should start no threads
   std::function<void(bool)> in_game{};  ///< told when a game in this process gets and gives control
 };
 

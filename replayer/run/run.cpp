@@ -211,7 +211,8 @@ std::optional<Frame> RunLoop::begin_frame() {
   }
   if (parts_.spec.before_frame) {
     parts_.spec.before_frame(*this);
-    if ((over_ = is_abandoned())) return std::nullopt;
+    over_ = is_abandoned();
+    if (over_) return std::nullopt;
   }
   if (summary_.frames == frames_before_) frames_skipped_ = schedule_.frames_taken() - 1;
   frame_ = next_frame();

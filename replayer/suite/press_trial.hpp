@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <map>
 #include <optional>
@@ -33,7 +34,9 @@ struct TrunkPress {
 };
 
 /// How long before a press the frames must change for it to meet a whole frame of the new rate.
-inline Micros lead_for(Micros slowest_frame) { return 2 * slowest_frame; }
+inline Micros lead_for(Micros slowest_frame) {
+  return std::max<Micros>(2 * slowest_frame, std::chrono::milliseconds(50));
+}
 
 /// Lists the presses of a run as its frames stream by.
 class PressFinder {

@@ -287,7 +287,7 @@ RunSummary TestPlayer::play_branch(const FrameObserver& observer) {
   // A game that paces itself may have begun the first frame a while before.
   constexpr Micros kFirstFrame = std::chrono::milliseconds(250);
   const bool draws = !options_.game.skips_drawing || names_picture(test_);
-  Branch branch(trunk, detour, spec_.options);
+  Branch branch(trunk, detour, &spec_.options);
   branch.play({kNever, draws ? detour.at - kFirstFrame : kNever}, [&](const TraceFrame& frame) {
     if (bindings_ == nullptr) bindings_ = (branchs_bindings_ = branch.bindings()).get();
     changes ? observer(changes->added_to(frame)) : observer(frame);

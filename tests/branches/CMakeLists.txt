@@ -8,4 +8,4 @@ retap_compile_options(painter)
 target_link_libraries(painter PRIVATE SDL2::SDL2)
 
 retap_tests(branches LINKS retap::analyses retap::fixtures
-            NEEDS retap retap_preload hop hop_fixed jumper painter)
+            NEEDS retap retap_preload hop hop_fixed plain_sdl jumper painter)

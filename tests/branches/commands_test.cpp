@@ -15,9 +15,10 @@ using testing::Not;
 class BranchCommands : public testing::Test {
  protected:
   BranchCommands() {
-    scratch.shell("cp " + shell_word(build_path("tests/branches")) + "/{jumper,libjumper.so} " +
-                  shell_word(build_path("fixtures")) + "/{hop,hop_fixed} . && " +
-                  shell_word(source_path("fixtures/story/write-play")) + " 13 >play.txt");
+    scratch.shell("cp " + shell_word(build_path("tests/branches")) +
+                  "/{jumper,libjumper.so,painter} " + shell_word(build_path("fixtures")) +
+                  "/{hop,hop_fixed} . && " + shell_word(source_path("fixtures/story/write-play")) +
+                  " 13 >play.txt");
   }
 
   /// What it prints on both streams.
@@ -71,6 +72,45 @@ TEST_F(BranchCommands, APressThatOnlySwallowsAnotherIsNotNamed) {
   ASSERT_EQ(presses.size(), 1);
   EXPECT_EQ(presses[0]["press"], "input:key.up");
   EXPECT_EQ(presses[0]["cause"], "shared_frame");
+}
+
+TEST_F(BranchCommands, APressThatTheFastestRateLosesIsEatenToo) {
+  scratch.write("steps.txt", "at 1008ms tap key.up");
+  const std::string game = " --game lib:libjumper.so --set steps=1";
+  const json presses = compare("steps.txt", game, 1)["presses"];
+  ASSERT_EQ(presses.size(), 1);
+  EXPECT_EQ(presses[0]["unanswered_at"], json{"144hz"});
+  EXPECT_THAT(run("retap why steps.txt state:jumping --at 1008ms --rate 144hz" + game, 0),
+              HasSubstr("the game missed key.up in that frame"));
+}
+
+TEST_F(BranchCommands, AWaitThatCountsFramesEatsTheNextPress) {
+  scratch.write("twice.txt", "at 1s tap key.up\nat 1300ms tap key.up");
+  const json report = compare("twice.txt", "--game lib:libjumper.so --set cools=1", 1);
+  ASSERT_EQ(report["presses"].size(), 1);
+  EXPECT_EQ(report["presses"][0]["t_us"], 1'300'000);
+  run(report["next"], 0);
+  run("retap test bug.retap", 1);
+}
+
+TEST_F(BranchCommands, AFlashOfOneFrameIsAnAnswer) {
+  scratch.write("quick.txt", "at 1005ms tap key.up for 20ms");
+  EXPECT_EQ(compare("quick.txt", "-- ./painter flashes", 1)["presses"].size(), 1);
+}
+
+TEST_F(BranchCommands, TheNumbersInAPrintedLineAreNoEffect) {
+  scratch.write("slow.txt", "at 1005ms tap key.up for 80ms");
+  EXPECT_EQ(compare("slow.txt", "-- ./painter counts", 1)["effects"].size(), 0);
+  EXPECT_THAT(run("retap compare slow.txt --rates 30hz 144hz -- ./painter counts", 1),
+              HasSubstr("--ignore print:"));
+}
+
+TEST_F(BranchCommands, ACopyGetsThePad) {
+  scratch.write("pad.txt", "at 1105ms tap pad.a for 20ms");
+  const json report =
+      compare("pad.txt", "--timeout 10s -- " + shell_word(build_path("fixtures/plain_sdl")), 1);
+  EXPECT_EQ(report["presses"].size(), 1);
+  EXPECT_EQ(report["notes"].size(), 0);
 }
 
 TEST_F(BranchCommands, ALowerJumpIsAnotherEffectAndBecomesATest) {

@@ -145,6 +145,17 @@ TEST_F(Ways, ACopyHasFilesOfItsOwn) {
   }
 }
 
+TEST_F(Ways, AReplayedBranchLeavesTheUsersFilesAloneToo) {
+  for (const std::string& game : jumpers) {
+    const Replay replay = replay_of(game, taps, {{"files", "1"}});
+    const Trace expected = whole(replay, 2s);
+    scratch.write("jumps.log", "mine");
+    Trunk trunk(replay.spec, feed_of(replay), BranchWay::replay);
+    EXPECT_EQ(branch(trunk, {.at = 2s, .restates_values = false}), expected);
+    EXPECT_EQ(scratch.read("jumps.log"), "mine");
+  }
+}
+
 TEST_F(Ways, WhatACopyMayNotDoIsLeftToAReplay) {
   for (const std::string& game : jumpers)
     EXPECT_EQ(way_that_repeats(replay_of(game, taps, {{"spawns", "1"}})), BranchWay::replay);

@@ -55,7 +55,7 @@ void Fork::leave() {
   while (true) syscall(SYS_exit_group, 0);
 }
 
-void Fork::send(std::string_view message) {
+void Fork::send(std::string_view message) const {
   const std::uint64_t size = message.size();
   std::string bytes(reinterpret_cast<const char*>(&size), sizeof size);
   bytes += message;

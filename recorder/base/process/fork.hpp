@@ -26,7 +26,7 @@ class Fork {
   [[noreturn]] static void leave();
 
   /// A copy whose original is gone leaves at either call.
-  void send(std::string_view message);
+  void send(std::string_view message) const;
   /// Empty if the other is gone, or sends nothing in time.
   std::optional<std::string> receive(Micros timeout = kNever);
   /// The place of one that has sent something or is gone; empty if none does in time.

@@ -179,9 +179,10 @@ class Comparer {
     }
     if (!result_.presses.why_unjudged.empty()) return result_.presses.why_unjudged;
     if (result_.coverage.saw_outcome) return {};
-    return has_game() ? "no press changed what the game showed or reported, and once the input "
-                        "began it reported nothing that could be compared"
-                      : "the input led to no action. Name a game, or --bindings";
+    return has_game()
+               ? "no press changed what the game showed or reported within 400 ms of its release, "
+                 "and once the input began it reported nothing that could be compared"
+               : "the input led to no action. Name a game, or --bindings";
   }
 
   [[nodiscard]] bool has_game() const { return request_.sides.back().replay.spec.game.exists(); }

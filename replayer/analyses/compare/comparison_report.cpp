@@ -280,7 +280,16 @@ std::string format_comparison(const CompareRequest& request, const Comparison& c
       fmt::format("\nCompared: {}\nLeft out: {}\n", printable(compared_words(comparison.coverage)),
                   left_out.empty() ? "nothing" : printable(left_out));
   if (comparison.differs()) {
-    if (!comparison.presses.has_fault()) text += format_first(request, *comparison.first);
+    if (!comparison.presses.has_fault()) {
+      text += format_first(request, *comparison.first);
+      const std::string& name = comparison.first->difference.name;
+      if (stage_in(name) == EventStage::print &&
+          name.find_first_of("0123456789") != std::string::npos) {
+        text +=
+            "  If its numbers rightly depend on the rate, leave printed lines out with --ignore "
+            "print:\n";
+      }
+    }
     const auto [why, draft] = next_commands(request, comparison, program);
     if (draft.empty()) return text + "\nNext: " + why + '\n';
     return text + (why.empty() ? "\n" : "\nLook closer: " + why + '\n') + "Next: " + draft + '\n';

@@ -19,7 +19,7 @@ std::vector<Micros> times_in(const Frames& frames, const std::string& name) {
   std::vector<Micros> times;
   for (const TraceFrame& frame : frames) {
     for (const TraceEvent& event : frame.events) {
-      if (event.full_name() == name) times.push_back(frame.time);
+      if (effect_name(event) == name) times.push_back(frame.time);
     }
   }
   return times;
@@ -99,6 +99,14 @@ double possibly_seen(const std::vector<Reading>& readings, const EffectSpan& spa
 }
 
 }  // namespace
+
+std::string effect_name(const TraceEvent& event) {
+  const std::string words = event.name.substr(0, event.name.find_first_of("0123456789"));
+  const std::size_t last = words.find_last_not_of(" -");
+  const bool is_cut =
+      event.type.stage == EventStage::print && words != event.name && last != std::string::npos;
+  return is_cut ? "print:" + words.substr(0, last + 1) : event.full_name();
+}
 
 std::optional<EffectDifference> event_difference(const std::string& name, const Frames& run,
                                                  std::span<const Frames> references,

@@ -18,6 +18,9 @@ namespace retap::inline analyses {
 
 using Frames = std::vector<TraceFrame>;
 
+/// Its full name; but a printed line only up to its first number, which may differ between rates.
+std::string effect_name(const TraceEvent& event);
+
 struct EffectSpan {
   Micros from{};
   Micros until{};  ///< the branches go on for `margin` after it

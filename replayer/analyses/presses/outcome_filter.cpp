@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analyses/presses/effects.hpp"
 #include "trace/bindings_in_trace.hpp"
 #include "trace/format.hpp"
 
@@ -25,7 +26,7 @@ std::optional<PressFinding> OutcomeFilter::difference(const TraceFrame& with,
   }
   for (const TraceEvent& event : with.events) {
     if (counts(event) && others.extract(format_event(event)).empty())
-      return PressFinding{.event = event.full_name(), .shows_at = with.time};
+      return PressFinding{.event = effect_name(event), .shows_at = with.time};
   }
   std::optional<PressFinding> found;
   if (!others.empty() || with.time != without.time) found = {.shows_at = with.time};

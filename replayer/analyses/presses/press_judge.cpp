@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 
 #include "analyses/presses/effects.hpp"
 #include "analyses/presses/moved_input.hpp"
@@ -63,8 +64,8 @@ class PressJudge {
     attempts.reserve(question_.runs.size());
     for (const RunCase& run : question_.runs)
       attempts.push_back(attempt(run, {}, answer_until_, slow_));
-    const auto answered =
-        std::ranges::find_if(attempts, [](const Observed& one) { return one.answer.has_value(); });
+    const auto is_answered = [](const Observed& one) { return one.answer.has_value(); };
+    const auto answered = std::ranges::find_if(attempts, is_answered);
     if (answered == attempts.end()) return {};
 
     PressFinding lost = best_answer(*answered);
@@ -77,8 +78,11 @@ class PressJudge {
     }
     PressVerdict verdict{.is_answered = true};
     if (!lost.runs.empty()) {
-      lost.fault = is_borderline(attempts.front().answer.has_value()) ? PressFault::borderline
-                                                                      : PressFault::eaten;
+      lost.fault =
+          is_borderline(
+              question_.runs[std::ranges::find_if(attempts, is_answered) - attempts.begin()])
+              ? PressFault::borderline
+              : PressFault::eaten;
       find_cause(attempts[lost.runs.front()].with, lost);
       verdict.findings.push_back(std::move(lost));
     } else if (std::optional<PressFinding> other = other_effect(attempts)) {
@@ -120,8 +124,17 @@ class PressJudge {
       return result.answer.has_value();
     };
     try {
-      if (trunk_.spec().game.kind->has_pictures && outcomes_.counts(kScreenHash))
-        trial.find_picture(slowest_frame(run.rate), until, spacing, is_answered);
+      if (trunk_.spec().game.kind->has_pictures && outcomes_.counts(kScreenHash)) {
+        // An answer to the press or its release may be a flash of one frame.
+        const Micros release = std::min(stroke.release, until);
+        for (const auto& [to, is_close] : {std::pair(stroke.press + 3 * slow_, true),
+                                           {release - slow_, false},
+                                           {release + 2 * slow_, true},
+                                           {until, false}}) {
+          trial.find_picture(slowest_frame(run.rate), std::min(to, until), is_close ? 0us : spacing,
+                             is_answered);
+        }
+      }
       const Micros end = std::max(until, by == 0us ? span_.until + span_.margin() : 0us);
       if (has_reports_ && trial.time() < end) trial.play({end});
       is_answered();
@@ -146,8 +159,8 @@ class PressJudge {
           frame.time > answered.answer->shows_at + span_.margin())
         continue;
       for (const TraceEvent& event : frame.events) {
-        if (affected.contains(event.full_name()))
-          return {.event = event.full_name(), .shows_at = frame.time};
+        if (affected.contains(effect_name(event)))
+          return {.event = effect_name(event), .shows_at = frame.time};
       }
     }
     return *answered.answer;
@@ -162,7 +175,7 @@ class PressJudge {
         if (only_more && frame.time > attempt.answer->shows_at + span_.margin()) break;
         for (const TraceEvent& event : frame.events) {
           if (outcomes_.counts(event))
-            surplus[event.full_name()] += frames == &attempt.with ? 1 : -1;
+            surplus[effect_name(event)] += frames == &attempt.with ? 1 : -1;
         }
       }
     }
@@ -186,26 +199,31 @@ class PressJudge {
     return names;
   }
 
-  /// A slow frame each way, in whole frames of the reference, so that the press keeps its place
-  /// among them; and not into its control's other presses.
-  [[nodiscard]] std::vector<Micros> moves() const {
-    const Micros frame = slowest_frame(question_.runs.front().rate);
-    const Micros whole = (slow_ + frame - 2us) / (frame - 1us) * frame;
+  /// A slow frame one way and then `more` frames of the run, in whole frames of that, so that the
+  /// press keeps its place among them. It stops short of its control's other presses.
+  [[nodiscard]] Micros move_for(const RunCase& run, int direction, int more = 0) const {
+    const Micros frame = slowest_frame(run.rate);
+    const Micros wanted = ((slow_ + frame - 2us) / (frame - 1us) + more) * frame;
     const Micros room_before =
         stroke_.press - std::max(press_.release_before + frame, press_.leaves_at);
     const Micros room_after =
         stroke_.release == kNever ? kNever : press_.press_after - frame - stroke_.release;
-    std::vector<Micros> amounts{-(std::clamp(room_before, 0us, whole) / frame * frame),
-                                std::clamp(room_after, 0us, whole) / frame * frame};
-    std::erase(amounts, 0us);
-    return amounts;
+    return direction *
+           (std::clamp(direction < 0 ? room_before : room_after, 0us, wanted) / frame * frame);
   }
 
-  bool is_borderline(bool is_answered_at_reference) {
-    return std::ranges::any_of(moves(), [&](Micros by) {
-      return attempt(question_.runs.front(), by, answer_until_ + kAnswerTime, {})
-                 .answer.has_value() != is_answered_at_reference;
-    });
+  /// `run` answers the press. An edge in the game, such as a landing, ends that for good on one
+  /// side. A game that loses the presses of some frames answers again a frame or two further on.
+  bool is_borderline(const RunCase& run) {
+    for (const int direction : {-1, 1}) {
+      const std::set<Micros> moves{move_for(run, direction), move_for(run, direction, 1),
+                                   move_for(run, direction, 2)};
+      const auto is_answered = [&](Micros by) {
+        return by == 0us || attempt(run, by, answer_until_ + kAnswerTime, {}).answer;
+      };
+      if (std::ranges::none_of(moves, is_answered)) return true;
+    }
+    return false;
   }
 
   void find_cause(const Frames& frames, PressFinding& lost) const {
@@ -225,8 +243,8 @@ class PressJudge {
     std::string other;
     for (const TraceEvent& event : frame.events) {
       if (event.type.stage != EventStage::input || event.id == press.id) continue;
-      if (event.type.control == stroke_.control && event.id > press.id)
-        return LossCause::between_frames;
+      if (event.type.control == stroke_.control)
+        return event.id > press.id ? LossCause::between_frames : LossCause::unseen_release;
       other = event.name;
     }
     std::set<EventId> effects{press.id};
@@ -252,7 +270,10 @@ class PressJudge {
     const Micros held = stroke_.release - stroke_.press;
     if (moved_.empty()) {
       moved_ = {reference, play(delayed(press_.leaves_at, slow_))};
-      for (const Micros by : moves()) moved_.push_back(play(move_press(stroke_, by, by)));
+      for (const int direction : {-1, 1}) {
+        const Micros by = move_for(question_.runs.front(), direction);
+        moved_.push_back(play(move_press(stroke_, by, by)));
+      }
       if (stroke_.release + slow_ < std::min(press_.press_after, span_.until))
         moved_.push_back(play(move_press(stroke_, {}, slow_)));
       if (held > 2 * slow_ && stroke_.release < span_.until)
@@ -327,6 +348,9 @@ class PressJudge {
 
 /// Whether `other` is all there is to `finding`.
 bool explains(const PressFinding& other, const PressFinding& finding) {
+  if (finding.cause == LossCause::after_press)
+    return other.cause != LossCause::after_press && other.fault != PressFault::other_effect &&
+           other.stroke.press == finding.stroke.press;
   if (finding.fault == PressFault::eaten) {
     // A press that does nothing itself still shows where it keeps another from being answered.
     return finding.runs.front() == 0 && other.cause == LossCause::shared_frame &&
@@ -341,6 +365,25 @@ bool explains(const PressFinding& other, const PressFinding& finding) {
          std::ranges::includes(other.runs, finding.runs);
 }
 
+/// What a press seems to lack may be the answer to the next, which is lost only where both have the
+/// slower frames.
+void blame_next_press(PressFinding& finding, std::span<const TrunkPress> later) {
+  constexpr Micros kPromptAnswer = 150ms;
+  if (finding.fault != PressFault::other_effect || finding.event.empty() || !finding.is_missing ||
+      finding.shows_at < finding.press_after ||
+      finding.shows_at > finding.press_after + kPromptAnswer)
+    return;
+  const auto next = std::ranges::find_if(later, [&](const TrunkPress& press) {
+    return press.stroke.control == finding.stroke.control &&
+           press.stroke.press == finding.press_after;
+  });
+  if (next == later.end()) return;
+  finding.fault = PressFault::eaten;
+  finding.cause = LossCause::after_press;
+  finding.stroke = next->stroke;
+  finding.press_after = next->press_after;
+}
+
 void drop_what_follows(std::vector<PressFinding>& findings) {
   constexpr std::ptrdiff_t kNeighbours = 64;
   std::vector<PressFinding> kept;
@@ -351,6 +394,8 @@ void drop_what_follows(std::vector<PressFinding>& findings) {
                      [&](const PressFinding& other) { return explains(other, *finding); }))
       kept.push_back(*finding);
   }
+  std::ranges::stable_sort(kept, {},
+                           [](const PressFinding& finding) { return finding.stroke.press; });
   findings = std::move(kept);
 }
 
@@ -410,6 +455,8 @@ PressReport judge_presses(const PressQuestion& question, const StoredRun& trunk_
   };
   in_parallel(
       presses.size(), kLeastPressesForACore, judge, [&](std::size_t job, PressVerdict verdict) {
+        for (PressFinding& finding : verdict.findings)
+          blame_next_press(finding, std::span(presses).subspan(job));
         progress("branching at each press", static_cast<std::int64_t>(job), std::ssize(presses));
         ++report.presses[presses[job].name()];
         report.answered += verdict.is_answered ? 1 : 0;

@@ -16,8 +16,8 @@
 //
 //   answered    the branch with it differs from the branch without it
 //   eaten       answered in one run and not in another
-//   borderline  so too, but its answer also changes at the reference rate if it comes a slow frame
-//               sooner or later, as a jump just before landing does
+//   borderline  so too, but where it is answered, that ends if it comes a slow frame sooner or
+//               later, as a jump just before landing does
 
 namespace retap::inline analyses {
 
@@ -39,7 +39,14 @@ PressQuestion press_question(Replay replay, const std::vector<Rate>& rates, int 
 enum class PressFault : std::uint8_t { eaten, other_effect, borderline };
 
 /// What an eaten press met in the first run that lost it.
-enum class LossCause : std::uint8_t { between_frames, dropped, shared_frame, unknown };
+enum class LossCause : std::uint8_t {
+  between_frames,
+  unseen_release,
+  dropped,
+  shared_frame,
+  after_press,
+  unknown
+};
 
 struct PressFinding {
   PressFault fault = PressFault::eaten;

@@ -55,6 +55,12 @@ std::string cause_words(const std::vector<const PressFinding*>& findings) {
       return fmt::format("{} was down for under {} ms, between two frames", each,
                          longest / std::chrono::milliseconds(1) + 1);
     }
+    case LossCause::unseen_release:
+      return fmt::format(
+          "{} came in one frame with the release before it, so no frame saw the control up", each);
+    case LossCause::after_press:
+      return fmt::format(
+          "{} came soon after the press before it, as if a wait were counted in frames", each);
     case LossCause::dropped:
       return fmt::format("{} was dropped because {}", each, first.words);
     case LossCause::shared_frame:
@@ -153,7 +159,8 @@ std::string format_presses(const PressQuestion& question, const PressReport& rep
 }
 
 Json presses_json(const PressQuestion& question, const PressReport& report, PressFault fault) {
-  constexpr std::array kCauses{"between_frames", "dropped", "shared_frame", "unknown"};
+  constexpr std::array kCauses{"between_frames", "unseen_release", "dropped",
+                               "shared_frame",   "after_press",    "unknown"};
   Json list = Json::array();
   for (const PressFinding& finding : report.findings) {
     if (finding.fault != fault) continue;

@@ -103,8 +103,15 @@ bool Smallest::is_eaten(const ScriptTest& test, Micros press) {
   });
   for (const Micros by : {-slow, slow}) {
     if (line == test.lines.end() || press + by < versions.front().settings.turn->at) continue;
-    shift_line(versions.emplace_back(ScriptTest(versions.front())).lines, line - test.lines.begin(),
-               by);
+    const auto is_in_the_way = [&](const TimedLine& other) {
+      return &other != &*line && is_press_line(other) &&
+             input_of(other)->control == input_of(*line)->control &&
+             other.at.offset <= end_of(*line) + by + frame && end_of(other) >= press + by - frame;
+    };
+    if (std::ranges::any_of(test.lines, is_in_the_way)) continue;
+    ScriptTest moved = versions.front();
+    shift_line(moved.lines, line - test.lines.begin(), by);
+    versions.push_back(std::move(moved));
   }
   const auto is_answered = [&](const Verdict& verdict) {
     return verdict.status == TestStatus::passed ||

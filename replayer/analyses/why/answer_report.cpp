@@ -34,9 +34,13 @@ std::string miss_words(const NearMiss& miss) {
 
 /// The player is not to blame for where the frames fall.
 std::string cause_words(const NearMiss& miss) {
-  return miss.is_unseen ? fmt::format("the game missed {}, which was down only between two frames",
-                                      miss.press.name)
-                        : miss_words(miss);
+  if (miss.is_unseen)
+    return fmt::format("the game missed {}, which was down only between two frames",
+                       miss.press.name);
+  if (miss.is_isolated)
+    return fmt::format("the game missed {} in that frame, and answers it a little sooner or later",
+                       miss.press.name);
+  return miss_words(miss);
 }
 
 }  // namespace
@@ -50,12 +54,12 @@ std::string format_answer(const Question& question, const Answer& answer) {
           : fmt::format("{} did not come at {} ({}){}.\n", name, format_clock(question.at), run,
                         answer.miss ? ": " + printable(cause_words(*answer.miss)) : "");
   if (!answer.story.empty()) text += '\n' + format_story(answer.story, "  ");
-  const bool is_unseen = answer.miss && answer.miss->is_unseen;
-  if (answer.guessed || !answer.remarks.empty()) text += '\n';
+  const bool is_games = answer.miss && (answer.miss->is_unseen || answer.miss->is_isolated);
+  if (answer.guessed || is_games || !answer.remarks.empty()) text += '\n';
   if (answer.guessed)
     text += "note: the game gave no cause, but without that press it does not come then\n";
   for (const std::string& remark : answer.remarks) text += "note: " + printable(remark) + '\n';
-  return is_unseen ? text + "note: " + printable(miss_words(*answer.miss)) + '\n' : text;
+  return is_games ? text + "note: " + printable(miss_words(*answer.miss)) + '\n' : text;
 }
 
 std::string format_answer_json(const Question& question, const Answer& answer) {

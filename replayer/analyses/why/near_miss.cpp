@@ -20,6 +20,8 @@ struct Nudge {
 /// Tried in turn. They grow slowly, since a nudge that goes too far misses again.
 constexpr std::array kNudgeMillis{4, 12, 24, 40, 60, 90, 130, 190, 280, 400};
 constexpr Micros kPrecision{100};
+/// No rule of a game closes for so short a time.
+constexpr Micros kIsolatedLoss{20'000};
 /// How long after a press its event may still come.
 constexpr Micros kAftermath{1'500'000};
 
@@ -73,6 +75,13 @@ class Search {
       (brings_event(attempt, middle) ? works : fails) = middle;
     }
     return works;
+  }
+
+  bool works_within(const Attempt& attempt, Micros most) {
+    for (Micros amount = most / 5; amount <= most && amount < attempt.room; amount += most / 5) {
+      if (brings_event(attempt, amount)) return true;
+    }
+    return false;
   }
 
  private:
@@ -129,6 +138,13 @@ std::optional<NearMiss> find_near_miss(const Question& question, Experiments& ex
     }
     if (nearest) break;
     fails = step;
+  }
+  for (const Attempt& attempt : attempts) {
+    const bool is_opposite = nearest && attempt.press->id == nearest->press.id &&
+                             attempt.kind != nearest->kind &&
+                             std::max(attempt.kind, nearest->kind) <= MissKind::too_late;
+    if (is_opposite && nearest->by <= kIsolatedLoss)
+      nearest->is_isolated = search.works_within(attempt, kIsolatedLoss);
   }
   return nearest;
 }

@@ -27,8 +27,9 @@ struct NearMiss {
   MissKind kind = MissKind::too_early;
   Micros by{};
   TraceEvent press;
-  bool is_unseen = false;  ///< by any frame, and no rule of the bindings dropped it
-  std::string rule{};      ///< what it missed: `the buffer`; empty if that is the game's own affair
+  bool is_isolated = false;  ///< it comes if the press is moved a little either way
+  bool is_unseen = false;    ///< by any frame, and no rule of the bindings dropped it
+  std::string rule{};  ///< what it missed: `the buffer`; empty if that is the game's own affair
 };
 
 struct Answer {

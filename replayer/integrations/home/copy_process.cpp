@@ -58,4 +58,6 @@ const char* retap_part_from_original(const char* output, int connection) {
   return retap::make_files_private(std::array{connection});
 }
 
+void retap_keep_from_users_files() { retap::keep_from_users_files(); }
+
 #pragma GCC visibility pop

@@ -25,6 +25,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstddef>
@@ -40,6 +41,8 @@ using FilePath = std::array<char, 1024>;
 using CallArguments = std::array<long, 5>;
 
 constexpr unsigned kPassMark = 0x72657461;
+/// In place of a result: the call is the kernel's to answer.
+constexpr long kPassOn = -4096;
 constexpr off_t kLargestPrivateFile = off_t{64} << 20;
 
 struct PrivateFile {
@@ -50,6 +53,8 @@ struct PrivateFile {
 
 std::array<PrivateFile, 64> private_files;
 std::size_t private_count = 0;
+std::atomic_flag table_in_use;
+FilePath own_home{};  ///< empty in a copy, whose home is the original's
 
 /// As the kernel gives it: a failure is a negative `errno`.
 long pass_call(long number, const CallArguments& given) {
@@ -113,6 +118,12 @@ FilePath full_path(long folder, const char* path) {
   return known;
 }
 
+bool is_in_own_home(const FilePath& path) {
+  const std::size_t length = std::strlen(own_home.data());
+  return length > 0 && std::strncmp(path.data(), own_home.data(), length) == 0 &&
+         (path[length] == '/' || path[length] == 0);
+}
+
 PrivateFile* find_private(const FilePath& path) {
   for (PrivateFile& file : std::span(private_files.data(), private_count)) {
     if (std::strcmp(file.path.data(), path.data()) == 0) return &file;
@@ -164,12 +175,13 @@ long open_private(long folder, const char* name, long flags) {
   if ((flags & O_TMPFILE) == O_TMPFILE) return memfd_create("private", 0);
   const bool creates = (flags & O_CREAT) != 0;
   const bool writes = (flags & O_ACCMODE) != O_RDONLY || creates || (flags & O_TRUNC) != 0;
-  if (name == nullptr || (!writes && private_count == 0)) return open_real(folder, name, flags);
+  if (name == nullptr || (!writes && private_count == 0)) return kPassOn;
 
   const FilePath path = full_path(folder, name);
+  if (is_in_own_home(path)) return kPassOn;
   if ((flags & O_DIRECTORY) != 0) refuse_changed_folder(path);
   const PrivateFile* file = find_private(path);
-  if (file == nullptr && !writes) return open_real(folder, name, flags);
+  if (file == nullptr && !writes) return kPassOn;
   if (!path_exists(path)) {
     if (!creates || !has_folder(path)) return -ENOENT;
     file = &copy_to_memory(path, nullptr);
@@ -177,7 +189,7 @@ long open_private(long folder, const char* name, long flags) {
     return -EEXIST;
   } else if (struct stat status{}; file == nullptr && stat_real(path.data(), status)) {
     if (S_ISFIFO(status.st_mode)) give_up_copy();
-    if (!S_ISREG(status.st_mode)) return open_real(folder, name, flags);
+    if (!S_ISREG(status.st_mode)) return kPassOn;
     if (const long refusal = pass_call(SYS_faccessat, {folder, word_of(name), W_OK}))
       return refusal;
     file = &copy_to_memory(path, (flags & O_TRUNC) != 0 ? nullptr : path.data());
@@ -201,6 +213,7 @@ long ask_about(long number, CallArguments given, std::size_t flags) {
 }
 
 long make_private_folder(const FilePath& path) {
+  if (is_in_own_home(path)) return kPassOn;
   if (path_exists(path)) return -EEXIST;
   if (!has_folder(path)) return -ENOENT;
   set_private(path, static_cast<int>(open_real(AT_FDCWD, "/", O_PATH | O_CLOEXEC)), true);
@@ -209,6 +222,8 @@ long make_private_folder(const FilePath& path) {
 
 /// Removes a file, after giving it to `new_path` unless that is null.
 long move_private(const FilePath& path, const FilePath* new_path) {
+  if (new_path != nullptr && is_in_own_home(path) != is_in_own_home(*new_path)) give_up_copy();
+  if (is_in_own_home(path)) return kPassOn;
   if (!path_exists(path) || (new_path != nullptr && !has_folder(*new_path))) return -ENOENT;
   const PrivateFile* file = find_private(path);
   struct stat status {};
@@ -246,7 +261,11 @@ long serve_call(long number, const CallArguments& given) {
       return move_private(full_path(given[0], path_in(given[1])), nullptr);
     case SYS_renameat:
       return rename_private(given);
-#ifdef SYS_open  // the older calls, which newer processors lack
+    case SYS_socket:
+    case SYS_shmat:
+      if (own_home[0] == 0) give_up_copy();
+      return kPassOn;  // SDL is yet to start
+#ifdef SYS_open        // the older calls, which newer processors lack
     case SYS_open:
       return open_private(AT_FDCWD, path_in(given[0]), given[1]);
     case SYS_creat:
@@ -284,18 +303,25 @@ constexpr auto kTrappedCalls = std::to_array<unsigned>(
      SYS_mknodat,   SYS_utimensat,  SYS_truncate,   SYS_setxattr, SYS_removexattr,
      SYS_execve,    SYS_execveat,   SYS_socket,     SYS_shmat});
 
+long answer_call(long number, const CallArguments& given) {
+  while (table_in_use.test_and_set(std::memory_order_acquire)) sched_yield();
+  const long result = serve_call(number, given);
+  table_in_use.clear(std::memory_order_release);
+  return result == kPassOn ? pass_call(number, given) : result;
+}
+
 void on_trapped_call(int /*signal*/, siginfo_t* info, void* context) {
   const int error = errno;
   mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
 #if defined(__x86_64__)
   greg_t* const registers = machine.gregs;
   registers[REG_RAX] =
-      serve_call(info->si_syscall, {registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
-                                    registers[REG_R10], registers[REG_R8]});
+      answer_call(info->si_syscall, {registers[REG_RDI], registers[REG_RSI], registers[REG_RDX],
+                                     registers[REG_R10], registers[REG_R8]});
 #elif defined(__aarch64__)
   CallArguments given{};
   std::copy_n(machine.regs, given.size(), given.begin());
-  machine.regs[0] = serve_call(info->si_syscall, given);
+  machine.regs[0] = answer_call(info->si_syscall, given);
 #else
   give_up_copy();
 #endif
@@ -328,12 +354,13 @@ bool trap_calls() {
   struct sigaction action {};
   action.sa_sigaction = on_trapped_call;
   action.sa_flags = SA_SIGINFO;
+  sigfillset(&action.sa_mask);  // another handler could open a file too
   const rlimit no_core{};
   const sock_fprog program{count, steps.data()};
   return sigaction(SIGSYS, &action, nullptr) == 0 && setrlimit(RLIMIT_CORE, &no_core) == 0 &&
          prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, SECCOMP_FILTER_FLAG_SPEC_ALLOW, &program) ==
-             0;
+         syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                 SECCOMP_FILTER_FLAG_SPEC_ALLOW | SECCOMP_FILTER_FLAG_TSYNC, &program) == 0;
 }
 
 bool is_retaps_own(const char* path) {
@@ -357,7 +384,8 @@ const char* reopen_file(int file) {
     socklen_t size = sizeof domain;
     getsockopt(file, SOL_SOCKET, SO_DOMAIN, &domain, &size);
     if (domain == AF_INET || domain == AF_INET6) return "it has a network connection open";
-    replace_file(file, socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0));  // the desktop's
+    // One of the desktop's, such as udev's. This one never has anything to read.
+    replace_file(file, socket(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK, 0));
   }
   if (!S_ISREG(status.st_mode)) return nullptr;
 
@@ -420,6 +448,13 @@ const char* make_files_private(std::span<const int> kept) {
   if (shares_memory()) return "it writes to shared memory";
   if (const char* refusal = reopen_files(kept)) return refusal;
   return trap_calls() ? nullptr : "this system has no seccomp to keep a copy from the user's files";
+}
+
+void keep_from_users_files() {
+  const char* home = std::getenv("HOME");
+  if (home == nullptr) return;
+  own_home = full_path(AT_FDCWD, home);
+  trap_calls();
 }
 
 }  // namespace retap

@@ -9,6 +9,10 @@ namespace retap {
 /// in `kept` are left alone. Gives null, or why it cannot be done, as in "it has a pipe open".
 const char* make_files_private(std::span<const int> kept);
 
+/// The same for a game that has only just started, and so shares nothing with another. Its home
+/// folder is its own already, and is left alone.
+void keep_from_users_files();
+
 }  // namespace retap
 
 // For a game's process. `retap.h` finds these by name.
@@ -20,4 +24,6 @@ int retap_copy_process();
 /// In the copy: prints to `output` from now on, and calls `make_files_private`. Gives null, or why
 /// the copy is no true one.
 const char* retap_part_from_original(const char* output, int connection);
+
+void retap_keep_from_users_files();
 }

@@ -86,6 +86,24 @@ static void move(const retap_input* input, double seconds) {
   state.x += retap_read(input, "run") * seconds;
 }
 
+static int wants_jump(const retap_input* input, const retap_frame* frame) {
+  static int64_t cool_until;
+  const int is_down = retap_read(input, "jump") != 0;
+  int wants = has("polls") ? is_down && !state.was_down : retap_started(input, "jump") != 0;
+  if (has("one_key") && input->sample_count > 1) wants = 0;
+  /* It steps at 60 Hz, and forgets a press in a frame that has no step. */
+  if (has("steps") &&
+      frame->time_us * 60 / 1000000 == (frame->time_us - frame->length_us) * 60 / 1000000)
+    wants = 0;
+  if (wants && has("cools") && frame->index >= cool_until) {
+    RETAP_EVENT("state:firing");
+    cool_until = frame->index + 12;
+  }
+  if (has("cools")) wants = 0;
+  state.was_down = is_down;
+  return wants;
+}
+
 static void play(void) {
   pthread_t thread;
   const int has_thread = has("threads");
@@ -94,10 +112,7 @@ static void play(void) {
   if (has("assets") && access("level.txt", R_OK) != 0) retap_refuse("it has no level");
   for (retap_frame frame = {0, 0, 0}; retap_next_frame(&frame);) {
     const retap_input* input = retap_pull(frame.time_us);
-    const int is_down = retap_read(input, "jump") != 0;
-    int wants = has("polls") ? is_down && !state.was_down : retap_started(input, "jump") != 0;
-    if (has("one_key") && input->sample_count > 1) wants = 0;
-    state.was_down = is_down;
+    const int wants = wants_jump(input, &frame);
     move(input, (double)frame.length_us / 1e6);
     if (wants && state.y == 0) jump(log);
     RETAP_VALUE("y", state.y);

@@ -37,9 +37,10 @@ static void render(int frame, int x) {
   SDL_RenderPresent(renderer);
 }
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a list of types */
+/* NOLINTBEGIN(bugprone-macro-parentheses): it is a list of types */
 #define GL(name, types) \
   ((void(*) types)(void (*)(void))(__extension__(void (*)(void)) SDL_GL_GetProcAddress(#name)))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static void render_by_opengl(int frame, int x) {
   GL(glClear, (GLbitfield))
@@ -61,7 +62,7 @@ static void render_by_opengl(int frame, int x) {
 int main(int argc, char** argv) {
   if (argc > 1) way = argv[1];
   const int uses_opengl = SDL_strstr(way, "opengl") != NULL;
-  SDL_Init(SDL_INIT_VIDEO | SDL_INIT_TIMER);
+  SDL_Init(SDL_INIT_VIDEO | SDL_INIT_TIMER | SDL_INIT_GAMECONTROLLER);
   window = SDL_CreateWindow("painter", 0, 0, 64, 48, uses_opengl ? SDL_WINDOW_OPENGL : 0);
   if (uses_opengl) {
     SDL_GL_CreateContext(window);
@@ -69,9 +70,12 @@ int main(int argc, char** argv) {
     renderer = SDL_CreateRenderer(window, -1, 0);
     texture = SDL_CreateTexture(renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_TARGET, 64, 48);
   }
-  for (int frame = 0, x = 0;; ++frame) {
+  for (int frame = 0, x = 0, was_down = 0;; ++frame) {
     for (SDL_Event event; SDL_PollEvent(&event);) continue;
-    x += SDL_GetKeyboardState(NULL)[SDL_SCANCODE_UP];
+    const int is_down = SDL_GetKeyboardState(NULL)[SDL_SCANCODE_UP];
+    x = is("flashes") ? is_down && !was_down : x + is_down;
+    if (is("counts") && is_down && !was_down) printf("up at %u\n", SDL_GetTicks());
+    was_down = is_down;
     uses_opengl ? render_by_opengl(frame, x) : render(frame, x);
     if (is("sleeps")) SDL_Delay(23);
     if (is("waits") && frame > 3) SDL_WaitEvent(NULL);

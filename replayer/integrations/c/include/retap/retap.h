@@ -549,11 +549,21 @@ static inline int retap_get_result_(retap_client_* client, char* at) {
   return ok;
 }
 
+/* A function of the library that retap loads into each game that it can, or NULL. */
+static inline void retap_find_(const char* name, void* function) {
+  void* program = dlopen(NULL, RTLD_LAZY);
+  void* found = program ? dlsym(program, name) : NULL;
+  memcpy(function, &found, sizeof found);
+}
+
 static inline void retap_get_setup_(retap_client_* client, char* at) {
   for (const char* key; (key = retap_get_key_(&at)); retap_skip_(&at)) {
     if (retap_is_(key, "seed")) client->host.seed = strtoull(at, &at, 10);
     if (retap_is_(key, "date")) client->host.date = retap_get_integer_(&at);
     if (retap_is_(key, "live")) client->host.live = *at == 't';
+    void (*keep)(void) = NULL;
+    if (retap_is_(key, "is_branch")) retap_find_("retap_keep_from_users_files", (void*)&keep);
+    if (keep) keep();
     if (retap_is_(key, "launcher")) client->has_launcher = *at == 't';
     if (retap_is_(key, "checkpoint")) client->checkpoint = retap_get_text_(&at);
     for (const char* pair[2]; retap_is_(key, "settings") && (pair[0] = retap_get_key_(&at));) {
@@ -613,13 +623,6 @@ static inline void retap_say_state_(retap_client_* client) {
 }
 
 static inline int retap_open_socket_(retap_client_* client, const char* port);
-
-/* A function of the library that retap loads into each game that it can, or NULL. */
-static inline void retap_find_(const char* name, void* function) {
-  void* program = dlopen(NULL, RTLD_LAZY);
-  void* found = program ? dlsym(program, name) : NULL;
-  memcpy(function, &found, sizeof found);
-}
 
 /* Obeys `copy`. The original gets 0. The copy gets 1, a connection of its own, and a hello to end.
  */
