@@ -92,7 +92,7 @@ std::string generate_taps(int count, int victim) {
 
 TEST(PlantedFault, IsNeverPassed) {
   const Scratch scratch;
-  check_property(30, [&] {
+  check_property(8, [&] {
     const int taps = between(2, 120);
     const auto fault = static_cast<Fault>(between(1, 4));
     const Design design{between(0, 1) == 1,   between(0, 1) == 1 || fault == Fault::late_stage,

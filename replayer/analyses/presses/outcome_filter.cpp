@@ -15,7 +15,8 @@ bool OutcomeFilter::counts(const TraceEvent& event) const {
 }
 
 bool OutcomeFilter::counts(const std::string& value) const {
-  return !ignored_.contains(value) && !(has_game_ && bindings_ && is_axis_of(*bindings_, value));
+  // An axis only repeats the input, which each rate samples at other moments.
+  return has_game_ && !ignored_.contains(value) && !(bindings_ && is_axis_of(*bindings_, value));
 }
 
 std::optional<PressFinding> OutcomeFilter::difference(const TraceFrame& with,
