@@ -59,7 +59,8 @@ void eaten_press(benchmark::State& state) {
   write_play(files, 60);
   write_play(files, 600);
   files.write("reach.retap",
-              "test t\nrestore 600.take at 9:00\nrun 9:00.1\nexpect value screen.hash != \"none\" "
+              "test t\nrestore 600.take at 9:00\nrun 9:00.1\nexpect value screen.hash != "
+              "\"0123456789abcdef\" "
               "at end\n");
   for ([[maybe_unused]] const auto turn : state) {
     const double unit = run_on_hop(files, "replay 600.take -q --rate recorded", 0).seconds;
