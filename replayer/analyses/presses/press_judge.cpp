@@ -101,6 +101,17 @@ class PressJudge {
     return press_.detour(turn_for(trunk_, run));
   }
 
+  /// The end of each stretch of pictures, and their spacing in it. An answer to the press or its
+  /// release may be a flash of one frame, so none is left out there.
+  [[nodiscard]] std::vector<std::pair<Micros, Micros>> looks_at(const Stroke& stroke, Micros until,
+                                                                Micros spacing) const {
+    const Micros release = std::min(stroke.release, until);
+    return {{stroke.press + 3 * slow_, 0us},
+            {release - slow_, spacing},
+            {release + 2 * slow_, 0us},
+            {until, spacing}};
+  }
+
   /// Looks at one picture in each `spacing`, until something differs. `by` moves the press.
   Observed attempt(const RunCase& run, Micros by, Micros until, Micros spacing) {
     Detour detour = detour_for(run);
@@ -125,15 +136,8 @@ class PressJudge {
     };
     try {
       if (trunk_.spec().game.kind->has_pictures && outcomes_.counts(kScreenHash)) {
-        // An answer to the press or its release may be a flash of one frame.
-        const Micros release = std::min(stroke.release, until);
-        for (const auto& [to, is_close] : {std::pair(stroke.press + 3 * slow_, true),
-                                           {release - slow_, false},
-                                           {release + 2 * slow_, true},
-                                           {until, false}}) {
-          trial.find_picture(slowest_frame(run.rate), std::min(to, until), is_close ? 0us : spacing,
-                             is_answered);
-        }
+        for (const auto& [to, step] : looks_at(stroke, until, spacing))
+          trial.find_picture(slowest_frame(run.rate), std::min(to, until), step, is_answered);
       }
       const Micros end = std::max(until, by == 0us ? span_.until + span_.margin() : 0us);
       if (has_reports_ && trial.time() < end) trial.play({end});

@@ -171,10 +171,14 @@ void refuse_changed_folder(const FilePath& path) {
   }
 }
 
+bool may_write(long flags) {
+  return (flags & O_ACCMODE) != O_RDONLY || (flags & (O_CREAT | O_TRUNC)) != 0;
+}
+
 long open_private(long folder, const char* name, long flags) {
   if ((flags & O_TMPFILE) == O_TMPFILE) return memfd_create("private", 0);
   const bool creates = (flags & O_CREAT) != 0;
-  const bool writes = (flags & O_ACCMODE) != O_RDONLY || creates || (flags & O_TRUNC) != 0;
+  const bool writes = may_write(flags);
   if (name == nullptr || (!writes && private_count == 0)) return kPassOn;
 
   const FilePath path = full_path(folder, name);
@@ -182,6 +186,7 @@ long open_private(long folder, const char* name, long flags) {
   if ((flags & O_DIRECTORY) != 0) refuse_changed_folder(path);
   const PrivateFile* file = find_private(path);
   if (file == nullptr && !writes) return kPassOn;
+  const char* original = (flags & O_TRUNC) != 0 ? nullptr : path.data();
   if (!path_exists(path)) {
     if (!creates || !has_folder(path)) return -ENOENT;
     file = &copy_to_memory(path, nullptr);
@@ -192,7 +197,7 @@ long open_private(long folder, const char* name, long flags) {
     if (!S_ISREG(status.st_mode)) return kPassOn;
     if (const long refusal = pass_call(SYS_faccessat, {folder, word_of(name), W_OK}))
       return refusal;
-    file = &copy_to_memory(path, (flags & O_TRUNC) != 0 ? nullptr : path.data());
+    file = &copy_to_memory(path, original);
   }
   if (file == nullptr) give_up_copy();
   return open_real(AT_FDCWD, link_to(file->memory).data(),
