@@ -178,8 +178,8 @@ TEST_F(BranchCommands, LatencyFindsTheCausesThatAGameDoesNotGive) {
   scratch.write("two.txt",
                 "at 1s tap key.right for 900ms\nat 1005ms tap key.up\nat 1205ms tap key.up\nat "
                 "1805ms tap key.up");
-  const json controls = json::parse(
-      run("retap latency two.txt --game run:./jumper --json", 0))["rates"][0]["controls"];
+  const json controls = json::parse(run(
+      "retap latency two.txt --game run:./jumper --json 2>/dev/null", 0))["rates"][0]["controls"];
   EXPECT_EQ(controls[0]["stages"].size(), 1);
   EXPECT_EQ(controls[1]["unanswered"], 1);
   EXPECT_EQ(controls[1]["first_unanswered"]["t_us"], 1'205'000);
@@ -205,8 +205,9 @@ TEST_F(BranchCommands, MarginMovesEachPressOfALongPlayInTheStateThatItMet) {
   scratch.write("t.retap",
                 "game lib libjumper.so\ntest t\nat 0s play long.txt\nexpect each input:key.up -> "
                 "state:jumping within 50ms");
-  const json presses = json::parse(
-      run("retap margin t.retap --from 39.5s --limit 300ms --json", 0))["tests"][0]["presses"];
+  const json presses =
+      json::parse(run("retap margin t.retap --from 39.5s --limit 300ms --json 2>/dev/null",
+                      0))["tests"][0]["presses"];
   ASSERT_EQ(presses.size(), 1);
   EXPECT_NEAR(presses[0]["rates"][0]["early_us"].get<double>(), 200'000, 17'000);
   EXPECT_EQ(presses[0]["rates"][0]["fails_later"], false);

@@ -7,6 +7,7 @@
 #include "analyses/compare/event_differences.hpp"
 #include "analyses/compare/parting.hpp"
 #include "analyses/compare/value_differences.hpp"
+#include "base/wording.hpp"
 #include "games/run_game.hpp"
 #include "retap/bindings_file.hpp"
 #include "run/edited_feed.hpp"
