@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "retap/game.hpp"
+#include "run/probe.hpp"
 
 namespace retap::inline run {
 
@@ -46,13 +47,15 @@ struct GameSpec {
 
   /// The game's working folder. If it is empty, a process has `directory`, and any other has ours.
   std::string working_folder{};
+  std::vector<Probe> probes{};
 
   [[nodiscard]] bool exists() const { return kind->exists(); }
   [[nodiscard]] bool has_files() const { return kind->named_by >= GameNaming::file; }
 
-  /// Another game, which keeps the working folder unless it has its own.
+  /// Another game, which keeps the probes, and the working folder unless it has its own.
   void replace_with(GameSpec other) {
     if (other.working_folder.empty()) other.working_folder = working_folder;
+    other.probes = std::move(probes);
     *this = std::move(other);
   }
 

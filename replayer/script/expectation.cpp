@@ -40,22 +40,4 @@ struct MentionsOf {
 
 Mentions mentions_of(const Claim& claim) { return std::visit(MentionsOf{}, claim); }
 
-bool satisfies(Relation relation, std::int64_t order) {
-  switch (relation) {
-    case Relation::equal:
-      return order == 0;
-    case Relation::unequal:
-      return order != 0;
-    case Relation::less:
-      return order < 0;
-    case Relation::at_most:
-      return order <= 0;
-    case Relation::greater:
-      return order > 0;
-    case Relation::at_least:
-      break;
-  }
-  return order >= 0;
-}
-
 }  // namespace retap::inline script

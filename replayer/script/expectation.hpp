@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include "retap/error.hpp"
 #include "run/rate.hpp"
 #include "script/event_pattern.hpp"
+#include "trace/condition.hpp"
 
 // What may follow `expect` or `require`, as plain data. docs/scripts.md gives the meanings.
 
@@ -46,10 +46,6 @@ struct Period {
   std::optional<Moment> from{};
   std::optional<Moment> to{};
 };
-
-enum class Relation : std::uint8_t { equal, unequal, less, at_most, greater, at_least };
-
-inline constexpr std::array<std::string_view, 6> kRelationSigns{"==", "!=", "<", "<=", ">", ">="};
 
 /// `once`, `no` and `count`.
 struct CountClaim {
@@ -89,8 +85,6 @@ struct LatencyClaim {
 };
 
 enum class Scope : std::uint8_t { at_time, at_step, at_end, total, always, eventually };
-
-inline constexpr double kDefaultTolerance = 0.0001;
 
 /// A value or its slope, and when it is read.
 struct Measure {
@@ -148,8 +142,5 @@ inline bool compares_runs(const Expectation& expectation) {
 inline bool is_snapshot(const Expectation& expectation) {
   return std::holds_alternative<SnapshotClaim>(expectation.claim);
 }
-
-/// Whether `order`, which is below, at or above 0 as `<=>` gives it, meets the relation.
-bool satisfies(Relation relation, std::int64_t order);
 
 }  // namespace retap::inline script

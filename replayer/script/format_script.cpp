@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "probes/probe_line.hpp"
 #include "support/numbers.hpp"
 #include "trace/format.hpp"
 
@@ -21,6 +22,7 @@ class ScriptWriter {
     if (settings.game.exists()) lines.push_back("game" + game_words(settings.game));
     if (const std::string folder = working_folder(settings.game); !folder.empty())
       lines.push_back("dir " + folder);
+    for (const Probe& probe : settings.game.probes) lines.push_back("probe " + format_probe(probe));
     if (!settings.bindings.empty()) lines.push_back("bindings " + path_word(settings.bindings));
     for (const auto& [key, value] : settings.game_settings) {
       lines.push_back(fmt::format("set {} {}", quote_if_needed(key), quote_if_needed(value)));
@@ -127,10 +129,6 @@ class ScriptWriter {
 
   std::filesystem::path folder_;
 };
-
-std::string_view sign_of(Relation relation) {
-  return kRelationSigns.at(static_cast<std::size_t>(relation));
-}
 
 std::string spaced_events(const std::vector<EventPattern>& events) {
   std::string text;

@@ -10,6 +10,7 @@
 
 #include "base/input_file.hpp"
 #include "games/kinds.hpp"
+#include "probes/probe_line.hpp"
 #include "script/parse_expectation.hpp"
 #include "script/script.hpp"
 #include "support/names.hpp"
@@ -50,6 +51,9 @@ bool read_game_setting(WordCursor& words, const SourceLine& line, const std::str
     settings.sources.game = line;
   } else if (words.accept("dir")) {
     settings.game.working_folder = read_path(words, folder, "the game's working folder");
+  } else if (words.accept("probe")) {
+    add_probe(settings.game.probes, parse_probe(words.rest(), line.place));
+    words = WordCursor({});
   } else if (words.accept("bindings")) {
     settings.bindings = read_path(words, folder, "a bindings file");
     settings.sources.bindings = line;
@@ -203,10 +207,10 @@ constexpr std::int64_t kMaxOtherLines = 100'000;
 constexpr std::array<std::string_view, 5> kTestBodyWords{"at", "wait", "expect", "require", "on"};
 
 [[noreturn]] void refuse_unknown_line(const std::string& word) {
-  const std::vector<std::string> known{"game",    "bindings", "set",     "rates", "phases",
-                                       "sampler", "include",  "declare", "test",  "run",
-                                       "wait",    "restore",  "allow",   "xfail", "require",
-                                       "expect",  "on",       "at",      "seed",  "dir"};
+  const std::vector<std::string> known{
+      "game",    "bindings", "set", "rates", "phases",  "sampler", "include",
+      "declare", "test",     "run", "wait",  "restore", "allow",   "xfail",
+      "require", "expect",   "on",  "at",    "seed",    "dir",     "probe"};
   throw Error(fmt::format("no line starts with {}{}", quote(word.substr(0, 60)),
                           did_you_mean(word, known)));
 }

@@ -15,6 +15,8 @@ RETAP_FIELDS(Place, file, line)
 RETAP_FIELDS(SourceLine, place, text)
 RETAP_FIELDS(Command, kind, name, player, from, to)
 RETAP_FIELDS(EventPattern, stage, name, type)
+RETAP_FIELDS(Condition, name, relation, bound, tolerance)
+RETAP_FIELDS(Probe, name, expression, function, threshold, place)
 RETAP_FIELDS(Moment, offset, anchor)
 RETAP_FIELDS(Period, from, to)
 RETAP_FIELDS(Measure, name, slope, scope, time, step, period, tolerance)
@@ -66,7 +68,7 @@ void fields(Codec& codec, std::shared_ptr<const ScriptTest>& test) {
 
 void fields(Codec& codec, GameSpec& game) {
   std::string keyword(game.kind->keyword);
-  codec(keyword, game.words, game.directory, game.working_folder);
+  codec(keyword, game.words, game.directory, game.working_folder, game.probes);
   if (codec.is_decoding() && !game.words.empty()) game.kind = find_game_kind(keyword);
 }
 

@@ -11,6 +11,7 @@
 #include "base/command_files.hpp"
 #include "games/kinds.hpp"
 #include "import/open_input.hpp"
+#include "probes/probe_line.hpp"
 #include "retap/bindings_file.hpp"
 #include "script/checks/snapshot.hpp"
 #include "script/parse_script.hpp"
@@ -223,6 +224,7 @@ void Overrides::apply(ScriptTest& test) const {
     test.settings.sources.game = {};
   }
   if (!working_folder.empty()) test.settings.game.working_folder = working_folder;
+  for (const Probe& probe : probes) add_probe(test.settings.game.probes, probe);
   if (!bindings.empty()) {
     test.settings.bindings = bindings;
     test.settings.sources.bindings = {};

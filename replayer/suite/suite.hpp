@@ -25,6 +25,7 @@ struct Overrides {
   std::string bindings{};
   Settings settings{};
   std::string working_folder{};
+  std::vector<Probe> probes{};
 
   void apply(ScriptTest& test) const;
 };

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/quoting.hpp"
+#include "trace/condition.hpp"
 
 namespace retap::inline trace {
 namespace {
@@ -19,6 +20,7 @@ std::string step_note(std::optional<std::int64_t> step) {
 }  // namespace
 
 std::string format_value(const Value& value) {
+  if (is_no_value(value)) return "no value";
   const double* number = std::get_if<double>(&value);
   return number != nullptr ? fmt::format("{}", *number) : quote(std::get<std::string>(value));
 }
@@ -78,6 +80,7 @@ std::string value_words(const Value& value) {
 }
 
 Json value_json(const Value& value) {
+  if (is_no_value(value)) return nullptr;
   return std::visit([](const auto& held) { return Json(held); }, value);
 }
 

@@ -145,20 +145,6 @@ std::string Gauge::why_no_result() const {
          when_words(result().time, result().frame);
 }
 
-/// Below, at or above 0. Empty where one is text and the other a number.
-std::optional<int> compare_values(const Value& one, const Value& other, double tolerance) {
-  if (one.index() != other.index()) return std::nullopt;
-  if (const auto* text = std::get_if<std::string>(&one)) {
-    return text->compare(std::get<std::string>(other));
-  }
-  const double left = std::get<double>(one);
-  const double right = std::get<double>(other);
-  // In binary, 0.51 is a hair more than 0.01 away from 0.5.
-  const double rounding = tolerance > 0 ? std::max(std::abs(left), std::abs(right)) * 1e-15 : 0;
-  if (std::abs(left - right) <= tolerance + rounding) return 0;
-  return left < right ? -1 : 1;
-}
-
 /// `move.x`, or `the slope of move.x`.
 std::string measure_words(const Measure& measure) {
   return (measure.slope ? "the slope of " : "") + quote_if_needed(measure.name);

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "retap/error.hpp"
+#include "trace/condition.hpp"
+
+namespace retap::inline run {
+
+/// A value or an event that a game does not report by itself. docs/probes.md has the forms.
+struct Probe {
+  std::string name;                      ///< of the value, or the event's `stage:name`
+  std::string expression{};              ///< what is read; empty for a call
+  std::string function{};                ///< that is called, or whose argument is read
+  std::optional<Condition> threshold{};  ///< makes it an event, and names the expression's value
+  Place place{};
+
+  [[nodiscard]] bool is_call() const { return expression.empty(); }
+
+  friend bool operator==(const Probe& one, const Probe& other) {
+    return one.name == other.name && one.expression == other.expression &&
+           one.function == other.function && one.threshold == other.threshold;
+  }
+};
+
+}  // namespace retap::inline run
