@@ -13,7 +13,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 # It depends on what the program loads. What only a user of the C++ libraries needs is recommended.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
-       libcapnp-dev libevdev-dev libfmt-dev libgmock-dev libgtest-dev libpng-dev libsdl2-dev
-       libtomlplusplus-dev libuv1-dev libxxhash-dev libzstd-dev pkgconf zlib1g-dev)
+       libcapnp-dev libdw-dev libevdev-dev libfmt-dev libgmock-dev libgtest-dev libpng-dev libsdl2-dev
+       libtomlplusplus-dev libuv1-dev libxxhash-dev libzstd-dev libzydis-dev pkgconf zlib1g-dev)
 
 include(CPack)

@@ -18,6 +18,15 @@ void Flags::option(const std::string& name, const std::string& type, std::string
   command_->add_option(name, target, help)->type_name(type);
 }
 
+void Flags::option(const std::string& name, const std::string& type,
+                   std::optional<std::string>& target, const std::string& help) {
+  command_
+      ->add_option_function<std::string>(
+          name, [&target](const std::string& text) { target = text; }, help)
+      ->type_name(type)
+      ->expected(0, 1);
+}
+
 void Flags::repeated(const std::string& name, const std::string& type,
                      std::vector<std::string>& target, const std::string& help) {
   command_

@@ -26,6 +26,9 @@ class Flags {
   /// `type` is the word that help shows for the value, such as `FILE`.
   void option(const std::string& name, const std::string& type, std::string& target,
               const std::string& help);
+  /// For one whose value may be empty, or left out.
+  void option(const std::string& name, const std::string& type, std::optional<std::string>& target,
+              const std::string& help);
   /// Takes one value each time that it is given.
   void repeated(const std::string& name, const std::string& type, std::vector<std::string>& target,
                 const std::string& help);

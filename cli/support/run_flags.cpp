@@ -4,10 +4,26 @@
 
 #include "base/command_files.hpp"
 #include "base/quoting.hpp"
+#include "probes/probe_line.hpp"
 #include "retap/bindings_file.hpp"
 #include "suite/suite.hpp"
 
 namespace retap::inline cli {
+namespace {
+
+std::vector<Probe> parse_probes(const std::vector<std::string>& texts) {
+  std::vector<Probe> probes;
+  for (const std::string& text : texts) {
+    try {
+      add_probe(probes, parse_probe(split_words(text)));
+    } catch (const Error& error) {
+      throw Error(fmt::format("--probe {}: {}", quote(text), error.cause()));
+    }
+  }
+  return probes;
+}
+
+}  // namespace
 
 Settings parse_settings(const std::vector<std::string>& assignments) {
   Settings settings;
@@ -44,6 +60,8 @@ void GameFlags::declare(Flags& flags) {
                "A game's name, lib:PATH or 'run:COMMAND'. An unchanged SDL2 game follows --");
   flags.option("--bindings", "FILE", bindings, "In place of the take's or the game's own");
   flags.repeated("--set", "KEY=VALUE", settings, "A setting for the game");
+  flags.repeated("--probe", "PROBE", probes,
+                 "A variable of the game's, such as hero.y, or 'state:jumping = call jump'");
   declare_process(flags);
 }
 
@@ -66,6 +84,8 @@ RunSpec GameFlags::spec(const Invocation& invocation) const {
   RunSpec spec;
   spec.game = chosen_game(game, invocation);
   spec.game.working_folder = working_folder;
+  spec.game.probes = parse_probes(probes);
+  prepare_probes(spec.game);
   spec.setup.settings = parse_settings(settings);
   if (!settings.empty() && !spec.game.exists()) {
     throw Error("--set is for a game, and none is named");
@@ -85,6 +105,7 @@ std::vector<std::string> GameFlags::words(const Invocation& invocation) const {
   pass_on("--game", game);
   pass_on("--bindings", bindings);
   for (const std::string& setting : settings) pass_on("--set", setting);
+  for (const std::string& probe : probes) pass_on("--probe", probe);
   pass_on("--dir", working_folder);
   pass_on("--home", home);
   if (timeout) pass_on("--timeout", format_time(*timeout));
@@ -142,7 +163,11 @@ GameOptions ScriptFlags::game_options(const Invocation& invocation) const {
 Overrides overrides_of(const GameFlags& game, const Invocation& invocation) {
   game.note_inputs(invocation);
   GameSpec chosen = chosen_game(game.game, invocation);
-  Overrides overrides{{}, game.bindings, parse_settings(game.settings), game.working_folder};
+  Overrides overrides{{},
+                      game.bindings,
+                      parse_settings(game.settings),
+                      game.working_folder,
+                      parse_probes(game.probes)};
   if (chosen.exists()) overrides.game = std::move(chosen);
   return overrides;
 }

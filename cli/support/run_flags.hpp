@@ -17,6 +17,7 @@ struct GameFlags {
   std::string game;
   std::string bindings;
   std::vector<std::string> settings;
+  std::vector<std::string> probes;
   std::string working_folder;
   std::string home;
   std::optional<Micros> timeout;

@@ -44,7 +44,7 @@ std::string place_prefix(const Place& place) {
 
 }  // namespace
 
-std::string did_you_mean(std::string_view name, std::span<const std::string> candidates) {
+const std::string* nearest_word(std::string_view name, std::span<const std::string> candidates) {
   const std::string typed = lower_case(name.substr(0, kComparedLetters));
   const std::string* nearest = nullptr;
   std::size_t least = std::numeric_limits<std::size_t>::max();
@@ -56,6 +56,11 @@ std::string did_you_mean(std::string_view name, std::span<const std::string> can
       nearest = &candidate;
     }
   }
+  return nearest;
+}
+
+std::string did_you_mean(std::string_view name, std::span<const std::string> candidates) {
+  const std::string* nearest = nearest_word(name, candidates);
   return nearest == nullptr ? "" : "; did you mean " + in_quotes(*nearest) + "?";
 }
 

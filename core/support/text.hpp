@@ -8,6 +8,9 @@
 // Helpers for reading words and for writing error messages.
 namespace retap {
 
+/// The candidate that `name` is most likely a slip for; null if there are none.
+const std::string* nearest_word(std::string_view name, std::span<const std::string> candidates);
+
 /// `; did you mean "jump"?` for the nearest candidate, or nothing if there are none.
 std::string did_you_mean(std::string_view name, std::span<const std::string> candidates);
 

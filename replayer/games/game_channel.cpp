@@ -4,6 +4,7 @@
 
 #include <random>
 
+#include "base/process/memory.hpp"
 #include "run/run.hpp"
 
 namespace retap::inline games {
@@ -42,6 +43,8 @@ Launch GameChannel::with_environment(Launch launch) const {
   return launch;
 }
 
+int GameChannel::game_process() const { return process_connected(socket_.peer_port(), port()); }
+
 void GameChannel::set_timeout(Micros time) { deadline_ = std::chrono::steady_clock::now() + time; }
 
 void GameChannel::read_output() {
@@ -53,7 +56,11 @@ void GameChannel::wait() {
   const auto left = std::chrono::ceil<Micros>(deadline_ - std::chrono::steady_clock::now());
   if (left <= Micros{0}) throw OutOfTime{};
   loop_.wait(left);
-  end() ? output().read_all() : void(output().read_some());
+  if (end()) {
+    output().read_all();
+  } else {
+    output().read_some();
+  }
   if (output().is_flooded()) throw RunFailure(kFloodWords);
 }
 

@@ -53,6 +53,9 @@ class GameChannel {
   /// Once it has connected: whether the game is a child of the process that was started.
   [[nodiscard]] bool has_launcher() const { return !process_->holds_socket(); }
 
+  /// The process at the other end of the connection. Throws `Error`.
+  [[nodiscard]] int game_process() const;
+
   /// Valid until the next call. Empty once the game has ended or closed the connection.
   std::optional<std::string_view> receive(std::size_t limit = kMaxMessageBytes);
   void send(std::string_view line);

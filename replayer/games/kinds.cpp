@@ -13,6 +13,7 @@
 #include "games/process_game.hpp"
 #include "games/program_check.hpp"
 #include "games/sdl_game.hpp"
+#include "probes/probe_reader.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
@@ -22,6 +23,12 @@ namespace {
 std::unique_ptr<Game> make_class_game(const GameSpec& spec, const GameSetup& setup,
                                       const GameOptions& options) {
   const std::string& name = spec.words.at(0);
+  for (const Probe& probe : spec.probes) {
+    if (probe.threshold && probe.function.empty()) continue;
+    throw Error(probe.place,
+                "a probe reads the memory of a game that is a library or a process; a class "
+                "reports its own values and events");
+  }
   std::vector<std::string> known;
   if (const Games* games = options.registered) {
     if (const auto found = games->find(name); found != games->end()) return found->second(setup);
@@ -119,6 +126,20 @@ std::string game_name(const GameSpec& spec) {
   if (!spec.exists()) return {};
   const std::filesystem::path first = spec.words.at(0);
   return spec.has_files() ? first.filename() : first;
+}
+
+void prepare_probes(const GameSpec& game) {
+  if (game.probes.empty()) return;
+  if (!game.exists()) {
+    for (const Probe& probe : game.probes) {
+      if (!probe.threshold || !probe.function.empty())
+        throw Error(probe.place, "this probe is for a game, and none is named");
+    }
+  } else if (game.kind->named_by == GameNaming::file) {
+    read_debug_information(std::filesystem::path(game.directory) / game.words.at(0));
+  } else if (game.has_files()) {
+    read_debug_information(find_program(game));
+  }
 }
 
 void note_inputs_of(const GameSpec& game) {

@@ -29,6 +29,10 @@ std::string format_game_flag(const GameSpec& spec);
 /// For a take or a page: with no folder and no argument, which may be private.
 std::string game_name(const GameSpec& spec);
 
+/// Before any worker starts: reads the debug information that all runs will need. Throws `Error`
+/// for a probe with no game.
+void prepare_probes(const GameSpec& game);
+
 /// For `note_input`: the game's library or program, and any file that one of its arguments names.
 void note_inputs_of(const GameSpec& game);
 

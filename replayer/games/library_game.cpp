@@ -21,6 +21,7 @@
 #include "base/quoting.hpp"
 #include "games/game_requests.hpp"
 #include "games/program_check.hpp"
+#include "probes/probe_reader.hpp"
 #include "retap/session.hpp"
 #include "run/run.hpp"
 #include "support/names.hpp"
@@ -164,7 +165,7 @@ std::string_view or_empty(const char* text) { return text != nullptr ? text : ""
 
 class LibraryGame final : public Game {
  public:
-  LibraryGame(const std::string& path, GameSetup setup)
+  LibraryGame(const std::string& path, GameSetup setup, const std::vector<Probe>& probes)
       : setup_(std::move(setup)), host_(make_host()), library_(path) {
     const auto entry = reinterpret_cast<LibraryEntry>(library_.find("retap_library"));
     if (entry == nullptr) {
@@ -178,6 +179,7 @@ class LibraryGame final : public Game {
     if (game_ == nullptr || game_->play == nullptr) {
       throw Error({path}, "the library's retap_game has no `play`");
     }
+    probes_ = probe_library(probes, setup_.live, path, reinterpret_cast<void*>(entry));
   }
 
   [[nodiscard]] GameInfo describe() const override {
@@ -194,7 +196,21 @@ class LibraryGame final : public Game {
     return checkpoint_.has_value();
   }
 
-  void run(Session& session) override {
+  void run(Session& plain_session) override {
+    auto& session = dynamic_cast<RunSession&>(plain_session);
+    run_probed(probes_.get(), session, [&] { play(session); });
+  }
+
+  std::optional<std::string> save() override {
+    std::size_t size = 0;
+    const bool playing = session_ != nullptr;
+    const void* bytes = playing && game_->save != nullptr ? game_->save(&size) : nullptr;
+    if (bytes == nullptr) return std::nullopt;
+    return std::string(static_cast<const char*>(bytes), size);
+  }
+
+ private:
+  void play(RunSession& session) {
     session_ = &session;
     std::srand(1);  // the C library's generator is one of the game's globals too
     // An exception of the game's must not outlive the library, which holds its code.
@@ -207,17 +223,9 @@ class LibraryGame final : public Game {
     }
     session_ = nullptr;
     if (failure_) std::rethrow_exception(failure_);
+    if (frame_ && probes_) probes_->report_calls(session);
   }
 
-  std::optional<std::string> save() override {
-    std::size_t size = 0;
-    const bool playing = session_ != nullptr;
-    const void* bytes = playing && game_->save != nullptr ? game_->save(&size) : nullptr;
-    if (bytes == nullptr) return std::nullopt;
-    return std::string(static_cast<const char*>(bytes), size);
-  }
-
- private:
   void blame_game(const std::string& what) {
     if (!failure_) failure_ = std::make_exception_ptr(RunFailure(what));
   }
@@ -281,6 +289,7 @@ class LibraryGame final : public Game {
       if (game_->load(bytes->data(), bytes->size()) == 0) refuse("it cannot load the checkpoint");
     }
     calls_ = 0;
+    if (frame_ && probes_) probes_->report(*session_);
     if (frame_) session_->end_frame(frame_->time);
     frame_ = session_->begin_frame();
     if (!frame_) return 0;
@@ -342,14 +351,15 @@ class LibraryGame final : public Game {
 
   GameSetup setup_;
   retap_host host_;
-  Session* session_ = nullptr;  ///< while the game plays
+  RunSession* session_ = nullptr;  ///< while the game plays
   std::optional<Frame> frame_;
   std::optional<std::string> checkpoint_;  ///< until it is loaded
   CViews views_;
   std::exception_ptr failure_;
   std::int64_t calls_ = 0;  ///< in this frame
   const retap_game* game_ = nullptr;
-  FreshLibrary library_;  ///< last, since its destructors may still call the host
+  FreshLibrary library_;  ///< after those, since its destructors may still call the host
+  std::unique_ptr<ProbeReader> probes_;  ///< may be null; it takes its breakpoints out first
 };
 
 }  // namespace
@@ -357,7 +367,7 @@ class LibraryGame final : public Game {
 std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup,
                                         const GameOptions& /*options*/) {
   return std::make_unique<LibraryGame>(std::filesystem::path(spec.directory) / spec.words.at(0),
-                                       setup);
+                                       setup, spec.probes);
 }
 
 }  // namespace retap::inline games

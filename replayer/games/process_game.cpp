@@ -13,6 +13,7 @@
 #include "games/game_requests.hpp"
 #include "games/preload_library.hpp"
 #include "games/protocol.hpp"
+#include "probes/probe_reader.hpp"
 #include "run/run.hpp"
 
 namespace retap::inline games {
@@ -21,8 +22,9 @@ namespace {
 constexpr Micros kTimeToExit = std::chrono::seconds{5};
 constexpr std::size_t kMaxStateBytes = std::size_t{32} << 20;
 
-Launch launch_of(const GameSpec& spec, const ProcessHooks& hooks) {
+Launch launch_of(const GameSpec& spec, const ProcessHooks& hooks, const ProbeReader* probes) {
   Launch launch{spec.words, spec.directory, hooks.environment()};
+  if (probes != nullptr) launch.environment.merge(probes->environment());
   if (spec.working_folder.empty()) return launch;
   launch.directory = spec.working_folder;
   std::string& program = launch.words.at(0);
@@ -42,8 +44,11 @@ class ProcessGame final : public SeparateGame {
         has_private_files_(options.has_private_files),
         timeout_(options.timeout.value_or(kDefaultTimeout)),
         hooks_(std::move(hooks)),
-        channel_(std::make_unique<GameChannel>(launch_of(spec, *hooks_), options.home)) {
+        probes_(probe_process(spec.probes, setup_.live)),
+        channel_(
+            std::make_unique<GameChannel>(launch_of(spec, *hooks_, probes_.get()), options.home)) {
     explaining_failure([&] { handshake(); });
+    if (probes_) probes_->follow(channel_->game_process());
   }
 
   [[nodiscard]] GameInfo describe() const override { return info_; }
@@ -65,6 +70,7 @@ class ProcessGame final : public SeparateGame {
                {"token", channel_->token()},
                {"output", channel_->output_path()}};
     hooks_->on_send(order);
+    if (probes_) probes_->prepare_copy();
     original.send(order.line());
     std::optional<GameMessage> hello;
     try {
@@ -75,10 +81,22 @@ class ProcessGame final : public SeparateGame {
     if (!hello || hello->has("refusal"))
       throw RunFailure(hello ? hello->text("refusal") : "its copy ended at once");
     has_launcher_ = true;  // only its own word tells how it ended
+    if (probes_) probes_->follow(channel_->game_process());
   }
 
   void run(Session& plain_session) override {
     auto& session = dynamic_cast<RunSession&>(plain_session);
+    run_probed(probes_.get(), session, [&] { serve(session); });
+  }
+
+  std::optional<std::string> save() override {
+    std::optional<std::string> bytes;
+    if (has_checkpoints_ && !early_end_) explaining_failure([&] { bytes = ask_for_state(); });
+    return bytes;
+  }
+
+ private:
+  void serve(RunSession& session) {
     explaining_failure([&] {
       renew_limits();
       Json setup = setup_message(setup_, checkpoint_);
@@ -91,18 +109,12 @@ class ProcessGame final : public SeparateGame {
       std::optional<Micros> end;
       explaining_failure([&] { end = serve_frame(session); });
       if (!end) return finish_last_frame(session);
+      if (frame_ && probes_) probes_->report(session);
       if (frame_) session.end_frame(*end);
       explaining_failure([&] { going = begin_frame(session); });
     }
   }
 
-  std::optional<std::string> save() override {
-    std::optional<std::string> bytes;
-    if (has_checkpoints_ && !early_end_) explaining_failure([&] { bytes = ask_for_state(); });
-    return bytes;
-  }
-
- private:
   /// Empty if the process ends first.
   std::optional<GameMessage> await_hello(Micros limit) {
     std::optional<GameMessage> hello;
@@ -252,7 +264,8 @@ class ProcessGame final : public SeparateGame {
   }
 
   /// The frame in which the game exited is part of the trace, whatever its status.
-  void finish_last_frame(Session& session) {
+  void finish_last_frame(RunSession& session) {
+    if (probes_) probes_->report_calls(session);
     if (early_end_->is_clean() || judges_exit_status_) return;
     session.end_frame(frame_->time);
     throw explained("the game " + describe_end(*early_end_) +
@@ -332,6 +345,7 @@ class ProcessGame final : public SeparateGame {
   bool has_private_files_;
   Micros timeout_;
   std::unique_ptr<ProcessHooks> hooks_;
+  std::unique_ptr<ProbeReader> probes_;  ///< may be null
   std::unique_ptr<GameChannel> channel_;
   ProtocolReports reports_;
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "integrations/traps/trap_table.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 #include "trace/event.hpp"
@@ -133,7 +134,8 @@ Probe parse_probe(std::span<const Word> line, const Place& place) {
   probe.expression = joined({words.begin(), in}, "a variable, such as hero.y");
   if (in != words.end()) probe.function = joined({in + 1, words.end()}, "a function after \"in\"");
   if (probe.threshold) {
-    probe.threshold->name = probe.expression;
+    probe.threshold->name =
+        probe.expression + (probe.function.empty() ? "" : " in " + probe.function);
     check_event_name(probe.name);
   } else {
     if (probe.name.empty()) probe.name = probe.expression;
@@ -147,7 +149,12 @@ std::string format_probe(const Probe& probe) {
       probe.name.find('=') == std::string::npos ? quote_if_needed(probe.name) : quote(probe.name);
   if (probe.is_call()) return fmt::format("{} = call {}", name, as_words(probe.function));
   std::string text = probe.name == probe.expression && !probe.threshold ? "" : name + " = ";
-  text += probe.threshold ? format_condition(*probe.threshold) : as_words(probe.expression);
+  if (std::optional<Condition> comparison = probe.threshold) {
+    comparison->name = probe.expression;
+    text += format_condition(*comparison);
+  } else {
+    text += as_words(probe.expression);
+  }
   return probe.function.empty() ? text : text + " in " + as_words(probe.function);
 }
 

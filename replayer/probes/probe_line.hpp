@@ -9,8 +9,6 @@
 
 namespace retap::inline probes {
 
-inline constexpr std::size_t kMaxProbes = 1000;
-
 /// Reads what follows `probe` or `--probe`. Throws `Error`, with no place.
 Probe parse_probe(std::span<const Word> words, const Place& place = {});
 

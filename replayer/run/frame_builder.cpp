@@ -1,6 +1,7 @@
 #include "run/frame_builder.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 #include <utility>
 
@@ -73,6 +74,12 @@ void FrameBuilder::add_game_event(TraceEvent event) {
 }
 
 void FrameBuilder::set_value(std::string_view name, Value value) {
+  if (double* number = std::get_if<double>(&value); number != nullptr && std::isfinite(*number)) {
+    *number += 0.0;  // turns -0 into 0
+  } else if (number != nullptr) {
+    // As text, since JSON has no such numbers and NaN never equals itself.
+    value = std::isnan(*number) ? "nan" : *number > 0 ? "inf" : "-inf";
+  }
   const auto known = values_.find(name);
   if (known == values_.end()) {
     values_.emplace(name, value);
@@ -112,7 +119,15 @@ void FrameBuilder::restate_values() {
   axes_before_.clear();
 }
 
-void FrameBuilder::add_changed_axes() {
+std::vector<std::string> FrameBuilder::value_names() const {
+  std::vector<std::string> names;
+  names.reserve(values_.size() + axes_now_.size());
+  for (const auto& [name, value] : values_) names.push_back(name);
+  for (const ActionValue& axis : axes_now_) names.push_back(with_player(axis.name, axis.player));
+  return names;
+}
+
+const std::vector<TraceValue>& FrameBuilder::finish_values() {
   auto place = frame_.values.begin();
   for (std::size_t index = 0; index < axes_now_.size(); ++index) {
     const ActionValue& axis = axes_now_[index];
@@ -121,6 +136,7 @@ void FrameBuilder::add_changed_axes() {
   }
   axes_before_ = axes_now_;
   axes_.cut();
+  return frame_.values;
 }
 
 const TraceFrame& FrameBuilder::finish(std::int64_t index, Micros time, bool loading) {
@@ -129,7 +145,6 @@ const TraceFrame& FrameBuilder::finish(std::int64_t index, Micros time, bool loa
   frame_.loading = loading;
   for (TraceEvent& event : frame_.events) event.frame = index;
   for (const std::size_t event : game_events_) frame_.events[event].time = time;
-  add_changed_axes();
   return frame_;
 }
 

@@ -29,6 +29,11 @@ class FrameBuilder {
   /// Puts every value into this frame, changed or not.
   void restate_values();
 
+  [[nodiscard]] bool has_value(std::string_view name) const { return values_.contains(name); }
+  [[nodiscard]] std::vector<std::string> value_names() const;
+
+  /// The frame's changes, with its axes. Events may still follow, and then `finish` must.
+  const std::vector<TraceValue>& finish_values();
   /// Valid until `clear`, which must come before the next frame's reports.
   const TraceFrame& finish(std::int64_t index, Micros time, bool loading);
   void clear();
@@ -41,8 +46,6 @@ class FrameBuilder {
       return left.size() != right.size() ? left.size() < right.size() : left < right;
     }
   };
-
-  void add_changed_axes();
 
   const Bindings* bindings_;
   TraceFrame frame_;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "retap/error.hpp"
 #include "trace/condition.hpp"
@@ -17,11 +19,23 @@ struct Probe {
   Place place{};
 
   [[nodiscard]] bool is_call() const { return expression.empty(); }
+  [[nodiscard]] bool is_value() const { return !is_call() && !threshold; }
 
   friend bool operator==(const Probe& one, const Probe& other) {
     return one.name == other.name && one.expression == other.expression &&
            one.function == other.function && one.threshold == other.threshold;
   }
 };
+
+/// For a `FrameDigest`.
+inline std::map<std::string, std::string> value_probe_lines(const std::vector<Probe>& probes) {
+  std::map<std::string, std::string> lines;
+  for (const Probe& probe : probes) {
+    if (!probe.is_value()) continue;
+    lines[probe.name] = (probe.name == probe.expression ? "" : probe.name + " = ") +
+                        probe.expression + (probe.function.empty() ? "" : " in " + probe.function);
+  }
+  return lines;
+}
 
 }  // namespace retap::inline run

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <deque>
 #include <optional>
+#include <set>
 
 #include "base/quoting.hpp"
 #include "retap/bindings.hpp"
@@ -15,7 +16,9 @@
 #include "run/feed.hpp"
 #include "run/frame_builder.hpp"
 #include "run/schedule.hpp"
+#include "run/thresholds.hpp"
 #include "support/names.hpp"
+#include "trace/bindings_in_trace.hpp"
 
 namespace retap::inline run {
 namespace {
@@ -67,6 +70,11 @@ class RunLoop final : public RunSession, public Junction {
     return parts_.spec.abandoned != nullptr && *parts_.spec.abandoned;
   }
   void count_picture() override { ++pictures_; }
+  void probe_value(const std::string& name, const Value& value) override;
+  [[nodiscard]] bool reports_value(std::string_view name) const override {
+    return thresholds_.is_reported(name) || builder_.has_value(name) ||
+           is_axis_of(bindings(), name) || std::ranges::count(parts_.info.names, name) > 0;
+  }
 
  private:
   [[nodiscard]] const Frame& open_frame(std::string_view call) const;
@@ -77,6 +85,8 @@ class RunLoop final : public RunSession, public Junction {
   void reach(Micros time);
   void play(Micros time, CoreDriver::Stop stop);
   EventId report(TraceEvent event);
+  void report_value(std::string_view name, Value value);
+  void require_threshold_values() const;
   void note_loading(const TraceFrame& frame);
   void offer_checkpoint(Micros time);
   std::optional<Micros> first_unplayed_press();
@@ -92,6 +102,8 @@ class RunLoop final : public RunSession, public Junction {
   GameInbox inbox_;
   CoreDriver driver_;
   FrameBuilder builder_;
+  std::set<std::string_view> probed_;  ///< the values of probes
+  ValueThresholds thresholds_;
 
   std::optional<Frame> frame_;  ///< the one that is open
   std::int64_t next_index_ = 0;
@@ -123,7 +135,12 @@ RunLoop::RunLoop(const Parts& parts)
       inbox_(bindings()),
       driver_(parts.core, parts.spec.rate.sampler.value_or(parts.spec.sampler), length_,
               !parts.spec.game.exists() ? nullptr : &inbox_),
-      builder_(bindings()) {
+      builder_(bindings()),
+      thresholds_(parts.spec.game.probes,
+                  [this](const std::string& name) { event(name, EventId::none); }) {
+  for (const Probe& probe : parts.spec.game.probes) {
+    if (probe.is_value()) probed_.insert(probe.name);
+  }
   driver_.watch_samples(parts.spec.options.watch_samples);
   for (const Turn& turn : parts.spec.turns) add_turn(turn);
 }
@@ -151,9 +168,11 @@ void RunLoop::restore(RestorePoint& point) {
     if (const auto& placed = point.history->peek()->command) driver_.command(placed->command);
   }
   builder_.read_axes(driver_.core());
+  builder_.finish_values();
   builder_.finish(next_index_, point.time, true);
   builder_.clear();
   builder_.forget_values();
+  thresholds_.forget_past();
 
   last_end_ = start_ = point.time;
   pulled_ = point.checkpoint.pulled;
@@ -281,6 +300,8 @@ void RunLoop::end_frame(Micros time) {
     builder_.restate_values();
     restates_from_ = kNever;
   }
+  for (const TraceValue& change : builder_.finish_values())
+    thresholds_.add(change.name, change.value, true);
   const TraceFrame& traced = builder_.finish(frame.index, time, uncompared);
   note_loading(traced);
   frame_.reset();
@@ -343,17 +364,32 @@ EventId RunLoop::drop(std::string_view name, std::string_view reason, EventId ca
       {.cause = cause, .stage = "drop", .name = std::string(name), .detail = std::string(reason)});
 }
 
-void RunLoop::value(std::string_view name, double number) {
-  if (std::isfinite(number)) {
-    builder_.set_value(name, number + 0.0);  // the sum turns -0 into 0
-  } else {
-    // As text, since JSON has no such numbers and NaN never equals itself.
-    value(name, std::isnan(number) ? "nan" : fmt::format("{}", number));
-  }
-}
+void RunLoop::value(std::string_view name, double number) { report_value(name, number); }
 
 void RunLoop::value(std::string_view name, std::string_view text) {
-  builder_.set_value(name, std::string(text));
+  report_value(name, std::string(text));
+}
+
+void RunLoop::report_value(std::string_view name, Value value) {
+  if (probed_.contains(name)) {
+    throw Error(
+        std::ranges::find(parts_.spec.game.probes, name, &Probe::name)->place,
+        fmt::format("the game reports {} itself; leave the probe out, or give it another name",
+                    quote(name)));
+  }
+  builder_.set_value(name, std::move(value));
+}
+
+void RunLoop::probe_value(const std::string& name, const Value& value) {
+  if (probed_.contains(name)) return builder_.set_value(name, value);
+  thresholds_.add(name, value, false);
+}
+
+void RunLoop::require_threshold_values() const {
+  std::vector<std::string> known = builder_.value_names();
+  known.insert(known.end(), parts_.info.names.begin(), parts_.info.names.end());
+  known.insert(known.end(), probed_.begin(), probed_.end());
+  thresholds_.require_values(known);
 }
 
 CommandResult RunLoop::command(const Command& command) {
@@ -400,6 +436,7 @@ RunSummary RunLoop::finish_with(Game& game) {
   game.run(*this);
   if (frame_) end_frame(frame_->time);
   if (summary_.frames == 0) throw RunFailure("the game ended before its first frame");
+  if (!is_abandoned()) require_threshold_values();
   feed_->on_end(*last_end_);
   summary_.length = driver_.time();
   summary_.last_frame_time = *last_end_;

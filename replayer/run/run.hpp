@@ -128,6 +128,11 @@ class RunSession : public Session {
   virtual bool ends_by(Micros time) = 0;
   [[nodiscard]] virtual bool is_abandoned() const = 0;
   virtual void count_picture() = 0;
+
+  /// What a probe has read. If only a threshold asks for it, it stays out of the trace.
+  virtual void probe_value(const std::string& name, const Value& value) = 0;
+  /// Whether a value that a threshold asks for comes from the game or its bindings.
+  [[nodiscard]] virtual bool reports_value(std::string_view name) const = 0;
 };
 
 /// When the frame begins that follows the one from `begin` to `end`. A game that paces itself and

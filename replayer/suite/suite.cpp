@@ -190,6 +190,7 @@ class SuiteLoader {
       chose_a_game_ |= has_game(test);
       // Dealt out in turn, so that each shard gets its share of each script.
       if (chosen_++ % request_.shard.count + 1 == request_.shard.index) {
+        if (request_.checks_bindings) prepare_probes(test.settings.game);
         tests_.push_back(std::move(test));
       }
     }

@@ -2,13 +2,29 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 #include <utility>
 
 #include "base/quoting.hpp"
+#include "trace/condition.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline trace {
+namespace {
+
+bool follow_values(const Json& json, std::map<std::string, Value>& values) {
+  if (json.members() == nullptr) return false;
+  for (const auto& [name, value] : *json.members()) {
+    if (!value.is_null() && !value.number() && value.text() == nullptr) return false;
+    values[name] = value.is_null()  ? no_value()
+                   : value.number() ? Value{*value.number()}
+                                    : *value.text();
+  }
+  return true;
+}
+
+}  // namespace
 
 std::string FrameDigest::hash() const {
   std::string bytes;
@@ -24,39 +40,65 @@ std::string FrameDigest::hash() const {
 
 std::optional<std::string> FrameDigest::add(const TraceFrame& frame, bool whole) {
   if (frame.loading) {
-    values_.clear();
+    values_ = probed_ = {};
     fresh_ = true;
     return std::nullopt;
   }
   Json changed = Json::object();
+  Json probed = Json::object();
   for (const TraceValue& value : frame.values) {
-    values_[value.name] = value.value;
-    changed[value.name] = value_json(value.value);
+    if (const auto line = probe_lines_.find(value.name); line != probe_lines_.end()) {
+      probed[line->second] = value_json(probed_[line->second] = value.value);
+    } else {
+      changed[value.name] = value_json(values_[value.name] = value.value);
+    }
   }
   if (whole) {
     for (const auto& [name, value] : values_) changed[name] = value_json(value);
+    for (const auto& [line, value] : probed_) probed[line] = value_json(value);
   }
   hash_ = hash();
-  return Json{{"hash", hash_}, {std::exchange(fresh_, false) || whole ? "all" : "changed", changed}}
-      .line();
+  Json digest{{"hash", hash_},
+              {std::exchange(fresh_, false) || whole ? "all" : "changed", changed}};
+  if (!probed.members()->empty()) digest["probes"] = std::move(probed);
+  return digest.line();
 }
 
 bool FrameDigest::follow(std::string_view digest) {
   const Json json = Json::parse(digest);
   const bool is_whole = !json.at("all").is_null();
-  const Json::Object* values = json.at(is_whole ? "all" : "changed").members();
-  if (json.at("hash").text() == nullptr || values == nullptr) return false;
+  if (json.at("hash").text() == nullptr) return false;
   hash_ = *json.at("hash").text();
-  if (is_whole) values_.clear();
-  for (const auto& [name, value] : *values) {
-    if (!value.number() && value.text() == nullptr) return false;
-    values_[name] = value.number() ? Value{*value.number()} : *value.text();
+  if (is_whole) values_ = probed_ = {};
+  return follow_values(json.at(is_whole ? "all" : "changed"), values_) &&
+         (json.at("probes").is_null() || follow_values(json.at("probes"), probed_));
+}
+
+void FrameDigest::adopt_values(const FrameDigest& other) {
+  values_ = other.values_;
+  hash_ = other.hash_;
+}
+
+std::vector<std::string> FrameDigest::probes_missing_in(const FrameDigest& other) const {
+  std::vector<std::string> missing;
+  for (const auto& [line, value] : probed_) {
+    const auto is_it = [&wanted = line](const auto& probe) { return probe.second == wanted; };
+    if (std::ranges::none_of(other.probe_lines_, is_it)) missing.push_back(line);
   }
-  return true;
+  return missing;
 }
 
 std::optional<std::string> FrameDigest::difference(const FrameDigest& expected,
                                                    std::string_view expected_in) const {
+  for (const auto& [line, value] : probed_) {
+    const auto was = expected.probed_.find(line);
+    // JSON spells text that is not UTF-8 in another way.
+    if (was == expected.probed_.end() || was->second == value ||
+        value_json(was->second).line() == value_json(value).line())
+      continue;
+    return fmt::format("the probe {} is {}, but was {} in {}", printable(line), format_value(value),
+                       format_value(was->second), expected_in);
+  }
   if (hash_ == expected.hash_) return std::nullopt;
   const auto shown = [](const FrameDigest& digest, const std::string& name) {
     const auto found = digest.values_.find(name);

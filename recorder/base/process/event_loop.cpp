@@ -126,6 +126,13 @@ Stream::Stream(EventLoop& loop, Descriptor end) : state_(new State) {
 
 bool Stream::is_open() const { return state_ && state_->open; }
 
+std::uint16_t Stream::peer_port() const {
+  sockaddr_in address{};
+  int size = sizeof address;
+  uv_tcp_getpeername(&state_->uv.tcp, reinterpret_cast<sockaddr*>(&address), &size);
+  return ntohs(address.sin_port);
+}
+
 std::string_view Stream::received() const {
   return state_ ? std::string_view(state_->bytes).substr(state_->start) : std::string_view();
 }

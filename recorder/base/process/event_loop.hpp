@@ -59,6 +59,9 @@ class Stream {
   void send(std::string_view bytes);
   [[nodiscard]] bool is_sending() const;
 
+  /// Of a connection.
+  [[nodiscard]] std::uint16_t peer_port() const;
+
   /// Tells the other side that nothing more will come, even where a child holds this end too.
   void hang_up();
 

@@ -10,6 +10,7 @@
 #include <span>
 #include <string>
 
+#include "base/quoting.hpp"
 #include "games/run_game.hpp"
 #include "import/open_input.hpp"
 #include "model/record.hpp"
@@ -23,7 +24,7 @@ namespace {
 /// Compares a replay's values, frame by frame, with those that the take holds from its play.
 class PlayCheck {
  public:
-  explicit PlayCheck(const std::string& take);
+  PlayCheck(const std::string& take, const std::vector<Probe>& probes);
 
   void add(const TraceFrame& frame);
 
@@ -34,6 +35,9 @@ class PlayCheck {
 
   /// None, in a take that lost its hashes.
   [[nodiscard]] std::int64_t frames_compared() const { return compared_; }
+  [[nodiscard]] std::vector<std::string> probes_left_out() const {
+    return played_.probes_missing_in(replayed_);
+  }
 
  private:
   bool follow_take();
@@ -48,10 +52,11 @@ class PlayCheck {
   std::optional<Divergence> divergence_;
 };
 
-PlayCheck::PlayCheck(const std::string& take) : take_(take), source_(open_input(take)) {
+PlayCheck::PlayCheck(const std::string& take, const std::vector<Probe>& probes)
+    : take_(take), source_(open_input(take)), replayed_(value_probe_lines(probes)) {
   // A game that has loaded a checkpoint need not report again what it reported before it.
   const std::optional<PlayInfo>& played = source_->header().play;
-  if (played && played->start > Micros{0} && follow_take()) replayed_ = played_;
+  if (played && played->start > Micros{0} && follow_take()) replayed_.adopt_values(played_);
 }
 
 bool PlayCheck::follow_take() {
@@ -188,7 +193,7 @@ std::optional<Divergence> RepeatCheck::finish() {
 ReplayChecks run_checked_replay(const Replay& replay, bool twice, const FrameObserver& observer) {
   std::optional<PlayCheck> play_check;
   std::optional<RepeatCheck> repeat_check;
-  if (reproduces_play(replay)) play_check.emplace(replay.playback.path);
+  if (reproduces_play(replay)) play_check.emplace(replay.playback.path, replay.spec.game.probes);
   if (twice) repeat_check.emplace();
 
   ReplayChecks checks;
@@ -202,6 +207,7 @@ ReplayChecks run_checked_replay(const Replay& replay, bool twice, const FrameObs
   if (play_check) {
     checks.from_play = play_check->finish();
     checks.frames_compared = play_check->frames_compared();
+    checks.probes_left_out = play_check->probes_left_out();
   }
   if (repeat_check) {
     Replay again = replay;
@@ -227,6 +233,13 @@ std::vector<std::string> describe_checks(const ReplayChecks& checks, bool twice)
     found.emplace_back("the take holds no frame's hash, so nothing was compared");
   } else if (checks.frames_compared) {
     found.push_back(fmt::format("all {} frames match the recorded play", *checks.frames_compared));
+  }
+  if (!checks.probes_left_out.empty()) {
+    std::string flags;
+    for (const std::string& line : checks.probes_left_out)
+      flags += " --probe " + shell_line({line});
+    found.push_back("the take also holds the values of probes; to compare those too, add" +
+                    printable(flags));
   }
   if (checks.from_first_run) {
     found.push_back("the game is not deterministic: " + format_divergence(*checks.from_first_run));

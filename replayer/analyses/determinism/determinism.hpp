@@ -22,6 +22,7 @@ struct ReplayChecks {
   RunSummary summary;
   /// Set if the run should reproduce the take's play: how many frames were compared.
   std::optional<std::int64_t> frames_compared;
+  std::vector<std::string> probes_left_out;  ///< that the take has, and the run has not
   std::optional<Divergence> from_play;
   std::optional<Divergence> from_first_run;
 };

@@ -182,7 +182,8 @@ class PlayRecorder final : public LiveFeed {
         source_(&source),
         open_sink_(&open_sink),
         input_(source),
-        pace_(spec.rate, spec.phase, nullptr) {
+        pace_(spec.rate, spec.phase, nullptr),
+        digest_(value_probe_lines(spec.game.probes)) {
     input_.header().play = PlayInfo{.game = options.game_name,
                                     .settings = spec.setup.settings,
                                     .seed = spec.setup.seed,

@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "../traps/trap_table.hpp"
 #include "private_files.hpp"
 
 namespace {
@@ -48,6 +49,7 @@ int retap_copy_process() {
 
 const char* retap_part_from_original(const char* output, int connection) {
   if (had_other_threads) return "it has threads of its own";
+  retap::continue_probes_in_copy();
   const int pipe = open(output, O_WRONLY | O_CLOEXEC);
   if (pipe < 0) return "it cannot reach retap's files";
   // The game may have sent either stream to a file of its own.

@@ -436,6 +436,7 @@ const char* reopen_files(std::span<const int> kept) {
   return nullptr;
 }
 
+/// The table of retap's breakpoints is executable, and so does not count.
 bool shares_memory() {
   std::FILE* maps = std::fopen("/proc/self/maps", "re");
   if (maps == nullptr) return true;

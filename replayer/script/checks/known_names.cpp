@@ -57,6 +57,13 @@ KnownNames::KnownNames(const ScriptTest& test)
     may_drop_controls_ |= rate.sampler.value_or(test.settings.sampler) == Sampler::polled;
   }
   for (const std::string& name : test.settings.declared) declare(name);
+  for (const Probe& probe : test.settings.game.probes) {
+    if (probe.is_value()) {
+      values_.insert(probe.name);
+    } else {
+      declare(probe.name);
+    }
+  }
   for (auto reason = static_cast<int>(DropReason::disabled);
        reason <= static_cast<int>(DropReason::lost); ++reason) {
     reasons_.emplace(reason_name(static_cast<DropReason>(reason)));
