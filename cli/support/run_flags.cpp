@@ -60,12 +60,12 @@ void GameFlags::declare(Flags& flags) {
                "A game's name, lib:PATH or 'run:COMMAND'. An unchanged SDL2 game follows --");
   flags.option("--bindings", "FILE", bindings, "In place of the take's or the game's own");
   flags.repeated("--set", "KEY=VALUE", settings, "A setting for the game");
-  flags.repeated("--probe", "PROBE", probes,
-                 "A variable of the game's, such as hero.y, or 'state:jumping = call jump'");
   declare_process(flags);
 }
 
 void GameFlags::declare_process(Flags& flags) {
+  flags.repeated("--probe", "PROBE", probes,
+                 "A variable of the game's, such as hero.y, or 'state:jumping = call jump'");
   flags.option("--dir", "DIR", working_folder, "The game's working folder");
   flags.option("--home", "DIR", home, "Copied to make the game's fresh home folder");
   flags.span(

@@ -23,7 +23,7 @@ struct GameFlags {
   std::optional<Micros> timeout;
 
   void declare(Flags& flags);
-  /// Only `--dir`, `--home` and `--timeout`.
+  /// Only `--probe`, `--dir`, `--home` and `--timeout`.
   void declare_process(Flags& flags);
   /// Keeps outputs off the files that these flags name. `spec` does it too.
   void note_inputs(const Invocation& invocation) const;

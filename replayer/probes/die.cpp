@@ -142,8 +142,17 @@ std::string Die::qualified_name() const {
 }
 
 std::string_view Die::source_file() const {
-  // libdw's own function takes file 0 for none, though in DWARF 5 that is the unit's.
-  const char* file = dwarf_decl_file(&die_);
+  // dwarf_decl_file of libdw 0.188 aborts on split DWARF, and takes DWARF 5's file 0 for none.
+  const std::optional<Dwarf_Attribute> attribute = find(DW_AT_decl_file);
+  Dwarf_Die owner;
+  Dwarf_Files* files = nullptr;
+  const bool has_files = attribute &&
+                         dwarf_cu_die(attribute->cu, &owner, nullptr, nullptr, nullptr, nullptr,
+                                      nullptr, nullptr) != nullptr &&
+                         dwarf_getsrcfiles(&owner, &files, nullptr) == 0;
+  const char* file =
+      has_files ? dwarf_filesrc(files, number(DW_AT_decl_file).value_or(0), nullptr, nullptr)
+                : nullptr;
   return file != nullptr ? file : declaration().unit().name();
 }
 

@@ -125,10 +125,11 @@ class Displacer {
   }
 
   void use_memory_at(std::uint64_t address) {
-    if (uses(ZYDIS_REGISTER_RIP) || instruction_.mnemonic == ZYDIS_MNEMONIC_PUSH) {
+    const ZydisMnemonic kind = instruction_.mnemonic;
+    if (kind == ZYDIS_MNEMONIC_CALL || kind == ZYDIS_MNEMONIC_JMP || kind == ZYDIS_MNEMONIC_PUSH) {
       put({0x50, 0x48, 0xa1}, address, 8);  // push rax; mov rax, [address]
       put({0x48, 0x87, 0x04, 0x24});        // xchg rax, [rsp]
-      if (instruction_.mnemonic == ZYDIS_MNEMONIC_PUSH) return jump_to(next());
+      if (kind == ZYDIS_MNEMONIC_PUSH) return jump_to(next());
       return put({0xc3});  // ret
     }
     // A register that the instruction leaves alone holds the address. It is saved under the 128

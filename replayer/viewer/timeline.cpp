@@ -8,6 +8,8 @@
 #include "base/json.hpp"
 #include "retap/time.hpp"
 #include "suite/worker.hpp"
+#include "trace/condition.hpp"
+#include "trace/format.hpp"
 #include "viewer/curves.hpp"
 
 namespace retap::inline viewer {
@@ -119,7 +121,9 @@ void Timeline::add(const TraceFrame& frame) {
   }
   for (const TraceValue& value : frame.values) {
     if (const auto* text = std::get_if<std::string>(&value.value)) {
-      texts_.add({frame.time, shortened(value.name, kLongestName), shortened(*text, kLongestName)});
+      texts_.add(
+          {frame.time, shortened(value.name, kLongestName),
+           is_no_value(value.value) ? format_value(value.value) : shortened(*text, kLongestName)});
     } else {
       values_.add(value.name, frame.time, std::get<double>(value.value));
     }

@@ -16,5 +16,6 @@ retap_sees(benchmarks core recorder)
 target_link_libraries(benchmarks PRIVATE workload retap::recorder retap::bindings_file fmt::fmt
                       nlohmann_json::nlohmann_json benchmark::benchmark_main PkgConfig::evemu)
 target_compile_definitions(benchmarks PRIVATE RETAP_PROGRAM="$<TARGET_FILE:retap>"
+  RETAP_HOP_SOURCE="${PROJECT_SOURCE_DIR}/fixtures/story/hop.c"
   RETAP_HOP="$<TARGET_FILE:hop>" RETAP_WRITE_PLAY="${PROJECT_SOURCE_DIR}/fixtures/story/write-play")
 add_dependencies(benchmarks retap retap_preload hop)

@@ -37,7 +37,7 @@ INSTANTIATE_TEST_SUITE_P(Each, CallsInBuild,
                          testing::Values("gcc -O0", "gcc -O1", "gcc -O2", "gcc -O3", "gcc -Os",
                                          "gcc -O2 -flto",
                                          "gcc -O2 -gdwarf-4 -fcf-protection -no-pie",
-                                         "clang-16 -O0", "clang-16 -O2"),
+                                         "clang-16 -O0", "clang-16 -O2 -fno-unroll-loops"),
                          [](const auto& build) { return plain_name(build.param); });
 
 TEST(ProbedCalls, ALibraryHasThemInEveryRun) {

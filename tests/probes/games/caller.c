@@ -58,7 +58,8 @@ __attribute__((noinline)) static void cloned(int amount, int unused) {
 static int recursive(int depth) { /* NOLINT(misc-no-recursion) */
   ++counts.recursive;
   sink = depth;
-  return depth < 2 ? sink : recursive(depth - 1) + recursive(depth - 2);
+  if (depth >= 2) sink = recursive(depth - 1) + recursive(depth - 2);
+  return sink;
 }
 
 __attribute__((noinline)) void threaded(void) { ++counts.threaded; }

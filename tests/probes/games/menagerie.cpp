@@ -37,7 +37,9 @@ class Player : public Body, public virtual Named {
     ++jumps;
     mood = Mood::jumping;
   }
-  __attribute__((noinline)) void update(float seconds, Point wind) { place.x += wind.y * seconds; }
+  __attribute__((noinline)) void update(float seconds, const Point& wind) {
+    place.x += wind.y * seconds;
+  }
   __attribute__((noinline)) void hurt(int damage) { health -= damage; }
   __attribute__((noinline)) void hurt(const char* trap) {
     health -= static_cast<int>(std::strlen(trap));
