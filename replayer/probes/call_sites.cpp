@@ -3,7 +3,7 @@
 // - Its own code, and clones of that for some arguments. Each is entered at its first instruction.
 // - Inlined copies. GCC marks where each begins with a row of the line table that points at the
 //   function's name. It keeps a row for each duplicate when it unrolls a loop, but only one entry,
-//   so the rows count. Clang has no such rows, and there a copy's first instruction counts.
+//   so the rows count. Clang has no such rows, and there a copy's first statement counts.
 // - A part that was split off, which the function's head calls or has inlined. That is no call.
 
 #include "probes/call_sites.hpp"
@@ -98,12 +98,34 @@ std::multiset<std::uint64_t> marked_entries(const std::vector<Found>& inlined) {
   return marks;
 }
 
+/// By the source, since the code of a later one may have been moved out of a loop.
+std::optional<std::uint64_t> first_statement_of(const Die& inlined) {
+  std::vector<LineRow> rows = statements_of(inlined);
+  std::erase_if(rows, [&](const LineRow& row) {
+    return last_name_in(row.file) != last_name_in(inlined.source_file()) ||
+           std::cmp_less(row.line, inlined.number(DW_AT_decl_line).value_or(1));
+  });
+  // Those of the functions that it has inlined in turn may stand anywhere in the file.
+  for (const Die& inner : inlined.children(DW_TAG_inlined_subroutine)) {
+    for (LineRow& row : rows) {
+      if (dwarf_haspc(inner.get(), row.address) != 1) continue;
+      row.line = static_cast<int>(inner.number(DW_AT_call_line).value_or(row.line));
+    }
+  }
+  if (rows.empty()) return entry_of(inlined);
+  return std::ranges::min(rows, {},
+                          [](const LineRow& row) { return std::pair(row.line, row.address); })
+      .address;
+}
+
 void add_inlined_sites(const DebugFile& file, const std::vector<Found>& inlined,
                        std::vector<CallSite>& sites) {
   std::multiset<std::uint64_t> marks = marked_entries(inlined);
   const bool has_marks = !marks.empty();
   for (const Found& copy : inlined) {
-    const std::optional<std::uint64_t> entry = entry_of(copy.die);
+    const std::optional<std::uint64_t> entry = has_marks || copy.die.has(DW_AT_entry_pc)
+                                                   ? entry_of(copy.die)
+                                                   : first_statement_of(copy.die);
     const auto mark = entry ? marks.find(*entry) : marks.end();
     const bool is_marked = mark != marks.end();
     if (is_marked) marks.erase(mark);

@@ -37,9 +37,7 @@ class Player : public Body, public virtual Named {
     ++jumps;
     mood = Mood::jumping;
   }
-  __attribute__((noinline)) void update(float seconds, const Point& wind) {
-    place.x += wind.y * seconds;
-  }
+  void update(float seconds, Point wind);
   __attribute__((noinline)) void hurt(int damage) { health -= damage; }
   __attribute__((noinline)) void hurt(const char* trap) {
     health -= static_cast<int>(std::strlen(trap));
@@ -59,6 +57,10 @@ class Player : public Body, public virtual Named {
 };
 
 int Player::made = 3;
+
+__attribute__((noinline)) void Player::update(float seconds, Point wind) {
+  place.x += wind.y * seconds;
+}
 
 struct Scene {
   struct Secrets;
