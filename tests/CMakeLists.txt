@@ -1,6 +1,8 @@
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+set(RETAP_TEST_SECONDS 600 CACHE STRING "How long one test may take")
+
 add_library(test_support STATIC)
 # Optimising the tests themselves takes far longer than it saves.
 target_compile_options(test_support PUBLIC -O0)
@@ -34,7 +36,7 @@ function(retap_tests name)
     target_precompile_headers(${name}_tests REUSE_FROM test_support)
   endif()
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-                       PROPERTIES TIMEOUT 600 LABELS ${name})
+                       PROPERTIES TIMEOUT ${RETAP_TEST_SECONDS} LABELS ${name})
 endfunction()
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

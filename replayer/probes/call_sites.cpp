@@ -3,8 +3,10 @@
 // - Its own code, and clones of that for some arguments. Each is entered at its first instruction.
 // - Inlined copies. GCC marks where each begins with a row of the line table that points at the
 //   function's name. It keeps a row for each duplicate when it unrolls a loop, but only one entry,
-//   so the rows count. Clang has no such rows, and there a copy's first statement counts.
+//   so the rows count. A copy with no mark, as all of Clang's are, counts at its first line.
 // - A part that was split off, which the function's head calls or has inlined. That is no call.
+//
+// Nor is a jump back to the start by a loop with which the function begins.
 
 #include "probes/call_sites.hpp"
 
@@ -15,16 +17,30 @@
 namespace retap::inline probes {
 namespace {
 
+/// From its first address to past its last.
+using CodeRange = std::pair<Dwarf_Addr, Dwarf_Addr>;
+
+std::vector<CodeRange> ranges_of(const Die& code) {
+  std::vector<CodeRange> ranges;
+  Dwarf_Addr base = 0;
+  CodeRange range;
+  for (std::ptrdiff_t next = 0;
+       (next = dwarf_ranges(code.get(), next, &base, &range.first, &range.second)) > 0;)
+    ranges.push_back(range);
+  return ranges;
+}
+
 struct LineRow {
   Dwarf_Addr address = 0;
   int line = 0;
   int column = 0;
   std::string_view file{};
+  bool is_statement = false;
   bool ends_prologue = false;
 };
 
-/// The rows that begin a statement in a function's code, in order within each of its ranges.
-std::vector<LineRow> statements_of(const Die& function) {
+/// The rows of a function's code, in order within each of its ranges.
+std::vector<LineRow> rows_of(const Die& function) {
   std::vector<LineRow> rows;
   Dwarf_Lines* table = nullptr;
   std::size_t size = 0;
@@ -34,11 +50,7 @@ std::vector<LineRow> statements_of(const Die& function) {
     dwarf_lineaddr(dwarf_onesrcline(table, index), &address);
     return address;
   };
-  Dwarf_Addr base = 0;
-  Dwarf_Addr start = 0;
-  Dwarf_Addr end = 0;
-  for (std::ptrdiff_t next = 0;
-       (next = dwarf_ranges(function.get(), next, &base, &start, &end)) > 0;) {
+  for (const auto& [start, end] : ranges_of(function)) {
     std::size_t index = 0;
     for (std::size_t past = size; index < past;) {
       const std::size_t middle = (index + past) / 2;
@@ -50,18 +62,23 @@ std::vector<LineRow> statements_of(const Die& function) {
     }
     for (; index < size && address_of(index) < end; ++index) {
       Dwarf_Line* line = dwarf_onesrcline(table, index);
-      bool is_statement = false;
       bool is_past_end = false;
-      dwarf_linebeginstatement(line, &is_statement);
       dwarf_lineendsequence(line, &is_past_end);
       const char* file = dwarf_linesrc(line, nullptr, nullptr);
-      if (!is_statement || is_past_end || file == nullptr) continue;
+      if (is_past_end || file == nullptr) continue;
       LineRow& row = rows.emplace_back(LineRow{.address = address_of(index), .file = file});
+      dwarf_linebeginstatement(line, &row.is_statement);
       dwarf_lineno(line, &row.line);
       dwarf_linecol(line, &row.column);
       dwarf_lineprologueend(line, &row.ends_prologue);
     }
   }
+  return rows;
+}
+
+std::vector<LineRow> statements_of(const Die& function) {
+  std::vector<LineRow> rows = rows_of(function);
+  std::erase_if(rows, [](const LineRow& row) { return !row.is_statement; });
   return rows;
 }
 
@@ -78,29 +95,58 @@ bool is_split_part(const DebugFile& file, const Found& copy) {
          copy.die.number(DW_AT_call_column) == copy.die.number(DW_AT_decl_column);
 }
 
-/// The addresses of GCC's marks for these inlined copies, which are all in one function.
-std::multiset<std::uint64_t> marked_entries(const std::vector<Found>& inlined) {
+/// Whether the row is GCC's mark for the start of an inlined copy of the function.
+bool is_entry_mark(const LineRow& row, const Die& function) {
+  return std::cmp_equal(row.line, function.number(DW_AT_decl_line).value_or(0)) && row.column > 0 &&
+         std::cmp_equal(row.column, function.number(DW_AT_decl_column).value_or(0)) &&
+         last_name_in(row.file) == last_name_in(function.source_file());
+}
+
+/// For inlined copies that are all in one function.
+std::multiset<std::uint64_t> marked_entries(const Found& sample) {
   std::multiset<std::uint64_t> marks;
-  const Die& sample = inlined.front().die;
-  const Die& function = inlined.front().function;
-  const std::optional<std::uint64_t> column = sample.number(DW_AT_decl_column);
-  if (!column) return marks;
-  const std::vector<LineRow> rows = statements_of(function);
-  const std::string_view file = last_name_in(sample.source_file());
-  const bool is_recursive = function.declaration() == sample.declaration();
+  const std::vector<LineRow> rows = statements_of(sample.function);
+  const bool is_recursive = sample.function.declaration() == sample.die.declaration();
   for (const LineRow& row : rows) {
-    if (std::cmp_equal(row.line, sample.number(DW_AT_decl_line).value_or(0)) &&
-        std::cmp_equal(row.column, *column) && last_name_in(row.file) == file &&
-        (!is_recursive || &row != rows.data())) {
+    if (is_entry_mark(row, sample.die) && (!is_recursive || &row != rows.data()))
       marks.insert(row.address);
-    }
   }
   return marks;
 }
 
+/// A jump back to the start may also be a loop of the caller's, or recursion. It is the function's
+/// own loop if one of the statements at the start comes again with no new entry, as a loop's test
+/// does.
+std::vector<Jump> own_loops(const DebugFile& file, const CallSite& site) {
+  std::vector<Jump> jumps;
+  for (const auto& [start, end] : ranges_of(site.die)) {
+    for (const Jump& jump :
+         jumps_to(site.address, file.code_at(start).substr(0, end - start), start)) {
+      if (jump.address > site.address) jumps.push_back(jump);
+    }
+  }
+  if (jumps.empty()) return jumps;
+  const std::vector<LineRow> rows = statements_of(site.function);
+  const auto is_here = [&](const LineRow& row) { return row.address == site.address; };
+  auto first = std::ranges::find_if(rows, [&](const LineRow& row) {
+    return is_here(row) && (site.die == site.function || is_entry_mark(row, site.die));
+  });
+  if (first == rows.end()) return jumps;  // with no mark, the start was only a guess
+  const std::multiset<std::uint64_t> marks = marked_entries(site);
+  for (; first != rows.end() && is_here(*first); ++first) {
+    const auto repeats = [&](const LineRow& row) {
+      return row.line == first->line && row.column == first->column && row.file == first->file &&
+             !is_here(row) && !marks.contains(row.address) &&
+             dwarf_haspc(site.die.get(), row.address) == 1;
+    };
+    if (std::ranges::any_of(rows, repeats)) return jumps;
+  }
+  return {};
+}
+
 /// By the source, since the code of a later one may have been moved out of a loop.
-std::optional<std::uint64_t> first_statement_of(const Die& inlined) {
-  std::vector<LineRow> rows = statements_of(inlined);
+std::optional<std::uint64_t> first_line_of(const Die& inlined) {
+  std::vector<LineRow> rows = rows_of(inlined);
   std::erase_if(rows, [&](const LineRow& row) {
     return last_name_in(row.file) != last_name_in(inlined.source_file()) ||
            std::cmp_less(row.line, inlined.number(DW_AT_decl_line).value_or(1));
@@ -118,36 +164,36 @@ std::optional<std::uint64_t> first_statement_of(const Die& inlined) {
       .address;
 }
 
-void add_inlined_sites(const DebugFile& file, const std::vector<Found>& inlined,
-                       std::vector<CallSite>& sites) {
-  std::multiset<std::uint64_t> marks = marked_entries(inlined);
-  const bool has_marks = !marks.empty();
+/// How far after an address the copy's code goes on.
+std::uint64_t distance_to(const Die& copy, std::uint64_t address) {
+  std::uint64_t least = UINT64_MAX;
+  for (const auto& [start, end] : ranges_of(copy)) {
+    if (address < end || address == start)
+      least = std::min(least, start - std::min(start, address));
+  }
+  return least;
+}
+
+std::vector<CallSite> inlined_sites(const std::vector<Found>& inlined) {
+  std::vector<CallSite> sites;
+  std::multiset<std::uint64_t> marks = marked_entries(inlined.front());
   for (const Found& copy : inlined) {
-    const std::optional<std::uint64_t> entry = has_marks || copy.die.has(DW_AT_entry_pc)
-                                                   ? entry_of(copy.die)
-                                                   : first_statement_of(copy.die);
-    const auto mark = entry ? marks.find(*entry) : marks.end();
-    const bool is_marked = mark != marks.end();
-    if (is_marked) marks.erase(mark);
-    if (entry && (is_marked || !has_marks) && !is_split_part(file, copy))
-      sites.push_back({copy, *entry});
+    const std::optional<std::uint64_t> entry = entry_of(copy.die);
+    if (entry && !marks.extract(*entry).empty()) sites.push_back({copy, *entry});
   }
   // The rest are duplicates, each of the copy whose code comes next.
   for (const std::uint64_t mark : marks) {
-    const auto distance = [&](const Found& copy) {
-      std::uint64_t least = UINT64_MAX;
-      Dwarf_Addr base = 0;
-      Dwarf_Addr start = 0;
-      Dwarf_Addr end = 0;
-      for (std::ptrdiff_t next = 0;
-           (next = dwarf_ranges(copy.die.get(), next, &base, &start, &end)) > 0;) {
-        if (mark < end || mark == start) least = std::min(least, start - std::min(start, mark));
-      }
-      return least;
-    };
-    const Found& copy = *std::ranges::min_element(inlined, {}, distance);
-    if (!is_split_part(file, copy)) sites.push_back({copy, mark});
+    sites.push_back(
+        {std::ranges::min(inlined, {},
+                          [&](const Found& copy) { return distance_to(copy.die, mark); }),
+         mark});
   }
+  for (const Found& copy : inlined) {
+    if (std::ranges::count(sites, copy.die, &CallSite::die) > 0) continue;
+    const auto entry = copy.die.has(DW_AT_entry_pc) ? entry_of(copy.die) : first_line_of(copy.die);
+    if (entry) sites.push_back({copy, *entry});
+  }
+  return sites;
 }
 
 }  // namespace
@@ -163,13 +209,17 @@ std::vector<CallSite> find_call_sites(const DebugFiles& files, const std::vector
     if (describers.try_emplace(code, copy.function).first->second != copy.function) continue;
     if (copy.die != copy.function) {
       inlined[code].push_back(copy);
-    } else if (!is_split_part(*files[copy.file], copy)) {
+    } else {
       sites.push_back({copy, code.second});
     }
   }
-  for (const auto& [code, within] : inlined) add_inlined_sites(*files[code.first], within, sites);
-  std::erase_if(
-      sites, [&](const CallSite& site) { return files[site.file]->code_at(site.address).empty(); });
+  for (const auto& [code, within] : inlined)
+    std::ranges::copy(inlined_sites(within), std::back_inserter(sites));
+  std::erase_if(sites, [&](const CallSite& site) {
+    return files[site.file]->code_at(site.address).empty() ||
+           is_split_part(*files[site.file], site);
+  });
+  for (CallSite& site : sites) site.loops = own_loops(*files[site.file], site);
   return sites;
 }
 

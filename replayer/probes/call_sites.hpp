@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "probes/displace.hpp"
 #include "probes/lookup.hpp"
 
 namespace retap::inline probes {
@@ -9,6 +10,7 @@ namespace retap::inline probes {
 /// A place that the game passes once for each call of a function.
 struct CallSite : Found {
   std::uint64_t address = 0;
+  std::vector<Jump> loops{};  ///< of the function's own, which lead there with no call
 };
 
 /// `copies` are from `find_function`. Two sites may share an address.

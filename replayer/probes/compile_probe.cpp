@@ -49,6 +49,11 @@ CompiledProbe look_up(const DebugFiles& files, const Probe& probe) {
   } else {
     add_argument_sites(files, expression, sites, compiled);
   }
+  for (std::size_t index = 0; index < sites.size(); ++index) {
+    if (compiled.sites[index].address != sites[index].address) continue;
+    for (const Jump& jump : sites[index].loops)
+      compiled.sites.push_back({sites[index].file, jump.address, {}, jump.condition});
+  }
   return compiled;
 }
 

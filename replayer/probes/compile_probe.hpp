@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "integrations/traps/trap_table.hpp"
 #include "probes/objects.hpp"
 #include "run/probe.hpp"
 
@@ -13,6 +14,7 @@ struct CompiledProbe {
     std::uint32_t file = 0;
     std::uint64_t address = 0;
     Reading reading{};  ///< with no steps for a call, or where the argument is optimised out
+    std::optional<JumpCondition> loop{};  ///< makes it a `TrapKind::loop`
   };
 
   Reading reading{};  ///< of one with sites, only the format counts

@@ -203,10 +203,12 @@ class DwarfProbes final : public ProbeReader {
   void link(Watch& watch, std::shared_ptr<const CompiledProbe> compiled,
             const LoadedFiles& loaded) {
     std::map<std::uint32_t, Landmark> landmarks;
+    const TrapKind kind = watch.probe.is_call() ? TrapKind::call : TrapKind::argument;
     for (const CompiledProbe::Site& site : compiled->sites) {
       const Steps steps = relocated(site.reading.steps, loaded);
       Trap trap{.probe = static_cast<std::uint32_t>(&watch - watches_.data()),
-                .is_event = watch.probe.is_call(),
+                .kind = site.loop ? TrapKind::loop : kind,
+                .condition = site.loop.value_or(JumpCondition::always),
                 .yield = site.reading.yield,
                 .size = site.reading.size,
                 .step_count = static_cast<std::uint32_t>(steps.size())};

@@ -7,6 +7,7 @@ add_library(caller_level MODULE games/level.c)
 retap_compile_options(caller_level)
 foreach(target IN ITEMS menagerie menagerie_library caller caller_library caller_level)
   target_compile_options(${target} PRIVATE -g -O2 -fno-sanitize=all)
+  target_link_options(${target} PRIVATE -fno-sanitize=all)
 endforeach()
 
 retap_tests(probes LINKS retap::analyses

@@ -11,8 +11,13 @@ using testing::HasSubstr;
 std::string counting_script(const std::string& game) {
   std::string probes;
   std::string checks;
-  for (const auto& [function, calls] : std::initializer_list<std::pair<const char*, int>>{
-           {"inlined", 4}, {"unrolled", 4}, {"split", 5}, {"cloned", 2}, {"recursive", 25}}) {
+  for (const auto& [function, calls] :
+       std::initializer_list<std::pair<const char*, int>>{{"inlined", 4},
+                                                          {"unrolled", 4},
+                                                          {"looped", 4},
+                                                          {"split", 5},
+                                                          {"cloned", 2},
+                                                          {"recursive", 25}}) {
     probes += fmt::format("probe counts.{0}\nprobe call:{0} = call {0}\n", function);
     checks += fmt::format("expect value counts.{0} == {1} at end\nexpect count call:{0} == {1}\n",
                           function, 2 * calls);

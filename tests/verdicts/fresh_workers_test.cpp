@@ -5,11 +5,11 @@ namespace {
 
 class FreshWorkers : public FrailGame {
  protected:
-  /// Status, output and page.
+  /// Status, output and page, without the progress lines of a slow run.
   std::string result_of(const std::string& start, const std::string& command) const {
     return scratch
         .shell("mkdir -p tmp; TMPDIR=$PWD/tmp " + start + " retap " + command +
-               " --html p.html 2>&1; echo $?; cat p.html; ls -A tmp")
+               " --html p.html >out 2>err; echo $?; grep ^retap: err; cat out p.html; ls -A tmp")
         .out;
   }
 };

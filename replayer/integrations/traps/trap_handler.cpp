@@ -12,6 +12,7 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include <bitset>
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
@@ -33,6 +34,10 @@ std::array<std::atomic<TrapTable*>, 8> served_tables{};
 std::atomic<bool> handles_traps = false;
 struct sigaction games_trap_action {};
 long probing_process = 0;
+
+/// The probes whose loop this thread has just gone round. A function that is inlined at the start
+/// of that loop is still called.
+__attribute__((tls_model("initial-exec"))) thread_local std::bitset<kMaxProbes> looping;
 
 bool read_own_memory(std::uint64_t address, std::span<char> bytes) {
   const iovec here{bytes.data(), bytes.size()};
@@ -56,14 +61,30 @@ Registers registers_of(const mcontext_t& thread) {
   std::memcpy(registers.vector.data(), thread.fpregs->_xmm, sizeof registers.vector);
   return registers;
 }
+
+bool will_jump(JumpCondition condition, const mcontext_t& thread) {
+  const auto flag = [&](int bit) { return (thread.gregs[REG_EFL] >> bit & 1) != 0; };
+  const bool carry = flag(0);
+  const bool zero = flag(6);
+  const bool less = flag(7) != flag(11);
+  const std::array holds{flag(11), carry, zero,         carry || zero, flag(7),
+                         flag(2),  less,  less || zero, true};
+  const auto code = static_cast<unsigned>(condition);
+  return holds[code / 2] != (code % 2 != 0);
+}
 #else  // retap sets no trap there
+bool will_jump(JumpCondition /*condition*/, const mcontext_t& /*thread*/) { return false; }
 auto& next_instruction(mcontext_t& thread) { return thread.pc; }
 Registers registers_of(const mcontext_t& /*thread*/) { return {}; }
 #endif
 
 void note_call(TrapTable& table, const Trap& trap, const mcontext_t& thread) {
   if (table.process != 0 && table.process != syscall(SYS_getpid)) return;  // a child of the game's
-  if (trap.is_event) {
+  if (trap.kind == TrapKind::loop || looping[trap.probe]) {
+    looping[trap.probe] = trap.kind == TrapKind::loop && will_jump(trap.condition, thread);
+    return;
+  }
+  if (trap.kind == TrapKind::call) {
     table.calls[table.calls_made++ % kMaxCallsInFrame] = static_cast<std::uint16_t>(trap.probe + 1);
     return;
   }

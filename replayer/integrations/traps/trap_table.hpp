@@ -25,11 +25,21 @@ inline constexpr std::size_t kMaxStepsAtCall = 48;
 
 using DisplacedCode = std::array<std::uint8_t, 64>;
 
+/// Below `always`, it is the low half of the opcode of x86's conditional jumps.
+enum class JumpCondition : std::uint8_t { always = 16 };
+
+enum class TrapKind : std::uint8_t {
+  call,
+  argument,
+  loop  ///< a jump back to where the function begins, so that the next `call` is none
+};
+
 /// One probe at one place.
 struct Trap {
   DisplacedCode code;
   std::uint32_t probe;
-  bool is_event;
+  TrapKind kind;
+  JumpCondition condition;  ///< of a loop
   Yield yield;
   std::uint32_t size;
   std::uint32_t step_count;  ///< 0 where the argument is optimised out

@@ -16,6 +16,7 @@
 struct Counts {
   int inlined;
   int unrolled;
+  int looped;
   int split;
   int cloned;
   int recursive;
@@ -37,6 +38,12 @@ static inline void inlined(int amount) {
 static inline void unrolled(void) {
   sink = 1;
   ++counts.unrolled;
+}
+
+/* Its loop may begin at its first instruction. */
+static inline void looped(void) {
+  for (int i = 0; i < 75; ++i) sink = getpid();
+  ++counts.looped;
 }
 
 /* GCC inlines the quick way out, and makes a function of the rest. */
@@ -80,6 +87,8 @@ static void make_calls(void) {
   if (rounds > 5) inlined(2);
   for (int i = 0; i < rounds; ++i) inlined(10 + i);
   for (int i = 0; i < 4; ++i) unrolled();
+  for (int i = 0; i < rounds; ++i) looped();
+  looped();
   for (int i = 0; i < rounds; ++i) split(i);
   split(rounds - 1);
   split(rounds);
