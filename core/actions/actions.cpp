@@ -83,6 +83,17 @@ bool Actions::start_or_buffer(const Request& request, const Env& env) {
   return true;
 }
 
+void Actions::repeat(const Request& request, const Env& env) {
+  const std::vector<ActionId>& actions = env.layout.routes[request.route].actions;
+  const auto chosen =
+      std::ranges::find_if(actions, [&](ActionId id) { return can_start(id, env); });
+  if (chosen == actions.end() || is_buffered(request.route)) return;
+  if (down(*chosen)) env.events.emit(EventKind::end, *chosen, request.cause);
+  hold(*chosen, request, env.events);
+  start(*chosen, request, env);
+  start_buffered(env);
+}
+
 ActionId Actions::action_for_drop(RouteId route, const Env& env) const {
   const std::vector<ActionId>& actions = env.layout.routes[route].actions;
   const auto allowed = std::ranges::find_if(
@@ -100,17 +111,23 @@ void Actions::drop(DropReason reason, const Request& request, const Env& env) co
 }
 
 void Actions::start_or_join(ActionId action, const Request& request, const Env& env) {
-  const EventWriter& events = env.events;
+  const bool starts = !down(action);
+  hold(action, request, env.events);
+  if (starts) start(action, request, env);
+}
+
+void Actions::hold(ActionId action, const Request& request, const EventWriter& events) {
   // A sequence can match again while its last step is still down.
   if (held_actions_[request.route] != action)
     stop_holding(request.route, EventKind::end, request.cause, events);
-  const bool starts = !down(action);
   if (!request.instant && held_actions_[request.route] == ActionId::none) {
     held_actions_[request.route] = action;
     ++holders_[index_of(action)];
   }
-  if (!starts) return;
+}
 
+void Actions::start(ActionId action, const Request& request, const Env& env) {
+  const EventWriter& events = env.events;
   const EventId start = events.emit(EventKind::start, action, request.cause);
   const ActionRules& rules = env.layout.rules[index_of(action)];
   for (const ActionId other : rules.interrupts) interrupt(other, start, events);

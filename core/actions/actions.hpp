@@ -85,6 +85,8 @@ class Actions {
 
   /// Starts the action or buffers it. False, with no event, if neither can be done.
   bool start_or_buffer(const Request& request, const Env& env);
+  /// Starts the action again, and first ends it if it is down. Nothing if its tags do not allow it.
+  void repeat(const Request& request, const Env& env);
   /// The drop for a request that `start_or_buffer` refused.
   void drop_refused(const Request& request, const Env& env) const;
   void drop(DropReason reason, const Request& request, const Env& env) const;
@@ -118,6 +120,8 @@ class Actions {
   [[nodiscard]] bool can_start(ActionId action, const Env& env) const;
   [[nodiscard]] ActionId action_for_drop(RouteId route, const Env& env) const;
   void start_or_join(ActionId action, const Request& request, const Env& env);
+  void hold(ActionId action, const Request& request, const EventWriter& events);
+  void start(ActionId action, const Request& request, const Env& env);
   void interrupt(ActionId action, EventId cause, const EventWriter& events);
   void stop_holding(RouteId route, EventKind kind, EventId cause, const EventWriter& events);
   void start_buffered(const Env& env);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "gestures/modifiers.hpp"
 #include "support/fixed_math.hpp"
 
 namespace retap {
@@ -15,19 +16,7 @@ struct Sides {
 
   [[nodiscard]] int direction(Opposite opposite) const {
     if (!negative || !positive) return (positive ? 1 : 0) - (negative ? 1 : 0);
-    switch (opposite) {
-      case Opposite::last:
-        return positive >= negative ? 1 : -1;
-      case Opposite::first:
-        return positive < negative ? 1 : -1;
-      case Opposite::positive:
-        return 1;
-      case Opposite::negative:
-        return -1;
-      case Opposite::neutral:
-        break;
-    }
-    return 0;
+    return resolve_opposite(opposite, positive >= negative ? 1 : -1);
   }
 };
 
@@ -38,15 +27,22 @@ Reading read_composite(RouteId route, const GestureView& view) {
   for (std::size_t i = 0; i < members.size(); ++i) {
     const ButtonState& button = view.buttons[members[i].button];
     const bool hidden = view.contexts.live(route) && !view.contexts.member_live(route, i);
-    if (button.holders == 0 || hidden) continue;
+    if (button.holders == 0 || hidden ||
+        is_outranked(route, members[i].control, button.press.serial, view)) {
+      continue;
+    }
     Sides& sides = axes[members[i].axis];
     (members[i].sign < 0 ? sides.negative : sides.positive) = button.press.serial;
   }
 
   const auto* composite = std::get_if<Composite>(&view.layout.bindings.bindings[route].source);
   const Opposite opposite = composite != nullptr ? composite->opposite : Opposite::neutral;
-  const int x = axes[0].direction(opposite);
-  const int y = axes[1].direction(opposite);
+  const Opposite upright =
+      composite != nullptr ? composite->opposite_y.value_or(opposite) : opposite;
+  // On an action of one axis, up and down are the first axis.
+  const bool is_upright = composite != nullptr && !composite->left && !composite->right;
+  const int x = axes[0].direction(is_upright ? upright : opposite);
+  const int y = axes[1].direction(upright);
   constexpr std::int64_t kDiagonal = 707'106;
   const std::int64_t level = x != 0 && y != 0 ? kDiagonal : Fixed::kOne;
   return {Fixed{x * level}, Fixed{y * level}};
@@ -65,6 +61,17 @@ bool is_plugged(RouteId route, const AxisActions::Env& env) {
     const DeviceId named = member.control.device;
     return (env.devices.of(named.kind) & layout.devices_for(named)) != 0;
   });
+}
+
+/// The members that contexts and modifiers leave to the binding.
+unsigned usable_members(RouteId route, const GestureView& view) {
+  if (!has_modifiers_down(route, kAnyPress, view)) return 0;
+  unsigned members = view.contexts.live_members(route);
+  const Route& own = view.layout.routes[route];
+  for (std::size_t i = 0; own.form == Form::analog_axis && i < own.members.size(); ++i) {
+    if (is_outranked(route, own.members[i].control, kAnyPress, view)) members &= ~(1U << i);
+  }
+  return members;
 }
 
 }  // namespace
@@ -217,7 +224,7 @@ void AxisActions::on_button(ButtonId button, const Env& env) {
 void AxisActions::refresh(const Env& env) {
   for (AxisBinding& axis : bindings_) {
     const bool available = env.focused && is_plugged(axis.route, env);
-    const unsigned members = available ? env.view.contexts.live_members(axis.route) : 0;
+    const unsigned members = available ? usable_members(axis.route, env.view) : 0;
     const bool leaves = members == 0 && axis.live_members != 0;
     if (leaves && axis.filters.gives_movement()) reset(axis.route, env.view.now);
     axis.live_members = members;

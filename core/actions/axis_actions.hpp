@@ -32,7 +32,7 @@ class AxisActions {
   void apply_batch(DeviceId device, const AxisBatch& batch);
   void limit(QuietRanges& quiet, const PlayerDevices& devices) const;
   void on_button(ButtonId button, const Env& env);
-  /// After a change of contexts, focus or devices.
+  /// After a change of contexts, modifiers, focus or devices.
   void refresh(const Env& env);
   /// The binding's filters go to rest, and forget their past.
   void reset(RouteId route, Micros now);

@@ -5,6 +5,7 @@
 #include "bindings/checks.hpp"
 #include "bindings/words.hpp"
 #include "filters/filter_chain.hpp"
+#include "layout/layout.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 
@@ -25,10 +26,21 @@ void check_exists(const ControlRef& control, const Setting& at) {
 
 void check_pressable(const ControlRef& control, const Setting& at) {
   check_exists(control, at);
+  if (control.sector) return;
   if (control_type(control.parts[0]) == ControlType::relative) {
     at.fail(control_name(control) + " gives movement and is never held down");
   }
   if (control.count > 3) at.fail(control_name(control) + " cannot be pressed");
+}
+
+void refuse_notch(const ControlRef& control, const Setting& at) {
+  if (is_notch(control))
+    at.fail(control_name(control) + " is never held down: each notch presses and releases it");
+}
+
+void check_holdable(const ControlRef& control, const Setting& at) {
+  check_pressable(control, at);
+  refuse_notch(control, at);
 }
 
 void check_together(const std::vector<ControlRef>& controls, const Setting& at) {
@@ -48,12 +60,12 @@ void check_kind(const Direct& direct, const Setting& at) {
 }
 
 void check_kind(const Hold& hold, const Setting& at) {
-  check_pressable(hold.control, at["control"]);
+  check_holdable(hold.control, at["control"]);
   at["hold"].require_positive(hold.duration);
 }
 
 void check_kind(const Tap& tap, const Setting& at) {
-  check_pressable(tap.control, at["control"]);
+  check_holdable(tap.control, at["control"]);
   at["tap"].require_positive(tap.shorter_than);
 }
 
@@ -91,6 +103,8 @@ void check_kind(const Sequence& sequence, const Setting& at) {
     if (step.controls.empty()) at_step.fail("a step needs a control");
     check_together(step.controls, at_step);
     at_step["hold"].require_range(step.hold, Micros{});
+    if (step.hold == Micros{}) continue;
+    for (const ControlRef& control : step.controls) refuse_notch(control, at_step);
   }
   if (sequence.within) at["within"].require_positive(*sequence.within);
   if (sequence.gap) at["gap"].require_positive(*sequence.gap);
@@ -100,13 +114,18 @@ void check_kind(const Composite& composite, const Setting& at) {
   std::vector<ControlRef> sides;
   for (const auto& side : {composite.left, composite.right, composite.up, composite.down}) {
     if (!side) continue;
-    check_pressable(*side, at["composite"]);
+    check_holdable(*side, at["composite"]);
     if (std::ranges::find(sides, *side) != sides.end()) {
       at["composite"].fail("the composite has " + control_name(*side) + " twice");
     }
     sides.push_back(*side);
   }
   if (sides.empty()) at["composite"].fail("a composite needs one of left, right, up and down");
+  if (!composite.opposite_y) return;
+  if (composite.opposite != Opposite::neutral && !composite.left && !composite.right)
+    at["opposite"].fail("opposite has a rule for x, but the composite has no left or right");
+  if (composite.opposite_y != Opposite::neutral && !composite.up && !composite.down)
+    at["opposite"].fail("opposite has a rule for y, but the composite has no up or down");
 }
 
 // ---- The filters ----
@@ -253,9 +272,7 @@ std::string type_advice(const Action& action, int parts) {
          "] type = " + in_quotes(word_for(static_cast<ActionType>(parts)));
 }
 
-bool is_analog(const ControlRef* control) {
-  return control != nullptr && control_type(control->parts[0]) != ControlType::button;
-}
+bool is_analog(const ControlRef* control) { return control != nullptr && !is_switch(*control); }
 
 bool has_two_axes(const Composite& composite) {
   return (composite.left || composite.right) && (composite.up || composite.down);
@@ -310,6 +327,10 @@ Signal axis_signal(const Binding& binding, const Action& action, const Setting& 
     at[key].fail(key + " can only start a button action, but " + with_type(action));
   }
   const ControlRef& control = direct->control;
+  if (is_notch(control)) {
+    at["control"].fail(control_name(control) + " can only start a button action, but " +
+                       with_type(action) + "; bind mouse.wheel");
+  }
   const Signal output =
       check_filters(binding, control.sector ? Signal{} : signal_of(control, binding.raw), at);
   if (output.parts > 3) at["control"].fail("pointer.dots needs the ir_pointer filter");
@@ -321,7 +342,70 @@ Signal axis_signal(const Binding& binding, const Action& action, const Setting& 
   return output;
 }
 
+// ---- Modifiers, debounce and repeat ----
+
+constexpr std::size_t kMaxModifiers = 8;
+constexpr Micros kLongestDebounce = std::chrono::seconds{1};
+constexpr Micros kShortestRepeat{1000};
+
+void check_modifiers(Binding& binding, const Setting& at) {
+  const std::vector<ControlRef>& modifiers = binding.modifiers;
+  if (modifiers.size() > kMaxModifiers)
+    at.fail("a binding has at most " + std::to_string(kMaxModifiers) + " modifiers");
+  for (std::size_t i = 0; i < modifiers.size(); ++i) {
+    const ControlRef& modifier = modifiers[i];
+    check_holdable(modifier, at.item(i));
+    if (std::ranges::count(modifiers, modifier) > 1)
+      at.item(i).fail("the modifiers have " + control_name(modifier) + " twice");
+    for (const ControlRef* control : controls_of(binding.source)) {
+      if (*control != modifier) continue;
+      at.item(i).fail(control_name(modifier) +
+                      " is a control of this binding, so it cannot also be its modifier");
+    }
+  }
+}
+
+void check_debounce(Binding& binding, const Setting& at) {
+  at.require_range(binding.debounce, Micros{}, kLongestDebounce);
+  const auto can_bounce = [](const ControlRef* control) { return is_switch(*control); };
+  if (binding.debounce == Micros{} || std::ranges::any_of(controls_of(binding), can_bounce)) return;
+  at.fail("debounce is for buttons, and " + control_name(*controls_of(binding).front()) +
+          " is analog; steady it with a lower release, or with a filter");
+}
+
+void check_repeat(const Binding& binding, const Action& action, const Setting& at) {
+  if (!binding.repeat) {
+    if (binding.repeat_delay) at["repeat_delay"].fail("repeat_delay needs a repeat");
+    return;
+  }
+  at["repeat"].require_range(*binding.repeat, kShortestRepeat);
+  if (binding.repeat_delay)
+    at["repeat_delay"].require_range(*binding.repeat_delay, kShortestRepeat);
+  if (action.type != ActionType::button)
+    at["repeat"].fail("repeat is for button actions, but " + with_type(action));
+
+  const auto refuse = [&](const std::string& what) {
+    at["repeat"].fail("repeat needs an action that stays down, but " + what + " ends it at once");
+  };
+  const Source& source = binding.source;
+  if (std::holds_alternative<Tap>(source) || std::holds_alternative<Taps>(source) ||
+      std::holds_alternative<Rotation>(source)) {
+    refuse(in_quotes(kSourceKeys[source.index()]));
+  }
+  const auto* chord = std::get_if<Chord>(&source);
+  if (chord != nullptr && chord->policy == ChordPolicy::release) refuse("the policy \"release\"");
+  if (ends_in_notch(source)) refuse("a notch of the wheel");
+}
+
 }  // namespace
+
+void check_press_options(const Binding& binding, const Action& action, const Setting& at) {
+  check_repeat(binding, action, at);
+  if (binding.modifiers.empty() && binding.debounce == Micros{}) return;
+  Binding copy = binding;
+  check_modifiers(copy, at["modifiers"]);
+  check_debounce(copy, at["debounce"]);
+}
 
 void check_source(const Source& source, const Setting& at) {
   std::visit([&](const auto& kind) { check_kind(kind, at); }, source);

@@ -55,6 +55,9 @@ class Setting {
 /// The source alone: its controls and times. `at` is the binding.
 void check_source(const Source& source, const Setting& at);
 
+/// `modifiers`, `debounce` and `repeat`, given a source that is valid.
+void check_press_options(const Binding& binding, const Action& action, const Setting& at);
+
 /// That the source, its filters and its thresholds can drive `action`. Returns whether the binding
 /// gives movement rather than position.
 bool check_fit(const Binding& binding, const Action& action, const Setting& at);

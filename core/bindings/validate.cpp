@@ -159,7 +159,9 @@ class Validator {
     if (binding.actions.empty()) at["action"].fail("the binding needs an action");
     check_source(binding.source, at);
     for (const std::string& name : binding.actions) {
-      const bool moves = check_fit(binding, actions_.require(name, at["action"]), at);
+      const Action& action = actions_.require(name, at["action"]);
+      const bool moves = check_fit(binding, action, at);
+      check_press_options(binding, action, at);
       if (gives_movement_.try_emplace(name, moves).first->second != moves) {
         at.fail(in_quotes(name) + " is given both a position and a movement; give the binding of " +
                 "the stick or keys a speed, in units a second");

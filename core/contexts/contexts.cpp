@@ -93,6 +93,13 @@ void Contexts::update(const Layout& layout, PressSerial next_press) {
 }
 
 Access Contexts::access(const Layout& layout, RouteId route, const ControlRef& control) const {
+  Access worst = own_access(layout, route, control);
+  for (const ButtonId modifier : layout.routes[route].modifiers)
+    worst = std::min(worst, own_access(layout, route, layout.buttons[modifier].control));
+  return worst;
+}
+
+Access Contexts::own_access(const Layout& layout, RouteId route, const ControlRef& control) const {
   const int height = heights_[layout.routes[route].context];
   if (height < 0) return Access::absent;
   if (height < lowest_visible_ || consumed_above(layout, control, height)) return Access::shadowed;
@@ -121,7 +128,8 @@ void Contexts::find_consumers(const Layout& layout) {
   for (std::size_t id = 0; stack_.size() > 1 && id < layout.controls.size(); ++id) {
     layout.for_each_use(layout.controls[id], [&](const Use& use) {
       const Route& route = layout.routes[use.route];
-      if (layout.bindings.bindings[use.route].consume && has_enabled_action(route)) {
+      if (layout.bindings.bindings[use.route].consume && route.modifiers.empty() &&
+          has_enabled_action(route)) {
         consumed_at_[id] = std::max(consumed_at_[id], heights_[route.context]);
       }
     });

@@ -27,6 +27,9 @@ struct Start {
 ///   vehicle  opaque               above it is opaque or consumes its control, and neither its
 ///   on_foot  all shadowed         control nor all of its actions are disabled.
 ///
+/// A binding with modifiers consumes nothing here, since it has its controls only while they are
+/// down. modifiers.hpp has that rule.
+///
 /// Changes take effect at the next `update`, which works this out once for every binding.
 class Contexts {
  public:
@@ -53,6 +56,8 @@ class Contexts {
   void invalidate(RouteId route) { routes_[route] = {}; }
 
   [[nodiscard]] const BoundedList<ContextId>& stack() const { return stack_; }
+  /// The context's highest place on the stack, or -1.
+  [[nodiscard]] int height(ContextId context) const { return heights_[context]; }
   [[nodiscard]] bool live(RouteId route) const { return routes_[route].live; }
   [[nodiscard]] bool was_live(RouteId route) const { return routes_[route].was_live; }
   /// An axis binding keeps working with those of its members that are live.
@@ -73,7 +78,7 @@ class Contexts {
     routes_[to].since = routes_[from].since;
   }
 
-  /// `control` is that of one of its members.
+  /// `control` is that of one of its members. It is no better than that of the binding's modifiers.
   [[nodiscard]] Access access(const Layout& layout, RouteId route, const ControlRef& control) const;
   /// The access of its worst member.
   [[nodiscard]] Access access(const Layout& layout, RouteId route) const;
@@ -107,6 +112,8 @@ class Contexts {
   };
 
   void find_consumers(const Layout& layout);
+  [[nodiscard]] Access own_access(const Layout& layout, RouteId route,
+                                  const ControlRef& control) const;
   [[nodiscard]] bool has_enabled_action(const Route& route) const;
   [[nodiscard]] bool consumed_above(const Layout& layout, const ControlRef& control,
                                     int height) const;

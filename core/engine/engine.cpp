@@ -38,6 +38,7 @@ const Player* with_action(const Player* player, ActionId action) {
 Input::Engine::Engine(const Bindings& bindings)
     : slots_(kMaxPlayers, PlayerSlot{Player(checked_layout(bindings))}),
       pending_(kMaxPendingSamples) {
+  note_dpads(slots_.front().player.layout());
   NullSink no_events;
   use_player(1, no_events);
 }
@@ -105,6 +106,7 @@ CommandResult Input::Engine::run_command(const Command& command, EventSink& sink
   CommandResult result;
   step_player(number, sink, [&](Player& player, const PlayerEnv& env) {
     result = player.run_command(command, env);
+    note_dpads(player.layout());
   });
   return result;
 }

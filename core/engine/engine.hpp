@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <bitset>
 #include <cassert>
 #include <span>
 #include <vector>
@@ -84,6 +85,10 @@ class Input::Engine {
   void apply_axes(Sample* first, EventSink& sink);
   void apply(const Sample& sample, EventSink& sink);
   void apply_button(const Sample& sample, EventSink& sink);
+  void read_dpads(const Sample& last, EventSink& sink);
+  [[nodiscard]] bool is_dpad_sample(const Sample& sample) const;
+  [[nodiscard]] bool joins_pending(const Sample& sample) const;
+  void note_dpads(const Layout& layout);
   /// Applies the quiet reports that `samples` begins with, and returns how many samples those have.
   /// The first is an axis sample.
   std::size_t feed_fast(std::span<const Sample> samples, EventSink& sink);
@@ -110,9 +115,11 @@ class Input::Engine {
   bool focused_ = true;
   EventId last_id_ = EventId::none;
 
-  /// The report that may still be incomplete: an axis sample, and those that share its time stamp.
+  /// The report that may still be incomplete: a sample of an axis or a d-pad, and those that share
+  /// its time stamp.
   BoundedList<Sample> pending_;
-  bool pending_is_applied_ = false;  ///< the fast path has applied all of it
+  bool pending_is_applied_ = false;    ///< the fast path has applied all of it
+  std::bitset<kControls> dpad_sides_;  ///< the buttons of each d-pad that any player has bound
 
   Micros now_{};
   Micros next_timer_ = kNever;  ///< never too late, but may be early

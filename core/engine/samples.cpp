@@ -3,6 +3,7 @@
 // The axis samples that a device reported at one time are a report, and apply together. Otherwise a
 // stick that moves diagonally would pass through a sector that it never touched. A report may be
 // split over two calls of `feed`, so its samples wait in `pending_` until a later time arrives.
+// The buttons of a d-pad whose directions are bound wait in the same way, for the same reason.
 //
 // A report takes one of two paths:
 //
@@ -94,17 +95,31 @@ const Sample* read_quiet_report(const Sample* next, const Sample* end, std::uint
 
 }  // namespace
 
+void Input::Engine::note_dpads(const Layout& layout) {
+  for (const Dpad& dpad : layout.dpads) {
+    for (const Control side : dpad.control.parts) dpad_sides_.set(index_of(side));
+  }
+}
+
+bool Input::Engine::is_dpad_sample(const Sample& sample) const {
+  return sample.kind == SampleKind::value && sample.control < Control::end &&
+         dpad_sides_[index_of(sample.control)];
+}
+
+bool Input::Engine::joins_pending(const Sample& sample) const {
+  const Sample& first = pending_.front();
+  const bool same_poll = sample.polled && is_dpad_sample(sample) && is_dpad_sample(pending_.back());
+  return sample.time == first.time && (sample.late == pending_.back().late || same_poll) &&
+         sample.kind == SampleKind::value && sample.stale == first.stale && !pending_.full() &&
+         (sample.late == first.late || !is_axis_sample(sample));
+}
+
 void Input::Engine::feed(std::span<const Sample> samples, EventSink& sink) {
   for (std::size_t index = 0; index < samples.size(); ++index) {
     const Sample& sample = samples[index];
     const bool is_focus = sample.kind == SampleKind::blur || sample.kind == SampleKind::focus;
     if (!is_focus && !names_a_device(sample)) continue;
-    if (!pending_.empty() &&
-        (sample.time != pending_.front().time || sample.late != pending_.front().late ||
-         sample.kind != SampleKind::value || sample.stale != pending_.front().stale ||
-         pending_.full())) {
-      apply_pending(sink);
-    }
+    if (!pending_.empty() && !joins_pending(sample)) apply_pending(sink);
     const bool opens_report = pending_.empty() && is_axis_sample(sample);
     const std::size_t applied = opens_report ? feed_fast(samples.subspan(index), sink) : 0;
     pending_is_applied_ = applied != 0;
@@ -118,7 +133,7 @@ void Input::Engine::feed(std::span<const Sample> samples, EventSink& sink) {
       const Micros time = std::min(sample.time, kLatest);
       advance_time(time, time - Micros{1}, sink);
     }
-    if (opens_report || !pending_.empty()) {
+    if (opens_report || !pending_.empty() || is_dpad_sample(sample)) {
       pending_.push_back(sample);
     } else {
       apply(sample, sink);
@@ -127,16 +142,29 @@ void Input::Engine::feed(std::span<const Sample> samples, EventSink& sink) {
 }
 
 void Input::Engine::apply_pending(EventSink& sink) {
-  if (pending_.empty() || pending_is_applied_ || feed_fast(pending_, sink) != 0)
+  if (pending_.empty() || pending_is_applied_ ||
+      (is_axis_sample(pending_.front()) && feed_fast(pending_, sink) != 0)) {
     return pending_.clear();
+  }
   for (Sample& sample : pending_) {
     if (is_axis_sample(sample)) {
       apply_axes(&sample, sink);
     } else if (sample.control != Control::none) {
       apply(sample, sink);
+      const Sample* next = &sample + 1;
+      const bool has_more =
+          next != pending_.end() && is_dpad_sample(*next) && next->device == sample.device;
+      if (is_dpad_sample(sample) && !has_more) read_dpads(sample, sink);
     }
   }
   pending_.clear();
+}
+
+void Input::Engine::read_dpads(const Sample& last, EventSink& sink) {
+  if (!devices_[last.device].has_player()) return;
+  step_player(devices_[last.device].player, sink, [&](Player& player, const PlayerEnv& env) {
+    player.read_dpads(devices_[last.control].log.last_event(), last.device_time(), env);
+  });
 }
 
 /// Applies every pending axis sample of one device, and marks them as done.
@@ -200,8 +228,8 @@ void Input::Engine::apply_button(const Sample& sample, EventSink& sink) {
 
   if (owner != 0) {
     step_player(owner, sink, [&](Player& player, const PlayerEnv& env) {
-      down ? player.press(control, log.last_press(), env)
-           : player.release(control, log.last_release(), env);
+      down ? player.press(control, log.last_press(), sample.device_time(), env)
+           : player.release(control, log.last_release(), sample.device_time(), env);
     });
   } else if (down) {
     events.drop(DropReason::unbound, ActionId::none, log.last_press(), control);

@@ -37,6 +37,24 @@ inline bool among(std::span<const ButtonId> ids, ButtonId id) {
   return std::ranges::find(ids, id) != ids.end();
 }
 
+/// Which way an axis goes while both of its buttons are down: -1, 0 or 1. `last` is the way of the
+/// one that was pressed last.
+constexpr int resolve_opposite(Opposite opposite, int last) {
+  switch (opposite) {
+    case Opposite::last:
+      return last;
+    case Opposite::first:
+      return -last;
+    case Opposite::positive:
+      return 1;
+    case Opposite::negative:
+      return -1;
+    case Opposite::neutral:
+      break;
+  }
+  return 0;
+}
+
 /// The player's state that a gesture may read.
 struct GestureView {
   const Layout& layout;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "gestures/modifiers.hpp"
+
 namespace retap {
 namespace {
 
@@ -26,13 +28,14 @@ void Chords::extend(const Layout& layout) {
 
 bool Chords::has_chord(ChordPolicy policy, const Press& press, const GestureView& view) {
   return std::ranges::any_of(view.layout.buttons[press.button].routes, [&](RouteId route) {
-    return is_chord(view.layout, route, policy) && view.contexts.accepts(route, press.serial);
+    return is_chord(view.layout, route, policy) && view.contexts.accepts(route, press.serial) &&
+           modifiers_allow(route, press, view);
   });
 }
 
 bool Chords::accepts(RouteId route, const Press& press, const GestureView& view) const {
   return view.contexts.accepts(route, press.serial) && press.serial > chords_[route].used_up_to &&
-         !press.consumed;
+         !press.consumed && modifiers_allow(route, press, view);
 }
 
 bool Chords::is_waiting(ButtonId button) const {

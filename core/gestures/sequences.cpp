@@ -4,18 +4,40 @@
 #include <cassert>
 #include <utility>
 
+#include "gestures/modifiers.hpp"
+
 namespace retap {
 namespace {
 
 /// Whether the press is of one of the sequence's controls, but as another binding reads it: at
-/// another threshold, say. That is no step, and no other button either.
+/// another threshold, say, or as one button of a d-pad. That is no step, and no other button
+/// either.
 bool is_other_reading(const Press& press, const Route& route, const Layout& layout) {
   const auto same_button = [&](const Member& member) { return member.button == press.button; };
   const auto same_control = [&](const Member& member) {
-    return layout.overlap(member.control, press.control);
+    return layout.overlap(member.control, press.control) ||
+           has_side(member.control, press.control.parts[0]);
   };
   return std::ranges::none_of(route.members, same_button) &&
          std::ranges::any_of(route.members, same_control);
+}
+
+bool is_direction(const ControlRef& control) {
+  const Control part = control.parts[0];
+  if (control.sector) return !is_notch(control);
+  return (part >= Control::pad_dpup && part <= Control::pad_dpright) ||
+         (part >= Control::first_joy_hat && part < nth(Control::first_joy_hat, kJoyHats * 4));
+}
+
+/// The direction that counts as the sequence's first step while it is held, if it has one.
+ButtonId leading_direction(RouteId route, const Layout& layout) {
+  const std::vector<std::vector<ButtonId>>& steps = layout.routes[route].steps;
+  const ButtonId first = steps.front().front();
+  // Forward, forward is a double tap, and walking is no tap.
+  const bool leads = steps.size() > 1 && steps.front().size() == 1 && !among(steps[1], first) &&
+                     is_direction(layout.buttons[first].control) &&
+                     layout.source<Sequence>(route).steps.front().hold == Micros{};
+  return leads ? first : kNoId;
 }
 
 }  // namespace
@@ -36,6 +58,11 @@ Micros Sequences::charged_at(RouteId route, std::size_t index, const Layout& lay
 std::optional<Sequences::Progress> Sequences::progress_at(RouteId route, std::size_t index,
                                                           const GestureView& view) const {
   const Step& step = steps_[route][index];
+  if (const ButtonId held = index == 0 ? leading_direction(route, view.layout) : kNoId;
+      held != kNoId && view.buttons[held].holders != 0) {
+    const PressSerial serial = view.buttons[held].press.serial;
+    return Progress{view.now, view.now, serial, serial};
+  }
   if (view.now < charged_at(route, index, view.layout)) return step.matched;
   // A charge's time is its end, so holding it for longer never makes a sequence too slow.
   Progress charged = step.attempt->progress;
@@ -70,13 +97,14 @@ void Sequences::press_step(RouteId route, std::size_t index, const Press& press,
 
 void Sequences::press(RouteId route, const Press& press, const GestureView& view) {
   const Route& sequence = view.layout.routes[route];
+  const bool allowed = modifiers_allow(route, press, view);
   const bool breaks = !press.control.sector && !view.layout.source<Sequence>(route).loose &&
                       !is_other_reading(press, sequence, view.layout);
   // From the last step back, so that one press is never two steps.
   for (std::size_t index = sequence.steps.size(); index-- > 0;) {
     Step& step = steps_[route][index];
     if (breaks) step.matched.reset();
-    if (among(sequence.steps[index], press.button)) {
+    if (allowed && among(sequence.steps[index], press.button)) {
       press_step(route, index, press, view);
     } else if (breaks && charged_at(route, index, view.layout) == kNever) {
       step.attempt.reset();
@@ -93,7 +121,13 @@ RouteId Sequences::press(const Press& press, const GestureView& view) {
 }
 
 void Sequences::release(ButtonId button, const GestureView& view) {
+  // A sector is left before the next is entered, so its time is its end. A button can stay down.
+  const bool is_sector = view.layout.buttons[button].control.sector.has_value();
   for (const RouteId route : view.layout.buttons[button].routes) {
+    if (is_sector && !steps_[route].empty() && leading_direction(route, view.layout) == button &&
+        view.contexts.live(route) && has_modifiers_down(route, kAnyPress, view)) {
+      steps_[route].front().matched = progress_at(route, 0, view);
+    }
     for (std::size_t index = 0; index < steps_[route].size(); ++index) {
       Step& step = steps_[route][index];
       if (step.attempt && among(view.layout.routes[route].steps[index], button) &&

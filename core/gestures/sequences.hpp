@@ -18,6 +18,9 @@ namespace retap {
 ///
 /// A step that is a chord or a charge is an `Attempt` until all its buttons are down and have been
 /// held for long enough. Unless the sequence is `loose`, any other button clears the matches.
+///
+/// A first step that is a direction is matched for as long as it is held, whenever it was pressed.
+/// So a motion can start from walking forward.
 class Sequences {
  public:
   explicit Sequences(const Layout& layout) { extend(layout); }

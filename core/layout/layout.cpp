@@ -75,10 +75,31 @@ void resolve_contexts(Layout& layout) {
   }
 }
 
+/// A chord or a sequence takes presses from its controls' other bindings, so they must all read the
+/// same button. This gives each such control the longest `debounce` of any of its bindings.
+std::map<ControlKey, Micros> find_shared_debounces(Bindings& bindings) {
+  std::map<ControlKey, Micros> shared;
+  for (Binding& binding : bindings.bindings) {
+    if (!std::holds_alternative<Chord>(binding.source) &&
+        !std::holds_alternative<Sequence>(binding.source)) {
+      continue;
+    }
+    for (const ControlRef* control : controls_of(binding.source)) shared[key_of(*control)] = {};
+  }
+  for (Binding& binding : bindings.bindings) {
+    for (const ControlRef* control : controls_of(binding)) {
+      const auto found = shared.find(key_of(*control));
+      if (found != shared.end()) found->second = std::max(found->second, binding.debounce);
+    }
+  }
+  return shared;
+}
+
 /// Adds buttons to a layout, each of them once.
 class ButtonTable {
  public:
-  explicit ButtonTable(Layout& layout) : layout_(layout) {
+  explicit ButtonTable(Layout& layout)
+      : layout_(layout), shared_debounces_(find_shared_debounces(layout.bindings)) {
     for (ButtonId id = 0; id < std::ssize(layout.buttons); ++id) {
       ids_.emplace(identity(layout.buttons[id]), id);
     }
@@ -93,15 +114,21 @@ class ButtonTable {
     return entry->second;
   }
 
+  [[nodiscard]] Micros debounce_of(const ControlRef& control, const Binding& binding) const {
+    const auto shared = shared_debounces_.find(key_of(control));
+    return shared == shared_debounces_.end() ? binding.debounce : shared->second;
+  }
+
  private:
-  using Identity = std::tuple<ControlKey, Fixed, Fixed, RouteId, bool>;
+  using Identity = std::tuple<ControlKey, Fixed, Fixed, RouteId, bool, Micros>;
 
   static Identity identity(const Button& button) {
-    return {key_of(button.control), button.press, button.release, button.filtered_by,
-            button.either_way};
+    return {key_of(button.control), button.press,      button.release,
+            button.filtered_by,     button.either_way, button.debounce};
   }
 
   Layout& layout_;
+  std::map<ControlKey, Micros> shared_debounces_;
   std::map<Identity, ButtonId> ids_;
 };
 
@@ -119,6 +146,9 @@ class RouteBuilder {
       route_.actions.push_back(action_id(layout, name));
       layout.rules[index_of(route_.actions.back())].routes.push_back(id_);
     }
+    if (binding.repeat) layout.repeating.push_back(id_);
+    if (!binding.modifiers.empty()) layout.modified.push_back(id_);
+    for (const ControlRef& control : binding.modifiers) add_modifier(control);
   }
 
   void operator()(const Direct& direct) {
@@ -186,21 +216,44 @@ class RouteBuilder {
           {id_, static_cast<int>(route_.members.size())});
     }
     route_.members.push_back(member);
-    if (layout_.control_ids.try_emplace(key_of(member.control), std::ssize(layout_.controls))
-            .second) {
-      layout_.controls.push_back(member.control);
+    add_control(member.control);
+  }
+
+  void add_control(const ControlRef& control) {
+    if (layout_.control_ids.try_emplace(key_of(control), std::ssize(layout_.controls)).second)
+      layout_.controls.push_back(control);
+  }
+
+  void add_modifier(const ControlRef& control) {
+    Button wanted = unfiltered_button(control);
+    // The binding's thresholds are then in the units of its filters, which a modifier lacks.
+    if (is_filtered() && !is_switch(control)) {
+      wanted.press = kDefaultPress;
+      wanted.release = default_release(kDefaultPress);
     }
+    route_.modifiers.push_back(buttons_.declare(wanted));
+    layout_.buttons[route_.modifiers.back()].modifies.push_back(id_);
+    add_control(control);
+  }
+
+  [[nodiscard]] bool is_filtered() const { return binding_.raw || !binding_.filters.empty(); }
+
+  [[nodiscard]] Button unfiltered_button(const ControlRef& control) const {
+    if (is_switch(control)) {
+      return {.control = control,
+              .debounce = buttons_.debounce_of(control, binding_),
+              .is_press = true};
+    }
+    return {.control = control,
+            .press = binding_.press,
+            .release = binding_.release.value_or(default_release(binding_.press)),
+            .is_press = true};
   }
 
   ButtonId button_for(const ControlRef& control) {
-    Button wanted{.control = control, .is_press = route_.form != Form::rotation};
-    if (!is_digital(control)) {
-      wanted.press = binding_.press;
-      wanted.release = binding_.release.value_or(default_release(binding_.press));
-      if (!is_axis(route_.form) && (binding_.raw || !binding_.filters.empty())) {
-        wanted.filtered_by = id_;
-      }
-    }
+    Button wanted = unfiltered_button(control);
+    wanted.is_press = route_.form != Form::rotation;
+    if (!is_switch(control) && !is_axis(route_.form) && is_filtered()) wanted.filtered_by = id_;
     const ButtonId button = buttons_.declare(wanted);
     std::vector<RouteId>& routes = layout_.buttons[button].routes;
     if (routes.empty() || routes.back() != id_) routes.push_back(id_);
@@ -244,8 +297,29 @@ void watch_the_rest(Layout& layout, ButtonTable& buttons) {
   }
 }
 
+Dpad& declare_dpad(Layout& layout, ControlRef control) {
+  control.sector.reset();
+  const auto found = std::ranges::find(layout.dpads, control, &Dpad::control);
+  return found != layout.dpads.end() ? *found : layout.dpads.emplace_back(Dpad{control});
+}
+
+/// A d-pad's directions follow the first composite of its buttons, so that moves agree with
+/// walking.
+void find_opposites(Dpad& dpad, const Bindings& bindings) {
+  for (const Binding& binding : bindings.bindings) {
+    const auto* composite = std::get_if<Composite>(&binding.source);
+    if (composite == nullptr || dpad_of(*composite) != dpad.control) continue;
+    dpad.opposite_x = composite->opposite;
+    dpad.opposite_y = composite->opposite_y.value_or(composite->opposite);
+    return;
+  }
+}
+
 void index_button(Layout& layout, ButtonId id) {
   const ControlRef& named = layout.buttons[id].control;
+  if (layout.buttons[id].debounce > Micros{}) layout.debounced.push_back(id);
+  if (is_notch(named)) return layout.notches.push_back(id);
+  if (is_dpad_sector(named)) return declare_dpad(layout, named).buttons.push_back(id);
   if (is_digital(named)) return layout.digital_buttons[named.parts[0]].push_back(id);
   const ControlRef control = on_device(named, {named.device.kind, 1});
   auto watch = std::ranges::find(layout.watches, control, &Watch::control);
@@ -258,6 +332,7 @@ void index_buttons(Layout& layout) {
   for (ButtonId id = 0; id < std::ssize(layout.buttons); ++id) {
     if (layout.buttons[id].devices != 0) index_button(layout, id);
   }
+  for (Dpad& dpad : layout.dpads) find_opposites(dpad, layout.bindings);
   for (int id = 0; id < std::ssize(layout.watches); ++id) {
     const Watch& watch = layout.watches[id];
     if (!watch.buttons.empty()) {
@@ -269,7 +344,7 @@ void index_buttons(Layout& layout) {
 DeviceSet find_numbered_joys(Bindings& bindings) {
   DeviceSet joys = 0;
   for (Binding& binding : bindings.bindings) {
-    for (const ControlRef* control : controls_of(binding.source)) {
+    for (const ControlRef* control : controls_of(binding)) {
       const DeviceId device = control->device;
       if (device.kind == DeviceKind::joy && device.number > 1) set_device(joys, device, true);
     }
@@ -285,6 +360,32 @@ std::vector<ControlRef*> controls_of(Source& source) {
   return list;
 }
 
+std::vector<ControlRef*> controls_of(Binding& binding) {
+  std::vector<ControlRef*> list = controls_of(binding.source);
+  for (ControlRef& modifier : binding.modifiers) list.push_back(&modifier);
+  return list;
+}
+
+std::optional<ControlRef> dpad_of(const Composite& composite) {
+  ControlRef dpad;
+  for (const auto& side : {composite.up, composite.down, composite.left, composite.right}) {
+    if (!side || side->count != 1 || !is_digital(*side) || side->device != composite.up->device)
+      return std::nullopt;
+    dpad.device = side->device;
+    dpad.parts[dpad.count++] = side->parts[0];
+  }
+  return dpad;
+}
+
+bool ends_in_notch(const Source& source) {
+  if (const auto* chord = std::get_if<Chord>(&source))
+    return std::ranges::any_of(chord->controls, is_notch);
+  if (const auto* sequence = std::get_if<Sequence>(&source))
+    return std::ranges::any_of(sequence->steps.back().controls, is_notch);
+  const auto* direct = std::get_if<Direct>(&source);
+  return direct != nullptr && is_notch(direct->control);
+}
+
 int find_name(const NameTable& table, std::string_view name) {
   const auto found = table.find(name);
   return found == table.end() ? kNoId : found->second;
@@ -296,9 +397,11 @@ Layout::Layout(Bindings valid, const Layout* earlier)
   resolve_contexts(*this);
   if (earlier != nullptr) {
     for (const Button& old : earlier->buttons) {
-      buttons.push_back({old.control, old.press, old.release, old.filtered_by, old.either_way});
+      buttons.push_back(
+          {old.control, old.press, old.release, old.filtered_by, old.either_way, old.debounce});
     }
     for (const Watch& old : earlier->watches) watches.push_back({old.control, old.axes});
+    for (const Dpad& old : earlier->dpads) dpads.push_back({old.control});
   }
   ButtonTable table(*this);
   for (const Binding& binding : bindings.bindings) {
@@ -321,9 +424,11 @@ bool Layout::same_controls(RouteId a, RouteId b) const {
   const auto same_control = [this](ButtonId x, ButtonId y) {
     return buttons[x].control == buttons[y].control;
   };
-  return std::ranges::equal(routes[a].steps, routes[b].steps, [&](const auto& x, const auto& y) {
+  const auto same_set = [&](const std::vector<ButtonId>& x, const std::vector<ButtonId>& y) {
     return std::is_permutation(x.begin(), x.end(), y.begin(), y.end(), same_control);
-  });
+  };
+  return std::ranges::equal(routes[a].steps, routes[b].steps, same_set) &&
+         same_set(routes[a].modifiers, routes[b].modifiers);
 }
 
 }  // namespace retap

@@ -21,17 +21,28 @@ inline constexpr int kNoId = -1;
 
 constexpr std::size_t index_of(ActionId action) { return static_cast<std::size_t>(action); }
 
-/// Something that is down or up. An analog control is one button for each pair of thresholds.
+/// Something that is down or up. An analog control is one button for each pair of thresholds, and
+/// any other is one for each `debounce`.
 struct Button {
   ControlRef control;
   Fixed press{};
   Fixed release{};
   RouteId filtered_by = kNoId;  ///< the binding whose filters come before the thresholds
   bool either_way = false;      ///< a stick's axis counts in both directions
+  Micros debounce{};
   /// False where it only gives `input:` events, as for a stick that is read as an axis.
   bool is_press = false;
   DeviceSet devices = 0;
   std::vector<RouteId> routes{};
+  std::vector<RouteId> modifies{};  ///< the bindings that have it as a modifier
+};
+
+/// Four buttons, and the directions that are read from them.
+struct Dpad {
+  ControlRef control;  ///< with no sector
+  Opposite opposite_x = Opposite::neutral;
+  Opposite opposite_y = Opposite::neutral;
+  std::vector<ButtonId> buttons{};
 };
 
 /// An analog control, and the buttons that are read from it.
@@ -73,6 +84,7 @@ struct Route {
   std::vector<Member> members{};
   /// A sequence's steps. Any other button binding is one step.
   std::vector<std::vector<ButtonId>> steps{};
+  std::vector<ButtonId> modifiers{};
 
   /// The buttons that keep its action down.
   [[nodiscard]] const std::vector<ButtonId>& holders() const { return steps.back(); }
@@ -130,7 +142,7 @@ struct Layout {
   [[nodiscard]] DeviceSet devices_for(DeviceId named) const;
   /// Whether both can be the same physical button or axis.
   [[nodiscard]] bool overlap(const ControlRef& a, const ControlRef& b) const;
-  /// Whether two bindings have the same controls, in the same steps.
+  /// Whether two bindings have the same controls, in the same steps, and the same modifiers.
   [[nodiscard]] bool same_controls(RouteId a, RouteId b) const;
 
   /// Calls `visit(Use)` for each member of any binding that overlaps `control`.
@@ -157,20 +169,34 @@ struct Layout {
   DeviceSet numbered_joys = 0;
   std::vector<Route> routes;
   std::vector<Button> buttons;
-  std::vector<ControlRef> controls;               ///< those of all members, each once
+  std::vector<ControlRef> controls;               ///< those of all members and modifiers, once
   std::map<ControlKey, std::size_t> control_ids;  ///< indices into `controls`
   std::map<Control, std::vector<Use>> uses;
   std::map<Control, std::vector<ButtonId>> digital_buttons;
   std::vector<Watch> watches;
   std::array<std::vector<int>, kDeviceKinds> watches_by_kind;
+  std::vector<Dpad> dpads;
+  std::vector<ButtonId> notches;
+  std::vector<ButtonId> debounced;
 
   std::vector<RouteId> holds;
   std::vector<RouteId> rapid_taps;
   std::vector<RouteId> rotations;
   std::vector<RouteId> sequences;
+  std::vector<RouteId> repeating;
+  std::vector<RouteId> modified;  ///< the bindings that have modifiers
 };
 
 /// Every control that a source names, in the order written.
 std::vector<ControlRef*> controls_of(Source& source);
+/// Those of its source, and then its modifiers.
+std::vector<ControlRef*> controls_of(Binding& binding);
+
+/// A composite's sides as a d-pad, with no sector. Empty unless they are four buttons of one
+/// device.
+std::optional<ControlRef> dpad_of(const Composite& composite);
+
+/// Whether a notch of the wheel ends the source's action as soon as it starts.
+bool ends_in_notch(const Source& source);
 
 }  // namespace retap

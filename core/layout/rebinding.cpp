@@ -9,7 +9,7 @@ namespace retap {
 namespace {
 
 bool is_movement(const ControlRef& control) {
-  return control_type(control.parts[0]) == ControlType::relative;
+  return control_type(control.parts[0]) == ControlType::relative && !is_notch(control);
 }
 
 bool is_on_or_off(const ControlRef& control) { return is_digital(control) || control.sector; }
@@ -22,24 +22,27 @@ bool goes_both_ways(const ControlRef& control) {
 
 int axis_count(const ControlRef& control) { return control.sector ? 1 : control.count; }
 
-/// A control that is pressed, in a binding of any kind.
-void translate_button(Binding& binding, const ControlRef& from, const ControlRef& to) {
+void refuse_unless_pressable(const ControlRef& from, const ControlRef& to) {
   if (is_movement(to)) throw Error(control_name(to) + " gives movement and is never held down");
   if (axis_count(to) > 1 && axis_count(from) == 1) {
     const bool is_stick = to.count == 2;
     throw Error(control_name(to) + " has " + std::to_string(to.count) + " axes, not one button" +
                 (is_stick ? "; name a direction, such as " + control_name(to) + ":up" : ""));
   }
+}
+
+/// A control that is pressed, in a binding of any kind.
+void translate_button(Binding& binding, const ControlRef& from, const ControlRef& to) {
+  refuse_unless_pressable(from, to);
   if (std::holds_alternative<Composite>(binding.source)) return;
   // Filters, and thresholds in a device's own units, suit only the kind of control they were for.
-  const bool alike =
-      !is_digital(to) && from.count == to.count && from.device.kind == to.device.kind;
+  const bool alike = !is_switch(to) && from.count == to.count && from.device.kind == to.device.kind;
   if (alike || (binding.filters.empty() && !binding.raw)) return;
-  binding = {.actions = binding.actions,
-             .source = binding.source,
-             .context = binding.context,
-             .consume = binding.consume,
-             .line = binding.line};
+  binding.press = Binding{}.press;
+  binding.release.reset();
+  binding.filters.clear();
+  binding.raw = false;
+  binding.speed.reset();
 }
 
 /// A control that is read as an axis.
@@ -70,21 +73,51 @@ void translate_axis(Binding& binding, const ControlRef& from, const ControlRef& 
 
 void replace_control(Binding& binding, Form form, const ControlRef& from, const ControlRef& to) {
   const bool is_composite = std::holds_alternative<Composite>(binding.source);
-  is_axis(form) && !is_composite ? translate_axis(binding, from, to)
-                                 : translate_button(binding, from, to);
-  for (ControlRef* control : controls_of(binding.source)) {
+  if (std::ranges::count(binding.modifiers, from) != 0) {
+    refuse_unless_pressable(from, to);
+  } else if (is_axis(form) && !is_composite) {
+    translate_axis(binding, from, to);
+  } else {
+    translate_button(binding, from, to);
+  }
+  bool can_bounce = false;
+  for (ControlRef* control : controls_of(binding)) {
     if (*control == from) *control = to;
+    can_bounce = can_bounce || is_switch(*control);
+  }
+  // Settings that mean nothing on the new control must not stand in the player's way.
+  if (!can_bounce) binding.debounce = {};
+  if (ends_in_notch(binding.source)) binding.repeat = binding.repeat_delay = std::nullopt;
+}
+
+/// The directions of a composite's keys move with those keys.
+void move_directions(const Binding& before, const Binding& after, Bindings& bindings) {
+  const auto* composite = std::get_if<Composite>(&before.source);
+  if (composite == nullptr) return;
+  const std::optional<ControlRef> from = dpad_of(*composite);
+  const std::optional<ControlRef> to = dpad_of(std::get<Composite>(after.source));
+  if (!from || !to || is_named_dpad(*from)) return;
+  for (Binding& binding : bindings.bindings) {
+    for (ControlRef* control : controls_of(binding)) {
+      if (control->parts != from->parts || control->device != from->device) continue;
+      control->parts = to->parts;
+      control->device = to->device;
+    }
   }
 }
 
 std::vector<std::string> other_users(const Layout& layout, const ControlRef& control,
                                      const std::string& action) {
   std::vector<std::string> names;
-  layout.for_each_use(control, [&](const Use& use) {
-    for (const std::string& name : layout.bindings.bindings[use.route].actions) {
+  const auto add = [&](RouteId route) {
+    for (const std::string& name : layout.bindings.bindings[route].actions) {
       if (name != action && std::ranges::count(names, name) == 0) names.push_back(name);
     }
-  });
+  };
+  layout.for_each_use(control, [&](const Use& use) { add(use.route); });
+  for (const Button& button : layout.buttons) {
+    if (layout.overlap(button.control, control)) std::ranges::for_each(button.modifies, add);
+  }
   return names;
 }
 
@@ -111,7 +144,7 @@ Rebinding apply_rebind(const Layout& layout, const Command& command) {
     Binding binding = layout.bindings.bindings[id];
     if (std::ranges::count(binding.actions, action) == 0) continue;
     bool has_control = false;
-    for (const ControlRef* control : controls_of(binding.source)) {
+    for (const ControlRef* control : controls_of(binding)) {
       bound.push_back(control_name(*control));
       has_control = has_control || *control == from;
     }
@@ -124,6 +157,7 @@ Rebinding apply_rebind(const Layout& layout, const Command& command) {
     std::vector<Binding>& bindings = result.bindings.bindings;
     std::erase(bindings[id].actions, action);
     (bindings[id].actions.empty() ? bindings[id] : bindings.emplace_back()) = binding;
+    move_directions(layout.bindings.bindings[id], binding, result.bindings);
   }
   if (result.changed.empty()) {
     throw Error(in_quotes(action) + " is not bound to " + control_name(from) +

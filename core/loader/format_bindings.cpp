@@ -65,6 +65,7 @@ std::string written(const std::vector<std::pair<std::string, std::string>>& pair
 std::string written(const Window& window);
 std::string written(const SequenceStep& step);
 std::string written(const CompositeSides& sides);
+std::string written(const OppositeRules& rules);
 std::string written(const Filter& filter);
 
 template <typename Value>
@@ -106,6 +107,11 @@ Assignments changed_keys(const Table& table, const Table& defaults = {}) {
 
 std::string written(const Window& window) { return inline_table(changed_keys(window)); }
 std::string written(const CompositeSides& sides) { return inline_table(all_keys(sides)); }
+
+std::string written(const OppositeRules& rules) {
+  const OppositeByAxis axes{rules.of.opposite, rules.of.opposite_y.value_or(rules.of.opposite)};
+  return axes.x == axes.y ? written(axes.x) : inline_table(all_keys(axes));
+}
 
 std::string written(const SequenceStep& step) {
   std::string controls = written_alone_or_as_list(step.controls);

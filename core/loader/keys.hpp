@@ -38,6 +38,10 @@ void each_key(Binding& binding, auto visit) {
   visit("context", binding.context);
   visit("action", binding.actions);
   visit("consume", binding.consume);
+  visit("modifiers", binding.modifiers);
+  visit("debounce", binding.debounce);
+  visit("repeat", binding.repeat);
+  visit("repeat_delay", binding.repeat_delay);
   visit("press", binding.press);
   visit("release", binding.release);
   visit("raw", binding.raw);
@@ -100,10 +104,26 @@ void each_key(CompositeSides& sides, auto visit) {
   visit("down", sides.of.down);
 }
 
+/// `opposite`: one word for both axes, or the table `{ x = ..., y = ... }`.
+struct OppositeRules {
+  Composite& of;
+};
+
+struct OppositeByAxis {
+  Opposite x = Opposite::neutral;
+  Opposite y = Opposite::neutral;
+};
+
+void each_key(OppositeByAxis& rules, auto visit) {
+  visit("x", rules.x);
+  visit("y", rules.y);
+}
+
 void each_key(Composite& composite, auto visit) {
   CompositeSides sides{composite};
+  OppositeRules opposite{composite};
   visit("composite", sides);
-  visit("opposite", composite.opposite);
+  visit("opposite", opposite);
 }
 
 void each_key(Deadzone& zone, auto visit) {

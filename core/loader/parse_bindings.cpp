@@ -4,6 +4,7 @@
 
 #include "bindings/checks.hpp"
 #include "bindings/words.hpp"
+#include "loader/directions.hpp"
 #include "loader/field.hpp"
 #include "loader/keys.hpp"
 #include "loader/toml_file.hpp"
@@ -34,7 +35,9 @@ std::vector<std::string> keys_of(Table& table, std::vector<std::string> keys = {
 std::size_t read_choice(const Field& field, std::span<const std::string_view> words) {
   const std::string word = field.text();
   try {
-    return choice_index(field.key() == "kind" ? "filter" : field.key(), word, words);
+    const std::string& key = field.key();
+    const bool is_axis = key == "x" || key == "y";
+    return choice_index(key == "kind" ? "filter" : (is_axis ? "opposite" : key), word, words);
   } catch (const Error& error) {
     field.fail(error.cause());
   }
@@ -53,7 +56,8 @@ void read(const Field& field, Enum& choice) {
 }
 
 void read(const Field& field, ControlRef& control) {
-  const std::optional<ControlRef> parsed = parse_control(field.text());
+  std::optional<ControlRef> parsed = parse_control(field.text());
+  if (!parsed) parsed = direction_placeholder(field.text());
   if (!parsed) field.fail(unknown_control(field.text()));
   control = *parsed;
 }
@@ -80,6 +84,7 @@ void read(const Field& field, std::vector<std::pair<std::string, std::string>>& 
 void read(const Field& field, Window& window);
 void read(const Field& field, SequenceStep& step);
 void read(const Field& field, CompositeSides& sides);
+void read(const Field& field, OppositeRules& rules);
 void read(const Field& field, Filter& filter);
 
 template <typename Value>
@@ -123,6 +128,14 @@ void read(const Field& field, SequenceStep& step) {
 }
 
 void read(const Field& field, CompositeSides& sides) { read_table(field, sides); }
+
+void read(const Field& field, OppositeRules& rules) {
+  if (!field.is_table()) return read(field, rules.of.opposite);
+  OppositeByAxis axes;
+  read_table(field, axes);
+  rules.of.opposite = axes.x;
+  rules.of.opposite_y = axes.y;
+}
 
 /// Bare, it turns every axis; otherwise those that are named.
 void read_filter(const Field& field, Invert& invert) {
@@ -283,7 +296,8 @@ Bindings read_tables(const Field& top) {
   for (const Field& table : entries_under(top, "device")) bindings.pins.push_back(read_pin(table));
 
   const std::optional<Field> binds = top.find("bind");
-  for (const Field& table : binds ? binds->items() : std::vector<Field>{}) {
+  const std::vector<Field> tables = binds ? binds->items() : std::vector<Field>{};
+  for (const Field& table : tables) {
     Binding& binding = bindings.bindings.emplace_back(read_binding(table));
     for (const std::string& name : binding.actions) {
       const Field field = table.required("action", "the binding");
@@ -291,6 +305,8 @@ Bindings read_tables(const Field& top) {
       fit_to_action(binding, actions.declare(name, field.line()).type);
     }
   }
+  for (std::size_t i = 0; i < tables.size(); ++i)
+    resolve_directions(bindings.bindings[i], tables[i], bindings);
   return bindings;
 }
 

@@ -26,6 +26,19 @@ std::string for_player(const Command& command) {
   return command.player == 1 ? "" : " for player " + std::to_string(command.player);
 }
 
+/// A rebinding also changes the bindings that share a debounce with it, or read its directions.
+void add_routes_with_other_buttons(const Layout& before, const Layout& after,
+                                   std::vector<RouteId>& changed) {
+  for (RouteId id = 0; id < std::ssize(before.routes); ++id) {
+    const Route& was = before.routes[id];
+    const Route& is = after.routes[id];
+    const bool same =
+        was.modifiers == is.modifiers &&
+        std::ranges::equal(was.members, is.members, {}, &Member::button, &Member::button);
+    if (!same && std::ranges::count(changed, id) == 0) changed.push_back(id);
+  }
+}
+
 }  // namespace
 
 // ---- Changes of bindings, contexts, devices and focus ----
@@ -35,10 +48,13 @@ Player::Player(std::shared_ptr<const Layout> layout)
       contexts_(*layout_),
       buttons_(layout_->buttons.size()),
       thresholds_(*layout_),
+      dpads_(*layout_),
+      debouncer_(*layout_),
       sequences_(*layout_),
       chords_(*layout_),
       singles_(*layout_),
       actions_(*layout_),
+      repeats_(*layout_),
       axes_(*layout_) {
   add_rotation_trackers();
 }
@@ -72,6 +88,9 @@ void Player::replace_layout(std::shared_ptr<const Layout> layout, std::span<cons
   layout_ = std::move(layout);
   buttons_.resize(layout_->buttons.size());
   thresholds_.extend(*layout_, grid_start_);
+  dpads_.extend(*layout_);
+  debouncer_.extend(*layout_);
+  repeats_.extend(*layout_);
   sequences_.extend(*layout_);
   chords_.extend(*layout_);
   singles_.extend(*layout_);
@@ -155,12 +174,14 @@ RouteId Player::successor_of(RouteId lost) const {
 }
 
 void Player::transfer(RouteId from, RouteId to) {
-  const bool still_held = all_down(buttons_, route(to).holders());
+  const bool still_held =
+      all_down(buttons_, route(to).holders()) && all_down(buttons_, route(to).modifiers);
   const ActionId held = actions_.held_action(from);
   const bool has_room =
       actions_.held_action(to) == ActionId::none || actions_.held_action(to) == held;
   if (held != ActionId::none && still_held && has_room) actions_.transfer(from, to);
   if (actions_.is_buffered(from)) actions_.move_buffered(to, still_held);
+  if (still_held) repeats_.transfer(from, to, *layout_);
 
   // A binding that was live all along has tracked these presses itself.
   if (contexts_.was_live(to) || route(from).form != route(to).form) return;
@@ -187,6 +208,7 @@ void Player::check_buffered(const PlayerEnv& env) {
 void Player::cancel_binding(RouteId id, EventId cause, const PlayerEnv& env) {
   actions_.cancel(id, cause, env.events);
   if (actions_.is_buffered(id)) actions_.forget_buffered();
+  repeats_.stop(id);
   singles_.forget(id);
   chords_.set_formed(id, false);
   sequences_.forget(id);
@@ -197,6 +219,8 @@ void Player::cancel_binding(RouteId id, EventId cause, const PlayerEnv& env) {
 void Player::cancel_button(ButtonId button, EventId cause, const PlayerEnv& env) {
   chords_.stop_waiting(button, *layout_);
   buttons_[button] = {};
+  debouncer_.forget(button);
+  for (const RouteId id : layout_->buttons[button].modifies) cancel_binding(id, cause, env);
   for (const RouteId id : routes_of(button)) {
     if (is_axis(route(id).form)) {
       axes_.reset(id, env.now());
@@ -215,6 +239,8 @@ void Player::lose_device(DeviceId device, EventId cause, const PlayerEnv& env) {
     actions_.forget_buffered();
   }
   thresholds_.forget(device, *layout_);
+  if (device.kind == DeviceKind::mouse) notches_ = {};
+  latch_dpads(cause, env);
   for (ButtonId button = 0; button < std::ssize(buttons_); ++button) {
     if (layout_->buttons[button].control.device.kind != device.kind) continue;
     if (buttons_[button].holders == device_bit(device)) cancel_button(button, cause, env);
@@ -236,17 +262,20 @@ void Player::lose_focus(const PlayerEnv& env) {
   for (ButtonId button = 0; button < std::ssize(buttons_); ++button) {
     cancel_button(button, EventId::none, env);
   }
+  latch_dpads(EventId::none, env);
   axes_.refresh(axis_env(env));
   end_step(env);
 }
 
 void Player::regain_focus(const PlayerEnv& env) {
   thresholds_.skip_press_delays(env.now());
+  notches_ = {};
   sync_devices(env);
 }
 
 void Player::latch(ButtonId button, const PlayerEnv& env) {
   const ControlRef& control = layout_->buttons[button].control;
+  if (is_notch(control) || is_dpad_sector(control)) return;
   const DeviceKind kind = control.device.kind;
   const Devices& devices = env.devices.all;
   ButtonState& state = buttons_[button];
@@ -265,6 +294,7 @@ void Player::sync_devices(const PlayerEnv& env) {
   for (ButtonId button = 0; env.focused && button < std::ssize(buttons_); ++button) {
     latch(button, env);
   }
+  latch_dpads(EventId::none, env);
   axes_.refresh(axis_env(env));
   end_step(env);
 }
@@ -365,8 +395,9 @@ CommandResult Player::rebind(const Command& command, const PlayerEnv& env) {
   };
   const EventId event = announce(EventKind::rebind, command.name, EventId::none);
   for (const std::string& other : rebinding.conflicts) announce(EventKind::conflict, other, event);
-  replace_layout(std::make_shared<const Layout>(std::move(rebinding.bindings), layout_.get()),
-                 rebinding.changed, event, env);
+  auto layout = std::make_shared<const Layout>(std::move(rebinding.bindings), layout_.get());
+  add_routes_with_other_buttons(*layout_, *layout, rebinding.changed);
+  replace_layout(std::move(layout), rebinding.changed, event, env);
   return {.conflicts = std::move(rebinding.conflicts)};
 }
 

@@ -6,40 +6,11 @@
 #include <cassert>
 #include <utility>
 
+#include "gestures/modifiers.hpp"
+
 namespace retap {
-namespace {
-
-/// Calls `visit(ButtonId)` for each button that a digital control is. Returns whether there is any.
-template <typename Visit>
-bool for_each_button(const Layout& layout, const ControlRef& control, Visit visit) {
-  const auto found = layout.digital_buttons.find(control.parts[0]);
-  if (found == layout.digital_buttons.end()) return false;
-  bool any = false;
-  for (const ButtonId button : found->second) {
-    if (!has_device(layout.buttons[button].devices, control.device)) continue;
-    visit(button);
-    any = true;
-  }
-  return any;
-}
-
-}  // namespace
 
 // ---- Presses and releases ----
-
-void Player::press(const ControlRef& control, EventId event, const PlayerEnv& env) {
-  const auto press_as = [&](ButtonId button) {
-    press_button({button, control, event, env.now()}, env);
-  };
-  if (!for_each_button(*layout_, control, press_as)) press_as(kNoId);
-  end_step(env);
-}
-
-void Player::release(const ControlRef& control, EventId event, const PlayerEnv& env) {
-  for_each_button(*layout_, control,
-                  [&](ButtonId button) { release_button(button, control.device, event, env); });
-  end_step(env);
-}
 
 void Player::press_button(Press press, const PlayerEnv& env) {
   const bool bound = press.button != kNoId;
@@ -53,7 +24,7 @@ void Player::press_button(Press press, const PlayerEnv& env) {
   press.serial = next_press_++;
   if (bound) {
     buttons_[press.button] = {device_bit(press.control.device), press};
-    axes_.on_button(press.button, axis_env(env));
+    update_axes(press.button, env);
   }
 
   const RouteId matched = sequences_.press(press, view(env));
@@ -106,12 +77,18 @@ void Player::press_singles(const Press& press, RouteId chord, EventId released,
         chords_.completes(id, press, view(env))) {
       return form_chord(id, press, env);
     }
-    if (!is_single(form) || !contexts_.accepts(id, press.serial)) return;
+    if (!is_single(form) || !contexts_.accepts(id, press.serial) ||
+        !modifiers_allow(id, press, view(env))) {
+      return;
+    }
     const Request request{id, at_release ? released : press.event, press.control,
                           at_release || form == Form::taps};
     if (!singles_.press(id, press, view(env))) {
       outcome.pending = true;
-    } else if (actions_.start_or_buffer(request, action_env(env))) {
+      return;
+    }
+    repeats_.begin(request, *layout_, env.now());
+    if (actions_.start_or_buffer(request, action_env(env))) {
       outcome.fired = true;
     } else if (outcome.refused == kNoId) {
       outcome.refused = id;
@@ -121,6 +98,7 @@ void Player::press_singles(const Press& press, RouteId chord, EventId released,
 }
 
 void Player::fire(const Request& request, const PlayerEnv& env) {
+  repeats_.begin(request, *layout_, env.now());
   if (!actions_.start_or_buffer(request, action_env(env)))
     actions_.drop_refused(request, action_env(env));
 }
@@ -129,15 +107,33 @@ void Player::release_button(ButtonId button, DeviceId device, EventId event, con
   ButtonState& state = buttons_[button];
   if (state.holders != device_bit(device)) return set_device(state.holders, device, false);
 
-  while (chords_.is_waiting(button)) resolve_first_waiting(env);
+  // A press that waits for a chord was made with this modifier down.
+  const std::vector<RouteId>& modified = layout_->buttons[button].modifies;
+  while (chords_.is_waiting(button) || (!modified.empty() && !chords_.waiting().empty()))
+    resolve_first_waiting(env);
   resolve_due_waiting(env);
   if (std::exchange(state.withheld, false)) press_singles(state.press, kNoId, event, env);
   contexts_.for_each_by_priority(*layout_, routes_of(button),
                                  [&](RouteId id) { release_route(id, state.press, event, env); });
   sequences_.release(button, view(env));
   state.holders = 0;
-  axes_.on_button(button, axis_env(env));
+  for (const RouteId id : modified) release_modifier(id, event, env);
+  update_axes(button, env);
   apply_context_switches(env);
+}
+
+/// What fires on the release of its own button is left to do so.
+void Player::release_modifier(RouteId id, EventId event, const PlayerEnv& env) {
+  if (route(id).form != Form::tap) singles_.forget(id);
+  sequences_.forget(id);
+  rotations_[id].forget();
+  repeats_.stop(id);
+  actions_.release(id, event, env.events);
+}
+
+void Player::update_axes(ButtonId button, const PlayerEnv& env) {
+  if (layout_->buttons[button].modifies.empty()) return axes_.on_button(button, axis_env(env));
+  axes_.refresh(axis_env(env));
 }
 
 void Player::release_route(RouteId id, const Press& press, EventId event, const PlayerEnv& env) {
@@ -146,6 +142,7 @@ void Player::release_route(RouteId id, const Press& press, EventId event, const 
                      (chords_.formed(id) && is_chord(*layout_, id, ChordPolicy::release));
   chords_.set_formed(id, false);
   rotations_[id].forget();
+  repeats_.stop(id);
   if (fires) fire({id, event, press.control, true}, env);
   actions_.release(id, event, env.events);
 }
@@ -155,6 +152,16 @@ void Player::release_route(RouteId id, const Press& press, EventId event, const 
 bool Player::interrupts_waiting(const Press& press) const {
   // The same press, as another binding reads it, is not another button.
   if (layout_->overlap(chords_.waiting().back().control, press.control)) return false;
+  // Nor is a button on its way to being a d-pad's direction in the chord that is awaited.
+  bool may_join = false;
+  layout_->for_each_use(press.control, [&](const Use& use) {
+    const Route& chord = route(use.route);
+    may_join = may_join ||
+               (!press.control.sector && chord.form == Form::chord &&
+                is_dpad_sector(chord.members[use.member].control) && contexts_.live(use.route) &&
+                among(chord.holders(), chords_.waiting().front().button));
+  });
+  if (may_join) return false;
   // Nor is a stick that only passes through the steps of a sequence.
   return !press.control.sector || std::ranges::any_of(routes_of(press.button), [this](RouteId id) {
     return contexts_.live(id) && (is_single(route(id).form) || route(id).form == Form::chord);
@@ -254,7 +261,10 @@ void Player::report_drop(const Press& press, const PressOutcome& outcome,
   const auto unbound = [&] {
     env.events.drop(DropReason::unbound, ActionId::none, press.event, press.control);
   };
-  if (press.button == kNoId) return unbound();
+  const Access use = best_use(press, env);
+  // With no button of its own it may still be part of a d-pad, whose direction gives any drop.
+  if (press.button == kNoId || routes_of(press.button).empty())
+    return use == Access::absent ? unbound() : void();
 
   // The plain binding that the press came closest to; or else any binding of the button.
   struct Closest {
@@ -264,32 +274,47 @@ void Player::report_drop(const Press& press, const PressOutcome& outcome,
   Closest plain;
   Closest any;
   contexts_.for_each_by_priority(*layout_, routes_of(press.button), [&](RouteId id) {
+    if (!has_modifiers_down(id, press.serial, view(env))) return;
     const Access access = contexts_.access(*layout_, id, layout_->buttons[press.button].control);
     if (access > any.access) any = {access, id};
     if (access > plain.access && is_single(route(id).form)) plain = {access, id};
-  });
-  bool has_another_use = false;
-  layout_->for_each_use(press.control, [&](const Use& use) {
-    const ControlRef& control = route(use.route).members[use.member].control;
-    has_another_use =
-        has_another_use || contexts_.access(*layout_, use.route, control) == Access::live;
   });
 
   if (plain.access == Access::disabled) {
     return actions_.drop(DropReason::disabled, request(plain.route), action_env(env));
   }
   // A stick passes through sectors all the time, so only a plainly bound one gives a drop.
-  const Closest& closest = plain.route != kNoId || press.control.sector ? plain : any;
-  if (has_another_use || (closest.route == kNoId && press.control.sector)) return;
+  const bool passes_through = press.control.sector && !is_notch(press.control);
+  const Closest& closest = plain.route != kNoId || passes_through ? plain : any;
+  if (use == Access::live || (closest.route == kNoId && passes_through)) return;
   if (closest.route == kNoId) return unbound();
   actions_.drop(closest.access == Access::disabled ? DropReason::disabled : DropReason::shadowed,
                 request(closest.route), action_env(env));
+}
+
+/// The best access that any binding has to the pressed control, as a member or as a modifier.
+Access Player::best_use(const Press& press, const PlayerEnv& env) const {
+  Access best = Access::absent;
+  layout_->for_each_use(press.control, [&](const Use& use) {
+    const ControlRef& control = route(use.route).members[use.member].control;
+    if (has_modifiers_down(use.route, press.serial, view(env)))
+      best = std::max(best, contexts_.access(*layout_, use.route, control));
+  });
+  for (const RouteId id : layout_->modified) {
+    for (const ButtonId modifier : route(id).modifiers) {
+      const ControlRef& control = layout_->buttons[modifier].control;
+      if (layout_->overlap(control, press.control))
+        best = std::max(best, contexts_.access(*layout_, id, control));
+    }
+  }
+  return best;
 }
 
 // ---- Axes, and the buttons and rotations that are read from them ----
 
 void Player::move(const AxisReport& report, const PlayerEnv& env) {
   axes_.on_report(report, axis_env(env));
+  if (report.device.kind == DeviceKind::mouse && !layout_->notches.empty()) turn_wheel(report, env);
   const BoundedList<Crossing>& crossings = thresholds_.read(report, view(env));
   if (!crossings.empty())
     apply_crossings(crossings, report.device, report.device_time, report.axes.superseded, env);
@@ -364,7 +389,8 @@ void Player::track_rotation(RouteId id, DeviceId device, const PlayerEnv& env) {
   const ButtonId stick = route(id).holders().front();
   const Press& push = buttons_[stick].press;
   if (!contexts_.live(id) || !has_device(buttons_[stick].holders, device) ||
-      push.control.device != device) {
+      push.control.device != device || !has_modifiers_down(id, kAnyPress, view(env)) ||
+      is_outranked(id, push.control, kAnyPress, view(env))) {
     return;
   }
   const Reading reading = thresholds_.reading(stick, env.devices.all[device].axes, *layout_);
@@ -391,13 +417,15 @@ void Player::end_step(const PlayerEnv& env) {
   quiet_.reset();
   resolve_due_waiting(env);
   next_timer_ = std::min({actions_.next_timer(), singles_.next_timer(*layout_),
-                          sequences_.next_timer(*layout_),
+                          sequences_.next_timer(*layout_), debouncer_.next_timer(*layout_),
+                          repeats_.next_timer(*layout_),
                           chords_.waiting().empty() ? kNever : chords_.wait_ends(view(env))});
 }
 
 void Player::run_timers(const PlayerEnv& env) {
   actions_.run_timers(action_env(env));
   resolve_due_waiting(env);
+  release_debounced(env);
 
   const RouteId charged = sequences_.run_timers(view(env));
   if (charged != kNoId) {
@@ -409,6 +437,10 @@ void Player::run_timers(const PlayerEnv& env) {
     if (const std::optional<Press> press = singles_.take_due(id, env.now())) {
       fire({id, press->event, press->control}, env);
     }
+  });
+  contexts_.for_each_by_priority(*layout_, layout_->repeating, [&](RouteId id) {
+    if (const std::optional<Request> request = repeats_.take_due(id, *layout_, env.now()))
+      actions_.repeat(*request, action_env(env));
   });
   end_step(env);
 }

@@ -5,9 +5,12 @@
 
 #include "actions/actions.hpp"
 #include "actions/axis_actions.hpp"
+#include "actions/repeats.hpp"
 #include "contexts/contexts.hpp"
 #include "devices/devices.hpp"
 #include "gestures/chords.hpp"
+#include "gestures/debouncer.hpp"
+#include "gestures/directions.hpp"
 #include "gestures/sequences.hpp"
 #include "gestures/singles.hpp"
 #include "gestures/thresholds.hpp"
@@ -26,8 +29,8 @@ struct PlayerEnv {
 
 /// One player's way from controls to actions:
 ///
-///   thresholds ─▶ buttons ─▶ sequences ─▶ chords ─▶ singles ─▶ actions
-///   axes, and the buttons of composites ─▶ filters ─▶ axis actions
+///   thresholds, or directions and debouncing ─▶ buttons ─▶ sequences ─▶ chords ─▶ singles ─▶
+///   actions axes, and the buttons of composites ─▶ filters ─▶ axis actions
 ///
 /// The parts know nothing of each other. This class passes a press from one to the next:
 ///
@@ -48,9 +51,13 @@ class Player {
   [[nodiscard]] const Actions& actions() const { return actions_; }
   [[nodiscard]] const AxisActions& axes() const { return axes_; }
 
-  // Input, in player.cpp. `control` has the number of the device that was used.
-  void press(const ControlRef& control, EventId event, const PlayerEnv& env);
-  void release(const ControlRef& control, EventId event, const PlayerEnv& env);
+  // Buttons, in switches.cpp. `control` has the number of the device that was used.
+  void press(const ControlRef& control, EventId event, Micros device_time, const PlayerEnv& env);
+  void release(const ControlRef& control, EventId event, Micros device_time, const PlayerEnv& env);
+  /// After the presses and releases that a device reported together. `event` is the last of them.
+  void read_dpads(EventId event, Micros device_time, const PlayerEnv& env);
+
+  // Axes, in player.cpp.
   void move(const AxisReport& report, const PlayerEnv& env);
   /// Applies the axes, and latches the buttons that they put down: those start nothing.
   void latch_axes(const AxisReport& report, const PlayerEnv& env);
@@ -106,10 +113,24 @@ class Player {
     return layout_->buttons[button].routes;
   }
 
+  // Switches: buttons with no threshold
+  void close_switch(const Press& press, Micros device_time, const PlayerEnv& env);
+  void open_switch(ButtonId button, DeviceId device, EventId event, Micros device_time,
+                   const PlayerEnv& env);
+  void release_debounced(const PlayerEnv& env);
+  void leave_direction(std::size_t dpad, EventId event, Micros device_time, const PlayerEnv& env);
+  void enter_direction(std::size_t dpad, Direction direction, Micros device_time,
+                       const PlayerEnv& env);
+  void latch_dpads(EventId cause, const PlayerEnv& env);
+  void turn_wheel(const AxisReport& report, const PlayerEnv& env);
+  void press_notch(const ControlRef& notch, Micros device_time, const PlayerEnv& env);
+
   // Presses and releases
   void press_button(Press press, const PlayerEnv& env);
   void release_button(ButtonId button, DeviceId device, EventId event, const PlayerEnv& env);
   void release_route(RouteId id, const Press& press, EventId event, const PlayerEnv& env);
+  void release_modifier(RouteId id, EventId event, const PlayerEnv& env);
+  void update_axes(ButtonId button, const PlayerEnv& env);
   bool fire_sequence(RouteId matched, const Press& press, const PlayerEnv& env);
   void press_singles(const Press& press, RouteId chord, EventId released, const PlayerEnv& env);
   void fire(const Request& request, const PlayerEnv& env);
@@ -126,6 +147,7 @@ class Player {
 
   // Drops
   void report_drop(const Press& press, const PressOutcome& outcome, const PlayerEnv& env) const;
+  [[nodiscard]] Access best_use(const Press& press, const PlayerEnv& env) const;
 
   // Axes
   void apply_crossings(const BoundedList<Crossing>& crossings, DeviceId device, Micros device_time,
@@ -164,11 +186,15 @@ class Player {
   Contexts contexts_;
   Buttons buttons_;
   Thresholds thresholds_;
+  Dpads dpads_;
+  std::array<NotchCounter, 2> notches_;  ///< x and y
+  Debouncer debouncer_;
   Sequences sequences_;
   Chords chords_;
   Singles singles_;
   std::vector<RotationTracker> rotations_;  ///< by binding
   Actions actions_;
+  Repeats repeats_;
   AxisActions axes_;
   std::optional<QuietRanges> quiet_;
   PressSerial next_press_ = 1;

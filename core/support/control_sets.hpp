@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cassert>
 #include <cstddef>
 #include <cstdint>
@@ -64,7 +65,57 @@ constexpr bool is_digital(const ControlRef& control) {
   return !axis_slot(control.parts[0]).is_axis();
 }
 
+/// A direction of four buttons: a pad's d-pad, a hat, or keys such as WASD.
+constexpr bool is_dpad_sector(const ControlRef& control) {
+  return control.sector && is_digital(control);
+}
+
+/// A direction of the mouse's wheel, which each notch presses and releases.
+constexpr bool is_notch(const ControlRef& control) {
+  return control.sector && control.parts[0] == Control::mouse_wheelx;
+}
+
+/// Whether it is down or up with no threshold.
+constexpr bool is_switch(const ControlRef& control) {
+  return is_digital(control) || is_notch(control);
+}
+
+/// Each is -1, 0 or 1, and +y is up.
+struct Heading {
+  int x = 0;
+  int y = 0;
+
+  friend constexpr bool operator==(Heading, Heading) = default;
+};
+
+constexpr Heading heading_of(Sector sector) {
+  constexpr std::array<int, 8> kX{1, 1, 0, -1, -1, -1, 0, 1};
+  const auto eighths = static_cast<std::size_t>(sector);
+  return {kX[eighths], kX[(eighths + 6) % 8]};
+}
+
+/// Whether a d-pad's direction has this one of its `parts` down.
+constexpr bool needs_side(Sector sector, std::size_t part) {
+  const auto [x, y] = heading_of(sector);
+  return std::array{y == 1, y == -1, x == -1, x == 1}[part];
+}
+
+/// Whether the button is any of the four that a d-pad's direction is read from.
+constexpr bool has_side(const ControlRef& control, Control button) {
+  return is_dpad_sector(control) && std::ranges::count(control.parts, button) != 0;
+}
+
+/// Whether the button is down while the digital control is.
+constexpr bool needs_button(const ControlRef& control, Control button) {
+  for (std::size_t part = 0; part < control.count; ++part) {
+    if (control.parts[part] == button) return !control.sector || needs_side(*control.sector, part);
+  }
+  return false;
+}
+
 constexpr AxisSet axes_of(const ControlRef& control) {
+  if (is_notch(control))
+    return axis_slot(control.parts[heading_of(*control.sector).x != 0 ? 0 : 1]).bit();
   AxisSet axes = 0;
   for (std::size_t i = 0; i < control.count; ++i) {
     const AxisSlot slot = axis_slot(control.parts[i]);
@@ -74,10 +125,10 @@ constexpr AxisSet axes_of(const ControlRef& control) {
 }
 
 /// A control as the key of a map.
-using ControlKey = std::tuple<Control, std::uint8_t, DeviceId, std::optional<Sector>>;
+using ControlKey = std::tuple<std::array<Control, 4>, DeviceId, std::optional<Sector>>;
 
 constexpr ControlKey key_of(const ControlRef& control) {
-  return {control.parts[0], control.count, control.device, control.sector};
+  return {control.parts, control.device, control.sector};
 }
 
 constexpr ControlRef on_device(ControlRef control, DeviceId device) {
@@ -86,11 +137,13 @@ constexpr ControlRef on_device(ControlRef control, DeviceId device) {
 }
 
 /// Whether both are the same button, or share an axis, whatever their devices' numbers. A sector
-/// shares its stick's axes, but not with the stick's other sectors.
+/// shares its stick's axes, or the buttons that it needs, but not with its other sectors.
 constexpr bool share_a_part(const ControlRef& a, const ControlRef& b) {
-  if (a.device.kind != b.device.kind || (a.sector && b.sector && a.sector != b.sector))
-    return false;
-  return a.parts[0] == b.parts[0] || (axes_of(a) & axes_of(b)) != 0;
+  if (a.device.kind != b.device.kind) return false;
+  if (a.sector && b.sector && a.parts == b.parts) return a.sector == b.sector;
+  if (!is_digital(a) || !is_digital(b)) return (axes_of(a) & axes_of(b)) != 0;
+  return std::ranges::any_of(
+      a.parts, [&](Control part) { return needs_button(a, part) && needs_button(b, part); });
 }
 
 }  // namespace retap

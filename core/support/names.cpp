@@ -107,19 +107,26 @@ struct AxisGroup {
   std::string_view name;
   Control first;
   std::uint8_t count;
-  bool has_sectors = false;
+  int sectors = 0;  ///< how many it has, evenly spaced
 };
 
 constexpr std::array<AxisGroup, 8> kAxisGroups{{
-    {"lstick", Control::pad_leftx, 2, true},
-    {"rstick", Control::pad_rightx, 2, true},
+    {"lstick", Control::pad_leftx, 2, 8},
+    {"rstick", Control::pad_rightx, 2, 8},
     {"accel", Control::pad_accelx, 3},
     {"gyro", Control::pad_gyrox, 3},
     {"move", Control::mouse_movex, 2},
-    {"wheel", Control::mouse_wheelx, 2},
+    {"wheel", Control::mouse_wheelx, 2, 4},
     {"pos", Control::pointer_x, 2},
     {"dots", Control::pointer_dot1x, 4},
 }};
+
+constexpr bool has_sector(const AxisGroup& group, Sector sector) {
+  return group.sectors == 8 || (group.sectors == 4 && static_cast<int>(sector) % 2 == 0);
+}
+
+/// The order of a d-pad's parts in a name, which is that of `key.w+a+s+d`.
+constexpr std::array<std::size_t, 4> kSidesInAName{0, 2, 1, 3};
 
 /// Controls that are named by a prefix and a number.
 struct NumberedControls {
@@ -216,18 +223,67 @@ ControlRef whole_group(DeviceId device, const AxisGroup& group) {
   return control;
 }
 
-std::optional<ControlRef> parse_group(DeviceId device, std::string_view name) {
-  const std::size_t colon = name.find(':');
-  for (const AxisGroup& group : kAxisGroups) {
-    if (group.name != name.substr(0, colon) || device_kind(group.first) != device.kind) continue;
-    ControlRef control = whole_group(device, group);
-    if (colon == std::string_view::npos) return control;
-    const std::optional<int> sector = index_in(kSectorNames, name.substr(colon + 1));
-    if (!sector || !group.has_sectors) return std::nullopt;
-    control.sector = static_cast<Sector>(*sector);
-    return control;
+ControlRef dpad_from(DeviceId device, Control up) {
+  return {device, {up, nth(up, 1), nth(up, 2), nth(up, 3)}, 4};
+}
+
+/// `dpad`, `hat0` or `w+a+s+d`.
+std::optional<ControlRef> parse_dpad(DeviceId device, std::string_view name) {
+  if (device.kind == DeviceKind::pad && name == "dpad") return dpad_from(device, Control::pad_dpup);
+  if (const auto hat = number_after("hat", name, kJoyHats); hat && device.kind == DeviceKind::joy)
+    return dpad_from(device, nth(Control::first_joy_hat, *hat * 4));
+
+  if (std::ranges::count(name, '+') != 3) return std::nullopt;
+  ControlRef dpad{device, {}, 4};
+  for (const std::size_t side : kSidesInAName) {
+    const std::string_view word = name.substr(0, name.find('+'));
+    name.remove_prefix(std::min(word.size() + 1, name.size()));
+    const std::optional<Control> part = word.empty() ? std::nullopt : parse_part(device.kind, word);
+    if (!part || axis_slot(*part).is_axis() || std::ranges::count(dpad.parts, *part) != 0)
+      return std::nullopt;
+    dpad.parts[side] = *part;
   }
-  return std::nullopt;
+  return dpad;
+}
+
+std::string dpad_name(const ControlRef& dpad) {
+  const Control up = dpad.parts[0];
+  if (is_named_dpad(dpad)) {
+    return up == Control::pad_dpup
+               ? "dpad"
+               : "hat" + std::to_string(steps_from(Control::first_joy_hat, up) / 4);
+  }
+  std::string name;
+  for (const std::size_t side : kSidesInAName) {
+    std::string part = part_name(dpad.parts[side]);
+    if (part.find('+') != std::string::npos)
+      part = "scancode" + std::to_string(steps_from(Control::first_key, dpad.parts[side]));
+    name += (name.empty() ? "" : "+") + part;
+  }
+  return name;
+}
+
+std::optional<ControlRef> parse_group(DeviceId device, std::string_view name) {
+  const std::size_t colon = name.rfind(':');
+  std::optional<Sector> sector;
+  if (colon != std::string_view::npos) {
+    sector = parse_sector(name.substr(colon + 1));
+    if (!sector) return std::nullopt;
+  }
+  name = name.substr(0, colon);
+  std::optional<ControlRef> control = sector ? parse_dpad(device, name) : std::nullopt;
+  for (const AxisGroup& group : kAxisGroups) {
+    if (group.name == name && device_kind(group.first) == device.kind &&
+        (!sector || has_sector(group, *sector))) {
+      control = whole_group(device, group);
+    }
+  }
+  if (control) control->sector = sector;
+  return control;
+}
+
+std::string sector_suffix(std::optional<Sector> sector) {
+  return sector ? ":" + std::string(kSectorNames.at(static_cast<std::size_t>(*sector))) : "";
 }
 
 }  // namespace
@@ -251,6 +307,19 @@ std::optional<ControlRef> single_axis(const ControlRef& control) {
   if (control.count == 1 || control.sector) return control;
   if (control.parts[0] != Control::mouse_wheelx) return std::nullopt;
   return ControlRef{control.device, {Control::mouse_wheely}, 1};
+}
+
+std::optional<Sector> parse_sector(std::string_view name) {
+  const std::optional<int> index = index_in(kSectorNames, name);
+  return index ? std::optional(static_cast<Sector>(*index)) : std::nullopt;
+}
+
+bool is_named_dpad(const ControlRef& control) {
+  const Control up = control.parts[0];
+  const int hat_side = steps_from(Control::first_joy_hat, up);
+  const bool is_hat = hat_side >= 0 && hat_side < kJoyHats * 4 && hat_side % 4 == 0;
+  return (up == Control::pad_dpup || is_hat) &&
+         control.parts == dpad_from(control.device, up).parts;
 }
 
 std::optional<DeviceId> parse_device(std::string_view name) {
@@ -287,11 +356,12 @@ std::string control_name(DeviceId device, Control control) {
 }
 
 std::string control_name(const ControlRef& control) {
+  if (is_dpad_sector(control) && control.count == 4)
+    return device_name(control.device) + "." + dpad_name(control) + sector_suffix(control.sector);
   for (const AxisGroup& group : kAxisGroups) {
     if (group.first != control.parts[0] || group.count != control.count) continue;
-    std::string name = device_name(control.device) + "." + std::string(group.name);
-    if (control.sector) name += ":" + std::string(kSectorNames[static_cast<int>(*control.sector)]);
-    return name;
+    return device_name(control.device) + "." + std::string(group.name) +
+           sector_suffix(control.sector);
   }
   return control_name(control.device, control.parts[0]);
 }
@@ -301,10 +371,15 @@ std::vector<std::string> all_control_names() {
   for (const AxisGroup& group : kAxisGroups) {
     ControlRef control = whole_group({device_kind(group.first)}, group);
     names.push_back(control_name(control));
-    for (std::size_t i = 0; group.has_sectors && i < kSectorNames.size(); ++i) {
+    for (std::size_t i = 0; i < kSectorNames.size(); ++i) {
       control.sector = static_cast<Sector>(i);
-      names.push_back(control_name(control));
+      if (has_sector(group, *control.sector)) names.push_back(control_name(control));
     }
+  }
+  for (const std::string_view sector : kSectorNames) {
+    names.push_back("pad.dpad:" + std::string(sector));
+    for (int hat = 0; hat < kJoyHats; ++hat)
+      names.push_back("joy.hat" + std::to_string(hat) + ":" + std::string(sector));
   }
   for (Control control = Control::pad_a; control < Control::end; control = nth(control, 1)) {
     if (!part_name(control).empty()) names.push_back(control_name({device_kind(control)}, control));
@@ -313,6 +388,8 @@ std::vector<std::string> all_control_names() {
 }
 
 std::string unknown_control(std::string_view name) {
+  if (const std::string up = std::string(name) + ":up"; parse_control(up))
+    return in_quotes(name) + " is four buttons; name a direction, such as " + in_quotes(up);
   std::vector<std::string> names = all_control_names();
   for (const KeyAlias& alias : kKeyAliases) names.push_back("key." + std::string(alias.name));
 

@@ -20,6 +20,12 @@ std::string unknown_control(std::string_view name);
 /// `parse_control`, but throws `Error`, with no place, for an unknown name.
 ControlRef require_control(std::string_view name);
 
+/// `down_right`, in lower case.
+std::optional<Sector> parse_sector(std::string_view name);
+
+/// Whether the control's four buttons have a name together, as `pad.dpad` and `joy.hat0` do.
+bool is_named_dpad(const ControlRef& control);
+
 /// `jump` for player 1, `jump@2` for player 2.
 std::string with_player(std::string_view name, int player);
 

@@ -25,13 +25,16 @@ bool is_wheel_pair(const ControlRef& control) {
 ControlRef read_button(WordCursor& words, InputVerb verb) {
   const ControlRef control = words.control();
   const ControlType type = control_type(control.parts[0]);
-  if (type == ControlType::button) return control;
+  if (verb == InputVerb::repeat ? type == ControlType::button && !control.sector
+                                : type == ControlType::button || control.sector) {
+    return control;
+  }
   const std::string name = control_name(control);
   if (verb == InputVerb::repeat) throw Error(name + " is no key or button, so it cannot repeat");
   if (type == ControlType::relative) {
     throw Error(fmt::format("{0} is no button; write \"move {0} by ...\"", name));
   }
-  if (is_sensor(control.parts[0]) || (control.count > 1 && !control.sector)) {
+  if (is_sensor(control.parts[0]) || control.count > 1) {
     throw Error(fmt::format("{0} is no button; write \"move {0} to ...\"", name));
   }
   return control;

@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "model/scale.hpp"
+#include "support/control_sets.hpp"
 
 namespace retap::inline take {
 namespace {
@@ -13,11 +14,16 @@ constexpr Micros kMoveTick{1000};
 /// Where a control is while it is pressed.
 std::array<Fixed, 4> pressed_position(const ControlRef& control) {
   if (!control.sector) return {Fixed::from_int(1)};
+  if (is_dpad_sector(control)) {
+    std::array<Fixed, 4> sides{};
+    for (std::size_t part = 0; part < sides.size(); ++part)
+      sides[part] = Fixed::from_int(needs_side(*control.sector, part) ? 1 : 0);
+    return sides;
+  }
   constexpr std::int64_t kDiagonal = 707'107;
-  constexpr std::array<std::int64_t, 8> kCosines{Fixed::kOne,  kDiagonal,  0, -kDiagonal,
-                                                 -Fixed::kOne, -kDiagonal, 0, kDiagonal};
-  const auto eighths = static_cast<std::size_t>(*control.sector);
-  return {Fixed{kCosines[eighths]}, Fixed{kCosines[(eighths + 6) % 8]}};
+  const auto [x, y] = heading_of(*control.sector);
+  const std::int64_t level = x != 0 && y != 0 ? kDiagonal : Fixed::kOne;
+  return {Fixed{x * level}, Fixed{y * level}};
 }
 
 SampleKind sample_kind_of(InputVerb verb) {
@@ -68,22 +74,21 @@ void StepPlayer::begin(const Upcoming& upcoming) {
   Pending pending{
       .sample = {.time = time, .device = step.control.device, .kind = sample_kind_of(step.verb)},
       .begun = upcoming.begun,
-      .sector = step.control.sector};
+      .sector = step.control.sector,
+      .is_side = is_dpad_sector(step.control)};
   switch (step.verb) {
     case InputVerb::press:
     case InputVerb::repeat:
-      add_parts(pending, step.control, pressed_position(step.control));
+      add_press(pending, step.control);
       break;
     case InputVerb::tap:
-      add_parts(pending, step.control, pressed_position(step.control));
+      add_press(pending, step.control);
       pending.sample.time += step.duration;
-      pending.releases = true;
-      add_parts(pending, step.control, {});
+      add_release(pending, step.control);
       break;
     case InputVerb::release:
-      pending.releases = true;
       pending.yields = !step.control.sector;
-      add_parts(pending, step.control, {});
+      add_release(pending, step.control);
       break;
     case InputVerb::move_to:
     case InputVerb::move_by:
@@ -97,6 +102,16 @@ void StepPlayer::begin(const Upcoming& upcoming) {
   }
 }
 
+void StepPlayer::add_press(Pending pending, const ControlRef& control) {
+  add_parts(pending, control, pressed_position(control));
+}
+
+void StepPlayer::add_release(Pending pending, const ControlRef& control) {
+  pending.releases = true;
+  // A wheel stays where its notch took it.
+  if (!is_notch(control)) add_parts(pending, control, {});
+}
+
 void StepPlayer::add_parts(Pending pending, const ControlRef& control,
                            const std::array<Fixed, 4>& values) {
   // As on a real mouse, an axis that stands still while the other moves gives no sample.
@@ -106,6 +121,7 @@ void StepPlayer::add_parts(Pending pending, const ControlRef& control,
     pending.sample.control = control.parts[pending.part];
     pending.sample.value = values[pending.part];
     if (skip_zeros && pending.sample.value == Fixed{}) continue;
+    if (pending.is_side && pending.releases && !needs_side(*pending.sector, pending.part)) continue;
     Axis* axis = axis_of(pending.sample);
     if (axis != nullptr && pending.yields) axis->moves.insert(pending.begun);
     pending_.push(pending);
@@ -117,6 +133,27 @@ StepPlayer::Axis* StepPlayer::axis_of(const Sample& sample) {
     return nullptr;
   }
   return &axes_[{sample.device, sample.control}];
+}
+
+/// Rolling a d-pad to another direction moves only the buttons that differ.
+bool StepPlayer::leaves_side_as_it_is(const Pending& pending) const {
+  if (!pending.is_side) return false;
+  const auto held = sides_.find({pending.sample.device, pending.sample.control});
+  if (pending.releases) return held != sides_.end() && held->second != pending.sector;
+  return (held != sides_.end()) == (pending.sample.value != Fixed{});
+}
+
+void StepPlayer::note_side(const Pending& pending) {
+  const Sample& sample = pending.sample;
+  if (sample.kind == SampleKind::blur) sides_.clear();
+  if (sample.kind == SampleKind::unplug)
+    std::erase_if(sides_, [&](const auto& side) { return side.first.first == sample.device; });
+  if (sample.kind != SampleKind::value) return;
+  if (sample.value == Fixed{}) {
+    sides_.erase({sample.device, sample.control});
+  } else if (pending.is_side) {
+    sides_[{sample.device, sample.control}] = *pending.sector;
+  }
 }
 
 bool StepPlayer::is_superseded(const Pending& pending) {
@@ -135,6 +172,9 @@ const Sample* StepPlayer::peek() {
       begin(upcoming_.top());
       upcoming_.pop();
     } else if (!pending_.empty() && is_superseded(pending_.top())) {
+      pending_.pop();
+    } else if (!pending_.empty() && leaves_side_as_it_is(pending_.top())) {
+      if (!pending_.top().releases) note_side(pending_.top());
       pending_.pop();
     } else {
       break;
@@ -155,6 +195,7 @@ void StepPlayer::pop() {
   if (peek() == nullptr) return;
   Pending first = pending_.top();
   pending_.pop();
+  note_side(first);
   if (next_.kind == SampleKind::unplug) {
     for (auto& [key, axis] : axes_)
       if (key.first == next_.device) axis.position = {};

@@ -40,7 +40,8 @@ class StepPlayer {
     std::optional<Fixed> from{};     ///< where a long move began, once it has
     std::optional<Sector> sector{};  ///< that is pressed or let go
     bool releases = false;
-    bool yields = true;  ///< to a move that begins later
+    bool yields = true;    ///< to a move that begins later
+    bool is_side = false;  ///< one of the four buttons of a d-pad's `sector`
 
     /// The order of a priority queue, whose top is what comes first.
     bool operator<(const Pending& other) const;
@@ -63,11 +64,16 @@ class StepPlayer {
   void begin(const Upcoming& upcoming);
   void add_parts(Pending pending, const ControlRef& control, const std::array<Fixed, 4>& values);
   Axis* axis_of(const Sample& sample);
+  void add_press(Pending pending, const ControlRef& control);
+  void add_release(Pending pending, const ControlRef& control);
   bool is_superseded(const Pending& pending);
+  [[nodiscard]] bool leaves_side_as_it_is(const Pending& pending) const;
+  void note_side(const Pending& pending);
 
   std::priority_queue<Upcoming, std::deque<Upcoming>> upcoming_;
   std::priority_queue<Pending> pending_;
   std::map<std::pair<DeviceId, Control>, Axis> axes_;
+  std::map<std::pair<DeviceId, Control>, Sector> sides_;  ///< that a d-pad's sector holds down
   std::uint64_t steps_ = 0;
   Sample next_;
 };

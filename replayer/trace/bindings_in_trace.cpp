@@ -50,6 +50,7 @@ std::vector<ControlRef> buttons_of(const Binding& binding, bool drives_axis) {
   for (const ControlRef* control : controls_of(source)) {
     if (!passes_axes_on || control->sector || is_digital(*control)) buttons.push_back(*control);
   }
+  buttons.insert(buttons.end(), binding.modifiers.begin(), binding.modifiers.end());
   return buttons;
 }
 

@@ -37,6 +37,59 @@ TEST(Refusals, AnActionInAnotherLetterCaseIsNoNewAction) {
   EXPECT_EQ(button("control = 'pad.a'\n[action.Jump]\n[action.jump]"), "no error");
 }
 
+TEST(Refusals, DebounceRepeatAndModifiersNeedABindingThatSuitsThem) {
+  for (const auto& [keys, message] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"control = 'pad.a'\ndebounce = '2s'", "b:5: debounce = 2s is out of range"},
+           {"control = 'pad.lefttrigger'\ndebounce = '5ms'", "b:5: debounce is for buttons"},
+           {"control = 'pad.a'\nrepeat = '0ms'", "b:5: repeat = 0ms is out of range"},
+           {"control = 'pad.a'\nrepeat_delay = '1s'", "b:5: repeat_delay needs a repeat"},
+           {"control = 'pad.a'\ntaps = 2\nrepeat = '1s'",
+            R"(b:6: repeat needs an action that stays down, but "taps" ends it at once)"},
+           {"control = 'mouse.wheel:up'\nrepeat = '1s'", "b:5: repeat needs an action that stays"},
+           {"control = 'key.f'\nmodifiers = ['key.g',\n'key.f']",
+            "b:6: key.f is a control of this binding"},
+           {"control = 'key.f'\nmodifiers = ['key.g', 'key.g']",
+            "b:5: the modifiers have key.g twice"},
+           {"control = 'key.f'\nmodifiers = 'key.left_ctl'",
+            R"(b:5: unknown control "key.left_ctl"; did you mean "key.left_ctrl"?)"},
+           {"control = 'key.f'\nmodifiers = 'mouse.wheel:up'",
+            "b:5: mouse.wheel:up is never held down"}}) {
+    EXPECT_THAT(button(keys), StartsWith(message));
+  }
+  EXPECT_THAT(axis2("control = 'pad.lstick'\nrepeat = '1s'"),
+              StartsWith("b:5: repeat is for button actions"));
+}
+
+TEST(Refusals, ADirectionNeedsFourButtonsOrAWheel) {
+  const std::string walk = "\n[action.walk]\ntype = 'axis2'\n[[bind]]\naction = 'walk'\n";
+  const std::string keys =
+      "composite = { up = 'key.w', left = 'key.a', down = 'key.s', right = 'key.d' }";
+  const std::string pad =
+      "composite = { up = 'pad.dpup', left = 'pad.dpleft', down = 'pad.dpdown', right = 'pad.a' }";
+  EXPECT_EQ(button("control = 'walk:up'" + walk + keys), "no error");
+  EXPECT_EQ(button("control = 'wlak:up'" + walk + keys),
+            R"(b:4: unknown control "wlak:up"; did you mean "walk:up"?)");
+  EXPECT_THAT(button("control = 'walk:up'" + walk + "control = 'pad.lstick'"),
+              StartsWith(R"(b:4: "walk:up" needs "walk" to have a composite)"));
+  EXPECT_EQ(button("control = 'walk:up'" + walk + keys + "\n[[bind]]\naction = 'walk'\n" + pad),
+            R"(b:4: "walk" has several composites; write "key.w+a+s+d:up" or )"
+            R"("pad.dpup+dpleft+dpdown+a:up")");
+  EXPECT_EQ(button("control = 'pad.dpad'"),
+            R"(b:4: "pad.dpad" is four buttons; name a direction, such as "pad.dpad:up")");
+  EXPECT_THAT(button("control = 'mouse.wheel:up'\nhold = '1s'"),
+              StartsWith("b:4: mouse.wheel:up is never held down"));
+  EXPECT_THAT(axis2("control = 'mouse.wheel:up'"),
+              StartsWith("b:4: mouse.wheel:up can only start a button action"));
+}
+
+TEST(Refusals, OppositeNamesAxesThatTheCompositeHas) {
+  const std::string sides = "composite = { left = 'key.a', right = 'key.d' }\nopposite = ";
+  EXPECT_EQ(axis2(sides + "{ x = 'lsat' }"),
+            R"(b:5: unknown opposite "lsat"; did you mean "last"?)");
+  EXPECT_THAT(axis2(sides + "{ z = 'last' }"), StartsWith(R"(b:5: unknown key "z")"));
+  EXPECT_THAT(axis2(sides + "{ y = 'last' }"), StartsWith("b:5: opposite has a rule for y"));
+}
+
 TEST(Refusals, UnknownNamesGetTheirLineAndTheNearestName) {
   EXPECT_EQ(refusal("\n[[bnid]]"), R"(b:2: unknown key "bnid"; did you mean "bind"?)");
   EXPECT_EQ(refusal("[action.a]\nbufer = '1s'"),

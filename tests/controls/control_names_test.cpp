@@ -40,7 +40,7 @@ TEST(ControlNames, PadControlsAreSdlsInSdlsOrder) {
 TEST(ControlNames, EveryNameReadsBackAsItself) {
   const std::vector<std::string> names = all_control_names();
   EXPECT_EQ(names.size(), 48 + kJoyButtons + kJoyAxes + 4 * kJoyHats + kKeys + kKeyCodes +
-                              kPadExtras + 11 + 8 + 16);
+                              kPadExtras + 11 + 8 + 16 + 4 + 8 * (1 + kJoyHats));
   for (const std::string& name : names) EXPECT_EQ(control_name(parse_control(name).value()), name);
 }
 
@@ -56,6 +56,13 @@ TEST(ControlNames, AliasesCaseAndNumbersLeadToOneName) {
   EXPECT_EQ(first_part("joy2.hat1_left"), nth(Control::first_joy_hat, 6));
 }
 
+TEST(ControlNames, AnyFourButtonsHaveDirections) {
+  for (const char* name : {"key.w+a+s+d:down_right", "key2.scancode87+keypad_:+-+/:up"})
+    EXPECT_EQ(control_name(parse_control(name).value()), name);
+  EXPECT_EQ(first_part("key.w+a+s+d:left"), key_control(SDL_SCANCODE_W));
+  EXPECT_EQ(parse_control("pad.dpup+dpleft+dpdown+dpright:up"), parse_control("pad.dpad:up"));
+}
+
 TEST(ControlNames, NearMissesAreUnknown) {
   for (const char* name : {"",
                            "pad",
@@ -69,6 +76,13 @@ TEST(ControlNames, NearMissesAreUnknown) {
                            "pad.a:up",
                            "pad.lstick:",
                            "mouse.move:up",
+                           "mouse.wheel:up_left",
+                           "pad.dpad",
+                           "joy.hat4:up",
+                           "key.w+a+s:up",
+                           "key.w+a+s+w:up",
+                           "key.w+a+s+:up",
+                           "pad.a+b+x+leftx:up",
                            "joy.button128",
                            "joy.button",
                            "joy.button-1",

@@ -140,5 +140,19 @@ TEST(Mouse, OneMovementGivesOneTotalAt125HzAnd8kHz) {
   }
 }
 
+TEST(Input, APollMovesADpadAtOnce) {
+  for (const bool polled : {false, true}) {
+    Rig rig("bind = [{ action = 'duck', control = 'pad.dpad:down' }]");
+    for (const auto& [control, late] : {std::pair{"pad.dpdown", 9ms}, {"pad.dpright", 4ms}}) {
+      Sample sample = sample_of(16ms, control, 1);
+      sample.late = late;
+      sample.polled = polled;
+      rig.feed(sample);
+    }
+    rig.input.run_to(16ms, rig);
+    EXPECT_EQ(std::ranges::count(rig.events, EventKind::start, &InputEvent::kind), polled ? 0 : 1);
+  }
+}
+
 }  // namespace
 }  // namespace retap::test

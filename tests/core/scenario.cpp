@@ -22,7 +22,27 @@ std::string any_context(Dice& dice) { return dice.pick({"base", "base", "base", 
 
 std::string any_button(Dice& dice) {
   return dice.pick({"pad.a", "pad.a", "pad.b", "pad.b", "pad.x", "key.w", "pad.lefttrigger",
-                    "pad.lstick:right", "pad.lstick:up", "pad.rightx"});
+                    "pad.lstick:right", "pad.lstick:up", "pad.rightx", "pad.dpad:down",
+                    "pad.dpad:down_right", "pad.dpdown"});
+}
+
+std::string any_modifiers(Dice& dice) {
+  if (!dice.one_in(4)) return {};
+  return "modifiers = " + dice.pick({"'pad.y'\n", "'pad.y'\n", "'key.q'\n", "['pad.y', 'key.q']\n",
+                                     "'pad.righty'\n", "'pad.dpad:right'\n"});
+}
+
+/// `keys` with a debounce and a repeat, each if the dice and the binding allow it.
+std::string with_any_timing(Dice& dice, std::string keys) {
+  const auto has_any = [&](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(
+        words, [&](const char* word) { return keys.find(word) != std::string::npos; });
+  };
+  if (dice.one_in(3) && has_any({"pad.a", "pad.b", "pad.x", "key.", "pad.dp", "wheel"}))
+    keys += "\ndebounce = " + dice.pick({"'1ms'", "'10ms'", "'30ms'"});
+  if (dice.one_in(4) && !has_any({"tap", "rotation", "'release'", "wheel", "'move'", "'look'"}))
+    keys += joined({"\nrepeat = ", any_span(dice), dice.pick({"", "\nrepeat_delay = '20ms'"})});
+  return keys;
 }
 
 std::vector<std::string> distinct_buttons(Dice& dice, int count) {
@@ -68,7 +88,7 @@ std::string any_filters(Dice& dice) {
 
 std::string any_button_source(Dice& dice) {
   std::string control = "control = '" + any_button(dice) + "'\n";
-  switch (dice.below(12)) {
+  switch (dice.below(13)) {
     case 0:
       return control + "hold = " + any_span(dice);
     case 1:
@@ -86,6 +106,10 @@ std::string any_button_source(Dice& dice) {
                      dice.pick({"'delay'", "'additive'", "'release'", "'override'"})});
     case 8:
       return any_sequence(dice);
+    case 9:
+      return dice.pick({"control = 'mouse.wheel:up'", "control = 'mouse.wheel:down'\ntaps = 2",
+                        "sequence = ['pad.a', 'mouse.wheel:up']",
+                        "chord = ['pad.b', 'mouse.wheel:up']", "control = 'key.w+a+q+d:up_right'"});
     default:
       return control;
   }
@@ -101,6 +125,10 @@ std::string any_axis_binding(Dice& dice) {
     const std::vector<std::string> sides = distinct_buttons(dice, 3);
     text += fmt::format("composite = {{ left = {}, right = {}, up = {} }}\nopposite = 'last'",
                         sides[0], sides[1], sides[2]);
+  } else if (dice.one_in(5)) {
+    text +=
+        "composite = { left = 'pad.dpleft', right = 'pad.dpright', up = 'pad.dpup', "
+        "down = 'pad.dpdown' }\nopposite = { x = 'first', y = 'last' }";
   } else {
     text += dice.pick({"control = 'pad.lstick'", "control = 'pad.rstick'"});
   }
@@ -128,12 +156,12 @@ std::string any_bindings(Dice& dice) {
   for (int action = 0; action < 5; ++action) text += any_rules(dice, action);
   for (int count = 3 + dice.below(12); count > 0; --count) {
     text += joined({"[[bind]]\ncontext = '", any_context(dice), "'\n",
-                    dice.one_in(5) ? "consume = false\n" : ""});
+                    dice.one_in(5) ? "consume = false\n" : "", any_modifiers(dice)});
     if (dice.one_in(4)) {
-      text += any_axis_binding(dice) + "\n";
+      text += with_any_timing(dice, any_axis_binding(dice)) + "\n";
     } else {
       text += joined({"action = ", dice.one_in(5) ? "['a3', 'a4']" : "'" + any_action(dice) + "'",
-                      "\n", any_button_source(dice), "\n"});
+                      "\n", with_any_timing(dice, any_button_source(dice)), "\n"});
     }
   }
   return text;
@@ -149,7 +177,8 @@ std::string any_command(Dice& dice) {
     case 2:
     case 3:
       return joined({dice.pick({"disable ", "enable ", "enable ", "enable "}),
-                     dice.pick({"all", "a1", "move", "pad.a", "pad.lstick"}), player});
+                     dice.pick({"all", "a1", "move", "pad.a", "pad.lstick", "pad.y", "pad.dpdown"}),
+                     player});
     case 4:
     case 5:
       return joined(
@@ -157,7 +186,8 @@ std::string any_command(Dice& dice) {
     case 6:
       return dice.pick({"assign key2@2", "assign pad2@1", "assign pad2@2",
                         "rebind move pad.lstick to pad.rstick",
-                        "rebind look pad.rstick to pad.lstick"});
+                        "rebind look pad.rstick to pad.lstick", "rebind a2 pad.a to mouse.wheel:up",
+                        "rebind a3 pad.y to pad.b"});
     default:
       return joined({dice.pick({"tag ", "untag "}), any_tag(dice), player});
   }
@@ -180,8 +210,18 @@ void add_wandering(Dice& dice, Micros time, const std::string& pad, std::vector<
 
 void add_any_steps(Dice& dice, Micros time, std::vector<Step>& steps) {
   const std::string pad = dice.one_in(5) ? "pad2" : "pad";
-  const int roll = dice.below(40);
-  if (roll < 22) {
+  const int roll = dice.below(54) - 14;
+  if (roll < -12) {
+    steps.push_back({sample_of(time, "mouse.wheely", (dice.below(9) - 3) / 2.0)});
+  } else if (roll < 0) {
+    // Modifiers and directions, which are held for longer.
+    const std::string button =
+        dice.one_in(4)
+            ? dice.pick({"key.q", "key.d", "key2.d"})
+            : pad + dice.pick({".y", ".y", ".dpdown", ".dpdown", ".dpright", ".dpright", ".dpup"});
+    steps.push_back({sample_of(time, button, 1)});
+    steps.push_back({sample_of(time + dice.below(24) * 10ms, button, 0)});
+  } else if (roll < 22) {
     const std::string button = dice.one_in(5) ? dice.pick({"key.w", "key.w", "key2.w"})
                                               : pad + dice.pick({".a", ".a", ".b", ".b", ".x"});
     steps.push_back({sample_of(time, button, 1)});

@@ -105,6 +105,7 @@ struct Composite {
   std::optional<ControlRef> up{};
   std::optional<ControlRef> down{};
   Opposite opposite = Opposite::neutral;
+  std::optional<Opposite> opposite_y{};  ///< for `up` and `down`; `opposite` if left out
 };
 
 using Source = std::variant<Direct, Hold, Tap, Taps, Rotation, Chord, Sequence, Composite>;
@@ -120,6 +121,10 @@ struct Binding {
   bool raw = false;              ///< the filters are given the device's own units
   std::optional<Fixed> speed{};  ///< units a second: turns a stick's position into movement
   int line = 0;
+  std::vector<ControlRef> modifiers{};   ///< must be down before the press
+  Micros debounce{};                     ///< a release counts once it has lasted this long
+  std::optional<Micros> repeat{};        ///< while it is held, the action starts again this often
+  std::optional<Micros> repeat_delay{};  ///< until the first repeat; `repeat` if left out
 };
 
 /// Gives a device number to whichever device has this name or this `vendor:product` id.

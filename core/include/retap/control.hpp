@@ -73,7 +73,7 @@ constexpr Control mouse_button(int number) {
 
 enum class ControlType : std::uint8_t { button, absolute, relative };
 
-/// A 45° slice of a stick, anticlockwise from the right.
+/// A direction of a stick, a d-pad or a wheel: a 45° slice, anticlockwise from the right.
 enum class Sector : std::uint8_t {
   right,
   up_right,
@@ -88,7 +88,7 @@ enum class Sector : std::uint8_t {
 /// What a name such as `pad2.a`, `pad.lstick` or `pad.lstick:down` stands for.
 struct ControlRef {
   DeviceId device;
-  std::array<Control, 4> parts{};  ///< x first
+  std::array<Control, 4> parts{};  ///< x first; of a d-pad, the buttons up, down, left and right
   std::uint8_t count = 0;          ///< of `parts`
   std::optional<Sector> sector;
 

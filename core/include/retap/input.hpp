@@ -34,7 +34,8 @@ class Input {
 
   /// Runs the timers that are due, then applies each sample. Axis samples that one device reported
   /// at one time apply together, even if they come in separate calls; so the last of them, and
-  /// what shares their time, take effect with the next later sample or `run_to`.
+  /// what shares their time, take effect with the next later sample or `run_to`. The same goes for
+  /// the buttons of a d-pad whose directions are bound.
   void feed(std::span<const Sample> samples, EventSink& sink);
 
   /// Runs timers and filters up to and including `time`.

@@ -36,6 +36,9 @@ struct Sample {
   /// An axis that was there already, as one that is read again after a gap. The value applies, but
   /// a button that it puts down must be released before it can press.
   bool stale = false;
+  /// A polling engine read it together with the other samples of its `time`, so a d-pad takes no
+  /// direction between them.
+  bool polled = false;
 
   [[nodiscard]] constexpr Micros device_time() const { return time - late; }
 

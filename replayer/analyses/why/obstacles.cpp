@@ -8,6 +8,7 @@
 #include <numbers>
 
 #include "analyses/outcomes/outcomes.hpp"
+#include "support/control_sets.hpp"
 #include "trace/bindings_in_trace.hpp"
 #include "trace/event.hpp"
 #include "trace/format.hpp"
@@ -89,6 +90,10 @@ std::optional<Obstacle> stray_presses(const Outcomes& run,
       continue;
     const ControlRef& control = event.type.control;
     if (control.sector || control_type(control.parts[0]) != ControlType::button) continue;
+    const auto is_read_from_it = [&](const IndexedEvent* step) {
+      return has_side(step->type.control, control.parts[0]);
+    };
+    if (std::ranges::any_of(steps, is_read_from_it)) continue;
     words += fmt::format("{}{} at {}", words.empty() ? "" : " and ", event.name,
                          format_clock(event.time));
     const IndexedEvent* release = run.events.release_of(event);

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "layout/layout.hpp"
 #include "trace/bindings_in_trace.hpp"
+#include "trace/format.hpp"
 
 namespace retap::inline analyses {
 namespace {
@@ -32,6 +34,47 @@ struct RuleOf {
   std::string operator()(const Sequence& /*sequence*/) const { return "the sequence"; }
 };
 
+/// Whether it is one of the binding's own controls, and no modifier.
+bool is_bound_to(const Binding& binding, const ControlRef& pressed) {
+  Source source = binding.source;
+  return std::ranges::any_of(controls_of(source),
+                             [&](const ControlRef* own) { return binding_covers(*own, pressed); });
+}
+
+/// The latest press or release of the control before this event, if there is one.
+const IndexedEvent* last_edge(const Outcomes& run, const ControlRef& control,
+                              const TraceEvent& before) {
+  const IndexedEvent* last = nullptr;
+  for (const IndexedEvent& event : run.events) {
+    if (event.id >= before.id) break;
+    const DeviceId device = event.type.control.device;
+    const DeviceId pressed = before.type.control.device;
+    // Another pad is another player's.
+    const bool is_same_player =
+        device.kind != pressed.kind || device == pressed || control.device.number != 1;
+    if (event.type.stage == EventStage::input && binding_covers(control, event.type.control) &&
+        is_same_player) {
+      last = &event;
+    }
+  }
+  return last;
+}
+
+std::string bounce_words(const Outcomes& run, const Binding& binding, const TraceEvent& press) {
+  const IndexedEvent* release = last_edge(run, press.type.control, press);
+  if (release == nullptr || is_press(*release) || press.time - release->time >= binding.debounce)
+    return {};
+  return fmt::format("{} at {} came {} after its release, so the debounce of {} made it a bounce",
+                     press.name, format_clock(press.time), format_time(press.time - release->time),
+                     format_time(binding.debounce));
+}
+
+std::string rule_of_binding(const Outcomes& run, const Binding& binding, const NearMiss& miss) {
+  if (std::string rule = std::visit(RuleOf{miss.kind}, binding.source); !rule.empty()) return rule;
+  if (!binding.modifiers.empty()) return "its modifiers";
+  return bounce_words(run, binding, miss.press).empty() ? "" : "the debounce";
+}
+
 }  // namespace
 
 Rules::Rules(const Outcomes& run, const EventPattern& event) : run_(run) {
@@ -45,7 +88,7 @@ Rules::Rules(const Outcomes& run, const EventPattern& event) : run_(run) {
       if (cause.type.stage == EventStage::action) actions.emplace(action_named_in(cause.name));
     }
     if (const IndexedEvent* press = run.events.find(occurrence.press)) {
-      controls_.insert(press->type.control.parts[0]);
+      controls_.insert(press->type.control.parts);
     }
   }
   for (const Binding& binding : run.summary.bindings->bindings) {
@@ -56,13 +99,13 @@ Rules::Rules(const Outcomes& run, const EventPattern& event) : run_(run) {
     if (std::ranges::none_of(binding.actions, is_wanted)) continue;
     bindings_.push_back(&binding);
     for (const ControlRef& control : buttons_of(*run.summary.bindings, binding)) {
-      controls_.insert(control.parts[0]);
+      controls_.insert(control.parts);
     }
   }
 }
 
 bool Rules::concerns(const TraceEvent& press) const {
-  return controls_.empty() || controls_.contains(press.type.control.parts[0]);
+  return controls_.empty() || controls_.contains(press.type.control.parts);
 }
 
 bool Rules::takes_several_presses() const {
@@ -112,14 +155,48 @@ std::string Rules::missed_rule(const NearMiss& miss) const {
     if (miss.kind == MissKind::too_late && action->aftertouch > Micros{0}) return "the aftertouch";
     if (miss.kind <= MissKind::too_late) return "its tags";
   }
-  const Control pressed = miss.press.type.control.parts[0];
+  const auto& pressed = miss.press.type.control.parts;
   for (const Binding* binding : bindings_) {
-    const auto is_pressed = [&](const ControlRef& control) { return control.parts[0] == pressed; };
+    const auto is_pressed = [&](const ControlRef& control) { return control.parts == pressed; };
     if (std::ranges::none_of(buttons_of(*run_.summary.bindings, *binding), is_pressed)) continue;
-    if (std::string rule = std::visit(RuleOf{miss.kind}, binding->source); !rule.empty())
-      return rule;
+    if (std::string rule = rule_of_binding(run_, *binding, miss); !rule.empty()) return rule;
   }
   return unseen_press_words(run_, miss.press).empty() ? "" : kUnseenRule;
+}
+
+std::string Rules::modifier_words(const Binding& binding, const IndexedEvent& press) const {
+  for (const ControlRef& modifier : binding.modifiers) {
+    const IndexedEvent* edge = last_edge(run_, modifier, press);
+    if (edge != nullptr && is_press(*edge)) continue;
+    return fmt::format("{} needs {} down before {}, and at {} it was not", binding.actions.front(),
+                       control_name(modifier), press.name, format_clock(press.time));
+  }
+  for (const TraceEvent& effect : run_.events.effects_of(press)) {
+    for (const Binding& rival : run_.summary.bindings->bindings) {
+      if (effect.type.stage != EventStage::action || &rival == &binding ||
+          std::ranges::count(rival.actions, without_player(effect.name)) == 0 ||
+          rival.modifiers.empty() || !is_bound_to(rival, press.type.control)) {
+        continue;
+      }
+      std::vector<std::string> names;
+      names.reserve(rival.modifiers.size());
+      for (const ControlRef& modifier : rival.modifiers) names.push_back(control_name(modifier));
+      return fmt::format("with {} down, {} went to {} instead", fmt::join(names, " and "),
+                         press.name, effect.name);
+    }
+  }
+  return {};
+}
+
+std::vector<std::string> Rules::press_words(const IndexedEvent& press) const {
+  std::vector<std::string> words;
+  for (const Binding* binding : bindings_) {
+    if (!is_bound_to(*binding, press.type.control)) continue;
+    words.push_back(bounce_words(run_, *binding, press));
+    words.push_back(modifier_words(*binding, press));
+  }
+  std::erase(words, "");
+  return words;
 }
 
 std::string Rules::drop_words(const TraceEvent& drop) const {

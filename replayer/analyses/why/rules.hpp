@@ -34,16 +34,20 @@ class Rules {
   /// `the buffer`, `the chord's 50ms window`; empty if no rule explains the miss.
   [[nodiscard]] std::string missed_rule(const NearMiss& miss) const;
 
+  /// How modifiers or a debounce kept this press from a binding, a sentence for each.
+  [[nodiscard]] std::vector<std::string> press_words(const IndexedEvent& press) const;
+
   /// What a drop's reason means for its action; empty if there is nothing to add.
   [[nodiscard]] std::string drop_words(const TraceEvent& drop) const;
 
  private:
   [[nodiscard]] const Action* action_named(std::string_view name) const;
+  [[nodiscard]] std::string modifier_words(const Binding& binding, const IndexedEvent& press) const;
 
   const Outcomes& run_;
   std::optional<ControlRef> input_;  ///< if the event is itself a press or a release
   std::vector<const Binding*> bindings_;
-  std::set<Control> controls_;
+  std::set<std::array<Control, 4>> controls_;  ///< by their parts
 };
 
 }  // namespace retap::inline analyses

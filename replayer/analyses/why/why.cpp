@@ -248,6 +248,9 @@ class Inquiry {
       remark(rules_.drop_words(effect), answer);
       dropped_by_rule = true;
     }
+    for (const IndexedEvent* other : missed) {
+      for (std::string& words : rules_.press_words(*other)) remark(std::move(words), answer);
+    }
     if (!dropped_by_rule && answer.miss) {
       const std::string unseen = unseen_press_words(run_, press);
       answer.miss->is_unseen = !unseen.empty() && answer.miss->rule == kUnseenRule;
