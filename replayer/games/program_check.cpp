@@ -52,9 +52,6 @@ void refuse_unloadable(const std::string& path, const std::string& image) {
                 "it is statically linked, so retap's library cannot be preloaded into it. "
                 "Link it without -static, or use `game run`");
   }
-  if (image.find("libSDL3.so") != std::string::npos) {
-    throw Error({path}, "it uses SDL3, not SDL2. Use `game run`, with the C header");
-  }
 }
 
 }  // namespace
@@ -79,7 +76,7 @@ bool check_program(const GameSpec& spec) {
   InputFile file(path);
   const std::string image = file.read(0, std::min<std::size_t>(file.size(), kProgramBytesRead));
   refuse_unloadable(path, image);
-  return image.find("SDL2") != std::string::npos;
+  return image.find("SDL2") != std::string::npos || image.find("SDL3") != std::string::npos;
 }
 
 }  // namespace retap::inline games

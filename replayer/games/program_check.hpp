@@ -19,7 +19,7 @@ Struct elf_struct_at(std::string_view image, std::size_t offset) {
 std::string find_program(const GameSpec& spec);
 
 /// Throws `Error` if the game's file shows that retap's library cannot be loaded into it. Returns
-/// whether the file mentions SDL2; a launcher or an interpreter may still load it without.
+/// whether the file mentions SDL; a launcher or an interpreter may still load it without.
 bool check_program(const GameSpec& spec);
 
 }  // namespace retap::inline games

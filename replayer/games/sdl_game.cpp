@@ -35,6 +35,7 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
   const std::filesystem::path library = find_preload_library();
   std::map<std::string, std::string> variables{
       {"SDL_DYNAMIC_API", library},
+      {"SDL3_DYNAMIC_API", library},
       {preload::kSeedVariable, std::to_string(setup.seed)},
       {preload::kDateVariable, std::to_string(setup.date)},
       {preload::kPictureVariable, picture_path},
@@ -46,6 +47,7 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
       {"MESA_SHADER_CACHE_DISABLE", "true"},
       // A replay draws through EGL, and a play through GLX can give other pixels.
       {"SDL_VIDEO_X11_FORCE_EGL", "1"},
+      {"SDL_VIDEO_FORCE_EGL", "1"},
       // The game's pads are virtual, and so is its focus.
       {"SDL_JOYSTICK_HIDAPI", "0"},
       {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1"},
@@ -58,7 +60,10 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
       {"PYTHONUNBUFFERED", "1"}};
   variables.merge(preloading(library));
   if (!setup.live)
-    variables.insert({{"SDL_VIDEODRIVER", "offscreen"}, {"SDL_AUDIODRIVER", "dummy"}});
+    variables.insert({{"SDL_VIDEODRIVER", "offscreen"},
+                      {"SDL_AUDIODRIVER", "dummy"},
+                      {"SDL_VIDEO_DRIVER", "offscreen"},
+                      {"SDL_AUDIO_DRIVER", "dummy"}});
   // A game whose OpenAL fails to open takes another course than in a replay, where it opens.
   if (!setup.live || !has_sound()) variables["ALSOFT_DRIVERS"] = "null";
   return variables;
@@ -92,7 +97,8 @@ class SdlHooks final : public ProcessHooks {
   [[nodiscard]] std::optional<Micros> hello_limit() const override { return time_to_start_; }
 
   [[nodiscard]] std::string no_hello_advice() const override {
-    return "it never called SDL2. It may not be an SDL2 program, or be started by a script that "
+    return "it never called SDL. It may not be an SDL2 or SDL3 program, or be started by a script "
+           "that "
            "clears the environment or runs a setgid file. If it is only slow, raise --timeout; "
            "any other program can use `game run`";
   }

@@ -28,8 +28,8 @@ TEST(SdlRefusal, ASetgidProgram) {
 }
 
 TEST(SdlRefusal, AProgramWithoutSdl) {
-  expect_refusal({"true", ""}, "never called SDL2", "game run");
-  expect_refusal({"sleep 100", "", "--timeout 300ms"}, "never called SDL2", "--timeout");
+  expect_refusal({"true", ""}, "never called SDL", "game run");
+  expect_refusal({"sleep 100", "", "--timeout 300ms"}, "never called SDL", "--timeout");
 }
 
 TEST(SdlRefusal, AGameThatNeverPresents) {

@@ -1,9 +1,10 @@
-# The library that is preloaded into an unchanged SDL2 game. It loads nothing but the C library,
+# The library that is preloaded into an unchanged SDL game. It loads nothing but the C library,
 # so that it cannot clash with what the game brings along. runtime/runtime.hpp gives its shape.
 add_library(retap_preload MODULE)
 retap_compile_options(retap_preload)
 retap_sources(retap_preload runtime)
 retap_sources(retap_preload sdl2)
+retap_sources(retap_preload sdl3)
 set_target_properties(retap_preload PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/retap")

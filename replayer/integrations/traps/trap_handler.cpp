@@ -146,15 +146,6 @@ void attach_table(int segment, void* address) {
   handle_traps();
 }
 
-__attribute__((constructor(101))) void join_probes() {
-  char* text = std::getenv(kProbesVariable);
-  if (text == nullptr) return;
-  probing_process = std::strtol(text, &text, 10);
-  admit_retap();
-  if (const long segment = std::strtol(text, nullptr, 10); segment >= 0)
-    attach_table(static_cast<int>(segment), nullptr);
-}
-
 const sigset_t* without_trap(const sigset_t* signals, sigset_t& room) {
   if (signals == nullptr || !handles_traps) return signals;
   room = *signals;
@@ -168,6 +159,15 @@ sighandler_t replace_games_handler(sighandler_t handler, unsigned flags) {
 }
 
 }  // namespace
+
+__attribute__((constructor(101))) void join_probes() {
+  char* text = std::getenv(kProbesVariable);
+  if (text == nullptr || probing_process != 0) return;
+  probing_process = std::strtol(text, &text, 10);
+  admit_retap();
+  if (const long segment = std::strtol(text, nullptr, 10); segment >= 0)
+    attach_table(static_cast<int>(segment), nullptr);
+}
 
 TrapTable* open_own_table() {
   void* memory = mmap(nullptr, sizeof(TrapTable), PROT_READ | PROT_WRITE | PROT_EXEC,

@@ -65,6 +65,9 @@ struct TrapTable {
   std::array<std::atomic<std::uint16_t>, kMaxCallsInFrame> calls;
 };
 
+/// In a game's process, as it starts: obeys `kProbesVariable`, the first time.
+void join_probes();
+
 /// For a game in this process: a table that the handler serves from now on. Null if there are too
 /// many.
 TrapTable* open_own_table();

@@ -82,24 +82,6 @@ void attach(const Backend& hooks) {
   pthread_atfork(nullptr, nullptr, [] { run_variables().active = false; });
 }
 
-/// No header gives the slots' order. So the function is called once for each bit of the answer,
-/// with the table full of functions that tell that bit of their own slot.
-std::size_t find_slot(Function exported, std::span<Function> table) {
-  static bool slot_has_bit = false;
-  const Function set = [] { slot_has_bit = true; };
-  const Function clear = [] { slot_has_bit = false; };
-  std::size_t found = 0;
-  for (std::size_t bit = 1; bit < table.size(); bit *= 2) {
-    for (std::size_t slot = 0; slot < table.size(); ++slot) {
-      table[slot] = (slot & bit) != 0 ? set : clear;
-    }
-    exported();
-    found |= slot_has_bit ? bit : 0;
-  }
-  assert(found < table.size());
-  return found;
-}
-
 bool is_game_code(void* address) {
   if (platform_depth > 0 || !active()) return false;
   dl_find_object object;

@@ -1,5 +1,5 @@
-// The interface between the runtime and a back end, and the only header of the runtime that a back
-// end includes.
+// The interface between the runtime and a back end. jump_table.hpp says how a back end gets into
+// the game.
 //
 //   game ──▶ back end ── the functions below ──▶ runtime ◀──▶ retap
 //     │          ◀────────── `Backend` ──────────  ▲
@@ -50,7 +50,6 @@ State& singleton() {
 
 // ---- What a back end provides -------------------------------------------------------------------
 
-// These two are needed before the game calls any API, so the linker supplies them.
 bool is_api_library(std::string_view file_name);
 /// Whether this process is linked to such a library. A launcher script is not.
 bool has_api_library();
@@ -96,10 +95,6 @@ bool live();
 [[noreturn]] void fail(const std::string& reason);
 /// The player closed the window. The process ends with this frame.
 void close_after_frame();
-
-using Function = void (*)();
-/// Which slot of a jump table an exported function jumps through. This overwrites the table.
-std::size_t find_slot(Function exported, std::span<Function> table);
 
 // ---- Threads ------------------------------------------------------------------------------------
 

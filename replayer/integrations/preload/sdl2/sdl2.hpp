@@ -1,4 +1,4 @@
-// What the files of the back end for SDL2 share. jump_table.cpp says how it gets into the game.
+// What the files of the back end for SDL2 share.
 
 #pragma once
 
@@ -6,16 +6,18 @@
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL.h>
 
-#include "runtime/runtime.hpp"
+#include "runtime/jump_table.hpp"
 
 // Declared here because SDL_syswm.h brings in the headers of X11.
 extern "C" SDL_bool SDL_GetWindowWMInfo(SDL_Window* window, struct SDL_SysWMinfo* info);
 
 namespace retap::preload::sdl2 {
 
+using runtime::as_platform;
 using runtime::Backend;
 using runtime::PlatformCall;
 using runtime::Point;
+using runtime::set_result;
 using runtime::singleton;
 using std::chrono::milliseconds;
 
@@ -76,18 +78,5 @@ constexpr SDL_bool sdl_bool(bool value) { return value ? SDL_TRUE : SDL_FALSE; }
 
 /// Sets SDL's error, and returns -1.
 inline int unsupported() { return real.Error(SDL_UNSUPPORTED); }
-
-/// For SDL's results by pointer, which the caller may leave null.
-template <typename Value>
-void set_result(Value* place, Value value) {
-  if (place != nullptr) *place = value;
-}
-
-/// `function(arguments...)`, as a `PlatformCall`.
-template <typename Function, typename... Arguments>
-auto as_platform(Function function, Arguments... arguments) {
-  const PlatformCall platform;
-  return function(arguments...);
-}
 
 }  // namespace retap::preload::sdl2

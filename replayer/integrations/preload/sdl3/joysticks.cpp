@@ -1,0 +1,212 @@
+// Each pad and joystick of the run is one of SDL's virtual joysticks, and the game sees no other.
+// SDL then makes the events and keeps the state. The battery, motion sensors, and rumble with its
+// length are answered here.
+
+#include <algorithm>
+#include <cassert>
+#include <set>
+
+#include "sdl3/sdl3.hpp"
+
+namespace retap::preload::sdl3 {
+namespace {
+
+using runtime::Sensor;
+using runtime::SensorKind;
+
+bool wants_background_input = false;
+bool is_attaching = false;
+
+/// Also those that are gone, whose last events may still come.
+struct AttachedIds : std::set<Id> {};
+
+/// Null for one that is not the run's.
+const runtime::Joystick* joystick_of(Joystick* opened) {
+  return runtime::find_joystick(static_cast<int>(real.GetJoystickID(opened)));
+}
+
+/// SDL calls this as it updates a joystick that the game has open.
+void write_state(void* data) {
+  const auto& joystick = *static_cast<const runtime::Joystick*>(data);
+  Joystick* opened = real.GetJoystickFromID(joystick.instance);
+  const runtime::JoystickState state = runtime::joystick_state(joystick, wants_background_input);
+  for (int axis = 0; axis < std::ssize(state.axes); ++axis)
+    real.SetJoystickVirtualAxis(opened, axis, state.axes[axis]);
+  for (int button = 0; button < std::ssize(state.buttons); ++button)
+    real.SetJoystickVirtualButton(opened, button, state.buttons[button] != 0);
+  for (int hat = 0; hat < std::ssize(state.hats); ++hat)
+    real.SetJoystickVirtualHat(opened, hat, state.hats[hat]);
+}
+
+void attach_joystick(runtime::Joystick& joystick) {
+  assert(joystick.instance < 0);
+  if (!has_started(kInitJoystick)) return;
+  const bool is_pad = joystick.device.kind == DeviceKind::pad;
+  const runtime::JoystickState state = runtime::joystick_state(joystick, wants_background_input);
+  // The rumble and the light are only so that SDL says the device has them.
+  const VirtualJoystick description{.type = is_pad ? kGamepadJoystick : kUnknownJoystick,
+                                    .axes = static_cast<std::uint16_t>(state.axes.size()),
+                                    .buttons = static_cast<std::uint16_t>(state.buttons.size()),
+                                    .hats = static_cast<std::uint16_t>(state.hats.size()),
+                                    .name = is_pad ? "retap pad" : "retap joystick",
+                                    .data = &joystick,
+                                    .update = write_state,
+                                    .rumble = succeed,
+                                    .set_light = succeed};
+  is_attaching = true;
+  const Id id = real.AttachVirtualJoystick(&description);
+  is_attaching = false;
+  joystick.instance = static_cast<int>(id);
+  singleton<AttachedIds>().insert(id);
+  if (is_pad)
+    real.SetGamepadMapping(id, (std::string("*,retap pad,") + runtime::kPadMapping).c_str());
+}
+
+/// SDL takes the first state that it sees for the resting one.
+template <auto open>
+void update_when_opened(Sdl& sdl) {
+  sdl.*open = [](Id id) {
+    auto* opened = (real.*open)(id);
+    real.UpdateJoysticks();
+    return opened;
+  };
+}
+
+template <auto list>
+Id* runs_devices(int* count) {
+  std::vector<Id> ids;
+  Id* all = (real.*list)(nullptr);
+  for (const Id* id = all; id != nullptr && *id != 0; ++id) {
+    if (is_runs_joystick(*id)) ids.push_back(*id);
+  }
+  real.free(all);
+  return id_list(ids, count);
+}
+
+template <auto list>
+bool has_any() {
+  int count = 0;
+  real.free(runs_devices<list>(&count));
+  return count > 0;
+}
+
+void note_hint(const char* name, const char* value) {
+  if (name != nullptr && std::string_view(name) == "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS")
+    wants_background_input = value != nullptr && *value == '1';
+}
+
+int power_of(Joystick* opened, int* percent) {
+  const runtime::Joystick* joystick = joystick_of(opened);
+  set_result(percent, joystick != nullptr ? joystick->battery.value_or(-1) : -1);
+  return joystick != nullptr && joystick->battery ? kOnBattery : kPowerUnknown;
+}
+
+void post_battery(const runtime::Joystick& joystick) {
+  if (real.GetJoystickFromID(joystick.instance) == nullptr) return;
+  post(BatteryEvent{{kJoystickBatteryUpdated},
+                    static_cast<Id>(joystick.instance),
+                    kOnBattery,
+                    joystick.battery.value_or(-1)});
+}
+
+Sensor* find_sensor(Gamepad* pad, int type) {
+  const runtime::Joystick* joystick = joystick_of(real.GetGamepadJoystick(pad));
+  if (joystick == nullptr || (type != kAccelerometer && type != kGyroscope)) return nullptr;
+  return &runtime::sensor_of(
+      joystick->device, type == kGyroscope ? SensorKind::gyroscope : SensorKind::accelerometer);
+}
+
+void post_sensor(int instance, const Sensor& sensor) {
+  post(SensorEvent{{kGamepadSensorUpdate},
+                   static_cast<Id>(instance),
+                   sensor.kind == SensorKind::gyroscope ? kGyroscope : kAccelerometer,
+                   sensor.reading,
+                   static_cast<std::uint64_t>(nanoseconds{runtime::event_time()}.count())});
+}
+
+void replace_sensors(Sdl& sdl) {
+  sdl.GamepadHasSensor = [](Gamepad* pad, int type) { return find_sensor(pad, type) != nullptr; };
+  sdl.GamepadSensorEnabled = [](Gamepad* pad, int type) {
+    const Sensor* sensor = find_sensor(pad, type);
+    return sensor != nullptr && sensor->enabled;
+  };
+  sdl.SetGamepadSensorEnabled = [](Gamepad* pad, int type, bool enabled) {
+    Sensor* sensor = find_sensor(pad, type);
+    if (sensor == nullptr) return fail_with("No such sensor");
+    sensor->enabled = enabled;
+    return true;
+  };
+  sdl.GetGamepadSensorData = [](Gamepad* pad, int type, float* data, int count) {
+    const Sensor* sensor = find_sensor(pad, type);
+    if (sensor == nullptr) return fail_with("No such sensor");
+    std::copy_n(sensor->reading.begin(), std::min(count, 3), data);
+    return true;
+  };
+}
+
+bool send_to_device(Joystick* opened, OutputKind kind, std::array<double, 3> levels,
+                    std::uint32_t length_ms = 0) {
+  const runtime::Joystick* joystick = joystick_of(opened);
+  if (joystick == nullptr) return fail_with("No such joystick");
+  runtime::send_output(joystick->device, kind, levels, milliseconds{length_ms});
+  return true;
+}
+
+/// A gamepad's function, which is its joystick's.
+template <auto of_gamepad, auto of_joystick>
+void pass_to_joystick(Sdl& sdl) {
+  sdl.*of_gamepad = [](Gamepad* pad, auto... rest) {
+    return (replaced.*of_joystick)(real.GetGamepadJoystick(pad), rest...);
+  };
+}
+
+void replace_outputs(Sdl& sdl) {
+  sdl.RumbleJoystick = [](Joystick* opened, std::uint16_t low, std::uint16_t high,
+                          std::uint32_t length_ms) {
+    return send_to_device(opened, OutputKind::rumble, {low / 65535.0, high / 65535.0}, length_ms);
+  };
+  sdl.SetJoystickLED = [](Joystick* opened, std::uint8_t red, std::uint8_t green,
+                          std::uint8_t blue) {
+    return send_to_device(opened, OutputKind::led, {red / 255.0, green / 255.0, blue / 255.0});
+  };
+  pass_to_joystick<&Sdl::RumbleGamepad, &Sdl::RumbleJoystick>(sdl);
+  pass_to_joystick<&Sdl::SetGamepadLED, &Sdl::SetJoystickLED>(sdl);
+}
+
+}  // namespace
+
+bool is_runs_joystick(Id device) {
+  if (is_attaching) singleton<AttachedIds>().insert(device);
+  return singleton<AttachedIds>().contains(device);
+}
+
+void replace_joysticks(Sdl& sdl, Backend& backend) {
+  backend.attach_joystick = attach_joystick;
+  backend.detach_joystick = [](const runtime::Joystick& joystick) {
+    real.DetachVirtualJoystick(joystick.instance);
+  };
+  backend.update_joysticks = real.UpdateJoysticks;
+  backend.post_battery = post_battery;
+  backend.post_sensor = post_sensor;
+
+  sdl.GetJoysticks = runs_devices<&Sdl::GetJoysticks>;
+  sdl.GetGamepads = runs_devices<&Sdl::GetGamepads>;
+  sdl.HasJoystick = has_any<&Sdl::GetJoysticks>;
+  sdl.HasGamepad = has_any<&Sdl::GetGamepads>;
+  update_when_opened<&Sdl::OpenJoystick>(sdl);
+  update_when_opened<&Sdl::OpenGamepad>(sdl);
+  sdl.GetJoystickPowerInfo = power_of;
+  pass_to_joystick<&Sdl::GetGamepadPowerInfo, &Sdl::GetJoystickPowerInfo>(sdl);
+  sdl.SetHint = [](const char* name, const char* value) {
+    note_hint(name, value);
+    return real.SetHint(name, value);
+  };
+  sdl.SetHintWithPriority = [](const char* name, const char* value, int priority) {
+    note_hint(name, value);
+    return real.SetHintWithPriority(name, value, priority);
+  };
+  replace_sensors(sdl);
+  replace_outputs(sdl);
+}
+
+}  // namespace retap::preload::sdl3

@@ -1,0 +1,167 @@
+// The three ways to present a frame: a window's surface, SDL's renderer and OpenGL.
+//
+// SDL's renderer always draws in software, which gives the same pixels with any display or none.
+// Nothing waits for the real display's refresh: the run's rate stands in for it.
+
+#include "sdl3/sdl3.hpp"
+
+namespace retap::preload::sdl3 {
+namespace {
+
+int renderer_vsync = 0;
+int swap_interval = 0;
+
+/// The first that cleared its window. Any other draws everything.
+Renderer* followed_renderer = nullptr;
+
+void send_surface(Window* window) {
+  const Surface* surface = as_platform(real.GetWindowSurface, window);
+  if (surface == nullptr) return;
+  // Read with no alpha, so that whatever is in the spare byte is left out.
+  const std::uint32_t format = surface->format == kArgb8888 ? kXrgb8888 : surface->format;
+  runtime::send_picture({surface->w, surface->h}, [&](std::uint32_t* pixels) {
+    real.ConvertPixels(surface->w, surface->h, format, surface->pixels, surface->pitch, kArgb8888,
+                       pixels, surface->w * 4);
+  });
+}
+
+void send_back_buffer(Window* window) {
+  if (real.GL_GetCurrentContext() != nullptr)
+    runtime::send_opengl_picture(size_of(window), real.GL_GetProcAddress);
+}
+
+/// `show` is the real present.
+bool present(Window* window, void (*send)(Window*), const std::function<void()>& show) {
+  if (!runtime::on_game_thread()) {
+    runtime::refuse(
+        "it presents from a thread other than the one that started SDL's video. Turn off "
+        "its threaded rendering, or use `game run`");
+  }
+  runtime::present([&] { send(window); }, show);
+  return true;
+}
+
+Renderer* create_renderer(Window* window, const char* /*driver*/) {
+  return as_platform(real.CreateRenderer, window, "software");
+}
+
+void replace_renderer(Sdl& sdl) {
+  sdl.CreateRenderer = create_renderer;
+  sdl.CreateRendererWithProperties = [](Id properties) {
+    void* window = real.GetPointerProperty(properties, "SDL.renderer.create.window", nullptr);
+    if (window == nullptr) return real.CreateRendererWithProperties(properties);
+    renderer_vsync = static_cast<int>(
+        real.GetNumberProperty(properties, "SDL.renderer.create.present_vsync", 0));
+    return create_renderer(static_cast<Window*>(window), nullptr);
+  };
+  sdl.CreateWindowAndRenderer = [](const char* title, int width, int height, std::uint64_t flags,
+                                   Window** window, Renderer** renderer) {
+    *window = replaced.CreateWindow(title, width, height, flags);
+    *renderer = create_renderer(*window, nullptr);
+    return *renderer != nullptr;
+  };
+  sdl.SetRenderVSync = [](Renderer*, int vsync) {
+    renderer_vsync = vsync;
+    return true;
+  };
+  sdl.GetRenderVSync = [](Renderer*, int* vsync) {
+    set_result(vsync, renderer_vsync);
+    return true;
+  };
+  sdl.RenderPresent = [](Renderer* renderer) {
+    // First, since it finishes the picture. The window's surface keeps that.
+    if (!as_platform(real.RenderPresent, renderer)) return false;
+    Window* window = real.GetRenderWindow(renderer);
+    return window == nullptr || present(window, send_surface, [] {});
+  };
+}
+
+bool draws_on_picture(Renderer* renderer) {
+  return renderer == followed_renderer && real.GetRenderTarget(renderer) == nullptr;
+}
+
+template <auto... draws>
+void make_skippable(Sdl& sdl) {
+  ((sdl.*draws =
+        [](Renderer* renderer, auto... rest) {
+          return (runtime::skips_drawing() && draws_on_picture(renderer)) ||
+                 (real.*draws)(renderer, rest...);
+        }),
+   ...);
+}
+
+/// For fast-forward. What is drawn to a texture is never left out.
+void replace_drawing(Sdl& sdl) {
+  sdl.RenderClear = [](Renderer* renderer) {
+    if (followed_renderer == nullptr && real.GetRenderWindow(renderer) != nullptr)
+      followed_renderer = renderer;
+    return (renderer != nullptr && draws_on_picture(renderer) && runtime::begin_cover(1)) ||
+           real.RenderClear(renderer);
+  };
+  sdl.RenderReadPixels = [](Renderer* renderer, const Rect* area) {
+    if (draws_on_picture(renderer)) runtime::require_drawn_picture();
+    return real.RenderReadPixels(renderer, area);
+  };
+  make_skippable<&Sdl::RenderDebugText, &Sdl::RenderFillRect, &Sdl::RenderFillRects,
+                 &Sdl::RenderGeometry, &Sdl::RenderGeometryRaw, &Sdl::RenderLine, &Sdl::RenderLines,
+                 &Sdl::RenderPoint, &Sdl::RenderPoints, &Sdl::RenderRect, &Sdl::RenderRects,
+                 &Sdl::RenderTexture, &Sdl::RenderTextureRotated, &Sdl::RenderTextureTiled>(sdl);
+}
+
+void replace_opengl(Sdl& sdl) {
+  sdl.GL_CreateContext = [](Window* window) {
+    const PlatformCall platform;
+    void* context = real.GL_CreateContext(window);
+    real.GL_SetSwapInterval(0);
+    if (context != nullptr) runtime::follow_opengl(real.GL_GetProcAddress);
+    return context;
+  };
+  // A display and an off-screen buffer offer different kinds of multisampling.
+  sdl.GL_SetAttribute = [](int attribute, int value) {
+    return (attribute >= kGlMultisampleBuffers && attribute <= kGlAcceleratedVisual) ||
+           real.GL_SetAttribute(attribute, value);
+  };
+  sdl.GL_SetSwapInterval = [](int interval) {
+    swap_interval = interval;
+    return true;
+  };
+  sdl.GL_GetSwapInterval = [](int* interval) {
+    set_result(interval, swap_interval);
+    return true;
+  };
+  sdl.GL_SwapWindow = [](Window* window) {
+    present(window, send_back_buffer, [&] { real.GL_SwapWindow(window); });
+    if (real.GL_GetCurrentContext() != nullptr) runtime::follow_opengl(real.GL_GetProcAddress);
+    return true;
+  };
+  sdl.GL_GetProcAddress = [](const char* name) {
+    return runtime::find_opengl_function(name, real.GL_GetProcAddress);
+  };
+}
+
+}  // namespace
+
+void refuse_vulkan() {
+  runtime::refuse(
+      "it draws with Vulkan or SDL's GPU API, where retap sees no frames. Choose its OpenGL or "
+      "software renderer, or use `game run`");
+}
+
+void replace_presents(Sdl& sdl) {
+  sdl.UpdateWindowSurface = [](Window* window) {
+    return present(window, send_surface, [&] { real.UpdateWindowSurface(window); });
+  };
+  sdl.UpdateWindowSurfaceRects = [](Window* window, const Rect* parts, int count) {
+    return present(window, send_surface,
+                   [&] { real.UpdateWindowSurfaceRects(window, parts, count); });
+  };
+  sdl.SetWindowSurfaceVSync = succeed;
+  const auto no_gpu = [](auto...) -> void* { refuse_vulkan(); };
+  sdl.CreateGPUDevice = no_gpu;
+  sdl.CreateGPUDeviceWithProperties = no_gpu;
+  replace_renderer(sdl);
+  replace_drawing(sdl);
+  replace_opengl(sdl);
+}
+
+}  // namespace retap::preload::sdl3

@@ -1,0 +1,255 @@
+// The real window is always a plain one of a fixed size. The game is told what it asked for, and
+// gets the events that an obliging window manager would cause.
+
+#include <algorithm>
+
+#include "sdl3/sdl3.hpp"
+
+namespace retap::preload::sdl3 {
+namespace {
+
+constexpr std::uint64_t kFocusFlags = kWindowInputFocus | kWindowMouseFocus;
+
+struct WindowState {
+  std::uint64_t flags = 0;
+  Point windowed_size{};
+  std::optional<DisplayMode> fullscreen_mode{};  ///< else that of the desktop
+};
+
+using Windows = std::map<Id, WindowState>;
+
+bool changing_size = false;
+
+/// Null for a window that SDL does not know.
+WindowState* find_window(Window* window) {
+  const auto found = singleton<Windows>().find(real.GetWindowID(window));
+  return found != singleton<Windows>().end() ? &found->second : nullptr;
+}
+
+Point main_window_size() {
+  return main_window() != nullptr ? size_of(main_window()) : runtime::display_size();
+}
+
+void centre_pointer() {
+  const Point size = main_window_size();
+  runtime::place_pointer({size.x / 2, size.y / 2});
+}
+
+void post_window_event(Window* window, EventType type, Point data = {}) {
+  if (window != nullptr) post(WindowEvent{{type}, real.GetWindowID(window), data.x, data.y});
+}
+
+Point wanted_size(const WindowState& state) {
+  if ((state.flags & kWindowFullscreen) == 0) return state.windowed_size;
+  const std::optional<DisplayMode>& mode = state.fullscreen_mode;
+  return mode ? Point{mode->w, mode->h} : runtime::display_size();
+}
+
+/// Lets the real window settle, and keeps from the game what happens on the way.
+template <typename Change>
+void change_real_window(Change change) {
+  changing_size = true;
+  as_platform(change);
+  pump_real_events();
+  changing_size = false;
+}
+
+/// Applies `change` to the window's state, and then its size to the real window.
+template <typename Change>
+bool reshape(Window* window, Change change) {
+  WindowState* state = find_window(window);
+  if (state == nullptr) return fail_with("Invalid window");
+  change(*state);
+  const Point wanted = wanted_size(*state);
+  if (wanted == size_of(window)) return true;
+  change_real_window(
+      [&] { return real.SetWindowSize(window, wanted.x, wanted.y) && real.SyncWindow(window); });
+  centre_pointer();
+  post_window_event(window, kWindowResized, size_of(window));
+  post_window_event(window, kWindowPixelSizeChanged, size_of(window));
+  post_window_event(window, kWindowExposed);
+  return true;
+}
+
+void post_shown(Window* window) {
+  centre_pointer();
+  post_window_event(window, kWindowShown);
+  post_window_event(window, kWindowExposed);
+  post_window_event(window, kWindowMouseEnter);
+  if (runtime::has_focus()) post_window_event(window, kWindowFocusGained);
+}
+
+std::uint64_t window_flags(Window* window) {
+  const WindowState* state = find_window(window);
+  if (state == nullptr) return 0;
+  return state->flags | (runtime::has_focus() && window == main_window() ? kFocusFlags : 0);
+}
+
+Window* create_window(const char* title, int width, int height, std::uint64_t flags) {
+  if ((flags & kWindowVulkan) != 0) refuse_vulkan();
+  if (!has_started(kInitVideo)) replaced.InitSubSystem(kInitVideo);
+  const WindowState state{flags & ~(kFocusFlags | kWindowMinimized), {width, height}};
+  Window* window = nullptr;
+  change_real_window([&] {
+    window = real.CreateWindow(title, wanted_size(state).x, wanted_size(state).y,
+                               flags & (kWindowOpenGl | kWindowHidden));
+  });
+  if (window == nullptr) return nullptr;
+  singleton<Windows>()[real.GetWindowID(window)] = state;
+  if ((flags & kWindowMouseRelative) != 0) runtime::set_relative_mouse(true);
+  post_window_event(window, kWindowPixelSizeChanged, size_of(window));
+  if ((flags & kWindowHidden) == 0) post_shown(window);
+  return window;
+}
+
+Window* create_window_with(Id properties) {
+  const auto key = [](const char* name) { return std::string("SDL.window.create.") + name; };
+  const auto number = [&](const char* name) {
+    return real.GetNumberProperty(properties, key(name).c_str(), 0);
+  };
+  auto flags = static_cast<std::uint64_t>(number("flags"));
+  for (const auto& [name, flag] : std::initializer_list<std::pair<const char*, WindowFlag>>{
+           {"fullscreen", kWindowFullscreen},
+           {"opengl", kWindowOpenGl},
+           {"hidden", kWindowHidden},
+           {"borderless", kWindowBorderless},
+           {"resizable", kWindowResizable},
+           {"mouse_grabbed", kWindowMouseGrabbed},
+           {"high_pixel_density", kWindowHighPixelDensity},
+           {"vulkan", kWindowVulkan}}) {
+    if (real.GetBooleanProperty(properties, key(name).c_str(), false)) flags |= flag;
+  }
+  return create_window(real.GetStringProperty(properties, key("title").c_str(), nullptr),
+                       static_cast<int>(number("width")), static_cast<int>(number("height")),
+                       flags);
+}
+
+void replace_sizes(Sdl& sdl) {
+  sdl.SetWindowSize = [](Window* window, int width, int height) {
+    return reshape(window, [&](WindowState& state) { state.windowed_size = {width, height}; });
+  };
+  sdl.SetWindowFullscreen = [](Window* window, bool fullscreen) {
+    if (set_window_flag(window, kWindowFullscreen, fullscreen))
+      post_window_event(window, fullscreen ? kWindowEnterFullscreen : kWindowLeaveFullscreen);
+    return reshape(window, [](WindowState&) {});
+  };
+  sdl.SetWindowFullscreenMode = [](Window* window, const DisplayMode* mode) {
+    return reshape(window, [&](WindowState& state) {
+      state.fullscreen_mode = mode != nullptr ? std::optional(*mode) : std::nullopt;
+    });
+  };
+  sdl.GetWindowFullscreenMode = [](Window* window) -> const DisplayMode* {
+    const WindowState* state = find_window(window);
+    return state != nullptr && state->fullscreen_mode ? &*state->fullscreen_mode : nullptr;
+  };
+  sdl.SetWindowMinimumSize = [](Window* window, int width, int height) {
+    return reshape(window, [&](WindowState& state) {
+      state.windowed_size = {std::max(state.windowed_size.x, width),
+                             std::max(state.windowed_size.y, height)};
+    });
+  };
+  sdl.SetWindowMaximumSize = succeed;
+  sdl.MaximizeWindow = sdl.MinimizeWindow = sdl.RestoreWindow = sdl.RaiseWindow = sdl.SyncWindow =
+      succeed;
+  sdl.GetWindowDisplayScale = [](Window*) { return 1.0F; };
+}
+
+void replace_positions(Sdl& sdl) {
+  sdl.SetWindowPosition = succeed;
+  sdl.GetWindowPosition = [](Window* window, int* x, int* y) {
+    return replaced.GetWindowBordersSize(window, x, y, nullptr, nullptr);
+  };
+  sdl.GetWindowBordersSize = [](Window*, int* top, int* left, int* bottom, int* right) {
+    for (int* side : {top, left, bottom, right}) set_result(side, 0);
+    return true;
+  };
+}
+
+template <WindowFlag flag, bool when = true>
+bool set_flag(Window* window, bool given) {
+  set_window_flag(window, flag, given == when);
+  return true;
+}
+
+template <WindowFlag flag>
+bool has_flag(Window* window) {
+  return (window_flags(window) & flag) != 0;
+}
+
+void replace_flags(Sdl& sdl) {
+  sdl.GetWindowFlags = window_flags;
+  sdl.SetWindowResizable = set_flag<kWindowResizable>;
+  sdl.SetWindowBordered = set_flag<kWindowBorderless, false>;
+  sdl.SetWindowKeyboardGrab = set_flag<kWindowKeyboardGrabbed>;
+  sdl.GetWindowKeyboardGrab = has_flag<kWindowKeyboardGrabbed>;
+  sdl.SetWindowMouseGrab = [](Window* window, bool grabbed) {
+    as_platform(real.SetWindowMouseGrab, window, grabbed);
+    return set_flag<kWindowMouseGrabbed>(window, grabbed);
+  };
+  sdl.GetWindowMouseGrab = has_flag<kWindowMouseGrabbed>;
+  sdl.ShowWindow = [](Window* window) {
+    if (!set_window_flag(window, kWindowHidden, false)) return true;
+    change_real_window([&] { real.ShowWindow(window); });
+    post_shown(window);
+    return true;
+  };
+  sdl.HideWindow = [](Window* window) {
+    if (!set_window_flag(window, kWindowHidden, true)) return true;
+    as_platform(real.HideWindow, window);
+    post_window_event(window, kWindowHiddenEvent);
+    return true;
+  };
+}
+
+}  // namespace
+
+Window* main_window() {
+  const Windows& windows = singleton<Windows>();
+  const auto shown = std::find_if(windows.rbegin(), windows.rend(), [](const auto& entry) {
+    return (entry.second.flags & kWindowHidden) == 0;
+  });
+  return shown != windows.rend() ? real.GetWindowFromID(shown->first) : nullptr;
+}
+
+Point size_of(Window* window) {
+  Point size{};
+  real.GetWindowSize(window, &size.x, &size.y);
+  return size;
+}
+
+bool set_window_flag(Window* window, WindowFlag flag, bool on) {
+  WindowState* state = find_window(window);
+  if (state == nullptr || ((state->flags & flag) != 0) == on) return false;
+  state->flags ^= flag;
+  return true;
+}
+
+bool is_forced_resize(const Event& event) {
+  if (changing_size ||
+      (event.head.type != kWindowResized && event.head.type != kWindowPixelSizeChanged))
+    return false;
+  const auto found = singleton<Windows>().find(event.window.window);
+  return found != singleton<Windows>().end() &&
+         wanted_size(found->second) != Point{event.window.data1, event.window.data2};
+}
+
+void forget_windows() { singleton<Windows>().clear(); }
+
+void replace_windows(Sdl& sdl, Backend& backend) {
+  backend.window_size = main_window_size;
+  backend.post_focus = [](bool gained) {
+    post_window_event(main_window(), gained ? kWindowFocusGained : kWindowFocusLost);
+  };
+  sdl.CreateWindow = create_window;
+  sdl.CreateWindowWithProperties = create_window_with;
+  sdl.DestroyWindow = [](Window* window) {
+    replaced.StopTextInput(window);
+    singleton<Windows>().erase(real.GetWindowID(window));
+    as_platform(real.DestroyWindow, window);
+  };
+  replace_flags(sdl);
+  replace_sizes(sdl);
+  replace_positions(sdl);
+}
+
+}  // namespace retap::preload::sdl3
