@@ -8,6 +8,7 @@
 #include "base/quoting.hpp"
 #include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
+#include "layout/layout.hpp"
 #include "retap/error.hpp"
 #include "support/names.hpp"
 
@@ -99,34 +100,6 @@ std::set<std::uint16_t> Privacy::keys_to_hide(const EvdevNode& node) const {
 
 // The keys that the user chooses.
 
-namespace {
-
-struct KeyGatherer {
-  std::set<Control> keys;
-
-  void add(const std::optional<ControlRef>& control) {
-    if (control && control->device.kind == DeviceKind::key) keys.insert(control->parts[0]);
-  }
-
-  void operator()(const auto& source) { add(source.control); }
-
-  void operator()(const Chord& chord) {
-    for (const ControlRef& control : chord.controls) add(control);
-  }
-
-  void operator()(const Sequence& sequence) {
-    for (const SequenceStep& step : sequence.steps) (*this)(Chord{step.controls});
-  }
-
-  void operator()(const Composite& composite) {
-    for (const auto& side : {composite.left, composite.right, composite.up, composite.down}) {
-      add(side);
-    }
-  }
-};
-
-}  // namespace
-
 std::set<Control> keys_in_list(const std::string& list) {
   std::string spaced = list;
   std::ranges::replace(spaced, ',', ' ');
@@ -143,9 +116,14 @@ std::set<Control> keys_in_list(const std::string& list) {
 }
 
 std::set<Control> keys_in_bindings(const Bindings& bindings) {
-  KeyGatherer gatherer;
-  for (const Binding& binding : bindings.bindings) std::visit(gatherer, binding.source);
-  return gatherer.keys;
+  std::set<Control> keys;
+  for (Binding binding : bindings.bindings) {
+    for (const ControlRef* control : controls_of(binding)) {
+      if (control->device.kind == DeviceKind::key)
+        keys.insert(control->parts.begin(), control->parts.begin() + control->count);
+    }
+  }
+  return keys;
 }
 
 }  // namespace retap::inline recorder

@@ -50,6 +50,7 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
       {"SDL_VIDEO_FORCE_EGL", "1"},
       // The game's pads are virtual, and so is its focus.
       {"SDL_JOYSTICK_HIDAPI", "0"},
+      {"SDL_HIDAPI_LIBUSB", "0"},
       {"SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS", "1"},
       {"SDL_NO_SIGNAL_HANDLERS", "1"},
       // The same text.

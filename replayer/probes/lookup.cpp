@@ -90,10 +90,10 @@ std::vector<Match> find_matches(const DebugFiles& files, IndexOf index_of, const
   if (!is_function && files[0]->functions().contains(last)) {
     advice = "; it is a function, as in \"probe state:NAME = call " + name.text + '"';
   }
-  for (const auto& file : files) {
-    if (!file->has_debug_information())
-      advice += fmt::format(" ({} has no debug information; build it with -g)",
-                            printable(file_name(file->path())));
+  if (const auto bare = std::ranges::find_if_not(files, &DebugFile::has_debug_information);
+      bare != files.end()) {
+    advice += fmt::format(" (files that were not built with -g, such as {}, were not searched)",
+                          printable(file_name((*bare)->path())));
   }
   throw UnknownName(fmt::format("{} has no {} {}{}", printable(file_name(files[0]->path())),
                                 is_function ? "function" : "global or static", quote(name.text),

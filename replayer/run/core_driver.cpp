@@ -33,6 +33,7 @@ void Latch::release(Micros time, std::vector<Sample>& samples) {
   for (Sample& sample : held_) {
     sample.late += time - sample.time;
     sample.time = time;
+    sample.polled = polled_;
   }
   if (polled_) {
     release_polled(samples);

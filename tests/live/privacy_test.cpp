@@ -76,12 +76,14 @@ TEST_F(KeyboardPrivacy, KeysCanBeThoseThatBindingsUse) {
     bind = [{ action = "jump", control = "key.space" },
             { action = "jump", control = "pad.a" },
             { action = "dash", chord = ["key.j", "key.k"] },
+            { action = "find", control = "key.f", modifiers = ["key.p"] },
             { action = "cheat", sequence = ["key.1", "key.2"] },
             { action = "move", composite = { left = "key.a", right = "key.d" } }])");
   RecorderProcess recorder(scratch, record("--device 'Test Keyboard' --keys-from game.toml"));
-  type(keyboard, {KEY_P, KEY_A, KEY_S, KEY_K, KEY_2, KEY_3, KEY_SPACE});
+  type(keyboard, {KEY_Q, KEY_P, KEY_A, KEY_S, KEY_K, KEY_2, KEY_3, KEY_SPACE});
   recorder.await("last key.space");
-  EXPECT_THAT(labels(recorder.stop()), ElementsAre("KEY_A", "KEY_K", "KEY_2", "KEY_SPACE"));
+  EXPECT_THAT(labels(recorder.stop()),
+              ElementsAre("KEY_P", "KEY_A", "KEY_K", "KEY_2", "KEY_SPACE"));
 }
 
 TEST_F(KeyboardPrivacy, AKeyboardThatInheritsANamedPathIsNotRecorded) {

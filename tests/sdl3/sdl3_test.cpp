@@ -16,9 +16,12 @@ class Sdl3 : public testing::Test {
  protected:
   void SetUp() override {
     SKIP_WITHOUT_SDL3();
-    scratch.write("compat", "#!/bin/sh\nexport LD_PRELOAD=\"$LD_PRELOAD:$(dirname \"$0\")/lib/libSDL2-2.0.so.0\"\nexec \"$@\"\n");
-    run(fmt::format("chmod +x compat && cp {} {}/{{hop,plain_sdl}} . && ln -s {} lib", shell_word(build_path("tests/sdl3/leap")),
-                    shell_word(build_path("fixtures")), shell_word(source_path("build/sdl3/lib"))));
+    scratch.write("compat",
+                  "#!/bin/sh\nexport LD_PRELOAD=\"$LD_PRELOAD:$(dirname "
+                  "\"$0\")/lib/libSDL2-2.0.so.0\"\nexec \"$@\"\n");
+    run(fmt::format("chmod +x compat && cp {} {}/{{hop,plain_sdl}} . && ln -s {} lib",
+                    shell_word(build_path("tests/sdl3/leap")), shell_word(build_path("fixtures")),
+                    shell_word(source_path("build/sdl3/lib"))));
   }
 
   /// What it prints on both streams.
@@ -78,24 +81,34 @@ TEST_F(Sdl3, EachWayOfDrawingGivesPictures) {
 
 TEST_F(Sdl3, BranchesAndProbesFindAnEatenPress) {
   scratch.write("in.txt", "at 1005ms tap key.up for 100ms\nat 2005ms tap key.up for 20ms\n");
-  const std::string said = run("retap compare in.txt --rates 30hz 144hz --ignore print: --probe 'state:jumping = call jump' -- ./leap", 1);
+  const std::string said =
+      run("retap compare in.txt --rates 30hz 144hz --ignore print: --probe 'state:jumping = call "
+          "jump' -- ./leap",
+          1);
   EXPECT_THAT(said, HasSubstr("1 of 2 presses of key.up is lost at 30hz"));
   EXPECT_THAT(said, HasSubstr("state:jumping"));
   EXPECT_THAT(said, Not(HasSubstr("cannot be copied")));
 }
 
 TEST_F(Sdl3, AGameOnSdl2CompatGetsItsInputAndCanBeProbed) {
-  test("./compat ./plain_sdl", "rates 30hz 60hz\nat 105ms tap key.space for 100ms\nat 1s tap pad.a for 100ms\nat 1.2s tap key.q\n"
-                               "expect count print:jump == 2\nexpect once output:rumble");
-  test("./compat ./hop", "probe state:moving = call move\nprobe game.height\nat 100ms tap key.return\nat 300ms tap key.up\n"
-                         "expect no state:moving before 100ms\nexpect once state:moving in frame 7\nexpect value game.height > 70 eventually");
+  test("./compat ./plain_sdl",
+       "rates 30hz 60hz\nat 105ms tap key.space for 100ms\nat 1s tap pad.a for 100ms\nat 1.2s tap "
+       "key.q\n"
+       "expect count print:jump == 2\nexpect count output:rumble == 2");
+  test("./compat ./hop",
+       "probe state:moving = call move\nprobe game.height\nat 100ms tap key.return\nat 300ms tap "
+       "key.up\n"
+       "expect no state:moving before 100ms\nexpect once state:moving in frame 7\nexpect value "
+       "game.height > 70 eventually");
 }
 
 TEST_F(Sdl3, APlayReplaysAndOneTakePlaysIntoEitherSdl) {
   const Xvfb display;
   // It is ready once its window is there.
-  run(fmt::format(R"(export DISPLAY={}; retap record -o a.take -- ./leap & xdotool search --sync --onlyvisible --name leap mousemove --window %1 20 30 sleep 0.5 \
-                     click 1 keydown Up sleep 0.3 keyup Up keydown space sleep 0.3 keyup space key Escape; wait $!)", display.name()));
+  run(fmt::format(
+      R"(export DISPLAY={}; retap record -o a.take -- ./leap & xdotool search --sync --onlyvisible --name leap mousemove --window %1 20 30 sleep 0.5 \
+                     click 1 keydown Up sleep 0.3 keyup Up keydown space sleep 0.3 keyup space key Escape; wait $!)",
+      display.display()));
   const std::string said = run("retap replay a.take --rate recorded -- ./leap");
   EXPECT_THAT(said, HasSubstr("frames match the recorded play"));
   EXPECT_THAT(said, HasSubstr("click 1 at 20,30"));

@@ -16,6 +16,7 @@ struct AudioStream;
 struct Condition;
 struct Cursor;
 struct Gamepad;
+struct Haptic;
 struct Joystick;
 struct Mutex;
 struct Renderer;

@@ -160,7 +160,22 @@ void pass_to_joystick(Sdl& sdl) {
   };
 }
 
+/// Of the haptic functions, only the simple rumble works. A haptic device is its joystick.
+void replace_haptics(Sdl& sdl) {
+  sdl.IsJoystickHaptic = [](Joystick* opened) { return joystick_of(opened) != nullptr; };
+  sdl.OpenHapticFromJoystick = [](Joystick* opened) { return reinterpret_cast<Haptic*>(opened); };
+  sdl.HapticRumbleSupported =
+      sdl.InitHapticRumble = [](Haptic* haptic) { return haptic != nullptr; };
+  sdl.PlayHapticRumble = [](Haptic* haptic, float strength, std::uint32_t length_ms) {
+    const double level = strength > 0 ? std::min(strength, 1.0F) : 0;
+    return send_to_device(reinterpret_cast<Joystick*>(haptic), OutputKind::rumble, {level, level},
+                          length_ms == UINT32_MAX ? 0 : length_ms);
+  };
+  sdl.StopHapticRumble = [](Haptic* haptic) { return replaced.PlayHapticRumble(haptic, 0, 0); };
+}
+
 void replace_outputs(Sdl& sdl) {
+  replace_haptics(sdl);
   sdl.RumbleJoystick = [](Joystick* opened, std::uint16_t low, std::uint16_t high,
                           std::uint32_t length_ms) {
     return send_to_device(opened, OutputKind::rumble, {low / 65535.0, high / 65535.0}, length_ms);
