@@ -31,9 +31,9 @@ class SplicedFeed final : public FeedFilter {
   }
 
   void on_frame(const TraceFrame& frame) override {
-    if (frame.time < at_) return take_->on_frame(frame);
-    has_passed_ = true;
-    whole().on_frame(frame);
+    has_passed_ = frame.time >= at_;
+    if (!has_passed_) take_->on_frame(frame);
+    whole().on_frame(frame);  // also before `at`, for the values that it waits for
   }
 
  private:

@@ -115,6 +115,11 @@ void CoreDriver::play_until(Feed& feed, Micros time, Stop stop) {
       apply_command(*cue->command, due);
       time_ = due;
       feed.pop();
+    } else if (cue->is_pause) {
+      feed_batch();
+      if (due > time_) core_.run_to(due - Micros{1}, *this);
+      time_ = due;
+      feed.pop();
     } else {
       take_samples(feed, cue->sample, last);
     }

@@ -19,6 +19,9 @@ class FeedFilter : public Feed {
   std::optional<Micros> next_frame_mark() override { return whole_->next_frame_mark(); }
   Micros default_end() override { return whole_->default_end(); }
   void on_sync(std::string_view name, Micros time) override { whole_->on_sync(name, time); }
+  void on_frame_begin(const Frame& frame, const Input& core) override {
+    whole_->on_frame_begin(frame, core);
+  }
   void on_frame(const TraceFrame& frame) override { whole_->on_frame(frame); }
   void on_end(Micros time) override { whole_->on_end(time); }
 

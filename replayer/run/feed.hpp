@@ -12,8 +12,10 @@
 #include "retap/command.hpp"
 #include "retap/error.hpp"
 #include "retap/game.hpp"
+#include "retap/input.hpp"
 #include "retap/output.hpp"
 #include "retap/sample.hpp"
+#include "retap/session.hpp"
 #include "retap/time.hpp"
 #include "retap/trace.hpp"
 
@@ -26,10 +28,12 @@ struct PlacedCommand {
   bool may_be_refused = false;
 };
 
-/// A sample, or a command at `sample.time`.
+/// A sample, or else a command or a pause at `sample.time`.
 struct Cue {
   Sample sample;
   std::shared_ptr<const PlacedCommand> command{};
+  /// The feed makes its next samples when this is popped, and the core has then had all before it.
+  bool is_pause = false;
 };
 
 /// The input of one run, as a stream that may depend on the run so far.
@@ -61,6 +65,9 @@ class Feed {
 
   /// The game marked a sync point at `time`. Cues that this moves to `time` still apply before it.
   virtual void on_sync(std::string_view /*name*/, Micros /*time*/) {}
+
+  /// Before any of the frame's input is taken. `core` is the run's own, and lasts as long.
+  virtual void on_frame_begin(const Frame& /*frame*/, const Input& /*core*/) {}
 
   /// Sees each frame as it ends. May throw `RunFailure`.
   virtual void on_frame(const TraceFrame& /*frame*/) {}

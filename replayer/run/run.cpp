@@ -237,6 +237,7 @@ std::optional<Frame> RunLoop::begin_frame() {
   frame_ = next_frame();
   ++next_index_;
   last_begin_ = *std::exchange(next_time_, std::nullopt);
+  feed_->on_frame_begin(*frame_, driver_.core());
   return frame_;
 }
 

@@ -18,8 +18,12 @@ struct MentionsOf {
             .reason = claim.reason};
   }
   Mentions operator()(const OrderClaim& claim) const { return {claim.events}; }
-  Mentions operator()(const EachClaim& claim) const { return {{claim.from, claim.to}}; }
-  Mentions operator()(const LatencyClaim& claim) const { return {{claim.from, claim.to}}; }
+  Mentions operator()(const EachClaim& claim) const {
+    return {.events = {claim.from, claim.to}, .conditions = claim.conditions};
+  }
+  Mentions operator()(const LatencyClaim& claim) const {
+    return {.events = {claim.from, claim.to}, .conditions = claim.conditions};
+  }
   Mentions operator()(const ValueClaim& claim) const { return of(claim.measure, false); }
   Mentions operator()(const SameValueClaim& claim) const { return of(claim.measure, true); }
   Mentions operator()(const SameEventsClaim& claim) const {

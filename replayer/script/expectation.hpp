@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -33,10 +34,20 @@ auto blame(const Place& place, const Work& work) {
   }
 }
 
-/// A time from the start of the run, or from the event of the `wait` that `anchor` names.
+/// What a time counts from, where only a run can tell when that is: a `wait`, or a frame.
+struct Anchor {
+  std::string wait{};
+  std::optional<std::int32_t> frame{};
+
+  [[nodiscard]] bool empty() const { return wait.empty() && !frame; }
+
+  friend std::strong_ordering operator<=>(const Anchor&, const Anchor&) = default;
+};
+
+/// A time from its anchor, or else from the start of the run.
 struct Moment {
   Micros offset{};
-  std::string anchor{};
+  Anchor anchor{};
 
   friend bool operator==(const Moment&, const Moment&) = default;
 };
@@ -73,6 +84,8 @@ struct EachClaim {
   EventPattern from;
   EventPattern to;
   Delay within{};
+  bool if_answered = false;
+  std::vector<Condition> conditions{};
 };
 
 struct LatencyClaim {
@@ -82,9 +95,15 @@ struct LatencyClaim {
   Relation relation = Relation::at_most;
   Delay limit{};
   bool if_answered = false;  ///< an A may go with neither its B nor a drop
+  /// An A is kept only if all of these held in the frame before the one that saw it.
+  std::vector<Condition> conditions{};
 };
 
-enum class Scope : std::uint8_t { at_time, at_step, at_end, total, always, eventually };
+enum class Scope : std::uint8_t { at_time, at_step, at_end, total, always, eventually, max, min };
+
+/// Whether `before`, `after` and `between` apply to it.
+inline bool has_period(Scope scope) { return scope >= Scope::always; }
+inline bool is_extreme(Scope scope) { return scope == Scope::max || scope == Scope::min; }
 
 /// A value or its slope, and when it is read.
 struct Measure {
@@ -93,7 +112,7 @@ struct Measure {
   Scope scope = Scope::at_end;
   Moment time{};          ///< for `at_time`
   std::int64_t step = 0;  ///< for `at_step`
-  Period period{};        ///< for `always` and `eventually`
+  Period period{};        ///< where the scope has one
   /// Numbers that are no further apart than this are equal.
   double tolerance = kDefaultTolerance;
 };
@@ -131,6 +150,7 @@ struct Mentions {
   std::string value{};
   std::string reason{};
   bool compares_runs = false;
+  std::vector<Condition> conditions{};
 };
 
 Mentions mentions_of(const Claim& claim);

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "probes/probe_line.hpp"
+#include "support/names.hpp"
 #include "support/numbers.hpp"
 #include "trace/format.hpp"
 
@@ -115,13 +116,13 @@ class ScriptWriter {
 
   [[nodiscard]] std::string timed_line(const TimedLine& line, const Moment& above) const {
     if (const auto* wait = std::get_if<WaitStep>(&line.step)) {
-      return fmt::format("wait {}{} within {} as {}", format_event_pattern(wait->event),
+      return fmt::format("wait {}{} within {} as {}", format_awaited(*wait),
                          line.at == above ? "" : " after " + format_moment(line.at),
                          format_time(wait->within), quote_if_needed(wait->name));
     }
     const std::string at = "at " + format_moment(line.at) + ' ';
-    if (const auto* step = std::get_if<InputStep>(&line.step)) return at + format_input_step(*step);
     if (const auto* play = std::get_if<PlayStep>(&line.step)) return at + play_words(*play);
+    if (!std::holds_alternative<Command>(line.step)) return at + format_input(line);
     Command command = std::get<Command>(line.step);
     command.name = quote_if_needed(command.name);
     return at + format_command(command);
@@ -144,6 +145,26 @@ std::string tolerance_words(const Measure& measure) {
   return measure.tolerance == kDefaultTolerance ? "" : fmt::format(" +- {}", measure.tolerance);
 }
 
+template <typename PairClaim>
+std::string if_words(const PairClaim& claim) {
+  return (claim.if_answered ? " if answered" : "") +
+         (claim.conditions.empty() ? "" : " if " + format_all_of(claim.conditions));
+}
+
+std::string press_step_words(const PressStep& press) {
+  const auto* control = std::get_if<ControlRef>(&press.target);
+  const bool clicks =
+      press.pixel && control != nullptr && control_type(control->parts[0]) == ControlType::button;
+  std::string text = press.verb == InputVerb::press ? "press " : "release ";
+  if (press.verb == InputVerb::tap) text = clicks ? "click " : "tap ";
+  if (std::holds_alternative<TypedText>(press.target)) text = "type ";
+  text += format_target(press);
+  if (press.pixel) text += fmt::format(" at {} {}", press.pixel->x, press.pixel->y);
+  if (press.verb == InputVerb::tap) text += " for " + format_delay(press.hold);
+  if (press.every.amount > 0) text += " every " + format_delay(press.every);
+  return press.until ? text + " until " + format_moment(*press.until) : text;
+}
+
 struct ClaimText {
   std::string operator()(const CountClaim& claim) const {
     const std::string event = format_event_pattern(claim.event);
@@ -157,15 +178,14 @@ struct ClaimText {
     return "order" + spaced_events(claim.events) + (claim.each_frame ? " each frame" : "");
   }
   std::string operator()(const EachClaim& claim) const {
-    return fmt::format("each {} -> {} within {}", format_event_pattern(claim.from),
-                       format_event_pattern(claim.to), format_delay(claim.within));
+    return fmt::format("each {} -> {} within {}{}", format_event_pattern(claim.from),
+                       format_event_pattern(claim.to), format_delay(claim.within), if_words(claim));
   }
   std::string operator()(const LatencyClaim& claim) const {
     return fmt::format("latency {} -> {}{} {} {}{}", format_event_pattern(claim.from),
                        format_event_pattern(claim.to),
                        claim.percentile ? " p" + format_fixed(*claim.percentile) : "",
-                       sign_of(claim.relation), format_delay(claim.limit),
-                       claim.if_answered ? " if answered" : "");
+                       sign_of(claim.relation), format_delay(claim.limit), if_words(claim));
   }
   std::string operator()(const ValueClaim& claim) const {
     return fmt::format("{} {} {}{}{}", measure_subject(claim.measure), sign_of(claim.relation),
@@ -210,9 +230,38 @@ std::string format_expectation(const Expectation& expectation) {
          std::visit(ClaimText{}, expectation.claim);
 }
 
+std::string format_input(const TimedLine& line) {
+  if (const auto* step = std::get_if<InputStep>(&line.step)) return format_input_step(*step);
+  if (const auto* press = std::get_if<PressStep>(&line.step)) return press_step_words(*press);
+  const auto& [to, duration] = std::get<PointStep>(line.step);
+  return fmt::format("move mouse to {} {}{}", to.x, to.y,
+                     duration > Micros{0} ? " over " + format_time(duration) : "");
+}
+
+std::string format_target(const PressStep& press) {
+  if (const auto* control = std::get_if<ControlRef>(&press.target)) return control_name(*control);
+  if (const auto* typed = std::get_if<TypedText>(&press.target)) return quote(typed->text);
+  const auto& [name, player] = std::get<ActionName>(press.target);
+  return "action:" + quote_if_needed(with_player(name, player));
+}
+
+std::string format_awaited(const WaitStep& wait) {
+  const auto* event = std::get_if<EventPattern>(&wait.awaited);
+  return event != nullptr ? format_event_pattern(*event)
+                          : format_condition(std::get<Condition>(wait.awaited));
+}
+
+std::string format_all_of(std::span<const Condition> conditions) {
+  std::string text;
+  for (const Condition& one : conditions)
+    text += (text.empty() ? "" : " and ") + format_condition(one);
+  return text;
+}
+
 std::string format_moment(const Moment& moment) {
   if (moment.anchor.empty()) return format_time(moment.offset);
-  return quote_if_needed(moment.anchor) +
+  const auto& [wait, frame] = moment.anchor;
+  return (frame ? fmt::format("frame {}", *frame) : quote_if_needed(wait)) +
          (moment.offset == Micros{0} ? "" : '+' + format_time(moment.offset));
 }
 
@@ -254,6 +303,10 @@ std::string format_scope(const Measure& measure) {
       return " at end";
     case Scope::total:
       return " total";
+    case Scope::max:
+      return " max" + format_period(measure.period);
+    case Scope::min:
+      return " min" + format_period(measure.period);
     case Scope::always:
       return " always" + format_period(measure.period);
     case Scope::eventually:

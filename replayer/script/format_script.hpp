@@ -13,6 +13,15 @@ std::string format_script(std::span<const ScriptTest> tests, const std::string& 
 /// A whole line, from `on`, `expect` or `require`.
 std::string format_expectation(const Expectation& expectation);
 
+/// What follows `at TIME`, for a line that is input.
+std::string format_input(const TimedLine& line);
+/// `pad.a`, `action:jump@2` or `"text"`.
+std::string format_target(const PressStep& press);
+/// `state:dead`, or `hero.y > 30`.
+std::string format_awaited(const WaitStep& wait);
+/// `air == 0 and hp > 1`
+std::string format_all_of(std::span<const Condition> conditions);
+
 std::string format_moment(const Moment& moment);
 std::string format_delay(Delay delay);
 std::string format_rates(std::span<const Rate> rates);

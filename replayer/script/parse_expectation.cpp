@@ -6,6 +6,7 @@
 #include <cctype>
 #include <filesystem>
 
+#include "run/run.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
 
@@ -31,6 +32,69 @@ enum class ClaimWord : std::uint8_t {
 
 constexpr std::array<std::string_view, 10> kClaimWords{
     "once", "no", "count", "order", "each", "value", "slope", "latency", "same", "snapshot"};
+
+std::string_view next_text(const WordCursor& words) {
+  return words.done() ? std::string_view() : words.rest().front().text;
+}
+
+Relation read_relation(WordCursor& words) {
+  for (std::size_t index = 0; index < kRelationSigns.size(); ++index) {
+    if (words.accept(kRelationSigns[index])) return static_cast<Relation>(index);
+  }
+  words.expected("==, !=, <, <=, > or >=");
+}
+
+/// Takes `+- TOL`, if it comes next.
+bool read_tolerance(WordCursor& words, double& tolerance) {
+  std::string_view text = next_text(words);
+  if (!text.starts_with("+-")) return false;
+  words.word("+-");
+  text = text == "+-" ? words.word("a tolerance such as 0.01") : text.substr(2);
+  tolerance = parse_number(text).value_or(-1);
+  if (tolerance > kLargestTolerance)
+    throw Error("this cannot fail: every number is within that tolerance");
+  if (tolerance < 0) {
+    throw Error(fmt::format("{} is no tolerance; write a number such as 0.01", quote(text)));
+  }
+  return true;
+}
+
+std::string read_value_name(WordCursor& words) {
+  if (next_text(words).empty()) words.expected("a value's name such as move.x");
+  return canonical_value_name(words.word("a value's name"));
+}
+
+Value read_literal(WordCursor& words) {
+  if (words.done()) words.expected("a number, or text in quotes");
+  const Word& word = words.rest().front();
+  const std::optional<double> number = word.quoted ? std::nullopt : parse_number(word.text);
+  if (!number && !word.quoted &&
+      word.text.find_first_not_of("0123456789.,+-") == std::string::npos) {
+    words.expected("a number such as 0.5, or text in quotes,");
+  }
+  words.word("a value");
+  return number ? Value{*number} : Value{word.text};
+}
+
+void require_number(const Value& value) {
+  if (const auto* text = std::get_if<std::string>(&value)) {
+    throw Error(
+        fmt::format("expected a number, not {}: text is only compared, by == or !=", quote(*text)));
+  }
+}
+
+/// `7` or `7+1ms`, after the word `frame`.
+Moment read_frame(WordCursor& words) {
+  const std::string_view text = next_text(words);
+  const std::size_t plus = text.find('+');
+  const std::int64_t frame = parse_integer(text.substr(0, plus)).value_or(-1);
+  const std::optional<Micros> offset =
+      plus == std::string_view::npos ? Micros{0} : parse_time(text.substr(plus + 1));
+  if (frame < 0 || !offset) words.expected("a frame's number, from 0,");
+  if (frame >= kMaxFramesInRun) throw Error("this is past the limit of 100 million frames a run");
+  words.word("a frame");
+  return {*offset, {.frame = static_cast<std::int32_t>(frame)}};
+}
 
 class ClaimReader {
  public:
@@ -62,18 +126,7 @@ class ClaimReader {
   }
 
  private:
-  [[nodiscard]] std::string_view next_text() const {
-    return words_.done() ? std::string_view() : words_.rest().front().text;
-  }
-
   Moment moment() { return read_moment(words_, waits_); }
-
-  Relation relation() {
-    for (std::size_t index = 0; index < kRelationSigns.size(); ++index) {
-      if (words_.accept(kRelationSigns[index])) return static_cast<Relation>(index);
-    }
-    words_.expected("==, !=, <, <=, > or >=");
-  }
 
   /// Takes one of `before T`, `after T` and `between T and T`, if `period` has room for it.
   bool narrow(Period& period) {
@@ -88,8 +141,7 @@ class ClaimReader {
     } else {
       return false;
     }
-    const Moment from = period.from.value_or(Moment{});
-    if (period.to && period.to->anchor == from.anchor && period.to->offset <= from.offset) {
+    if (period.to && is_never_before(period.from.value_or(Moment{}), *period.to)) {
       throw Error("no time falls in this period: it includes its start and excludes its end");
     }
     return true;
@@ -98,20 +150,25 @@ class ClaimReader {
   CountClaim count(ClaimWord kind) {
     CountClaim claim{.event = read_event(words_), .count = kind == ClaimWord::no ? 0 : 1};
     if (kind == ClaimWord::count) {
-      claim.relation = relation();
+      claim.relation = read_relation(words_);
       claim.count = words_.integer("a count", 0, kLargestCount);
     }
-    while (!words_.done()) read_condition(claim);
+    while (!words_.done()) narrow(claim);
     if (!claim.reason.empty() && claim.event.type.stage != EventStage::drop) {
       throw Error("only a drop has a reason, as in \"drop:jump because expired\"");
     }
     return claim;
   }
 
-  void read_condition(CountClaim& claim) {
+  void narrow(CountClaim& claim) {
     const bool timed = claim.at || claim.period.from || claim.period.to || claim.frame;
     if (!timed && words_.accept("at")) {
       claim.at = moment();
+      // An input keeps its own time, so "at frame 7" means all that the frame saw.
+      if (claim.at->anchor.frame && claim.at->offset == Micros{0}) {
+        claim.frame = claim.at->anchor.frame;
+        claim.at.reset();
+      }
     } else if (!timed && words_.accept("in")) {
       read_keyword(words_, "frame");
       claim.frame = words_.integer("a frame", 0, kLargestCount);
@@ -144,16 +201,19 @@ class ClaimReader {
     return claim;
   }
 
-  Delay delay() {
-    if (!parse_integer(next_text())) {
-      if (!parse_time(next_text())) words_.expected("a limit such as 100ms or \"2 frames\"");
-      return {words_.time().count()};
-    }
-    const std::int64_t frames = words_.integer("a number of frames", 0, kLargestCount);
-    if (!words_.accept("frames") && !words_.accept("frame")) {
-      words_.expected("\"frames\", or a unit as in 100ms,");
-    }
-    return {frames, true};
+  /// Takes each `if answered` and `if NAME OP X`. After the first, `and` serves as `if`.
+  template <typename PairClaim>
+  void conditions(PairClaim& claim) {
+    if (!words_.accept("if")) return;
+    do {
+      if (condition_comes_next(words_)) {
+        claim.conditions.push_back(read_condition(words_));
+      } else if (words_.accept("answered")) {
+        claim.if_answered = true;
+      } else {
+        words_.expected(R"("answered", or a condition such as "air == 0",)");
+      }
+    } while (words_.accept("if") || words_.accept("and"));
   }
 
   template <typename PairClaim>
@@ -167,39 +227,24 @@ class ClaimReader {
   EachClaim each() {
     auto claim = pair<EachClaim>();
     read_keyword(words_, "within");
-    claim.within = delay();
+    claim.within = read_delay(words_, "a limit");
+    conditions(claim);
     return claim;
   }
 
   LatencyClaim latency() {
     auto claim = pair<LatencyClaim>();
-    if (lower_case(next_text()).starts_with('p')) {
-      claim.percentile = parse_fixed(next_text().substr(1));
+    if (lower_case(next_text(words_)).starts_with('p')) {
+      claim.percentile = parse_fixed(next_text(words_).substr(1));
       if (claim.percentile <= Fixed{} || claim.percentile > Fixed::from_int(100)) {
         words_.expected("a percentile above p0 and up to p100");
       }
       words_.word("a percentile");
     }
-    claim.relation = relation();
-    claim.limit = delay();
-    claim.if_answered = words_.accept("if");
-    if (claim.if_answered) read_keyword(words_, "answered");
+    claim.relation = read_relation(words_);
+    claim.limit = read_delay(words_, "a limit");
+    conditions(claim);
     return claim;
-  }
-
-  /// Takes `+- TOL`, if it comes next.
-  bool tolerance(Measure& measure) {
-    std::string_view text = next_text();
-    if (!text.starts_with("+-")) return false;
-    words_.word("+-");
-    text = text == "+-" ? words_.word("a tolerance such as 0.01") : text.substr(2);
-    measure.tolerance = parse_number(text).value_or(-1);
-    if (measure.tolerance > kLargestTolerance)
-      throw Error("this cannot fail: every number is within that tolerance");
-    if (measure.tolerance < 0) {
-      throw Error(fmt::format("{} is no tolerance; write a number such as 0.01", quote(text)));
-    }
-    return true;
   }
 
   void instant(Measure& measure) {
@@ -216,50 +261,35 @@ class ClaimReader {
 
   /// When the value is read, with a tolerance before or after that.
   void scope(Measure& measure, bool one_reading) {
-    const bool has_tolerance = tolerance(measure);
+    const bool has_tolerance = read_tolerance(words_, measure.tolerance);
     if (words_.accept("at")) {
       instant(measure);
     } else if (words_.accept("total")) {
       measure.scope = Scope::total;
+    } else if (words_.accept("max")) {
+      measure.scope = Scope::max;
+    } else if (words_.accept("min")) {
+      measure.scope = Scope::min;
     } else if (one_reading) {
-      words_.expected("at TIME, at step N, at end or total");
+      words_.expected("at TIME, at step N, at end, max, min or total");
     } else if (words_.accept("always")) {
       measure.scope = Scope::always;
     } else if (words_.accept("eventually")) {
       measure.scope = Scope::eventually;
     } else {
-      words_.expected("at TIME, at step N, at end, always, eventually or total");
+      words_.expected("at TIME, at step N, at end, always, eventually, max, min or total");
     }
-    while (measure.scope >= Scope::always && narrow(measure.period)) {
+    while (has_period(measure.scope) && narrow(measure.period)) {
     }
-    if (!has_tolerance) tolerance(measure);
-  }
-
-  Measure named_measure(bool slope) {
-    if (next_text().empty()) words_.expected("a value's name such as move.x");
-    return {canonical_value_name(words_.word("a value's name")), slope};
-  }
-
-  Value literal() {
-    if (words_.done()) words_.expected("a number, or text in quotes");
-    const Word& word = words_.rest().front();
-    const std::optional<double> number = word.quoted ? std::nullopt : parse_number(word.text);
-    if (!number && !word.quoted &&
-        word.text.find_first_not_of("0123456789.,+-") == std::string::npos) {
-      words_.expected("a number such as 0.5, or text in quotes,");
-    }
-    words_.word("a value");
-    return number ? Value{*number} : Value{word.text};
+    if (!has_tolerance) read_tolerance(words_, measure.tolerance);
   }
 
   ValueClaim value(bool slope) {
-    ValueClaim claim{named_measure(slope), relation(), literal()};
+    ValueClaim claim{{read_value_name(words_), slope}, read_relation(words_), read_literal(words_)};
     scope(claim.measure, false);
-    const auto* text = std::get_if<std::string>(&claim.value);
-    if (text != nullptr &&
-        (slope || claim.measure.scope == Scope::total || claim.relation > Relation::unequal)) {
-      throw Error(fmt::format("expected a number, not {}: text is only compared, by == or !=",
-                              quote(*text)));
+    if (slope || claim.measure.scope == Scope::total || is_extreme(claim.measure.scope) ||
+        claim.relation > Relation::unequal) {
+      require_number(claim.value);
     }
     return claim;
   }
@@ -267,7 +297,7 @@ class ClaimReader {
   Claim same() {
     const bool slope = words_.accept("slope");
     if (!slope && !words_.accept("value")) return SameEventsClaim{events()};
-    SameValueClaim claim{named_measure(slope)};
+    SameValueClaim claim{{read_value_name(words_), slope}};
     scope(claim.measure, true);
     return claim;
   }
@@ -289,23 +319,53 @@ EventPattern read_event(WordCursor& words) {
 }
 
 Moment read_moment(WordCursor& words, const WaitNames& waits) {
-  const std::string_view text = words.done() ? std::string_view() : words.rest().front().text;
+  const std::string_view text = next_text(words);
   const std::size_t plus = text.find('+');
-  Moment moment{.anchor = std::string(text.substr(0, plus))};
-  if (!waits.contains(moment.anchor)) {
+  const std::string name(text.substr(0, plus));
+  if (!waits.contains(name)) {
+    if (words.accept("frame")) return read_frame(words);
     if (text.empty() || std::isalpha(static_cast<unsigned char>(text.front())) == 0) {
       return {words.time()};
     }
-    throw Error(fmt::format("{} is no time, and no wait above has that name{}",
-                            quote(moment.anchor),
-                            did_you_mean(moment.anchor, std::vector(waits.begin(), waits.end()))));
+    throw Error(fmt::format("{} is no time, and no wait above has that name{}", quote(name),
+                            did_you_mean(name, std::vector(waits.begin(), waits.end()))));
   }
   const std::optional<Micros> offset =
       plus == std::string_view::npos ? Micros{0} : parse_time(text.substr(plus + 1));
-  if (!offset) words.expected(fmt::format("a time such as {}+105ms", moment.anchor));
+  if (!offset) words.expected(fmt::format("a time such as {}+105ms", name));
   words.word("a time");
-  moment.offset = *offset;
-  return moment;
+  return {*offset, {name}};
+}
+
+bool is_never_before(const Moment& one, const Moment& other) {
+  if (one.anchor == other.anchor) return one.offset >= other.offset;
+  return other.anchor.frame && other.offset == Micros{0} &&
+         one.anchor.frame.value_or(0) >= other.anchor.frame;
+}
+
+Delay read_delay(WordCursor& words, std::string_view what) {
+  if (!parse_integer(next_text(words))) {
+    if (!parse_time(next_text(words)))
+      words.expected(fmt::format("{} such as 100ms or \"2 frames\"", what));
+    return {words.time().count()};
+  }
+  const std::int64_t frames = words.integer("a number of frames", 0, kLargestCount);
+  if (!words.accept("frames") && !words.accept("frame")) {
+    words.expected("\"frames\", or a unit as in 100ms,");
+  }
+  return {frames, true};
+}
+
+bool condition_comes_next(const WordCursor& words) {
+  const std::span<const Word> rest = words.rest();
+  return rest.size() > 1 && !rest[1].quoted && std::ranges::count(kRelationSigns, rest[1].text) > 0;
+}
+
+Condition read_condition(WordCursor& words) {
+  Condition condition{read_value_name(words), read_relation(words), read_literal(words)};
+  if (condition.relation > Relation::unequal) require_number(condition.bound);
+  read_tolerance(words, condition.tolerance);
+  return condition;
 }
 
 std::vector<Rate> read_rates(WordCursor& words) {

@@ -23,8 +23,20 @@ void read_keyword(WordCursor& words, std::string_view keyword);
 
 EventPattern read_event(WordCursor& words);
 
-/// `105ms`, `landed` or `landed+105ms`.
+/// `105ms`, `landed`, `landed+105ms`, `frame 7` or `frame 7+1ms`.
 Moment read_moment(WordCursor& words, const WaitNames& waits);
+
+/// Whether `one` comes before `other` in no run.
+bool is_never_before(const Moment& one, const Moment& other);
+
+/// `100ms` or `2 frames`. `what` is for the message, as `a limit`.
+Delay read_delay(WordCursor& words, std::string_view what);
+
+/// Whether the next two words are a name and a sign such as `<=`.
+bool condition_comes_next(const WordCursor& words);
+
+/// `NAME OP X [+- TOL]`
+Condition read_condition(WordCursor& words);
 
 /// At least one rate, up to the end of the line or to `expect` or `require`.
 std::vector<Rate> read_rates(WordCursor& words);

@@ -12,6 +12,7 @@
 #include "games/kinds.hpp"
 #include "probes/probe_line.hpp"
 #include "script/parse_expectation.hpp"
+#include "script/parse_input.hpp"
 #include "script/script.hpp"
 #include "support/names.hpp"
 #include "support/numbers.hpp"
@@ -122,14 +123,29 @@ struct LinesAbove {
   WaitNames waits{};
 };
 
-constexpr std::array<std::string_view, 19> kStepVerbs{
-    "press", "release", "tap", "repeat", "move",  "plug",    "unplug", "battery", "blur",  "focus",
-    "play",  "push",    "pop", "tag",    "untag", "disable", "enable", "rebind",  "assign"};
+constexpr std::array<std::string_view, 21> kStepVerbs{
+    "press",   "release", "tap",    "repeat", "move",   "plug", "unplug",
+    "battery", "blur",    "focus",  "play",   "push",   "pop",  "tag",
+    "untag",   "disable", "enable", "rebind", "assign", "type", "click"};
+
+/// `+3 frames`, if that comes next.
+std::optional<Moment> read_frames_later(WordCursor& words, Moment last) {
+  WordCursor unit(words.rest().subspan(1));
+  const std::int64_t frames = parse_integer(words.rest().front().text.substr(1)).value_or(-1);
+  if (frames < 0 || (!unit.accept("frames") && !unit.accept("frame"))) return std::nullopt;
+  if (!last.anchor.frame) throw Error("frames count only from a line \"at frame N\" above");
+  if (frames >= kMaxFramesInRun - *last.anchor.frame)
+    throw Error("this is past the limit of 100 million frames a run");
+  *last.anchor.frame += static_cast<std::int32_t>(frames);
+  words = unit;
+  return last;
+}
 
 Moment read_line_time(WordCursor& words, const LinesAbove& above) {
   if (words.done() || !words.rest().front().text.starts_with('+')) {
     return read_moment(words, above.waits);
   }
+  if (std::optional<Moment> later = read_frames_later(words, above.last)) return *later;
   const std::optional<Micros> gap = parse_time(words.rest().front().text.substr(1));
   if (!gap) words.expected("a time such as +20ms");
   words.word("a time");
@@ -179,13 +195,20 @@ std::string read_wait_name(WordCursor& words, const WaitNames& taken) {
 /// These read what follows `at` and `wait`. They throw `Error`, with no place.
 TimedLine read_at_line(WordCursor& words, const LinesAbove& above, const std::string& folder) {
   const Moment at = read_line_time(words, above);
-  if (const std::optional<InputStep> step = parse_input_step(words.rest())) return {at, *step};
+  if (std::optional<TimedLine> line = read_input_line(words, at, above.waits))
+    return std::move(*line);
   if (words.accept("play")) return {at, read_play(words, folder)};
   return {at, read_command(words)};
 }
 
 TimedLine read_wait_line(WordCursor& words, const LinesAbove& above) {
-  WaitStep wait{read_event(words)};
+  WaitStep wait;
+  if (condition_comes_next(words) || words.accept("value")) {
+    wait.awaited = read_condition(words);
+  } else {
+    wait.awaited = parse_event_pattern(
+        words.word("an event such as action:jump, or a condition such as \"hero.y > 30\","));
+  }
   const Moment from = words.accept("after") ? read_moment(words, above.waits) : above.last;
   read_keyword(words, "within");
   wait.within = words.time();

@@ -46,7 +46,47 @@ Moment first_moment(const TestSettings& settings) {
 
 Moment moment_after(const TimedLine& line) {
   const auto* wait = std::get_if<WaitStep>(&line.step);
-  return wait != nullptr ? Moment{.anchor = wait->name} : line.at;
+  return wait != nullptr ? Moment{.anchor = {wait->name}} : line.at;
+}
+
+Micros end_of(const TimedLine& line) {
+  if (const auto* step = std::get_if<InputStep>(&line.step)) return line.at.offset + step->duration;
+  if (const auto* move = std::get_if<PointStep>(&line.step)) return line.at.offset + move->duration;
+  const auto* press = std::get_if<PressStep>(&line.step);
+  if (press == nullptr) return line.at.offset;
+  const auto known = [](Delay delay) { return delay.in_frames ? 0 : delay.amount; };
+  const std::int64_t pauses = count_taps(*press, line.at).value_or(1) - 1;
+  const std::int64_t period =
+      std::min(known(press->every), kNever.count() / std::max<std::int64_t>(pauses, 1));
+  return line.at.offset + Micros{pauses * period + known(press->hold)};
+}
+
+std::optional<std::int64_t> count_taps(const PressStep& press, const Moment& at) {
+  if (const auto* typed = std::get_if<TypedText>(&press.target)) return std::ssize(typed->text);
+  if (!press.until) return 1;
+  if (press.every.in_frames || press.until->anchor != at.anchor) return std::nullopt;
+  const std::int64_t span = (press.until->offset - at.offset).count();
+  return std::max<std::int64_t>((span + press.every.amount - 1) / press.every.amount, 1);
+}
+
+std::vector<Moment> times_of(const TimedLine& line) {
+  const auto* press = std::get_if<PressStep>(&line.step);
+  if (press != nullptr && press->until) return {line.at, *press->until};
+  return {line.at};
+}
+
+bool follows_run(const TimedLine& line) {
+  if (!line.at.anchor.empty() || std::holds_alternative<WaitStep>(line.step)) return true;
+  const auto* press = std::get_if<PressStep>(&line.step);
+  return press != nullptr && (press->hold.in_frames || press->every.in_frames ||
+                              (press->until && !press->until->anchor.empty()));
+}
+
+Mentions mentions_of(const TimedLine& line) {
+  const auto* wait = std::get_if<WaitStep>(&line.step);
+  if (wait == nullptr) return {};
+  if (const auto* event = std::get_if<EventPattern>(&wait->awaited)) return {{*event}};
+  return {.value = std::get<Condition>(wait->awaited).name};
 }
 
 }  // namespace retap::inline script

@@ -24,15 +24,47 @@ struct PlayStep {
 };
 
 struct WaitStep {
-  EventPattern event;
+  std::variant<EventPattern, Condition> awaited;
   Micros within{};
   std::string name;
+};
+
+/// From the top left of the game's window.
+struct Pixel {
+  std::int32_t x = 0;
+  std::int32_t y = 0;
+};
+
+/// As in `action:jump@2`, or with an axis's direction, `action:move:left`.
+struct ActionName {
+  std::string name;
+  int player = 1;
+};
+
+struct TypedText {
+  std::string text;
+};
+
+/// A press that needs more than an `InputStep`: an action, text, a pixel, frames or autofire.
+struct PressStep {
+  InputVerb verb = InputVerb::tap;  ///< or `press`, or `release`
+  std::variant<ControlRef, ActionName, TypedText> target{};
+  std::optional<Pixel> pixel{};   ///< where the mouse goes first
+  Delay hold{};                   ///< of each tap
+  Delay every{};                  ///< from one tap or character to the next; 0 for a single tap
+  std::optional<Moment> until{};  ///< of autofire
+};
+
+/// `move mouse to X Y`
+struct PointStep {
+  Pixel to;
+  Micros duration{};
 };
 
 /// An `at` line, or a `wait`, which begins at `at`.
 struct TimedLine {
   Moment at;
-  std::variant<InputStep, Command, PlayStep, WaitStep> step;
+  std::variant<InputStep, Command, PlayStep, WaitStep, PressStep, PointStep> step;
   SourceLine source{};
 };
 
@@ -108,5 +140,21 @@ std::string format_case(const RunCase& run);
 Moment first_moment(const TestSettings& settings);
 /// What they count from after this line.
 Moment moment_after(const TimedLine& line);
+
+/// When a tap lets go or a move arrives. For other lines, their time. It counts from the line's
+/// anchor, and leaves out what only a run can tell: frames, and an action's gesture.
+Micros end_of(const TimedLine& line);
+
+/// How many taps or characters the line has. Empty where only a run can tell.
+std::optional<std::int64_t> count_taps(const PressStep& press, const Moment& at);
+
+/// The times that the line names: its own, and the end of its autofire.
+std::vector<Moment> times_of(const TimedLine& line);
+
+/// Whether the times of its input depend on the run: on a wait, or on the frames.
+bool follows_run(const TimedLine& line);
+
+/// What a `wait` line names. Nothing for any other.
+Mentions mentions_of(const TimedLine& line);
 
 }  // namespace retap::inline script

@@ -2,74 +2,32 @@
 
 #include <algorithm>
 #include <map>
-#include <set>
 #include <utility>
 #include <vector>
 
+#include "script/present_devices.hpp"
 #include "script/script.hpp"
 
 namespace retap::inline script {
-namespace {
-
-std::optional<DeviceId> device_of(const TimedLine& line) {
-  if (const auto* step = std::get_if<InputStep>(&line.step)) {
-    if (step->verb != InputVerb::blur && step->verb != InputVerb::focus)
-      return step->control.device;
-  }
-  const auto* command = std::get_if<Command>(&line.step);
-  if (command == nullptr || command->kind != CommandKind::assign) return std::nullopt;
-  return parse_device(command->name);
-}
-
-/// Lines that hang on a wait count as later than the rest, and keep their order in the file.
-bool is_earlier(const Moment& one, const Moment& other) {
-  return one.anchor == other.anchor ? one.offset < other.offset : one.anchor.empty();
-}
-
-/// A device may be assigned before it is plugged, so an assignment counts only by itself.
-bool mentions_first(const TimedLine& line, const TimedLine& first) {
-  const bool is_step = std::holds_alternative<InputStep>(line.step);
-  if (is_step != std::holds_alternative<InputStep>(first.step)) return is_step;
-  return is_earlier(line.at, first.at);
-}
-
-/// The devices that are there from the start, lowest number first: each whose first mention is no
-/// `plug`, and the unmentioned pads below such a pad, so that `pad2` alone is player 2's.
-std::vector<DeviceId> present_devices(const std::vector<TimedLine>& lines) {
-  std::map<DeviceId, const TimedLine*> first_mentions;
-  for (const TimedLine& line : lines) {
-    if (const std::optional<DeviceId> device = device_of(line)) {
-      const TimedLine*& first = first_mentions[*device];
-      if (first == nullptr || mentions_first(line, *first)) first = &line;
-    }
-  }
-  std::set<DeviceId> present;
-  for (const auto& [device, line] : first_mentions) {
-    const auto* step = std::get_if<InputStep>(&line->step);
-    if (step != nullptr && step->verb == InputVerb::plug) continue;
-    present.insert(device);
-    for (DeviceId lower{}; device.kind == DeviceKind::pad && lower < device; ++lower.number) {
-      if (!first_mentions.contains(lower)) present.insert(lower);
-    }
-  }
-  return {present.begin(), present.end()};
-}
-
-}  // namespace
 
 ScriptFeed::ScriptFeed(const ScriptTest& test, const RunSpec& spec, const Waits& waits, Warn warn)
-    : test_(test), spec_(spec), waits_(waits), warn_(std::move(warn)) {}
+    : test_(test), spec_(spec), waits_(waits), warn_(std::move(warn)), presses_(test, waits) {}
 
 void ScriptFeed::on_start(const Bindings& bindings) {
   bindings_ = &bindings;
+  presses_.on_start(bindings);
   const Micros start = first_moment(test_.settings).offset;
-  for (const DeviceId device : present_devices(test_.lines)) {
+  for (const DeviceId device : present_devices(test_, bindings)) {
     instants_.emplace(Turn{start, false, 0},
                       Cue{{.time = start, .device = device, .kind = SampleKind::present}});
   }
   for (std::size_t index = 0; index < test_.lines.size(); ++index) {
     const Moment& at = test_.lines[index].at;
-    at.anchor.empty() ? start_line(index, at.offset) : anchored_.add(at, index);
+    if (at.anchor.frame) {
+      in_frames_.emplace(*at.anchor.frame, index);
+    } else {
+      at.anchor.empty() ? start_line(index, at.offset) : anchored_.add(at, index);
+    }
   }
 }
 
@@ -86,6 +44,8 @@ void ScriptFeed::start_line(std::size_t index, Micros time) {
     players_.push_back(
         {blame(line.source.place, [&] { return play(playback, spec_); }), index + 1});
     players_.back().feed->on_start(*bindings_);
+  } else if (!std::holds_alternative<WaitStep>(line.step)) {
+    presses_.start(index, time);
   }
 }
 
@@ -103,8 +63,8 @@ void ScriptFeed::choose() {
   leader_ = nullptr;
   leads_until_ = kNever;
   Turn first{kNever, true, 0};
-  const auto offer = [&](const Cue& cue, std::size_t line, Feed* player) {
-    const Turn turn{cue.sample.time, cue.command != nullptr, line};
+  const auto offer = [&](const Cue& cue, std::size_t of_line, Feed* player) {
+    const Turn turn{cue.sample.time, cue.command != nullptr, of_line};
     leads_until_ = std::min(leads_until_, std::get<Micros>(std::max(turn, first)));
     if (next_ != nullptr && first <= turn) return;
     first = turn;
@@ -118,6 +78,9 @@ void ScriptFeed::choose() {
     step_cue_.sample = *sample;
     offer(step_cue_, step_lines_[steps_.next_step()], nullptr);
   }
+  std::size_t line = 0;
+  press_cue_ = presses_.peek(line);
+  if (press_cue_ != nullptr) offer(*press_cue_, line, nullptr);
   for (const Player& player : players_) {
     if (const Cue* cue = player.feed->peek()) offer(*cue, player.line, player.feed.get());
   }
@@ -129,7 +92,10 @@ void ScriptFeed::pop() {
     return;
   }
   last_own_cue_ = std::max(last_own_cue_.value_or(Micros{0}), next_->sample.time);
-  if (next_ == &step_cue_) {
+  if (next_ == press_cue_) {
+    presses_.pop();
+  } else if (next_ == &step_cue_) {
+    presses_.follow(step_cue_.sample);
     steps_.pop();
   } else {
     instants_.erase(instants_.begin());
@@ -143,7 +109,7 @@ std::span<const Sample> ScriptFeed::pop_samples(Micros last) {
 }
 
 bool ScriptFeed::waiting() {
-  return waits_.pending() ||
+  return waits_.pending() || !in_frames_.empty() || presses_.waiting() ||
          std::ranges::any_of(players_, [](const Player& player) { return player.feed->waiting(); });
 }
 
@@ -168,7 +134,21 @@ void ScriptFeed::on_sync(std::string_view name, Micros time) {
   choose();
 }
 
+void ScriptFeed::on_frame_begin(const Frame& frame, const Input& core) {
+  const bool was_waiting = presses_.waiting() || !in_frames_.empty();
+  presses_.on_frame_begin(frame, core);
+  while (!in_frames_.empty() && in_frames_.begin()->first <= frame.index) {
+    const auto due = in_frames_.extract(in_frames_.begin());
+    const Micros time = frame.time + test_.lines[due.mapped()].at.offset;
+    // The test fails for a line of a frame before its restore.
+    if (due.key() == frame.index && time >= first_moment(test_.settings).offset)
+      start_line(due.mapped(), time);
+  }
+  if (was_waiting) choose();
+}
+
 void ScriptFeed::on_frame(const TraceFrame& frame) {
+  presses_.on_frame_end(frame.time);
   for (const Player& player : players_) player.feed->on_frame(frame);
   std::map<std::size_t, Micros> started;  // in the file's order
   anchored_.release(waits_, [&](Micros time, std::size_t index) { started[index] = time; });
@@ -178,6 +158,7 @@ void ScriptFeed::on_frame(const TraceFrame& frame) {
 }
 
 void ScriptFeed::on_end(Micros time) {
+  presses_.on_end();
   for (const Player& player : players_) player.feed->on_end(time);
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "feeds/take_feed.hpp"
+#include "script/press_player.hpp"
 #include "script/waits.hpp"
 #include "text/step_player.hpp"
 
@@ -28,6 +29,7 @@ class ScriptFeed final : public Feed {
   Micros default_end() override;
   void on_start(const Bindings& bindings) override;
   void on_sync(std::string_view name, Micros time) override;
+  void on_frame_begin(const Frame& frame, const Input& core) override;
   void on_frame(const TraceFrame& frame) override;
   void on_end(Micros time) override;
 
@@ -54,16 +56,20 @@ class ScriptFeed final : public Feed {
   Warn warn_;
   const Bindings* bindings_ = nullptr;
 
-  MomentQueue<std::size_t> anchored_;  ///< the lines whose wait is not yet over
-  std::multimap<Turn, Cue> instants_;  ///< commands, and devices that are present
+  MomentQueue<std::size_t> anchored_;                   ///< the lines whose wait is not yet over
+  std::multimap<Turn, Cue> instants_;                   ///< commands, and devices that are present
+  std::multimap<std::int64_t, std::size_t> in_frames_;  ///< the lines whose frame has not begun
+  PressPlayer presses_;
   StepPlayer steps_;
   std::vector<std::size_t> step_lines_;
   std::vector<Player> players_;
   std::optional<Micros> last_own_cue_;
 
-  /// What `peek` gave last: `step_cue_`, the first of `instants_`, or the cue of `leader_`.
+  /// What `peek` gave last: `step_cue_`, `press_cue_`, the first of `instants_`, or the cue of
+  /// `leader_`.
   const Cue* next_ = nullptr;
   Cue step_cue_;
+  const Cue* press_cue_ = nullptr;
   Feed* leader_ = nullptr;
   Micros leads_until_{};  ///< no other source has a cue before this, so none need be asked
 };

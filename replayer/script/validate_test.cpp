@@ -38,17 +38,17 @@ void validate_sweep(const TestSettings& settings) {
 /// How long the script alone makes the run.
 struct KnownLength {
   Micros at_least{};
-  bool exact = true;  ///< no take and no wait can make it longer
+  bool exact = true;  ///< no take, wait, frame or gesture can make it longer
 };
 
 KnownLength known_length(const ScriptTest& test) {
   if (test.settings.length) return {*test.settings.length};
   KnownLength length{kRunTail, !test.settings.restore};
   for (const TimedLine& line : test.lines) {
-    const auto* step = std::get_if<InputStep>(&line.step);
-    const Micros duration = step != nullptr ? step->duration : Micros{0};
-    length.at_least = std::max(length.at_least, line.at.offset + duration + kRunTail);
-    length.exact &= step != nullptr || std::holds_alternative<Command>(line.step);
+    const auto* press = std::get_if<PressStep>(&line.step);
+    length.at_least = std::max(length.at_least, end_of(line) + kRunTail);
+    length.exact &= !follows_run(line) && !std::holds_alternative<PlayStep>(line.step) &&
+                    (press == nullptr || !std::holds_alternative<ActionName>(press->target));
   }
   return length;
 }
@@ -78,6 +78,7 @@ bool plays_restored_take(const TimedLine& line, const Restore& restore) {
 
 void validate_line(const TimedLine& line, const TestSettings& settings, KnownLength length) {
   refuse_after_end(line.at, length, line.source);
+  if (settings.length) refuse_after_end(times_of(line).back(), length, line.source);
   if (settings.restore && line.at.anchor.empty() && line.at.offset < settings.restore->at &&
       !plays_restored_take(line, *settings.restore)) {
     throw Error(line.source.place,
@@ -154,10 +155,8 @@ struct WhyAlwaysTrue {
       return event.type.stage == EventStage::device ||
              (control && control_type(control->parts[0]) == ControlType::button);
     };
-    const auto is_wait = [](const TimedLine& line) {
-      return std::holds_alternative<WaitStep>(line.step);
-    };
-    return std::ranges::all_of(claim.events, is_given) && std::ranges::none_of(test.lines, is_wait)
+    return std::ranges::all_of(claim.events, is_given) &&
+                   std::ranges::none_of(test.lines, follows_run)
                ? "every run gets the same input; name what comes of it, such as an action"
                : "";
   }

@@ -11,7 +11,8 @@
 
 namespace retap::inline script {
 
-/// Follows a test's `wait` lines through one run, and so gives its anchored times their meaning.
+/// Follows a test's `wait` lines, and the frames that it names, through one run. That gives its
+/// anchored times their meaning.
 class Waits {
  public:
   /// `test` must outlive this.
@@ -19,19 +20,24 @@ class Waits {
 
   void add(const TraceFrame& frame);
 
-  /// `kNever` while its anchor's event has not come.
+  /// `kNever` while its anchor has not come.
   [[nodiscard]] Micros time_of(const Moment& moment) const;
+  /// The same for an end of a period. There a frame stands for all that it saw, which begins just
+  /// after the frame before.
+  [[nodiscard]] Micros edge_of(const Moment& moment) const;
   [[nodiscard]] bool holds(const Period& period, Micros time) const;
 
   /// Whether an event may still come in time.
   [[nodiscard]] bool pending() const { return overdue_ == nullptr && first_unmet() != nullptr; }
   [[nodiscard]] const TimedLine* first_unmet() const;
+  /// If that waits for a value: what it last was.
+  [[nodiscard]] std::optional<Value> unmet_value() const;
 
   /// When the last event that was waited for came, if one has.
   [[nodiscard]] std::optional<Micros> latest() const { return latest_; }
 
-  /// The names of the waits that have been met, in that order.
-  [[nodiscard]] std::span<const std::string_view> met() const { return met_; }
+  /// The anchors that have come, in that order.
+  [[nodiscard]] std::span<const Anchor> met() const { return met_; }
 
  private:
   struct Watch {
@@ -39,11 +45,18 @@ class Waits {
     const WaitStep* wait;
     EventId event = EventId::none;
     Micros time = kNever;
-    std::vector<std::size_t> followers{};  ///< the waits that begin when this one is met
+    std::optional<Value> value{};  ///< as it was last seen
+  };
+
+  struct FrameTimes {
+    Micros edge = kNever;
+    Micros time = kNever;
   };
 
   [[nodiscard]] const Watch* find(std::string_view name) const;
+  void note_anchor(Anchor anchor);
   bool look(Watch& watch, const TraceFrame& frame);
+  bool holds_in(const TraceFrame& frame, Micros start, Watch& watch) const;
 
   // A frame costs only as much as the waits that are under way in it.
   std::vector<Watch> watches_;
@@ -51,8 +64,12 @@ class Waits {
   std::multimap<Micros, std::size_t> upcoming_;  ///< by when they begin
   std::set<std::size_t> under_way_;
   std::size_t first_unmet_ = 0;
-  std::vector<std::string_view> met_;
-  const TimedLine* overdue_ = nullptr;
+  std::multimap<Anchor, std::size_t> followers_;             ///< the waits that begin at an anchor
+  std::map<std::int64_t, FrameTimes> frames_;                ///< those that the test names
+  std::map<std::string_view, std::optional<Value>> values_;  ///< those that are waited for
+  std::optional<Micros> frame_before_;
+  std::vector<Anchor> met_;
+  const Watch* overdue_ = nullptr;
   std::optional<Micros> latest_;
 };
 
@@ -67,19 +84,19 @@ class MomentQueue {
   /// Calls `take(time, item)` for each whose time has become known since the last call.
   template <typename Take>
   void release(const Waits& waits, const Take& take) {
-    const auto release_after = [&](std::string_view anchor) {
-      const auto due = by_anchor_.extract(std::string(anchor));
+    const auto release_after = [&](const Anchor& anchor) {
+      const auto due = by_anchor_.extract(anchor);
       if (due.empty()) return;
       for (const auto& [offset, item] : due.mapped())
-        take(waits.time_of({offset, due.key()}), item);
+        take(waits.edge_of({offset, due.key()}), item);
     };
     if (by_anchor_.empty()) return;
-    if (by_anchor_.begin()->first.empty()) release_after("");
+    if (by_anchor_.begin()->first.empty()) release_after({});
     for (; released_ < waits.met().size(); ++released_) release_after(waits.met()[released_]);
   }
 
  private:
-  std::map<std::string, std::vector<std::pair<Micros, Item>>> by_anchor_;
+  std::map<Anchor, std::vector<std::pair<Micros, Item>>> by_anchor_;
   std::size_t released_ = 0;
 };
 

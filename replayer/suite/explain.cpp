@@ -164,10 +164,12 @@ std::vector<TraceRow> Evidence::causes() const {
 }
 
 std::string value_to_show(const ScriptTest& test, const Finding& finding) {
+  if (finding.kind == FindingKind::timed_line) return mentions_of(test.lines[finding.index]).value;
   if (finding.kind > FindingKind::requirement) return {};
   const Claim& claim = test.expectations[finding.index].claim;
-  return std::holds_alternative<SnapshotClaim>(claim) ? Evidence::kEveryValue
-                                                      : mentions_of(claim).value;
+  if (std::holds_alternative<SnapshotClaim>(claim)) return Evidence::kEveryValue;
+  const Mentions mentions = mentions_of(claim);
+  return mentions.conditions.empty() ? mentions.value : mentions.conditions.front().name;
 }
 
 void explain_run(const ScriptTest& test, TestPlayer& player, std::size_t run,

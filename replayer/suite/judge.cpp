@@ -88,7 +88,11 @@ void Judge::begin(const RunView& run) {
 }
 
 void Judge::add(const TraceFrame& frame) {
-  if (!run_.first_frame) run_.first_frame = frame.time;
+  if (!run_.first_frame) {
+    run_.first_frame = frame.time;
+    run_.first_index = frame.index;
+  }
+  run_.last_index = frame.index;
   for (const TraceEvent& event : frame.events) {
     if (!run_.gap && is_gap(event)) run_.gap = event;
   }
@@ -100,9 +104,11 @@ void Judge::watch_wait(const TraceFrame& frame) {
   const TimedLine* line = run_.view.waits->first_unmet();
   if (line == nullptr) return;
   if (std::exchange(run_.clue_for, line) != line) run_.wait_clue = {};
+  const auto* awaited = std::get_if<EventPattern>(&std::get<WaitStep>(line->step).awaited);
+  if (awaited == nullptr) return;
   for (const TraceEvent& event : frame.events) {
-    if (event.time < run_.view.waits->time_of(line->at)) continue;
-    run_.wait_clue.consider(event, std::get<WaitStep>(line->step).event);
+    if (event.time < run_.view.waits->edge_of(line->at)) continue;
+    run_.wait_clue.consider(event, *awaited);
   }
 }
 
@@ -137,8 +143,17 @@ bool Judge::judge_gaps() {
   return false;
 }
 
+std::optional<Miss> Judge::missing_frame(const Moment& moment) const {
+  if (!moment.anchor.frame || run_.view.waits->time_of(moment) != kNever) return std::nullopt;
+  return Miss{fmt::format("the run to have frame {}", *moment.anchor.frame),
+              fmt::format("there is no such frame: the run has frames {} to {}", run_.first_index,
+                          run_.last_index),
+              {run_.last_index}};
+}
+
 std::optional<Miss> Judge::outside_run(const Moment& moment, const RunSummary& summary) const {
-  const Micros time = run_.view.waits->time_of(moment);
+  if (std::optional<Miss> miss = missing_frame(moment)) return miss;
+  const Micros time = run_.view.waits->edge_of(moment);
   if (time <= summary.length) return std::nullopt;
   return Miss{fmt::format("the run to last until {}{}", format_moment(moment),
                           moment.anchor.empty() ? "" : ", which is " + format_time(time)),
@@ -169,25 +184,49 @@ bool Judge::judge(Entry& entry, const RunSummary& summary) {
   return false;
 }
 
-void Judge::judge_timed_lines(const RunSummary& summary) {
+Miss Judge::unmet_wait(const TimedLine& line, const RunSummary& summary) const {
+  if (std::optional<Miss> miss = missing_frame(line.at)) return *miss;
   const Waits& waits = *run_.view.waits;
-  if (const TimedLine* line = waits.first_unmet()) {
-    const auto& wait = std::get<WaitStep>(line->step);
-    const Micros start = waits.time_of(line->at);
-    const Micros limit = start + wait.within;
-    const std::string actual = limit <= summary.length
-                                   ? "none by " + format_time(limit)
-                                   : "none by the run's end at " + format_time(summary.length);
-    miss_line(*line, {fmt::format("{} within {} of {}", format_event_pattern(wait.event),
-                                  format_time(wait.within), format_moment(line->at)),
-                      actual + run_.wait_clue.words(), run_.wait_clue.focus(start)});
-    return;
-  }
+  const auto& wait = std::get<WaitStep>(line.step);
+  const Micros start = waits.time_of(line.at);
+  const Micros limit = start + wait.within;
+  const std::string expected = fmt::format("{} within {} of {}", format_awaited(wait),
+                                           format_time(wait.within), format_moment(line.at));
+  const std::string by = limit <= summary.length
+                             ? "by " + format_time(limit)
+                             : "by the run's end at " + format_time(summary.length);
+  if (std::holds_alternative<EventPattern>(wait.awaited))
+    return {expected, "none " + by + run_.wait_clue.words(), run_.wait_clue.focus(start)};
+  const std::optional<Value> value = waits.unmet_value();
+  return {expected,
+          fmt::format("never {}; {}", by,
+                      value ? "the last frame had " + value_words(*value) : "no frame reported it"),
+          {.time = std::min(limit, summary.last_frame_time)}};
+}
+
+std::optional<Miss> Judge::unplayed(const TimedLine& line, const RunSummary& summary) const {
+  if (std::optional<Miss> miss = outside_run(line.at, summary)) return miss;
+  if (!follows_run(line)) return std::nullopt;
+  if (std::optional<Miss> miss = missing_frame(times_of(line).back())) return miss;
+  if (!line.at.anchor.frame) return std::nullopt;
+  const Micros time = run_.view.waits->time_of(line.at);
+  const Micros start = first_moment(test_.settings).offset;
+  // A game that paces itself ends a frame later than it got that frame's input.
+  const bool is_late = time > summary.length && !test_.settings.game.kind->paces_itself;
+  if (time >= start && !is_late) return std::nullopt;
+  return Miss{
+      fmt::format("the run to hold {}, which is {}", format_moment(line.at), format_time(time)),
+      is_late ? "that is after the run's end at " + format_time(summary.length)
+              : "that is before the restore at " + format_time(start),
+      {.time = time}};
+}
+
+void Judge::judge_timed_lines(const RunSummary& summary) {
+  if (const TimedLine* line = run_.view.waits->first_unmet())
+    return miss_line(*line, unmet_wait(*line, summary));
   for (const TimedLine& line : test_.lines) {
-    if (std::optional<Miss> miss = outside_run(line.at, summary)) {
-      miss_line(line, std::move(*miss));
-      return;
-    }
+    if (std::optional<Miss> miss = unplayed(line, summary))
+      return miss_line(line, std::move(*miss));
   }
 }
 

@@ -56,6 +56,8 @@ class Judge {
   struct Run {
     RunView view{};
     std::optional<Micros> first_frame{};
+    std::int64_t first_index = 0;
+    std::int64_t last_index = 0;
     std::optional<TraceEvent> gap{};
     Clue wait_clue{};
     const TimedLine* clue_for = nullptr;
@@ -64,6 +66,10 @@ class Judge {
   void watch_wait(const TraceFrame& frame);
   [[nodiscard]] std::optional<Miss> outside_run(const Moment& moment,
                                                 const RunSummary& summary) const;
+  [[nodiscard]] std::optional<Miss> missing_frame(const Moment& moment) const;
+  [[nodiscard]] std::optional<Miss> unplayed(const TimedLine& line,
+                                             const RunSummary& summary) const;
+  [[nodiscard]] Miss unmet_wait(const TimedLine& line, const RunSummary& summary) const;
   bool judge(Entry& entry, const RunSummary& summary);
   Finding& finding_of(Entry& entry);
   bool judge_gaps();

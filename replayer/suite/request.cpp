@@ -17,19 +17,23 @@ RETAP_FIELDS(Command, kind, name, player, from, to)
 RETAP_FIELDS(EventPattern, stage, name, type)
 RETAP_FIELDS(Condition, name, relation, bound, tolerance)
 RETAP_FIELDS(Probe, name, expression, function, threshold, place)
+RETAP_FIELDS(Anchor, wait, frame)
 RETAP_FIELDS(Moment, offset, anchor)
 RETAP_FIELDS(Period, from, to)
 RETAP_FIELDS(Measure, name, slope, scope, time, step, period, tolerance)
 RETAP_FIELDS(CountClaim, event, relation, count, at, period, frame, reason)
 RETAP_FIELDS(OrderClaim, events, each_frame)
-RETAP_FIELDS(EachClaim, from, to, within)
-RETAP_FIELDS(LatencyClaim, from, to, percentile, relation, limit, if_answered)
+RETAP_FIELDS(EachClaim, from, to, within, if_answered, conditions)
+RETAP_FIELDS(LatencyClaim, from, to, percentile, relation, limit, if_answered, conditions)
 RETAP_FIELDS(ValueClaim, measure, relation, value)
 RETAP_FIELDS(SameEventsClaim, events)
 RETAP_FIELDS(SameValueClaim, measure)
 RETAP_FIELDS(Expectation, claim, required, on, source)
 RETAP_FIELDS(PlayStep, path, from, to, map)
-RETAP_FIELDS(WaitStep, event, within, name)
+RETAP_FIELDS(WaitStep, awaited, within, name)
+RETAP_FIELDS(ActionName, name, player)
+RETAP_FIELDS(TypedText, text)
+RETAP_FIELDS(PressStep, verb, target, pixel, hold, every, until)
 
 RETAP_FIELDS(Restore, take, at, shown_from, rate)
 RETAP_FIELDS(SettingSources, game, bindings, length, restore, xfail, sweep, game_settings)
@@ -51,7 +55,7 @@ RETAP_FIELDS(RunChoice, rates, phases)
 RETAP_FIELDS(JudgeTest, test, only, snapshots, explain)
 RETAP_FIELDS(PlayTest, test, run)
 RETAP_FIELDS(Focus, frame, time, event, step, value)
-RETAP_FIELDS(Miss, expected, actual, focus)
+RETAP_FIELDS(Miss, expected, actual, focus, had_nothing)
 RETAP_FIELDS(TraceRow, frame, time, what, marked)
 
 void fields(Codec& codec, Finding& finding) {
@@ -88,7 +92,7 @@ void fields(Codec& codec, PlayTake& work) {
 void fields(Codec& codec, Request& request) {
   GameOptions& game = request.game;
   codec(request.work, game.home, game.artifacts, game.timeout, game.pictures, game.skips_drawing,
-        request.is_for_page);
+        request.sends_samples);
 }
 
 void fields(Codec& codec, Reply& reply) {

@@ -37,7 +37,7 @@ struct Request {
   std::variant<JudgeTest, PlayTest, PlayTake> work;
   GameOptions game{};  ///< its functions stay behind
   /// The raw samples are sent too, and each frame as soon as it ends, so that a crash loses none.
-  bool is_for_page = false;
+  bool sends_samples = false;
 
   [[nodiscard]] const GameKind& game_kind() const;
 };

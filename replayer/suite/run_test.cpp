@@ -101,15 +101,18 @@ class TestRunner {
       if (!names_.knows_all(line.mentions)) lines.push_back(std::move(line));
     };
     for (std::size_t index = 0; index < test_.lines.size(); ++index) {
-      if (const auto* wait = std::get_if<WaitStep>(&test_.lines[index].step)) {
+      if (const TimedLine& line = test_.lines[index]; std::holds_alternative<WaitStep>(line.step)) {
         Finding* finding = finding_of(true, index);
-        add({&test_.lines[index].source, {{wait->event}}, finding != nullptr, finding});
+        add({&line.source, mentions_of(line), finding != nullptr, finding});
       }
     }
     for (std::size_t index = 0; index < test_.expectations.size(); ++index) {
       const Expectation& expectation = test_.expectations[index];
-      add({&expectation.source, mentions_of(expectation.claim), judge_.judged(index),
-           finding_of(false, index)});
+      const Mentions mentions = mentions_of(expectation.claim);
+      Finding* finding = finding_of(false, index);
+      add({&expectation.source, mentions, judge_.judged(index), finding});
+      for (const Condition& condition : mentions.conditions)
+        add({&expectation.source, {.value = condition.name}, judge_.judged(index), finding});
     }
 
     return lines;

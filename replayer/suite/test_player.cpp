@@ -93,9 +93,15 @@ MakeFeed feed_of_test(const ScriptTest& test, const RunSpec& spec, const ScriptF
 }
 
 bool names_picture(const ScriptTest& test) {
-  return std::ranges::any_of(test.expectations, [](const Expectation& expectation) {
-    return is_snapshot(expectation) || is_picture_value(mentions_of(expectation.claim).value);
-  });
+  const auto is_named = [](const Mentions& mentions) {
+    return is_picture_value(mentions.value) ||
+           std::ranges::any_of(mentions.conditions, is_picture_value, &Condition::name);
+  };
+  return std::ranges::any_of(test.lines,
+                             [&](const TimedLine& line) { return is_named(mentions_of(line)); }) ||
+         std::ranges::any_of(test.expectations, [&](const Expectation& expectation) {
+           return is_snapshot(expectation) || is_named(mentions_of(expectation.claim));
+         });
 }
 
 /// The presses whose `screen:change` the test may look at. Empty if it names none.

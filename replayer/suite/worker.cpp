@@ -95,12 +95,12 @@ void serve(const Request& request, ParentChannel& parent, Progress& progress) {
   watch.frame = [&](const TraceFrame& frame) {
     progress.frame = frame.index;
     progress.time = frame.time;
-    if (sends_frames) send(MessageKind::frame, frame, request.is_for_page);
+    if (sends_frames) send(MessageKind::frame, frame, request.sends_samples);
   };
   watch.bindings = [&](const Bindings& bindings) {
     send(MessageKind::bindings, format_bindings(bindings), false);
   };
-  if (request.is_for_page)
+  if (request.sends_samples)
     watch.sample = [&](const Sample& sample) { send(MessageKind::sample, sample, false); };
   heartbeat = &progress.beats;
   const auto on_run = [&](std::size_t run) {

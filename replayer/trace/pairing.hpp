@@ -38,10 +38,17 @@ class UncausedAnswers {
   /// nothing.
   [[nodiscard]] bool comes_by_itself(const CauseIndex& causes) const;
 
+  /// The same without the answers that fit one of `left_out` better than any of `kept`. Both are
+  /// questions that still wait, in order.
+  [[nodiscard]] UncausedAnswers without_answers_to(std::span<const Occurrence> left_out,
+                                                   std::span<const Occurrence> kept) const;
+
   /// `waiting` are the questions that got neither an answer with a cause nor a drop, in order. The
   /// pairs are of the first of them.
   [[nodiscard]] std::vector<LatencyPair> pair_with(std::span<const Occurrence> waiting,
                                                    const CauseIndex& causes) const;
+
+  [[nodiscard]] std::size_t size() const { return answers_.size(); }
 
  private:
   std::vector<Occurrence> answers_;
@@ -52,12 +59,18 @@ class UncausedAnswers {
   std::int64_t longest_pause_ = 0;  ///< in frames
 };
 
-/// What became of the As of a run. Each list is in their order.
+/// What became of the As of a run that were kept. Each list is in their order.
 struct Pairs {
   std::vector<LatencyPair> pairs;
   std::vector<Occurrence> dropped;
   std::vector<Occurrence> unanswered;
   bool answer_comes_by_itself = false;
+  std::size_t left_out = 0;           ///< how many As were not kept
+  bool guessed_for_left_out = false;  ///< a B with no cause was put down to one of those
+
+  [[nodiscard]] std::size_t kept() const {
+    return pairs.size() + dropped.size() + unanswered.size();
+  }
 };
 
 /// Pairs each A with the first B that it causes, as a run streams by.
@@ -68,14 +81,16 @@ class Pairing {
   /// `causes` must see each frame before `add` gets its events, and outlive this.
   Pairing(Matcher is_from, Matcher is_to, const CauseIndex& causes);
 
-  /// Needs each A, each B and each drop.
-  void add(const TraceEvent& event, Micros frame_time);
+  /// Needs each A, each B and each drop. An A that is not kept is left out of the result, together
+  /// with its answer.
+  void add(const TraceEvent& event, Micros frame_time, bool is_kept = true);
 
   [[nodiscard]] Pairs result() const;
 
  private:
   struct Question {
     Occurrence asked;
+    bool is_kept = true;
     std::optional<Occurrence> answer{};
     bool dropped = false;
   };

@@ -178,7 +178,7 @@ std::string Timeline::finish_raw() { return pack(raw_.finish()); }
 
 PackedRun play_and_pack(Request request, const Interest& interest) {
   Timeline timeline(interest);
-  request.is_for_page = true;
+  request.sends_samples = true;
   request.game.artifacts.clear();
   const Reply reply =
       run_in_worker(request, {[&](const TraceFrame& frame) { timeline.add(frame); },

@@ -44,6 +44,15 @@ test "say \"hi\"\\\n"
   wait print:"Level 2" within 5s as loaded
   at loaded+105ms tap pad.a for 50ms
   wait state:dead after loaded within 1s as died
+  wait score > 30 +- 0.5 within 2s as high
+  at frame 7 tap action:move:left@2 for 3 frames
+  at frame 7+1ms press action:jump
+  at 434s tap pad.a for 20ms every 100ms until high+1s
+  at 434s tap action:jump for 1 frame every 2 frames until frame 90
+  at 434s type "Hi \"you\"\n" for 50ms every 100ms
+  at 434s click mouse.right at 120 80 for 50ms
+  at 434s release mouse.left at 1 2
+  at 434s move mouse to 120 80 over 1s
   run 500s
   require once action:jump.end@2 at loaded
   expect no drop:jump before died+1us because expired
@@ -62,6 +71,10 @@ test "say \"hi\"\\\n"
   expect slope score >= 2 eventually after loaded
   expect same action:jump state:dead
   expect same value score at 433s +- 0.5
+  expect each input:pad.a -> action:jump within 1 frame if air == 0 and mood != "sad"
+  expect latency input:pad.a -> action:jump < 1s if answered if air < 1 +- 0.1
+  expect value score == 50 +- 1 max between frame 3 and frame 9
+  expect same slope score min after high
   expect snapshot
 )";
 

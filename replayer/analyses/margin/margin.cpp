@@ -38,22 +38,23 @@ struct RunFrames {
 class EdgeSearch {
  public:
   EdgeSearch(const ScriptTest& test, std::size_t press, int direction, RunChoice runs,
-             Trials& trials)
+             const std::vector<RunFrames>& frames, Trials& trials)
       : test_(test),
         press_(press),
         direction_(direction),
         runs_(std::move(runs)),
+        frames_(frames),
         trials_(trials) {}
 
   /// Finds the nearest move that fails, of the strides and of those that take the press or its
   /// release into another frame. Then halves the way there from the stride before it.
-  Leeway within(Micros reach, const std::vector<RunFrames>& runs) {
+  Leeway within(Micros reach) {
     std::vector<Micros> strides;
     for (Micros amount{}; amount < reach; strides.push_back(amount)) {
       amount = std::min(amount + std::clamp(amount, kFirstStride, kLongestStride), reach);
     }
     Micros bad = first_failing(strides, runs_);
-    for (const auto& [phase, times] : runs) {
+    for (const auto& [phase, times] : frames_) {
       RunChoice own = runs_;
       if (std::ranges::none_of(test_.expectations, compares_runs)) own.phases = {phase};
       bad = std::min(bad, first_failing(frame_edges(times, std::min(bad, reach)), own));
@@ -75,7 +76,8 @@ class EdgeSearch {
                                                 Micros below) const {
     std::set<Micros> amounts;
     for (const Micros frame : frames) {
-      for (const Micros edge : {frame, frame - input_of(test_.lines[press_])->duration}) {
+      for (const Micros edge :
+           {frame, frame - tap_length(test_.lines[press_]).value_or(Micros{0})}) {
         // A frame sees the input of its own instant.
         const Micros least = direction_ > 0 ? edge + Micros{1} : -edge;
         const Micros amount = (least + kResolution - Micros{1}) / kResolution * kResolution;
@@ -85,12 +87,30 @@ class EdgeSearch {
     return {amounts.begin(), amounts.end()};
   }
 
+  /// Input cannot be played before its frame is known, so `frame 7` less 1ms becomes `frame 6+…`.
+  void count_from_earlier_frame(TimedLine& line) const {
+    if (!line.at.anchor.frame || line.at.offset >= Micros{0}) return;
+    const std::vector<Micros>& times = frames_.front().times;
+    const Micros own_time = -test_.lines[press_].at.offset;
+    const auto own = std::ranges::lower_bound(times, own_time);
+    const auto earlier = std::ranges::upper_bound(times, own_time + line.at.offset) - 1;
+    const Anchor old = line.at.anchor;
+    const auto move = [&](Moment& moment) {
+      if (moment.anchor != old) return;
+      moment.offset += own_time - *earlier;
+      *moment.anchor.frame -= static_cast<std::int32_t>(own - earlier);
+    };
+    move(line.at);
+    if (PressStep* press = press_of(line); press != nullptr && press->until) move(*press->until);
+  }
+
   /// `kNever` if the test passes with each of these moves.
   Micros first_failing(const std::vector<Micros>& amounts, const RunChoice& runs) {
     for (std::ptrdiff_t start = 0; start < std::ssize(amounts); start += kBatch) {
       std::vector<ScriptTest> moved(std::min(kBatch, std::ssize(amounts) - start), test_);
       for (std::size_t index = 0; index < moved.size(); ++index) {
         shift_line(moved[index].lines, press_, direction_ * amounts[start + index]);
+        for (TimedLine& line : moved[index].lines) count_from_earlier_frame(line);
         cover_watched_times(moved[index], trials_);
       }
       const std::vector<Verdict> verdicts = trials_.run_all(std::move(moved), runs, 1);
@@ -105,6 +125,7 @@ class EdgeSearch {
   std::size_t press_;
   int direction_;
   RunChoice runs_;
+  const std::vector<RunFrames>& frames_;
   Trials& trials_;
 };
 
@@ -135,11 +156,19 @@ std::optional<RateMargin> margin_of(const ScriptTest& test, std::size_t index, c
     if (run.rate == rate) frames.push_back({run.phase, trials.frame_times(test, run, press.at)});
   }
   const auto leeway = [&](int direction, Micros room) {
-    return EdgeSearch(test, index, direction, *runs, trials).within(std::min(limit, room), frames);
+    return EdgeSearch(test, index, direction, *runs, frames, trials).within(std::min(limit, room));
   };
   const Micros start = press.at.anchor.empty() ? first_moment(test.settings).offset : Micros{0};
-  return RateMargin{rate, leeway(-1, press.at.offset - start),
-                    leeway(1, test.settings.length.value_or(kNever) - press.at.offset)};
+  Micros before = press.at.offset - start;
+  Micros after = test.settings.length.value_or(kNever) - times_of(press).back().offset;
+  if (const std::vector<Micros>& times = frames.front().times;
+      press.at.anchor.frame && !times.empty()) {
+    const Micros at = trials.time_of(test, {rate, frames.front().phase}, press.at).value_or(kNever);
+    before = std::min(-times.front(), at - first_moment(test.settings).offset);
+    // Other phases have their frames up to one frame later.
+    after = test.settings.length.value_or(kNever) - at - slowest_frame(rate);
+  }
+  return RateMargin{rate, leeway(-1, before), leeway(1, after)};
 }
 
 /// The take, if the test plays only that, and judges each press by itself. A press is then moved in
@@ -147,7 +176,7 @@ std::optional<RateMargin> margin_of(const ScriptTest& test, std::size_t index, c
 const PlayStep* take_to_excerpt(const ScriptTest& test, Trials& trials) {
   const auto* take = test.lines.size() == 1 ? std::get_if<PlayStep>(&test.lines[0].step) : nullptr;
   const auto is_local = [](const Expectation& expectation) {
-    return question_of(expectation.claim).has_value();
+    return question_of(expectation.claim) && mentions_of(expectation.claim).conditions.empty();
   };
   const bool fits = take != nullptr && test.lines[0].at == Moment{} && take->from == Micros{0} &&
                     take->map.empty() && !test.settings.restore && test.settings.game.exists() &&
@@ -237,12 +266,13 @@ TestMargins margins_of(const ScriptTest& written, const MarginOptions& options, 
 }
 
 std::string press_words(const TimedLine& press) {
-  return fmt::format("at {} {}", format_moment(press.at), format_input_step(*input_of(press)));
+  return fmt::format("at {} {}", format_moment(press.at), format_input(press));
 }
 
 std::string leeway_words(Leeway leeway, Moment edge, int direction) {
   if (!leeway.is_edge) return format_time(leeway.amount) + " or more";
   edge.offset += direction * leeway.amount;
+  if (edge.offset < Micros{0}) return format_time(leeway.amount);  // before a frame
   return fmt::format("{} ({} {})", format_time(leeway.amount), direction < 0 ? "from" : "to",
                      printable(format_moment(edge)));
 }
@@ -257,11 +287,10 @@ Json press_json(const PressMargin& margin) {
                      {"fails_later", late.is_edge}});
   }
   const TimedLine& press = margin.press;
-  return {{"line", press.source.place.line},
-          {"control", control_name(input_of(press)->control)},
-          {"t_us", press.at.offset.count()},
-          {"after", press.at.anchor.empty() ? Json() : Json(press.at.anchor)},
-          {"rates", std::move(rates)}};
+  const auto& [wait, frame] = press.at.anchor;
+  return {{"line", press.source.place.line},        {"control", target_of(press)},
+          {"t_us", press.at.offset.count()},        {"after", wait.empty() ? Json() : Json(wait)},
+          {"frame", frame ? Json(*frame) : Json()}, {"rates", std::move(rates)}};
 }
 
 }  // namespace

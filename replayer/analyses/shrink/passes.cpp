@@ -12,16 +12,10 @@
 namespace retap::inline analyses {
 namespace {
 
-/// Empty for a line that moves no control.
-std::string control_of(const TimedLine& line) {
-  const InputStep* step = input_of(line);
-  return step != nullptr && step->verb <= InputVerb::move_by ? control_name(step->control) : "";
-}
-
 /// Those with the most lines go first, which makes the later runs cheap.
 void drop_controls(Smallest& smallest) {
   std::map<std::string, std::int64_t> lines;
-  for (const TimedLine& line : smallest.test().lines) ++lines[control_of(line)];
+  for (const TimedLine& line : smallest.test().lines) ++lines[target_of(line)];
   std::vector<std::pair<std::string, std::int64_t>> controls(lines.begin(), lines.end());
   std::ranges::stable_sort(controls, std::greater{},
                            [](const auto& entry) { return entry.second; });
@@ -29,7 +23,7 @@ void drop_controls(Smallest& smallest) {
     if (control.first.empty() || control.second == 1) continue;
     smallest.edit([&](ScriptTest& test) {
       std::erase_if(test.lines,
-                    [&](const TimedLine& line) { return control_of(line) == control.first; });
+                    [&](const TimedLine& line) { return target_of(line) == control.first; });
     });
   }
 }
@@ -59,6 +53,48 @@ void drop_unused_waits(Smallest& smallest) {
       test.lines.erase(test.lines.begin() + static_cast<std::ptrdiff_t>(index));
     });
   }
+}
+
+/// Keeps `count` of the line's taps or characters, from `first` on, at the times that they had.
+void keep_taps(TimedLine& line, std::int64_t first, std::int64_t count) {
+  PressStep& press = *press_of(line);
+  const Micros every{press.every.amount};
+  line.at.offset += first * every;
+  if (auto* typed = std::get_if<TypedText>(&press.target)) {
+    typed->text = typed->text.substr(first, count);
+  } else if (count > 1) {
+    press.until->offset = line.at.offset + count * every;
+  } else {
+    press.every = {};
+    press.until.reset();
+  }
+}
+
+void trim_taps(Smallest& smallest, std::size_t index) {
+  const auto taps = [&] {
+    const TimedLine& line = smallest.test().lines[index];
+    return count_taps(*press_of(line), line.at).value_or(1);
+  };
+  const auto keep = [&](std::int64_t first, std::int64_t count) {
+    return smallest.edit([&](ScriptTest& test) { keep_taps(test.lines[index], first, count); });
+  };
+  const bool may_start_later = !press_of(smallest.test().lines[index])->every.in_frames;
+  for (std::int64_t stretch = taps() / 2; stretch > 0;) {
+    const std::int64_t rest = taps() - stretch;
+    const bool is_shorter = keep(0, rest) || (may_start_later && keep(stretch, rest));
+    stretch = is_shorter ? std::min(stretch, taps() / 2) : stretch / 2;
+  }
+}
+
+/// Later characters come sooner, so this needs a good build.
+void drop_characters(Smallest& smallest, std::size_t index) {
+  const auto* typed = std::get_if<TypedText>(&press_of(smallest.test().lines[index])->target);
+  if (typed == nullptr || typed->text.size() < 3 || smallest.allowed() != Edits::all) return;
+  reduce(std::vector(typed->text.begin(), typed->text.end()), [&](const std::vector<char>& rest) {
+    return !rest.empty() && smallest.edit([&](ScriptTest& test) {
+      press_of(test.lines[index])->target = TypedText{{rest.begin(), rest.end()}};
+    });
+  });
 }
 
 /// The next move of the same control, if the line at `index` is a move and has one.
@@ -155,13 +191,11 @@ std::optional<Micros> certain_from(const Smallest& smallest, Trials& trials) {
   return end->offset + longest_frame(test.settings);
 }
 
-bool has_waits(const ScriptTest& test) { return std::ranges::any_of(test.lines, is_wait); }
-
 bool trim_end(Smallest& smallest, Micros amount, Micros unit) {
   const Micros end = (smallest.size().end - amount) / unit * unit;
   return smallest.edit([&](ScriptTest& test) {
     drop_from(test, end);
-    if (!test.settings.length || has_waits(test) || counts_frames(test)) return;
+    if (!test.settings.length || has_open_end(test) || counts_frames(test)) return;
     Micros needed = end + tail_of(test);
     for (const TimedLine& line : test.lines) needed = std::max(needed, end_of(line));
     for (const Micros time : watched_times(test)) needed = std::max(needed, time);
@@ -240,8 +274,9 @@ void round_off(std::int64_t number, std::span<const std::int64_t> units, const A
 void move_line(std::vector<TimedLine>& lines, std::size_t index, Micros to, bool with_later) {
   const Moment from = lines[index].at;
   for (std::size_t other = index; other < (with_later ? lines.size() : index + 1); ++other) {
-    Moment& at = lines[other].at;
-    if (at.anchor == from.anchor && at.offset >= from.offset) at.offset += to - from.offset;
+    const Moment& at = lines[other].at;
+    if (at.anchor == from.anchor && at.offset >= from.offset)
+      shift_input(lines[other], to - from.offset);
   }
 }
 
@@ -257,19 +292,26 @@ void round_start(Smallest& smallest, std::size_t index) {
 }
 
 void round_duration(Smallest& smallest, std::size_t index) {
-  const InputStep step = *input_of(smallest.test().lines[index]);
-  const bool is_tap = step.verb == InputVerb::tap;
+  const TimedLine& line = smallest.test().lines[index];
+  const bool is_tap = tap_length(line).has_value();
+  if (!is_tap && input_of(line) == nullptr) return;
+  const std::int64_t duration = (is_tap ? *tap_length(line) : input_of(line)->duration).count();
   const std::int64_t plainest = is_tap ? 50'000 : 0;
   // That longer taps pass says nothing of shorter ones.
-  const std::int64_t shortest =
-      smallest.allowed() == Edits::all ? 1 : std::min(step.duration.count(), plainest);
+  const std::int64_t shortest = smallest.allowed() == Edits::all ? 1 : std::min(duration, plainest);
   const auto last = [&](std::int64_t time) {
-    return (time >= shortest || !is_tap) && smallest.edit([&](ScriptTest& test) {
-      input_of(test.lines[index])->duration = Micros{time};
-    });
+    ScriptTest candidate = smallest.test();
+    TimedLine& changed = candidate.lines[index];
+    if (!is_tap) {
+      input_of(changed)->duration = Micros{time};
+      return smallest.offer(std::move(candidate));
+    }
+    set_tap_length(changed, Micros{time});
+    return time >= shortest && tap_length(changed) == Micros{time} &&
+           smallest.offer(std::move(candidate));
   };
-  if (step.duration.count() == plainest || step.duration == Micros{0} || last(plainest)) return;
-  round_off(step.duration.count(), kTimeUnits, last);
+  if (duration == plainest || duration == 0 || last(plainest)) return;
+  round_off(duration, kTimeUnits, last);
 }
 
 using namespace std::chrono_literals;
@@ -286,10 +328,9 @@ std::optional<ScriptTest> with_longer_taps(ScriptTest test) {
   const Micros least = longest_frame(test.settings) + kStepSlack;
   bool changed = false;
   for (TimedLine& line : test.lines) {
-    InputStep* step = input_of(line);
-    if (step == nullptr || step->verb != InputVerb::tap || step->duration >= least) continue;
-    step->duration = least;
-    changed = true;
+    if (tap_length(line).value_or(least) >= least) continue;
+    set_tap_length(line, least);
+    changed |= tap_length(line) == least;
   }
   return changed ? std::optional(std::move(test)) : std::nullopt;
 }
@@ -323,6 +364,14 @@ void drop_inputs(Smallest& smallest) {
   drop_unused_waits(smallest);
 }
 
+void drop_taps(Smallest& smallest) {
+  for (std::size_t index = 0; index < smallest.test().lines.size(); ++index) {
+    if (press_of(smallest.test().lines[index]) == nullptr) continue;
+    trim_taps(smallest, index);
+    drop_characters(smallest, index);
+  }
+}
+
 void join_moves(Smallest& smallest) {
   for (std::size_t index = 0; index < smallest.test().lines.size();) {
     const std::optional<std::size_t> next = next_move(smallest.test().lines, index);
@@ -332,7 +381,7 @@ void join_moves(Smallest& smallest) {
 
 void cut_after_failure(Smallest& smallest, Trials& trials) {
   const ScriptTest& whole = smallest.test();
-  if (smallest.failure().kind() != FindingKind::expectation || has_waits(whole) ||
+  if (smallest.failure().kind() != FindingKind::expectation || has_open_end(whole) ||
       counts_frames(whole)) {
     return;
   }
@@ -380,7 +429,7 @@ void close_pauses(Smallest& smallest) {
   for (const Micros unit : {Micros(1s), kShortestPause}) {
     const std::vector<Micros> times = busy_times(smallest.test());
     const std::optional<Micros> length = smallest.test().settings.length;
-    if (length && !has_waits(smallest.test())) {
+    if (length && !has_open_end(smallest.test())) {
       const Micros start = times.back() + tail_of(smallest.test());
       cut_units(smallest, start, unit, (*length - start) / unit);
     }
@@ -401,7 +450,7 @@ void round_times(Smallest& smallest) {
   for (std::size_t index = 0; index < smallest.test().lines.size(); ++index) {
     if (is_wait(smallest.test().lines[index])) continue;
     round_start(smallest, index);
-    if (input_of(smallest.test().lines[index]) != nullptr) round_duration(smallest, index);
+    round_duration(smallest, index);
   }
   if (const std::optional<Micros> length = smallest.test().settings.length) {
     round_off(length->count(), kTimeUnits, [&](std::int64_t time) {
@@ -444,7 +493,7 @@ bool try_longer_taps(Smallest& smallest, ScriptTest test) {
 
 bool try_without_lead_up(Smallest& smallest, ScriptTest test, Trials& trials) {
   const std::optional<AwaitedAnswer> question = question_of(smallest.claim());
-  if (!question || std::ranges::any_of(test.lines, is_wait)) return false;
+  if (!question || has_open_end(test)) return false;
   fold_taps(test.lines);
   sort_lines(test.lines);
   std::vector<TimedLine>& lines = test.lines;
@@ -461,9 +510,7 @@ bool try_without_lead_up(Smallest& smallest, ScriptTest test, Trials& trials) {
   const std::size_t questions = questions_in(test);
   std::size_t count = 0;
   for (auto line = press + 1; line != lines.rend() && count < kMostLeadUpLines; ++line) {
-    const InputStep* step = input_of(*line);
-    const bool stays =
-        is_play(*line) || (step != nullptr && step->control == input_of(*press)->control);
+    const bool stays = is_play(*line) || target_of(*line) == target_of(*press);
     line->source.text = stays ? kLeftIn : kLeftOut;
     if (stays || (!std::has_single_bit(++count) && line + 1 != lines.rend())) continue;
     const Workaround workaround = without_lead_up(test);

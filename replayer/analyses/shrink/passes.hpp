@@ -20,6 +20,10 @@ void trim_ends(Smallest& smallest, Micros unit);
 
 /// Drops whole controls, then lines.
 void drop_inputs(Smallest& smallest);
+
+/// Shortens autofire and typed text.
+void drop_taps(Smallest& smallest);
+
 /// Joins moves of one control into longer strokes.
 void join_moves(Smallest& smallest);
 

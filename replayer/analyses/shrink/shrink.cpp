@@ -156,11 +156,19 @@ constexpr std::int64_t kMostInputsOfAScene = 20;
 /// With a length of its own, the run does not end sooner because an input went.
 ScriptTest with_length(ScriptTest test, Trials& trials) {
   const bool has_own_end =
-      std::ranges::any_of(test.lines, is_wait) ||
+      has_open_end(test) ||
       std::ranges::count(test.settings.rates, RateKind::recorded, &Rate::kind) != 0;
-  if (!test.settings.length && !has_own_end) {
-    test.settings.length = trials.measure(test).end + kRunTail;
+  if (test.settings.length || has_own_end) return test;
+  Micros length = trials.measure(test).end + kRunTail;
+  // An action's gesture may take any time.
+  if (std::ranges::any_of(test.lines, [](const auto& line) { return press_of(line) != nullptr; })) {
+    const std::vector<Micros> frames =
+        trials.frame_times(test, cases_of(test.settings).front(), {});
+    if (frames.empty()) return test;
+    if (frames.back() > length + longest_frame(test.settings))
+      length = std::chrono::ceil<std::chrono::seconds>(frames.back());
   }
+  test.settings.length = length;
   return test;
 }
 
@@ -232,6 +240,7 @@ void run_rounds(Smallest& smallest) {
   for (int round = 0, edits = -1; round < kMostRounds && edits != smallest.edits(); ++round) {
     edits = smallest.edits();
     drop_inputs(smallest);
+    drop_taps(smallest);
     close_pauses(smallest);
     if (smallest.allowed() < Edits::round_numbers) continue;
     join_moves(smallest);

@@ -26,7 +26,7 @@ bool forbids_input(const Claim& claim) {
 std::ptrdiff_t recent_inputs(const ScriptTest& test, const Miss& miss) {
   return std::ranges::count_if(test.lines, [&](const TimedLine& line) {
     const InputStep* step = input_of(line);
-    return step != nullptr && step->verb != InputVerb::release &&
+    return (step != nullptr ? step->verb != InputVerb::release : !target_of(line).empty()) &&
            line.at.offset <= miss.focus.time && end_of(line) >= miss.focus.time - kRecentInput;
   });
 }
@@ -98,14 +98,14 @@ bool Smallest::is_eaten(const ScriptTest& test, Micros press) {
   const Micros slow = (slowest_frame(failure_.failing_run().rate) + frame - Micros{2}) /
                       (frame - Micros{1}) * frame;
   const auto line = std::ranges::find_if(test.lines, [&](const TimedLine& one) {
-    return is_press_line(one) && one.at == Moment{press} && input_of(one)->verb == InputVerb::tap &&
-           input_of(one)->control == question_of(claim())->event.input();
+    const InputStep* step = input_of(one);
+    return tap_length(one) && one.at == Moment{press} &&
+           (step == nullptr || step->control == question_of(claim())->event.input());
   });
   for (const Micros by : {-slow, slow}) {
     if (line == test.lines.end() || press + by < versions.front().settings.turn->at) continue;
     const auto is_in_the_way = [&](const TimedLine& other) {
-      return &other != &*line && is_press_line(other) &&
-             input_of(other)->control == input_of(*line)->control &&
+      return &other != &*line && is_press_line(other) && target_of(other) == target_of(*line) &&
              other.at.offset <= end_of(*line) + by + frame && end_of(other) >= press + by - frame;
     };
     if (std::ranges::any_of(test.lines, is_in_the_way)) continue;
@@ -159,6 +159,7 @@ bool Smallest::passes_with(const Workaround& workaround, const ScriptTest& test,
 
 /// Without a good build, a like failure elsewhere in the run may be the game's right answer.
 bool Smallest::is_same_miss(const ScriptTest& candidate, const Miss& miss) {
+  if (miss.had_nothing != miss_.had_nothing) return false;
   if (allowed_ == Edits::all || failure_.kind() != FindingKind::expectation) return true;
   if (const auto* value = std::get_if<ValueClaim>(&claim())) {
     // A run that passes may overshoot a bound by the same bug, and so pass with too little input.

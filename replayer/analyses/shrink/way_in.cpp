@@ -52,7 +52,8 @@ bool find_way_in(Smallest& smallest) {
   const std::optional<AwaitedAnswer> question = question_of(smallest.claim());
   // Other presses of that control are judged too, and may rightly do nothing.
   const auto is_asked_about = [&](const TimedLine& line) {
-    return question && is_press_line(line) && input_of(line)->control == question->event.input();
+    return question && is_press_line(line) && input_of(line) != nullptr &&
+           input_of(line)->control == question->event.input();
   };
 
   std::optional<std::size_t> last_count;

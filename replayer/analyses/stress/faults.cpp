@@ -29,17 +29,26 @@ TimedLine tap_between(const TimedLine& like, Micros from, Micros to) {
   return step_at(like, from, {InputVerb::tap, input_of(like)->control, {}, to - from});
 }
 
+/// Takes the release from a single tap.
+void keep_down(TimedLine& line) {
+  if (InputStep* step = input_of(line)) {
+    *step = {InputVerb::press, step->control};
+  } else if (PressStep& press = *press_of(line); press.every.amount == 0) {
+    press = {InputVerb::press, press.target, press.pixel};
+  }
+}
+
 std::string line_words(const TimedLine& line) {
-  const InputStep& step = *input_of(line);
-  return fmt::format("{} at {}", control_name(step.control), format_moment(line.at));
+  return fmt::format("{} at {}", target_of(line), format_moment(line.at));
 }
 
 class FaultDrawer {
  public:
-  FaultDrawer(const ScriptTest& test, std::uint64_t seed) : test_(test), random_(seed) {
+  FaultDrawer(const ScriptTest& test, std::uint64_t seed,
+              const std::map<std::size_t, PlayedControl>& played)
+      : test_(test), played_(played), random_(seed) {
     for (std::size_t index = 0; index < test.lines.size(); ++index) {
-      const InputStep* step = input_of(test.lines[index]);
-      if (step != nullptr && step->verb <= InputVerb::move_by) inputs_.push_back(index);
+      if (!target_of(test.lines[index]).empty()) inputs_.push_back(index);
     }
   }
 
@@ -80,6 +89,13 @@ class FaultDrawer {
     return unit * number(least / unit, most / unit);
   }
 
+  /// Empty for a line that pressed nothing.
+  [[nodiscard]] std::optional<DeviceId> device_of(std::size_t index) const {
+    if (const InputStep* step = input_of(test_.lines[index])) return step->control.device;
+    const auto found = played_.find(index);
+    return found != played_.end() ? std::optional(found->second.control.device) : std::nullopt;
+  }
+
   void for_some(std::size_t surely, void (FaultDrawer::*fault)(std::size_t)) {
     for (const std::size_t index : inputs_) {
       if (random_() % 2 == 0 || index == surely) (this->*fault)(index);
@@ -93,7 +109,7 @@ class FaultDrawer {
     const Micros by = random_() % 2 == 0 && line.at.offset - size >= start ? -size : size;
     std::string words = fmt::format("{} comes {} {}", line_words(line), format_time(size),
                                     by < 0us ? "early" : "late");
-    line.at.offset += by;
+    shift_input(line, by);
     faults_.push_back({std::move(words), index, {line}});
   }
 
@@ -111,6 +127,7 @@ class FaultDrawer {
   /// A contact opens again just after it closes, or closes again just after it opens.
   void bounce(std::size_t index) {
     const TimedLine& line = test_.lines[index];
+    if (input_of(line) == nullptr) return bounce_played(index);
     const InputStep& step = *input_of(line);
     if (!is_press_line(line) || control_type(step.control.parts[0]) != ControlType::button) return;
     const Micros first = time(500us, 2ms, 500us);
@@ -130,11 +147,31 @@ class FaultDrawer {
                        {tap_between(line, start, start + first), rest}});
   }
 
+  /// The line stays as it is, and the first contact that it closes opens again.
+  void bounce_played(std::size_t index) {
+    const auto found = played_.find(index);
+    if (found == played_.end()) return;
+    const ControlRef& control = found->second.control;
+    const Micros first = time(500us, 2ms, 500us);
+    const Micros second = first + time(500us, 3ms, 500us);
+    const TimedLine& line = test_.lines[index];
+    const Delay hold = press_of(line)->hold;
+    // Were it let go sooner in any run, the bounce would leave it down.
+    const Micros shortest = hold.in_frames
+                                ? hold.amount * slowest_frame(reference_rate(test_.settings.rates))
+                                : found->second.released;
+    if (control_type(control.parts[0]) != ControlType::button || shortest <= second) return;
+    faults_.push_back({line_words(line) + " bounces as it is pressed",
+                       index,
+                       {line, step_at(line, line.at.offset + first, {InputVerb::release, control}),
+                        step_at(line, line.at.offset + second, {InputVerb::press, control})}});
+  }
+
   void drift() {
     std::set<DeviceId> pads;
     for (const std::size_t index : inputs_) {
-      const DeviceId device = input_of(test_.lines[index])->control.device;
-      if (device.kind == DeviceKind::pad) pads.insert(device);
+      const std::optional<DeviceId> device = device_of(index);
+      if (device && device->kind == DeviceKind::pad) pads.insert(*device);
     }
     for (const DeviceId pad : pads) {
       drift(axis_group(pad, Control::pad_leftx));
@@ -155,6 +192,7 @@ class FaultDrawer {
     faults_.push_back({words(start), std::nullopt, {{start, rest}}});
     for (const std::size_t index : inputs_) {
       TimedLine line = test_.lines[index];
+      if (input_of(line) == nullptr) continue;
       InputStep& step = *input_of(line);
       if (step != InputStep{InputVerb::move_to, stick, {}, step.duration}) continue;
       step.amounts = rest.amounts;
@@ -165,17 +203,23 @@ class FaultDrawer {
   /// What the lost reports held comes with the next one, unless it is over by then.
   void lose(std::size_t index) {
     TimedLine line = test_.lines[index];
-    InputStep& step = *input_of(line);
+    InputStep* step = input_of(line);
     const Micros lost = time(8ms, 32ms, 8ms);
-    const bool is_tap = step.verb == InputVerb::tap;
+    // Text and autofire come late as a whole.
+    const bool repeats = press_of(line) != nullptr && press_of(line)->every.amount > 0;
+    const bool is_tap = tap_length(line) && !repeats;
+    const Micros length = end_of(line) - line.at.offset;
     const bool at_release = is_tap && random_() % 2 == 0;
     Fault fault{fmt::format("{} of reports are lost from {} {}", format_time(lost),
                             at_release ? "the release of" : "the start of", line_words(line)),
                 index};
     const bool vanishes =
-        !at_release && (step.verb == InputVerb::move_by || (is_tap && step.duration <= lost));
-    line.at.offset += at_release ? 0us : lost;
-    step.duration = at_release ? step.duration + lost : std::max(step.duration - lost, 0us);
+        !at_release &&
+        (is_tap ? length <= lost : step != nullptr && step->verb == InputVerb::move_by);
+    shift_input(line, at_release ? 0us : lost);
+    const Micros rest = at_release ? length + lost : std::max(length - lost, 0us);
+    if (is_tap) set_tap_length(line, rest);
+    if (step != nullptr) step->duration = rest;
     if (!vanishes) fault.lines = {line};
     faults_.push_back(std::move(fault));
   }
@@ -190,12 +234,14 @@ class FaultDrawer {
       if (at.anchor == line.at.anchor && at.offset > line.at.offset)
         next = std::min(next, at.offset);
     }
-    const Micros room = next - line.at.offset;
-    if (room < 3ms) return;
-    InputStep& step = *input_of(line);
-    const Micros begins = time(1ms, std::min<Micros>(room - 2ms, step.duration + 50ms));
+    const auto played = played_.find(index);
+    const Micros room = std::min(next - line.at.offset,
+                                 played != played_.end() ? played->second.next_press : kNever);
+    if (room < 3ms || (kind == FaultKind::unplug && !device_of(index))) return;
+    const Micros length = end_of(line) - line.at.offset;
+    const Micros begins = time(1ms, std::min<Micros>(room - 2ms, length + 50ms));
     const Micros ends = time(begins + 1ms, room - 1ms);
-    const ControlRef device{kind == FaultKind::unplug ? step.control.device : DeviceId{}};
+    const ControlRef device{kind == FaultKind::unplug ? *device_of(index) : DeviceId{}};
     const bool unplugs = kind == FaultKind::unplug;
     Fault fault{
         fmt::format("{} for {}, {} after {}",
@@ -203,9 +249,7 @@ class FaultDrawer {
                     format_time(ends - begins), format_time(begins), line_words(line)),
         index};
     // A button that is let go meanwhile is never reported as up.
-    if (step.verb == InputVerb::tap && step.duration > begins && step.duration <= ends) {
-      step = {InputVerb::press, step.control};
-    }
+    if (tap_length(line) && length > begins && length <= ends) keep_down(line);
     const Micros start = line.at.offset;
     fault.lines = {
         line,
@@ -215,6 +259,7 @@ class FaultDrawer {
   }
 
   const ScriptTest& test_;
+  const std::map<std::size_t, PlayedControl>& played_;
   std::mt19937_64 random_;
   std::vector<std::size_t> inputs_;  ///< the lines that move a control
   std::vector<Fault> faults_;
@@ -252,8 +297,9 @@ void add_hitch(ScriptTest& test, const Fault& fault) {
 }  // namespace
 
 std::vector<Fault> draw_faults(const ScriptTest& test, FaultKind kind, std::uint64_t seed,
-                               const TimeInRun& time_in_run) {
-  return FaultDrawer(test, seed).draw(kind, time_in_run);
+                               const TimeInRun& time_in_run,
+                               const std::map<std::size_t, PlayedControl>& played) {
+  return FaultDrawer(test, seed, played).draw(kind, time_in_run);
 }
 
 ScriptTest with_faults(const ScriptTest& test, std::span<const std::size_t> kept,

@@ -3,11 +3,13 @@
 #include <array>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "analyses/trials/trials.hpp"
 #include "script/script.hpp"
 
 namespace retap::inline analyses {
@@ -34,9 +36,11 @@ struct Fault {
 /// When a moment comes in the run, also one that hangs on a wait.
 using TimeInRun = std::function<Micros(const Moment&)>;
 
-/// The same on every machine. Empty if the test has nothing that this kind acts on.
+/// The same on every machine. Empty if the test has nothing that this kind acts on. `played` says
+/// which control an action, a text or the like came to.
 std::vector<Fault> draw_faults(const ScriptTest& test, FaultKind kind, std::uint64_t seed,
-                               const TimeInRun& time_in_run);
+                               const TimeInRun& time_in_run,
+                               const std::map<std::size_t, PlayedControl>& played);
 
 /// The test with only the lines that `kept` lists, in order, and with the faults that still apply.
 ScriptTest with_faults(const ScriptTest& test, std::span<const std::size_t> kept,

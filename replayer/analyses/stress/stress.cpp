@@ -114,6 +114,7 @@ class Stresser {
         &written, baseline.fails, {}, std::move(baseline.notes), baseline.needs_its_take};
     if (!baseline.test) return stressed;
 
+    played_ = trials_.played_controls(*baseline.test, cases_of(baseline.test->settings).front());
     const auto try_kind = [&](std::size_t job) {
       StressResult result{options_.kinds[job]};
       for (int tried = 0; tried < options_.seeds && !result.failure; ++tried)
@@ -130,11 +131,13 @@ class Stresser {
 
  private:
   void try_seed(const ScriptTest& written, const ScriptTest& test, int seed, StressResult& result) {
-    const std::vector<Fault> faults =
-        draw_faults(test, result.kind, seed, [&](const Moment& moment) {
+    const std::vector<Fault> faults = draw_faults(
+        test, result.kind, seed,
+        [&](const Moment& moment) {
           return trials_.time_of(test, cases_of(test.settings).front(), moment)
               .value_or(moment.offset);
-        });
+        },
+        played_);
     if (faults.empty()) return;
     ScriptTest faulty = with_faults(test, all_lines(test), faults);
     cover_watched_times(faulty, trials_);
@@ -159,6 +162,7 @@ class Stresser {
 
   const StressOptions& options_;
   Trials trials_;
+  std::map<std::size_t, PlayedControl> played_;  ///< of the test in hand
 };
 
 bool was_judged(const StressedTest& test) {

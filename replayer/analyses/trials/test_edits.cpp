@@ -33,44 +33,103 @@ std::vector<Moment*> moments_of(Claim& claim) {
   return moments;
 }
 
+std::optional<InputVerb> verb_of(const TimedLine& line) {
+  if (const PressStep* press = press_of(line)) return press->verb;
+  const InputStep* step = input_of(line);
+  return step != nullptr ? std::optional(step->verb) : std::nullopt;
+}
+
+/// Makes the press a tap that ends at the release, if that says the same.
+bool fold_release(TimedLine& press, const TimedLine& release) {
+  const PressStep* drags = press_of(release);
+  if (press.at.anchor != release.at.anchor || press.at.offset > release.at.offset ||
+      (drags != nullptr && drags->pixel)) {
+    return false;
+  }
+  (press_of(press) != nullptr ? press_of(press)->verb : input_of(press)->verb) = InputVerb::tap;
+  set_tap_length(press, release.at.offset - press.at.offset);
+  return true;
+}
+
+template <typename Test>
+bool any_time(const ScriptTest& test, const Test& is_it) {
+  return std::ranges::any_of(test.lines,
+                             [&](const TimedLine& line) {
+                               return follows_run(line) &&
+                                      std::ranges::any_of(times_of(line), is_it);
+                             }) ||
+         std::ranges::any_of(test.expectations, [&](const Expectation& expectation) {
+           return std::ranges::any_of(mentions_of(expectation.claim).times, is_it);
+         });
+}
+
 }  // namespace
 
 InputStep* input_of(TimedLine& line) { return std::get_if<InputStep>(&line.step); }
 const InputStep* input_of(const TimedLine& line) { return std::get_if<InputStep>(&line.step); }
 
-bool is_press_line(const TimedLine& line) {
+PressStep* press_of(TimedLine& line) { return std::get_if<PressStep>(&line.step); }
+const PressStep* press_of(const TimedLine& line) { return std::get_if<PressStep>(&line.step); }
+
+std::string target_of(const TimedLine& line) {
+  if (const PressStep* press = press_of(line)) return format_target(*press);
+  if (std::holds_alternative<PointStep>(line.step)) return "mouse";
   const InputStep* step = input_of(line);
-  return step != nullptr && (step->verb == InputVerb::press || step->verb == InputVerb::tap);
+  return step != nullptr && step->verb <= InputVerb::move_by ? control_name(step->control) : "";
+}
+
+std::optional<Micros> tap_length(const TimedLine& line) {
+  if (verb_of(line) != InputVerb::tap) return std::nullopt;
+  const PressStep* press = press_of(line);
+  if (press == nullptr) return input_of(line)->duration;
+  return press->hold.in_frames ? std::nullopt : std::optional(Micros{press->hold.amount});
+}
+
+void set_tap_length(TimedLine& line, Micros length) {
+  PressStep* press = press_of(line);
+  if (press == nullptr) {
+    input_of(line)->duration = length;
+  } else if (press->every.amount == 0 || press->every.in_frames ||
+             length.count() < press->every.amount) {
+    press->hold = {length.count()};
+  }
+}
+
+bool is_press_line(const TimedLine& line) {
+  return verb_of(line) == InputVerb::press || verb_of(line) == InputVerb::tap;
 }
 
 bool is_wait(const TimedLine& line) { return std::holds_alternative<WaitStep>(line.step); }
 bool is_play(const TimedLine& line) { return std::holds_alternative<PlayStep>(line.step); }
 
-Micros end_of(const TimedLine& line) {
-  const InputStep* step = input_of(line);
-  return line.at.offset + (step != nullptr ? step->duration : Micros{0});
+bool has_open_end(const ScriptTest& test) {
+  return std::ranges::any_of(test.lines, [](const TimedLine& line) {
+    const PressStep* press = press_of(line);
+    return is_wait(line) || !line.at.anchor.empty() ||
+           (press != nullptr && press->until && !press->until->anchor.empty());
+  });
 }
 
 void fold_taps(std::vector<TimedLine>& lines) {
   std::vector<TimedLine> folded;
   std::map<std::string, std::size_t> presses;
   for (TimedLine& line : lines) {
-    const InputStep* step = input_of(line);
-    if (step != nullptr && step->verb == InputVerb::press) {
-      presses[control_name(step->control)] = folded.size();
-    } else if (step != nullptr && step->verb == InputVerb::release) {
-      const auto found = presses.extract(control_name(step->control));
-      TimedLine* press = found ? &folded[found.mapped()] : nullptr;
-      if (press != nullptr && press->at.anchor == line.at.anchor &&
-          press->at.offset <= line.at.offset) {
-        press->step =
-            InputStep{InputVerb::tap, step->control, {}, line.at.offset - press->at.offset};
-        continue;
-      }
+    if (verb_of(line) == InputVerb::press) {
+      presses[target_of(line)] = folded.size();
+    } else if (verb_of(line) == InputVerb::release) {
+      const auto found = presses.extract(target_of(line));
+      if (found && fold_release(folded[found.mapped()], line)) continue;
     }
     folded.push_back(std::move(line));
   }
   lines = std::move(folded);
+}
+
+void shift_input(TimedLine& line, Micros by) {
+  line.at.offset += by;
+  PressStep* press = press_of(line);
+  if (press != nullptr && press->until && press->until->anchor == line.at.anchor)
+    press->until->offset += by;
 }
 
 void shift_line(std::vector<TimedLine>& lines, std::size_t index, Micros by) {
@@ -78,11 +137,14 @@ void shift_line(std::vector<TimedLine>& lines, std::size_t index, Micros by) {
       lines[index + 1].at == lines[index].at) {
     lines[index + 1].at.offset += by;
   }
-  lines[index].at.offset += by;
+  shift_input(lines[index], by);
 }
 
 void sort_lines(std::vector<TimedLine>& lines) {
-  if (std::ranges::any_of(lines, is_wait)) return;
+  const auto has_own_time = [](const TimedLine& line) {
+    return !is_wait(line) && line.at.anchor.empty();
+  };
+  if (!std::ranges::all_of(lines, has_own_time)) return;
   std::ranges::stable_sort(lines, {}, [](const TimedLine& line) { return line.at.offset; });
 }
 
@@ -101,21 +163,17 @@ std::vector<Micros> watched_times(const ScriptTest& test) {
 }
 
 bool uses_anchor(const ScriptTest& test, const std::string& name) {
-  return std::ranges::any_of(test.lines,
-                             [&](const TimedLine& line) { return line.at.anchor == name; }) ||
-         std::ranges::any_of(test.expectations, [&](const Expectation& expectation) {
-           return std::ranges::count(mentions_of(expectation.claim).times, name, &Moment::anchor) >
-                  0;
-         });
+  return any_time(test, [&](const Moment& time) { return time.anchor.wait == name; });
 }
 
 bool counts_frames(const ScriptTest& test) {
-  return std::ranges::any_of(test.expectations, [](Expectation expectation) {
-    const auto* count = std::get_if<CountClaim>(&expectation.claim);
-    const Measure* measure = measure_of(expectation.claim);
-    return (count != nullptr && count->frame) ||
-           (measure != nullptr && measure->scope == Scope::at_step);
-  });
+  return any_time(test, [](const Moment& time) { return time.anchor.frame.has_value(); }) ||
+         std::ranges::any_of(test.expectations, [](Expectation expectation) {
+           const auto* count = std::get_if<CountClaim>(&expectation.claim);
+           const Measure* measure = measure_of(expectation.claim);
+           return (count != nullptr && count->frame) ||
+                  (measure != nullptr && measure->scope == Scope::at_step);
+         });
 }
 
 Micros longest_frame(const TestSettings& settings) {
@@ -143,6 +201,13 @@ void cut_time(ScriptTest& test, Micros from, Micros to) {
     const Micros end = moved(end_of(line));
     line.at.offset = moved(line.at.offset);
     if (InputStep* step = input_of(line)) step->duration = end - line.at.offset;
+    if (auto* move = std::get_if<PointStep>(&line.step)) move->duration = end - line.at.offset;
+    PressStep* press = press_of(line);
+    if (press != nullptr && press->until && press->until->anchor.empty()) {
+      press->until->offset = std::max(moved(press->until->offset), line.at.offset + Micros{1});
+    } else if (press != nullptr && press->every.amount == 0 && tap_length(line)) {
+      set_tap_length(line, end - line.at.offset);
+    }
   }
   for (Expectation& expectation : test.expectations) {
     for (Moment* moment : moments_of(expectation.claim)) {
@@ -182,18 +247,17 @@ void declare_names(ScriptTest& test) {
   const auto declare = [&](const std::string& name) {
     if (!name.empty() && std::ranges::count(declared, name) == 0) declared.push_back(name);
   };
-  for (const TimedLine& line : test.lines) {
-    const auto* wait = std::get_if<WaitStep>(&line.step);
-    if (wait != nullptr) declare(wait->event.stage + ':' + wait->event.name);
-  }
-  for (const Expectation& expectation : test.expectations) {
-    const Mentions mentions = mentions_of(expectation.claim);
+  const auto declare_all = [&](const Mentions& mentions) {
     for (const EventPattern& event : mentions.events) {
       if (!is_device_stage(event.type.stage)) declare(event.stage + ':' + event.name);
     }
+    for (const Condition& condition : mentions.conditions) declare(condition.name);
     declare(mentions.value);
     declare(mentions.reason);
-  }
+  };
+  for (const TimedLine& line : test.lines) declare_all(mentions_of(line));
+  for (const Expectation& expectation : test.expectations)
+    declare_all(mentions_of(expectation.claim));
 }
 
 ScriptTest read_back(const ScriptTest& test, const std::string& path) {

@@ -17,6 +17,39 @@ std::int64_t samples_of(const InputStep& step) {
                      std::chrono::ceil<std::chrono::milliseconds>(step.duration).count(), 1);
 }
 
+/// Counts an action as one control, and a frame as the test's longest.
+InputSize size_of(const PressStep& press, const TimedLine& line, const TestSettings& settings) {
+  const auto time_of = [&](Delay delay) {
+    return delay.in_frames ? delay.amount * longest_frame(settings) : Micros{delay.amount};
+  };
+  const std::optional<std::int64_t> taps = count_taps(press, line.at);
+  const bool ends_at_time = !taps && press.until->anchor == line.at.anchor;
+  const Micros last_tap = ends_at_time ? press.until->offset - line.at.offset
+                                       : (taps.value_or(1) - 1) * time_of(press.every);
+  return {(press.verb == InputVerb::tap ? 2 : 1) * taps.value_or(1) + (press.pixel ? 2 : 0),
+          last_tap + time_of(press.hold)};
+}
+
+/// `samples` are those of controls, in order. Of several that move at one instant, the last.
+std::optional<PlayedControl> first_played(const std::vector<Sample>& samples, Micros from) {
+  const auto is_down = [](const Sample& sample) { return sample.value != Fixed{}; };
+  auto press = std::find_if(std::ranges::lower_bound(samples, from, {}, &Sample::time),
+                            samples.end(), is_down);
+  if (press == samples.end()) return std::nullopt;
+  for (auto next = press; next != samples.end() && next->time == press->time; ++next) {
+    if (is_down(*next)) press = next;
+  }
+  const auto time_to = [&](auto sample) {
+    return sample == samples.end() ? kNever : sample->time - press->time;
+  };
+  const auto lets_go = [&](const Sample& sample) {
+    return sample.control == press->control && sample.device == press->device && !is_down(sample);
+  };
+  return PlayedControl{{press->device, {press->control}, 1},
+                       time_to(std::find_if(press, samples.end(), lets_go)),
+                       time_to(std::find_if(press + 1, samples.end(), is_down))};
+}
+
 }  // namespace
 
 InputSize InputMeter::measure(const ScriptTest& test) {
@@ -25,6 +58,8 @@ InputSize InputMeter::measure(const ScriptTest& test) {
   for (const TimedLine& line : test.lines) {
     InputSize own{is_wait(line) ? 0 : 1};
     if (const InputStep* step = input_of(line)) own = {samples_of(*step), step->duration};
+    if (const PressStep* press = press_of(line)) own = size_of(*press, line, test.settings);
+    if (const auto* move = std::get_if<PointStep>(&line.step)) own = {2, move->duration};
     if (const auto* take = std::get_if<PlayStep>(&line.step)) {
       own = blame(line.source.place, [&] { return measure(*take); });
     }
@@ -82,7 +117,8 @@ std::vector<Verdict> Trials::run_all(std::vector<ScriptTest> tests, const RunCho
 }
 
 std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCase& run,
-                                             const Gather& gather) {
+                                             const Gather& gather,
+                                             const std::function<void(const Sample&)>& on_sample) {
   const std::vector<std::size_t> chosen = chosen_runs(test.settings, only_run(run));
   if (chosen.empty()) return std::nullopt;
   Numbers numbers;
@@ -91,10 +127,11 @@ std::optional<Trials::Numbers> Trials::watch(const ScriptTest& test, const RunCa
     waits.add(frame);
     gather(frame, waits, numbers);
   };
-  const Request request{PlayTest{borrow(test), chosen.front()}, game_};
-  const Watchers watchers{.frame = observer, .bindings = [](const Bindings& /*bindings*/) {}};
+  const Request request{PlayTest{borrow(test), chosen.front()}, game_, on_sample != nullptr};
+  const Watchers watchers{
+      .frame = observer, .sample = on_sample, .bindings = [](const Bindings& /*bindings*/) {}};
   const Reply reply = test.settings.restore ? answer(request, watchers, {}, trunks_)
-                                            : run_in_worker(request, {observer});
+                                            : run_in_worker(request, {observer, on_sample});
   if (!reply.failure.empty()) return std::nullopt;
   add_cost(test, 1);
   return numbers;
@@ -150,6 +187,34 @@ std::optional<Micros> Trials::time_of(const ScriptTest& test, const RunCase& run
     if (waits.time_of(moment) != kNever) latest = {waits.time_of(moment).count()};
   });
   return time && !time->empty() ? std::optional(Micros{time->front()}) : std::nullopt;
+}
+
+std::map<std::size_t, PlayedControl> Trials::played_controls(const ScriptTest& test,
+                                                             const RunCase& run) {
+  std::map<std::size_t, Micros> starts;
+  MomentQueue<std::size_t> lines;
+  bool has_any = false;
+  for (std::size_t index = 0; index < test.lines.size(); ++index) {
+    if (press_of(test.lines[index]) == nullptr || !is_press_line(test.lines[index])) continue;
+    lines.add(test.lines[index].at, index);
+    has_any = true;
+  }
+  if (!has_any) return {};
+  std::vector<Sample> samples;
+  watch(
+      test, run,
+      [&](const TraceFrame&, const Waits& waits, Numbers&) {
+        lines.release(waits, [&](Micros time, std::size_t index) { starts[index] = time; });
+      },
+      [&](const Sample& sample) {
+        if (sample.kind == SampleKind::value && sample.device.kind != DeviceKind::pointer)
+          samples.push_back(sample);
+      });
+  std::map<std::size_t, PlayedControl> played;
+  for (const auto& [index, start] : starts) {
+    if (const auto control = first_played(samples, start)) played.emplace(index, *control);
+  }
+  return played;
 }
 
 std::int64_t Trials::state_before(const ScriptTest& test, const RunCase& run, Micros time) {
@@ -220,7 +285,7 @@ Baseline baseline_of(const ScriptTest& test, Trials& trials) {
 
 void cover_watched_times(ScriptTest& test, Trials& trials) {
   const std::vector<Micros> times = watched_times(test);
-  if (test.settings.length || times.empty() || std::ranges::any_of(test.lines, is_wait)) return;
+  if (test.settings.length || times.empty() || has_open_end(test)) return;
   if (times.back() > trials.measure(test).end + kRunTail) test.settings.length = times.back();
 }
 

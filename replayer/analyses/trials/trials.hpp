@@ -21,7 +21,7 @@ namespace retap::inline analyses {
 /// How much input one run of a test plays.
 struct InputSize {
   std::int64_t samples = 0;  ///< with commands, and with any that the run's end cuts off
-  Micros end{};              ///< of the last; lines that hang on a `wait` count from 0
+  Micros end{};              ///< of the last; lines that hang on a `wait` or a frame count from 0
 };
 
 /// Measures tests, and reads each part of a take only once to do so.
@@ -59,6 +59,13 @@ std::vector<Item> reduce(std::vector<Item> items, const Suffices& suffices) {
   return items;
 }
 
+/// The control that a line moved first in one run, with times from then.
+struct PlayedControl {
+  ControlRef control;
+  Micros released = kNever;
+  Micros next_press = kNever;  ///< of any control
+};
+
 /// Runs the many versions of a test that an analysis makes, where the game may crash, and counts
 /// what they cost.
 class Trials {
@@ -95,6 +102,9 @@ class Trials {
   /// What a moment is in one run. Empty if it never comes.
   std::optional<Micros> time_of(const ScriptTest& test, const RunCase& run, const Moment& moment);
 
+  /// For each `PressStep` that presses something in this run, by its index into the lines.
+  std::map<std::size_t, PlayedControl> played_controls(const ScriptTest& test, const RunCase& run);
+
   /// A hash of the name of the last `state:` event before `time`, or 0.
   std::int64_t state_before(const ScriptTest& test, const RunCase& run, Micros time);
 
@@ -107,7 +117,8 @@ class Trials {
   using Gather = std::function<void(const TraceFrame&, const Waits&, Numbers&)>;
 
   /// Plays one run in another process, and gives what `gather` made of its frames.
-  std::optional<Numbers> watch(const ScriptTest& test, const RunCase& run, const Gather& gather);
+  std::optional<Numbers> watch(const ScriptTest& test, const RunCase& run, const Gather& gather,
+                               const std::function<void(const Sample&)>& on_sample = {});
   void add_cost(const ScriptTest& test, std::size_t runs);
 
   GameOptions game_;

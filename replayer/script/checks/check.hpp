@@ -28,6 +28,7 @@ struct Miss {
   std::string expected;
   std::string actual;
   Focus focus{};
+  bool had_nothing = false;  ///< to judge: no press was kept, or there was no value
 };
 
 /// How runs differed from each other.

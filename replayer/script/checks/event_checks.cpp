@@ -67,8 +67,8 @@ class CountCheck final : public Check {
  private:
   [[nodiscard]] Span period() const {
     const Period& period = claim_.period;
-    return {period.from ? waits_->time_of(*period.from).count() : INT64_MIN,
-            period.to ? waits_->time_of(*period.to).count() : INT64_MAX};
+    return {period.from ? waits_->edge_of(*period.from).count() : INT64_MIN,
+            period.to ? waits_->edge_of(*period.to).count() : INT64_MAX};
   }
 
   [[nodiscard]] Span span() const {
@@ -78,7 +78,7 @@ class CountCheck final : public Check {
   }
 
   [[nodiscard]] Micros wanted_time() const {
-    return waits_->time_of(claim_.at.value_or(claim_.period.from.value_or(Moment{})));
+    return waits_->edge_of(claim_.at.value_or(claim_.period.from.value_or(Moment{})));
   }
 
   /// Why no game could have had the event there.

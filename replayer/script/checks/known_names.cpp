@@ -41,7 +41,9 @@ std::string unknown_word(std::string_view kind, const std::string& word,
 KnownNames::KnownNames(const ScriptTest& test)
     : game_(test.settings.game.kind), plays_take_(test.settings.restore.has_value()) {
   for (const TimedLine& line : test.lines) {
-    plays_take_ |= std::holds_alternative<PlayStep>(line.step);
+    plays_take_ |= std::holds_alternative<PlayStep>(line.step) ||
+                   std::holds_alternative<PressStep>(line.step) ||
+                   std::holds_alternative<PointStep>(line.step);
     if (const auto* step = std::get_if<InputStep>(&line.step)) {
       for (const Control part : step->control.parts) moved_.emplace(step->control.device, part);
     }

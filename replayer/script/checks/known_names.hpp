@@ -56,7 +56,7 @@ class KnownNames {
   std::set<DeviceId> given_away_;  ///< to a player other than the first
   std::vector<ControlRef> bound_buttons_;
   std::set<std::pair<DeviceId, Control>> moved_;  ///< by the test's own lines
-  bool plays_take_;                               ///< which may move anything
+  bool plays_take_;                               ///< or has other lines that may move anything
 };
 
 }  // namespace retap::inline script

@@ -22,7 +22,7 @@ class LatencyCheck final : public Check {
 
   Needs begin(const RunView& run) override {
     history_ = run.history;
-    found_ = &run.history->pairs(claim_.from, claim_.to);
+    found_ = &run.history->pairs(claim_.from, claim_.to, claim_.conditions);
     return {};
   }
 
@@ -34,8 +34,9 @@ class LatencyCheck final : public Check {
                    claim_.limit.amount <=
                        (claim_.limit.in_frames ? 2 * last.index : (last.time + kRunTail).count());
     const std::size_t without_answer = found.unanswered.size() + found.dropped.size();
-    if (found.pairs.empty() && without_answer == 0) {
-      return Miss{expected(), "no " + from_name() + " at all"};
+    if (found.kept() == 0) {
+      return found.left_out == 0 ? Miss{expected(), "no " + from_name() + " at all"}
+                                 : Miss{expected(), kept_words(found), {}, true};
     }
     const bool guessed = std::ranges::any_of(found.pairs, &LatencyPair::guessed);
     const std::string left_over = unanswered_words(without_answer, found);
@@ -45,7 +46,12 @@ class LatencyCheck final : public Check {
       if (miss) miss->actual += '\n' + left_over;
     }
     if (miss) {
+      if (!claim_.conditions.empty()) miss->actual += '\n' + kept_words(found);
       if (guessed) miss->actual += '\n' + guess_words();
+      if (found.guessed_for_left_out) {
+        miss->actual += fmt::format(
+            "\nguessed: by its timing, some {} answered a press that was not kept", to_name());
+      }
       return miss;
     }
 
@@ -80,14 +86,22 @@ class LatencyCheck final : public Check {
 
   [[nodiscard]] std::string expected() const {
     const std::string limit = format_delay(claim_.limit);
-    if (each_) return fmt::format("{} within {} of each {}", to_name(), limit, from_name());
-    return fmt::format("{}{} from {} to {}{}", relation_words(claim_.relation), limit, from_name(),
-                       to_name(),
-                       claim_.percentile ? ", at p" + format_fixed(*claim_.percentile) : "");
+    const std::string only =
+        claim_.conditions.empty() ? "" : ", if " + format_all_of(claim_.conditions);
+    if (each_) return fmt::format("{} within {} of each {}{}", to_name(), limit, from_name(), only);
+    return fmt::format("{}{} from {} to {}{}{}", relation_words(claim_.relation), limit,
+                       from_name(), to_name(),
+                       claim_.percentile ? ", at p" + format_fixed(*claim_.percentile) : "", only);
+  }
+
+  [[nodiscard]] std::string kept_words(const Pairs& found) const {
+    return fmt::format("kept {} of {} {}, for which {} held in the frame before", found.kept(),
+                       found.kept() + found.left_out, from_name(),
+                       format_all_of(claim_.conditions));
   }
 
   [[nodiscard]] std::string unanswered_words(std::size_t count, const Pairs& found) const {
-    const std::size_t all = found.pairs.size() + found.dropped.size() + found.unanswered.size();
+    const std::size_t all = found.kept();
     if (count == 0) return fmt::format("0 of {} {} went unanswered", all, from_name());
     return fmt::format("{} of {} {} got no {}", count, all, from_name(), to_name());
   }
@@ -175,8 +189,12 @@ std::unique_ptr<Check> check_of(const LatencyClaim& claim) {
 }
 
 std::unique_ptr<Check> check_of(const EachClaim& claim) {
-  return std::make_unique<LatencyCheck>(
-      LatencyClaim{.from = claim.from, .to = claim.to, .limit = claim.within}, true);
+  return std::make_unique<LatencyCheck>(LatencyClaim{.from = claim.from,
+                                                     .to = claim.to,
+                                                     .limit = claim.within,
+                                                     .if_answered = claim.if_answered,
+                                                     .conditions = claim.conditions},
+                                        !claim.if_answered);
 }
 
 }  // namespace retap::inline script

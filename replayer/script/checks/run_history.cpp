@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "script/format_script.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline script {
@@ -109,13 +110,15 @@ void RunHistory::extend_sequences(const TraceFrame& frame) {
   }
 }
 
-const Pairs& RunHistory::pairs(const EventPattern& from, const EventPattern& to) {
+const Pairs& RunHistory::pairs(const EventPattern& from, const EventPattern& to,
+                               const std::vector<Condition>& conditions) {
+  for (const Condition& condition : conditions) value(condition.name);
   const auto matcher = [](const EventPattern& pattern) {
     return [pattern](const TraceEvent& event) { return pattern.matches(event); };
   };
-  const auto [entry, is_new] =
-      pairings_.try_emplace({format_event_pattern(from), format_event_pattern(to)},
-                            SharedPairing{Pairing(matcher(from), matcher(to), causes_)});
+  const auto [entry, is_new] = pairings_.try_emplace(
+      {format_event_pattern(from), format_event_pattern(to), format_all_of(conditions)},
+      SharedPairing{Pairing(matcher(from), matcher(to), causes_), conditions});
   if (is_new) {
     pairings_by_event_.add(from, &entry->second);
     pairings_by_event_.add(to, &entry->second);
@@ -123,11 +126,19 @@ const Pairs& RunHistory::pairs(const EventPattern& from, const EventPattern& to)
   return entry->second.result;
 }
 
+bool RunHistory::held(const Condition& condition) const {
+  const std::optional<Value>& before = values_.at(condition.name);
+  return before && condition.holds_for(*before);
+}
+
 void RunHistory::pair_up(const TraceFrame& frame) {
   causes_.add(frame);
   for (const TraceEvent& event : frame.events) {
     const auto tell = [&](SharedPairing* shared) {
-      if (std::exchange(shared->last, event.id) != event.id) shared->pairing.add(event, frame.time);
+      if (std::exchange(shared->last, event.id) == event.id) return;
+      const bool is_kept = std::ranges::all_of(
+          shared->conditions, [&](const Condition& condition) { return held(condition); });
+      shared->pairing.add(event, frame.time, is_kept);
     };
     pairings_by_event_.each_match(event, tell);
     if (event.type.stage != EventStage::drop) continue;

@@ -136,8 +136,9 @@ class RunHistory {
 
   /// It grows as the run goes on, and may outlive this.
   std::shared_ptr<const EventSequence> sequence(const std::vector<EventPattern>& events);
-  /// What became of each `from`. It is filled at `finish`.
-  const Pairs& pairs(const EventPattern& from, const EventPattern& to);
+  /// What became of each `from` before which the conditions held. It is filled at `finish`.
+  const Pairs& pairs(const EventPattern& from, const EventPattern& to,
+                     const std::vector<Condition>& conditions);
 
   /// Before the checks see the frame, and after.
   void begin_frame(const TraceFrame& frame);
@@ -171,12 +172,14 @@ class RunHistory {
 
   struct SharedPairing {
     Pairing pairing;
+    std::vector<Condition> conditions;
     EventId last = EventId::none;  ///< an event may match it in two ways, and comes once
     Pairs result{};
   };
 
   void count(const TraceEvent& event);
   void extend_sequences(const TraceFrame& frame);
+  [[nodiscard]] bool held(const Condition& condition) const;
   void pair_up(const TraceFrame& frame);
 
   const Waits* waits_;
@@ -195,7 +198,7 @@ class RunHistory {
   std::map<std::string, std::shared_ptr<EventSequence>> sequences_;
   PatternMap<EventSequence*> sequences_by_event_;
   CauseIndex causes_;
-  std::map<std::pair<std::string, std::string>, SharedPairing> pairings_;
+  std::map<std::tuple<std::string, std::string, std::string>, SharedPairing> pairings_;
   PatternMap<SharedPairing*> pairings_by_event_;
   std::int64_t first_frame_ = 0;
   std::optional<FrameEnd> last_frame_;

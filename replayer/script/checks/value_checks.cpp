@@ -8,142 +8,12 @@
 #include <utility>
 
 #include "script/checks/check.hpp"
-#include "script/checks/run_history.hpp"
+#include "script/checks/gauge.hpp"
 #include "script/format_script.hpp"
-#include "trace/bindings_in_trace.hpp"
 #include "trace/format.hpp"
 
 namespace retap::inline script {
 namespace {
-
-struct Reading {
-  std::optional<Value> value{};  ///< empty if it has not been reported
-  std::int64_t frame = 0;
-  Micros time{};
-  std::optional<std::int64_t> step{};
-
-  [[nodiscard]] Focus focus() const { return {.frame = frame, .time = time, .step = step}; }
-};
-
-/// Follows one value, or its slope, through a run.
-class Gauge {
- public:
-  Gauge(const Measure& measure, const RunView& run);
-
-  /// The frames from the first that it reads.
-  [[nodiscard]] Needs needs() const;
-
-  /// Returns whether its reading is still to come.
-  bool add(const TraceFrame& frame);
-
-  /// At the end of the latest frame.
-  [[nodiscard]] const Reading& now() const { return now_; }
-
-  /// After the run, for a measure of one reading: at a time, a step or the end, or the total.
-  const Reading& finish();
-  /// Why `finish` gave no reading; empty if it gave one.
-  [[nodiscard]] std::string why_no_result() const;
-
- private:
-  [[nodiscard]] const Reading& result() const { return taken_ ? *taken_ : now_; }
-  void catch_up();
-  void follow(const TraceFrame& frame);
-  void take_reading(const TraceFrame& frame);
-
-  const Measure& measure_;
-  const Waits& waits_;
-  const RunHistory& history_;
-  const std::optional<Value>* earlier_ = nullptr;  ///< in `history_`, until it has caught up
-  std::optional<Value> value_;
-  std::optional<Micros> last_time_;
-  Reading now_;
-  std::optional<Reading> taken_;
-};
-
-/// Text, such as a game's `nan`, spoils a sum or a slope rather than being passed over.
-template <typename Operation>
-Value calculate(const Value& earlier, const Value& later, const Operation& operation) {
-  if (!std::holds_alternative<double>(later)) return later;
-  if (!std::holds_alternative<double>(earlier)) return earlier;
-  return operation(std::get<double>(earlier), std::get<double>(later));
-}
-
-Gauge::Gauge(const Measure& measure, const RunView& run)
-    : measure_(measure), waits_(*run.waits), history_(*run.history) {
-  if (is_axis_of(*run.bindings, measure.name)) value_ = 0.0;
-  if (needs().frames_from != Moment{}) earlier_ = &run.history->value(measure.name);
-}
-
-Needs Gauge::needs() const {
-  if (measure_.scope == Scope::at_step) return {.frames_from_step = measure_.step};
-  if (measure_.scope == Scope::at_time) return {.frames_from = measure_.time};
-  return {.frames_from = measure_.period.from.value_or(Moment{})};
-}
-
-void Gauge::catch_up() {
-  const std::optional<Value>* earlier = std::exchange(earlier_, nullptr);
-  if (earlier == nullptr || !history_.last_frame()) return;
-  if (*earlier) value_ = *earlier;
-  const auto [index, time, step] = *history_.last_frame();
-  now_ = {measure_.slope ? std::nullopt : value_, index, time, step};
-  last_time_ = time;
-}
-
-bool Gauge::add(const TraceFrame& frame) {
-  catch_up();
-  follow(frame);
-  take_reading(frame);
-  return !taken_ || measure_.scope == Scope::total;
-}
-
-const Reading& Gauge::finish() {
-  catch_up();
-  return result();
-}
-
-void Gauge::follow(const TraceFrame& frame) {
-  const bool reads_step = measure_.scope == Scope::at_step && !measure_.slope;
-  const std::optional<Value> before = measure_.slope ? value_ : std::nullopt;
-  for (const TraceValue& change : frame.values) {
-    if (reads_step && !taken_ && change.step > measure_.step) {
-      taken_ = Reading{value_, frame.index, frame.time, measure_.step};
-    }
-    if (change.name == measure_.name) value_ = change.value;
-  }
-  if (!measure_.slope) {
-    now_.value = value_;
-  } else if (before && last_time_ && frame.time > *last_time_) {
-    const double seconds = std::chrono::duration<double>(frame.time - *last_time_).count();
-    now_.value =
-        calculate(*before, *value_, [&](double from, double to) { return (to - from) / seconds; });
-  }
-  now_.frame = frame.index;
-  now_.step = frame.last_step;
-  last_time_ = now_.time = frame.time;
-}
-
-void Gauge::take_reading(const TraceFrame& frame) {
-  if (measure_.scope == Scope::total) {
-    if (!now_.value) return;
-    const Value sum = calculate(taken_ ? *taken_->value : Value{0.0}, *now_.value, std::plus{});
-    taken_ = Reading{sum, frame.index, frame.time};
-  } else if (!taken_ && measure_.scope == Scope::at_step && frame.last_step >= measure_.step) {
-    taken_ = Reading{now_.value, frame.index, frame.time, measure_.step};
-  } else if (!taken_ && measure_.scope == Scope::at_time &&
-             frame.time >= waits_.time_of(measure_.time) && (now_.value || !measure_.slope)) {
-    taken_ = now_;
-  }
-}
-
-std::string Gauge::why_no_result() const {
-  if (measure_.scope == Scope::at_step && !taken_) {
-    return now_.step ? fmt::format("the run ended after step {}", *now_.step)
-                     : "the game ran no fixed step";
-  }
-  if (result().value) return {};
-  return (value_ && measure_.slope ? "no two frames to take a slope from, " : "not yet reported ") +
-         when_words(result().time, result().frame);
-}
 
 /// `move.x`, or `the slope of move.x`.
 std::string measure_words(const Measure& measure) {
@@ -151,7 +21,7 @@ std::string measure_words(const Measure& measure) {
 }
 
 /// `0.5 at 133.333ms (frame 4)`
-std::string reading_words(const Reading& reading, Scope scope) {
+std::string reading_words(const ValueReading& reading, Scope scope) {
   const std::string value = value_words(*reading.value);
   if (scope == Scope::total) return value + " in total";
   return fmt::format("{} {}{}", value, when_words(reading.time, reading.frame),
@@ -173,7 +43,7 @@ std::string expected_value(const ValueClaim& claim) {
                      format_scope(claim.measure));
 }
 
-Miss value_miss(const ValueClaim& claim, const Reading& reading, const char* preface = "") {
+Miss value_miss(const ValueClaim& claim, const ValueReading& reading, const char* preface = "") {
   std::string actual = preface + reading_words(reading, claim.measure.scope);
   if (reading.value->index() != claim.value.index()) {
     actual += std::holds_alternative<double>(claim.value) ? ", which is text, not a number"
@@ -187,7 +57,7 @@ Miss value_miss(const ValueClaim& claim, const Reading& reading, const char* pre
   return {expected_value(claim), actual, reading.focus()};
 }
 
-/// At a time, a step or the end, or in total.
+/// At a time, a step or the end, in total, or at its highest or lowest.
 class OneReadingCheck final : public Check {
  public:
   explicit OneReadingCheck(const ValueClaim& claim) : claim_(claim) {}
@@ -196,9 +66,9 @@ class OneReadingCheck final : public Check {
   bool add_frame(const TraceFrame& frame) override { return gauge_->add(frame); }
 
   std::optional<Miss> end() override {
-    const Reading& reading = gauge_->finish();
+    const ValueReading& reading = gauge_->finish();
     if (const std::string why = gauge_->why_no_result(); !why.empty()) {
-      return Miss{expected_value(claim_), why, reading.focus()};
+      return Miss{expected_value(claim_), why, reading.focus(), true};
     }
     if (value_meets(claim_, *reading.value)) return std::nullopt;
     return value_miss(claim_, reading);
@@ -220,18 +90,8 @@ class EveryReadingCheck final : public Check {
   }
 
   bool add_frame(const TraceFrame& frame) override {
-    gauge_->add(frame);
-    const Period& period = claim_.measure.period;
-    if (!run_.waits->holds(period, frame.time)) return false;
-    // The steps of a period's first frame may lie before its start.
-    const bool sees_steps = !claim_.measure.slope && (run_.had_frame || !period.from);
-    run_.had_frame = true;
-    for (const TraceValue& change : frame.values) {
-      if (sees_steps && change.step && change.name == claim_.measure.name) {
-        judge({change.value, frame.index, frame.time, change.step});
-      }
-    }
-    if (gauge_->now().value) judge(gauge_->now());
+    if (!gauge_->add(frame)) return false;
+    for (const ValueReading& reading : gauge_->readings()) judge(reading);
     return always() ? !run_.witness : !run_.ever_met;
   }
 
@@ -263,9 +123,7 @@ class EveryReadingCheck final : public Check {
   std::optional<Miss> end() override {
     if (!run_.ever_met && !run_.witness) {
       const Micros from = run_.waits->time_of(claim_.measure.period.from.value_or(Moment{}));
-      return Miss{expected_value(claim_),
-                  run_.had_frame ? "not reported" : "no frame falls in that period",
-                  {.time = from}};
+      return Miss{expected_value(claim_), gauge_->why_no_readings(), {.time = from}, true};
     }
     if (always()) {
       return run_.witness ? std::optional(value_miss(claim_, *run_.witness)) : std::nullopt;
@@ -277,21 +135,21 @@ class EveryReadingCheck final : public Check {
  private:
   struct Run {
     const Waits* waits = nullptr;
-    bool had_frame = false;
     bool ever_met = false;
     bool had_band = false;
-    std::optional<Reading> witness{};  ///< `always`: the first miss. `eventually`: the nearest.
+    std::optional<ValueReading>
+        witness{};  ///< `always`: the first miss. `eventually`: the nearest.
   };
 
   [[nodiscard]] bool always() const { return claim_.measure.scope == Scope::always; }
 
-  [[nodiscard]] double distance(const Reading& reading) const {
+  [[nodiscard]] double distance(const ValueReading& reading) const {
     const double* actual = std::get_if<double>(&*reading.value);
     const double* wanted = std::get_if<double>(&claim_.value);
     return actual != nullptr && wanted != nullptr ? std::abs(*actual - *wanted) : HUGE_VAL;
   }
 
-  void judge(const Reading& reading) {
+  void judge(const ValueReading& reading) {
     if (value_meets(claim_, *reading.value)) {
       run_.ever_met = true;
     } else if (!run_.witness || (!always() && distance(reading) < distance(*run_.witness))) {
@@ -322,7 +180,12 @@ class SameValueCheck final : public Check {
     current_.reading = gauge_->finish();
     if (const std::string why = gauge_->why_no_result(); !why.empty()) {
       return Miss{measure_words(measure_) + format_scope(measure_) + ", to compare between runs",
-                  why, current_.reading.focus()};
+                  why, current_.reading.focus(), true};
+    }
+    if (is_extreme(measure_.scope) && !std::holds_alternative<double>(current_.value())) {
+      return Miss{measure_words(measure_) + format_scope(measure_) + ", to compare between runs",
+                  reading_words(current_.reading, measure_.scope) + ", which is text, not a number",
+                  current_.reading.focus()};
     }
     results_.push_back(current_);
     return std::nullopt;
@@ -347,7 +210,7 @@ class SameValueCheck final : public Check {
   struct Result {
     std::size_t index = 0;
     RunCase run{};
-    Reading reading{};
+    ValueReading reading{};
 
     [[nodiscard]] const Value& value() const { return *reading.value; }
   };
@@ -387,7 +250,9 @@ class SameValueCheck final : public Check {
 }  // namespace
 
 std::unique_ptr<Check> check_of(const ValueClaim& claim) {
-  if (claim.measure.scope >= Scope::always) return std::make_unique<EveryReadingCheck>(claim);
+  const Scope scope = claim.measure.scope;
+  if (scope == Scope::always || scope == Scope::eventually)
+    return std::make_unique<EveryReadingCheck>(claim);
   return std::make_unique<OneReadingCheck>(claim);
 }
 

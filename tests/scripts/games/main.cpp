@@ -2,10 +2,13 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <stdexcept>
+#include <string>
+#include <vector>
 
 #include "fixture_games.hpp"
 
@@ -33,6 +36,47 @@ class Tally final : public retap::Game {
 
  private:
   double hits_ = 0;
+};
+
+/// It jumps `set lag` frames after a press, the fourth time a frame later, and gives that no cause.
+/// It is in the air from 300 to 600 ms of each second. `set takes` says which presses it takes:
+/// `ground`, `air` or `all`.
+class Leaper final : public retap::Game {
+ public:
+  explicit Leaper(const retap::GameSetup& setup)
+      : lag_(std::stoi(setup.settings.at("lag"))), takes_(setup.settings.at("takes")) {}
+
+  [[nodiscard]] retap::GameInfo describe() const override {
+    return {.bindings = kOneButton, .names = {"state:jumping", "air"}};
+  }
+
+  void frame(Session& session, const Frame& frame) override {
+    const bool pressed = session.input_until(frame.time).started("hit") != retap::EventId::none;
+    if (pressed && (takes_ == "all" || in_air_ == (takes_ == "air")))
+      jumps_.push_back(frame.index + lag_ + (jumps_.size() == 3 ? 1 : 0));
+    if (std::ranges::count(jumps_, frame.index) > 0) session.event("state:jumping");
+    in_air_ = frame.time.count() % 1'000'000 / 300'000 == 1;
+    session.value("air", in_air_ ? 1 : 0);
+  }
+
+ private:
+  int lag_;
+  std::string takes_;
+  bool in_air_ = false;
+  std::vector<std::int64_t> jumps_;
+};
+
+/// As a probe through a pointer would: `hp` is 3 × the frame's number in frames 10 to 19 and 30 to
+/// 39, and has no value in the others. `ghost` never has one.
+class Spawner final : public retap::Game {
+ public:
+  void frame(Session& session, const Frame& frame) override {
+    const std::string none(1, '\0');
+    const bool is_alive = frame.index < 40 && frame.index / 10 % 2 == 1;
+    is_alive ? session.value("hp", 3.0 * static_cast<double>(frame.index))
+             : session.value("hp", none);
+    session.value("ghost", none);
+  }
 };
 
 /// No two runs in one process are alike.
@@ -87,6 +131,8 @@ int main(int argc, char** argv) {
   using retap::GameSetup;
   retap::Games games = fixtures::games();
   games["tally"] = [](const GameSetup& /*setup*/) { return std::make_unique<Tally>(); };
+  games["leaper"] = [](const GameSetup& setup) { return std::make_unique<Leaper>(setup); };
+  games["spawner"] = [](const GameSetup& /*setup*/) { return std::make_unique<Spawner>(); };
   games["restless"] = [](const GameSetup& /*setup*/) { return std::make_unique<Restless>(); };
   games["faulty"] = [](const GameSetup& setup) { return std::make_unique<Faulty>(setup); };
   return retap::main(argc, argv, games);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <string>
 #include <utility>
 
 #include "runtime/internal.hpp"
@@ -113,8 +114,22 @@ int whole_units(const Sample& sample) {
   return static_cast<int>(total / Fixed::kOne);
 }
 
-/// From -1 at the first pixel to 1 at the last.
-int pixel_at(Fixed value, int length) {
+/// A script's `click` and `move mouse to` give pixels, as values from this on.
+constexpr Fixed kFirstPixel = Fixed::from_int(2);
+
+/// Where a pointer's sample puts the mouse along its axis. The window reaches from -1 to 1, +y up.
+int pixel_of(const Sample& sample) {
+  const Point size = backend.window_size();
+  const bool is_x = sample.control == Control::pointer_x;
+  const int length = is_x ? size.x : size.y;
+  if (sample.value >= kFirstPixel) {
+    const auto pixel = static_cast<int>((sample.value - kFirstPixel).millionths / Fixed::kOne);
+    if (pixel < length) return pixel;
+    refuse(std::string("the script points at ") + (is_x ? "x " : "y ") + std::to_string(pixel) +
+           ", outside its window of " + std::to_string(size.x) + " by " + std::to_string(size.y) +
+           " pixels");
+  }
+  const Fixed value = is_x ? sample.value : -sample.value;
   return static_cast<int>(((value.millionths + Fixed::kOne) * (length - 1) + Fixed::kOne) /
                           (2 * Fixed::kOne));
 }
@@ -139,9 +154,9 @@ void change_mouse_control(const Sample& sample) {
   } else if (control == Control::mouse_movey) {
     unposted_motion.y += whole_units(sample);
   } else if (control == Control::pointer_x) {
-    unposted_motion.x = pixel_at(sample.value, backend.window_size().x) - mouse.position.x;
+    unposted_motion.x = pixel_of(sample) - mouse.position.x;
   } else if (control == Control::pointer_y) {
-    unposted_motion.y = pixel_at(-sample.value, backend.window_size().y) - mouse.position.y;
+    unposted_motion.y = pixel_of(sample) - mouse.position.y;
   } else if (control == Control::mouse_wheelx || control == Control::mouse_wheely) {
     backend.post_wheel(control == Control::mouse_wheelx, whole_units(sample),
                        static_cast<float>(sample.value.to_double()));
