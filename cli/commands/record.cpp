@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <limits>
@@ -9,6 +9,7 @@
 #include "feeds/live/record_game.hpp"
 #include "games/run_game.hpp"
 #include "live/live_source.hpp"
+#include "summary/take_summary.hpp"
 #include "support/names.hpp"
 #include "support/progress.hpp"
 #include "support/run_flags.hpp"
@@ -36,23 +37,31 @@ struct RecordArguments {
 class ShownTake final : public RecordSink {
  public:
   ShownTake(const RecordArguments& arguments, const TakeHeader& header, LiveLine& line)
-      : path_(arguments.output), take_(create_live_take(path_, arguments.force)), line_(&line) {
+      : path_(arguments.output),
+        take_(create_live_take(path_, arguments.force)),
+        counted_(take_.get()),
+        line_(&line) {
     line.begin(header, path_);
   }
 
   void write(const TakeHeader& header, std::span<const Record> records) override {
-    take_->write(header, records);
+    counted_.write(header, records);
     if (!records.empty()) line_->show(header, records, records.back().time);
   }
 
   void finish(const TakeHeader& header, Micros end_time) override {
-    take_->finish(header, end_time);
+    counted_.finish(header, end_time);
+    if (const TakeSummary& summary = counted_.summary(); summary.thumbnails > 0) {
+      line_->say(fmt::format("the take holds {}, drawn by {}", thumbnail_words(summary),
+                             fmt::join(summary.renderers, " and ")));
+    }
     line_->end(path_, end_time);
   }
 
  private:
   std::string path_;
   std::unique_ptr<RecordSink> take_;
+  Summariser counted_;
   LiveLine* line_;
 };
 

@@ -32,6 +32,7 @@ struct ReplayOptions {
   std::string pictures;
   bool twice = false;
   bool watch = false;
+  bool gpu = false;
   bool quiet = false;
   bool json = false;
 };
@@ -42,6 +43,9 @@ ExitStatus replay_file(const ReplayOptions& options, const Invocation& invocatio
   replay.spec.phase = parse_phase(options.phase);
   replay.spec.setup.live = options.watch;
   replay.spec.options.artifacts = options.artifacts;
+  replay.spec.options.uses_gpu = options.gpu;
+  if (options.gpu && !replay.spec.game.kind->has_pictures)
+    throw Error("--gpu is for a game after --");
 
   if (!options.pictures.empty()) {
     if (!replay.spec.game.kind->has_pictures) throw Error("--pictures is for a game after --");
@@ -77,6 +81,7 @@ CommandBody declare_replay(Flags& flags) {
   flags.option("--pictures", "DIR", options->pictures, "Save each frame of an SDL game as PNG");
   flags.flag("--twice", options->twice, "Run twice, and fail if the runs differ");
   flags.flag("--watch", options->watch, "Show the game, at normal speed");
+  flags.flag("--gpu", options->gpu, "Let an SDL game draw on the GPU, as `record` does");
   flags.flag("-q,--quiet", options->quiet, "Print no trace, only what the checks found");
   flags.flag("--json", options->json, "Print JSON Lines");
   return [options](const Invocation& invocation) { return replay_file(*options, invocation); };

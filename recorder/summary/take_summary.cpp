@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "base/json.hpp"
 #include "base/quoting.hpp"
 #include "base/wording.hpp"
@@ -19,6 +21,8 @@ void Summariser::write(const TakeHeader& header, std::span<const Record> records
     ++summary_.records[static_cast<std::size_t>(record.kind)];
     if (record.kind == RecordKind::value || record.kind == RecordKind::repeat) {
       count_sample(header.channels[record.index], record);
+    } else if (record.kind == RecordKind::frame_values) {
+      count_thumbnail(record.text);
     } else if (record.kind == RecordKind::bookmark && summary_.bookmarks.size() < kMostBookmarks) {
       summary_.bookmarks.push_back({record.time, std::string(record.text.substr(0, kLongestNote))});
     }
@@ -32,6 +36,20 @@ void Summariser::count_sample(const Channel& channel, const Record& record) {
     ++(record.value != 0 ? summary_.presses : summary_.releases);
   } else {
     ++(channel.type == ChannelType::absolute ? summary_.axis_events : summary_.rel_events);
+  }
+}
+
+void Summariser::count_thumbnail(std::string_view digest) {
+  constexpr std::size_t kMostRenderers = 10;
+  if (digest.find("\"thumbnail\"") == std::string_view::npos) return;  // to parse each is slow
+  const Json json = Json::parse(digest);
+  if (json.at("thumbnail").is_null()) return;
+  ++summary_.thumbnails;
+  const std::string* renderer = json.at("renderer").text();
+  std::vector<std::string>& known = summary_.renderers;
+  if (renderer != nullptr && known.size() < kMostRenderers &&
+      std::ranges::count(known, *renderer) == 0) {
+    known.push_back(*renderer);
   }
 }
 
@@ -109,6 +127,8 @@ Json summary_json(const TakeSummary& summary) {
             {"gaps", summary.count(RecordKind::gap)},
             {"frames", summary.count(RecordKind::frame)},
             {"checkpoints", summary.count(RecordKind::checkpoint)},
+            {"thumbnails", summary.thumbnails},
+            {"renderers", summary.renderers},
             {"bookmarks", Json::array()},
             {"devices", Json::array()}};
   for (const Bookmark& bookmark : summary.bookmarks) {
@@ -132,6 +152,10 @@ std::string summary_line(const TakeSummary& summary) {
       counted(std::ssize(summary.header.devices), "device"), format_time(summary.duration));
 }
 
+std::string thumbnail_words(const TakeSummary& summary) {
+  return counted(summary.thumbnails, "thumbnail") + " of the game's picture";
+}
+
 std::string summary_table(const TakeSummary& summary) {
   const TakeHeader& header = summary.header;
   std::string table =
@@ -151,6 +175,8 @@ std::string summary_table(const TakeSummary& summary) {
     if (count > 0) table += summary_row(name, std::to_string(count));
   }
   if (header.play) table += play_rows(*header.play);
+  if (summary.thumbnails > 0) table += summary_row("pictures", thumbnail_words(summary));
+  for (const std::string& renderer : summary.renderers) table += summary_row("renderer", renderer);
   for (const Bookmark& bookmark : summary.bookmarks) {
     table += summary_row("bookmark", format_time(bookmark.time) + ' ' + bookmark.note);
   }

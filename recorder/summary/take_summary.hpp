@@ -32,7 +32,9 @@ struct TakeSummary {
   std::vector<std::uint64_t> device_samples;
   std::vector<DeviceHealth> health;  ///< by device; only `summarise` measures it
   std::vector<Bookmark> bookmarks;   ///< the first thousand
-  std::optional<Error> damage;       ///< if set, the rest is about the chunks that are whole
+  std::int64_t thumbnails = 0;
+  std::vector<std::string> renderers;  ///< that drew them; the first few
+  std::optional<Error> damage;         ///< if set, the rest is about the chunks that are whole
 
   [[nodiscard]] std::uint64_t count(RecordKind kind) const {
     return records[static_cast<std::size_t>(kind)];
@@ -54,6 +56,7 @@ class Summariser final : public RecordSink {
 
  private:
   void count_sample(const Channel& channel, const Record& record);
+  void count_thumbnail(std::string_view digest);
 
   RecordSink* next_;
   TakeSummary summary_;
@@ -64,6 +67,8 @@ TakeSummary summarise(const std::string& path, const OpenOptions& options);
 
 /// `266 samples from 1 device in 3.484124s`.
 std::string summary_line(const TakeSummary& summary);
+/// `12 thumbnails of the game's picture`.
+std::string thumbnail_words(const TakeSummary& summary);
 std::string summary_table(const TakeSummary& summary);
 std::string format_summary_json(const TakeSummary& summary);
 

@@ -58,6 +58,12 @@ MakeFeed quiet_feed_of(Replay replay) {
 RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& source,
                        const OpenSink& open_sink, const FrameObserver& observer) {
   spec.setup.live = true;
+  if (spec.game.kind->has_pictures) {
+    spec.options.uses_gpu = true;
+    spec.options.shown = std::make_shared<ShownPicture>();
+    if (spec.rate.hertz != Rate{}.hertz)
+      spec.setup.settings.emplace(kRecordedRateSetting, format_rate({.hertz = spec.rate.hertz}));
+  }
   options.game_name = game_name(spec.game);
   StartedRun started(std::move(spec), {});
   return record_game(started.spec(), started.game(), options, source, open_sink,

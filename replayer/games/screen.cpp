@@ -88,6 +88,14 @@ ScreenSettings read_screen_settings(const Settings& settings) {
     if (name == "screen.size") {
       const std::vector<int> size = pixel_numbers(name, text, 2, "WIDTHxHEIGHT");
       screen.display = {size[0], size[1]};
+    } else if (name == kRecordedRateSetting) {
+      screen.recorded_rate = parse_rate(text);
+    } else if (name == "screen.renderer") {
+      screen.opengl_renderer = text == "opengl";
+      if (!screen.opengl_renderer && text != "software") {
+        throw Error(fmt::format("the setting {} is {}, but must be software or opengl", quote(name),
+                                quote(text)));
+      }
     } else if (name.starts_with("screen.")) {
       const std::vector<int> area = pixel_numbers(name, text, 4, "X,Y,WIDTH,HEIGHT");
       screen.areas[name + ".hash"] = {area[0], area[1], {area[2], area[3]}};
@@ -101,7 +109,12 @@ Screen::Screen(const Settings& settings, const GameOptions& options)
       all_folder_(options.pictures),
       failure_folder_(options.artifacts.empty() ? "" : options.artifacts + "/pictures"),
       count_failures_(options.count_failures),
+      shown_(options.shown),
       file_(new_picture_file()) {}
+
+Fixed Screen::refresh_rate(const Rate& rate) const {
+  return (rate.kind == RateKind::recorded ? settings_.recorded_rate : rate).hertz;
+}
 
 void Screen::part_from_original(std::optional<PixelSize> keeps_last) {
   const auto* last = static_cast<const char*>(file_->data());
@@ -119,7 +132,8 @@ std::vector<std::string> Screen::value_names() const {
   return names;
 }
 
-void Screen::show(PixelSize size, const Frame& frame, Session& session) {
+void Screen::show(PixelSize size, const std::string& renderer, const Frame& frame,
+                  Session& session) {
   if (std::min(size.width, size.height) < 1 ||
       std::max(size.width, size.height) > kMaxPictureSide) {
     throw RunFailure(
@@ -128,6 +142,7 @@ void Screen::show(PixelSize size, const Frame& frame, Session& session) {
   const Picture picture{size,
                         {static_cast<const std::uint32_t*>(file_->data()),
                          static_cast<std::size_t>(size.width) * size.height}};
+  if (shown_) *shown_ = {picture, renderer};
   largest_ = {std::max(largest_.width, size.width), std::max(largest_.height, size.height)};
   for (const auto& [name, area] : settings_.areas) session.value(name, hash_picture(picture, area));
   if (!all_folder_.empty()) save_frame(picture, frame.index, all_folder_);
@@ -138,6 +153,10 @@ void Screen::show(PixelSize size, const Frame& frame, Session& session) {
     --still_to_save_;
     save_frame(picture, frame.index, failure_folder_);
   }
+}
+
+void Screen::note_end_of_game() {
+  if (shown_) shown_->is_last = true;
 }
 
 void Screen::refuse_empty_areas() const {

@@ -13,25 +13,17 @@
 #include "integrations/preload/runtime/environment.hpp"
 #include "retap/game.hpp"
 #include "run/game_spec.hpp"
+#include "run/rate.hpp"
 #include "trace/event.hpp"
+#include "trace/picture.hpp"
 
 namespace retap::inline games {
-
-struct PixelSize {
-  int width = 0;
-  int height = 0;
-};
 
 /// From the top left corner.
 struct PixelRectangle {
   int x = 0;
   int y = 0;
   PixelSize size;
-};
-
-struct Picture {
-  PixelSize size;
-  std::span<const std::uint32_t> pixels;  ///< opaque ARGB, in rows from the top
 };
 
 /// Sixteen hexadecimal digits, of the part of `area` that lies within the picture.
@@ -44,13 +36,14 @@ using preload::kMaxPictureSide;
 
 struct ScreenSettings {
   PixelSize display{1280, 800};
+  Rate recorded_rate;
+  bool opengl_renderer = false;  ///< SDL's renderer draws through OpenGL, and not in software
   /// By the name of the value that holds its hash.
   std::map<std::string, PixelRectangle> areas{
       {kScreenHash, {0, 0, {kMaxPictureSide, kMaxPictureSide}}}};
 };
 
-/// Reads `screen.size WIDTHxHEIGHT` and `screen.NAME X,Y,WIDTH,HEIGHT`, and leaves the other
-/// settings to the game. Throws `Error`.
+/// Reads those that begin with `screen.`, and leaves the others to the game. Throws `Error`.
 ScreenSettings read_screen_settings(const Settings& settings);
 
 /// Receives an SDL game's pictures, reports their hashes, and saves those that are wanted.
@@ -61,14 +54,17 @@ class Screen {
 
   /// Where the game leaves each picture.
   [[nodiscard]] std::string picture_path() const { return file_->path(); }
-  [[nodiscard]] PixelSize display() const { return settings_.display; }
+  [[nodiscard]] const ScreenSettings& settings() const { return settings_; }
+  /// Of the display, in a run at this rate.
+  [[nodiscard]] Fixed refresh_rate(const Rate& rate) const;
   [[nodiscard]] std::vector<std::string> value_names() const;
   /// In a copy of this process: moves to a file of its own, with the last picture if its size is
   /// given.
   void part_from_original(std::optional<PixelSize> keeps_last);
 
   /// The game has left a picture of this size.
-  void show(PixelSize size, const Frame& frame, Session& session);
+  void show(PixelSize size, const std::string& renderer, const Frame& frame, Session& session);
+  void note_end_of_game();
 
   /// Throws `Error` for a named rectangle that lay outside every picture, so that its hash says
   /// nothing.
@@ -93,6 +89,7 @@ class Screen {
   std::string all_folder_;
   std::string failure_folder_;
   std::function<std::size_t()> count_failures_;
+  std::shared_ptr<ShownPicture> shown_;  ///< may be null
   /// In which the game leaves each picture.
   std::unique_ptr<SharedMemory> file_;
   PixelSize largest_;

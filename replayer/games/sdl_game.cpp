@@ -43,7 +43,6 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
       {"SDL_RENDER_DRIVER", "software"},
       {"SDL_RENDER_VSYNC", "0"},
       {"SDL_FRAMEBUFFER_ACCELERATION", "0"},
-      {"LIBGL_ALWAYS_SOFTWARE", "1"},
       {"MESA_SHADER_CACHE_DISABLE", "true"},
       // A replay draws through EGL, and a play through GLX can give other pixels.
       {"SDL_VIDEO_X11_FORCE_EGL", "1"},
@@ -88,6 +87,8 @@ class SdlHooks final : public ProcessHooks {
         screen_(&screen),
         options_(options) {
     if (!options.timeout) time_to_start_ = kTimeToStart;
+    if (!options.uses_gpu) environment_["LIBGL_ALWAYS_SOFTWARE"] = "1";
+    if (screen.settings().opengl_renderer) environment_["SDL_RENDER_DRIVER"] = "opengl";
     if (options.is_copied) environment_["LP_NUM_THREADS"] = "0";  // Mesa's
   }
 
@@ -98,10 +99,9 @@ class SdlHooks final : public ProcessHooks {
   [[nodiscard]] std::optional<Micros> hello_limit() const override { return time_to_start_; }
 
   [[nodiscard]] std::string no_hello_advice() const override {
-    return "it never called SDL. It may not be an SDL2 or SDL3 program, or be started by a script "
-           "that "
-           "clears the environment or runs a setgid file. If it is only slow, raise --timeout; "
-           "any other program can use `game run`";
+    return "it never called SDL. It may not be an SDL2 or SDL3 program (one for SDL 1.2 needs "
+           "sdl12-compat), or be started by a script that clears the environment or runs a setgid "
+           "file. If it is only slow, raise --timeout; any other program can use `game run`";
   }
 
   [[nodiscard]] std::optional<Micros> frame_limit() const override {
@@ -117,11 +117,14 @@ class SdlHooks final : public ProcessHooks {
 
   void on_send(Json& message) override {
     if (message.at("kind").is("setup")) {
-      message["display"] = Json::array({screen_->display().width, screen_->display().height});
+      const ScreenSettings& screen = screen_->settings();
+      message["display"] = Json::array({screen.display.width, screen.display.height});
+      message["opengl_renderer"] = screen.opengl_renderer;
       message["frozen_after_us"] = at_least(kDefaultTimeout).count();
     } else if (message.at("kind").is("frame")) {
       frame_ = {std::llround(*message.at("frame").number()),
                 Micros{std::llround(*message.at("t_us").number())}};
+      message["refresh_hz"] = screen_->refresh_rate(session_->rate()).to_double();
       is_wanted_ = !options_.wants_picture || options_.wants_picture(frame_.time);
       if (!is_wanted_ && options_.skips_drawing) message["undrawn"] = true;
       const Micros limit = at_least(kTimeToStart);
@@ -135,9 +138,11 @@ class SdlHooks final : public ProcessHooks {
   }
 
   bool on_message(const GameMessage& message, RunSession& session) override {
+    session_ = &session;
     if (message.kind() == "picture") {
       const auto side = [&](const char* key) { return static_cast<int>(message.integer(key, 0)); };
       unhashed_ = {side("width"), side("height")};
+      renderer_ = message.text("renderer", "");
       count_present(session, false);
       hash_if_wanted(session);
       return true;
@@ -161,6 +166,7 @@ class SdlHooks final : public ProcessHooks {
   }
 
   bool on_exit(ProcessEnd status, Session& session) override {
+    screen_->note_end_of_game();
     if (status.is_clean()) require_picture("before it exited");
     if (status.is_by_signal() || !has_presented_) return false;
     if (!closed_) session.value(kExitStatus, status.code);
@@ -177,7 +183,8 @@ class SdlHooks final : public ProcessHooks {
   void hash_if_wanted(Session& session) {
     if (!is_wanted_) return;
     if (is_undrawn_) throw NeedsDrawing();
-    if (unhashed_) screen_->show(*std::exchange(unhashed_, std::nullopt), frame_, session);
+    if (unhashed_)
+      screen_->show(*std::exchange(unhashed_, std::nullopt), renderer_, frame_, session);
   }
 
   [[nodiscard]] Micros at_least(Micros limit) const {
@@ -200,7 +207,9 @@ class SdlHooks final : public ProcessHooks {
   GameOptions options_;
   std::optional<Micros> time_to_start_;
   std::string home_;
+  const RunSession* session_ = nullptr;  ///< from the game's request for its first frame on
   Frame frame_;
+  std::string renderer_;   ///< of the last picture
   bool is_wanted_ = true;  ///< its picture
   bool has_presented_ = false;
   bool is_undrawn_ = false;            ///< the last picture

@@ -8,6 +8,7 @@
 
 #include "retap/game.hpp"
 #include "run/probe.hpp"
+#include "trace/picture.hpp"
 
 namespace retap::inline run {
 
@@ -65,6 +66,10 @@ struct GameSpec {
 /// How long a game may take over a frame, by the wall clock, unless the user says otherwise.
 inline constexpr Micros kDefaultTimeout = std::chrono::seconds{60};
 
+/// In a take's settings: the rate that its play aimed at, unless that was 60 Hz. A game with
+/// pictures has it as its display's refresh rate, in the play and at the rate `recorded`.
+inline constexpr const char* kRecordedRateSetting = "screen.recorded_rate";
+
 /// How games are found and kept in check. It changes no result.
 struct GameOptions {
   const Games* registered = nullptr;
@@ -81,6 +86,9 @@ struct GameOptions {
   bool skips_drawing = false;      ///< of the other frames; the run may then throw `NeedsDrawing`
   bool has_private_files = false;  ///< outside its home too; it is killed if that cannot be done
   bool is_copied = false;          ///< for branches, so that the platform should start no threads
+  bool uses_gpu = false;  ///< OpenGL may, at the price of hashes that hold only on that GPU
+  /// If set, it is kept up to date. Its pixels are valid while a frame's observer runs.
+  std::shared_ptr<ShownPicture> shown{};
   std::function<void(bool)> in_game{};  ///< told when a game in this process gets and gives control
 };
 

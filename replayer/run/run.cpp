@@ -70,6 +70,7 @@ class RunLoop final : public RunSession, public Junction {
     return parts_.spec.abandoned != nullptr && *parts_.spec.abandoned;
   }
   void count_picture() override { ++pictures_; }
+  [[nodiscard]] const Rate& rate() const override { return rate_; }
   void probe_value(const std::string& name, const Value& value) override;
   [[nodiscard]] bool reports_value(std::string_view name) const override {
     return thresholds_.is_reported(name) || builder_.has_value(name) ||

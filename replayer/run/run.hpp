@@ -128,6 +128,8 @@ class RunSession : public Session {
   virtual bool ends_by(Micros time) = 0;
   [[nodiscard]] virtual bool is_abandoned() const = 0;
   virtual void count_picture() = 0;
+  /// That of the current frame.
+  [[nodiscard]] virtual const Rate& rate() const = 0;
 
   /// What a probe has read. If only a threshold asks for it, it stays out of the trace.
   virtual void probe_value(const std::string& name, const Value& value) = 0;

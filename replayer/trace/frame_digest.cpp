@@ -38,7 +38,8 @@ std::string FrameDigest::hash() const {
   return fmt::format("{:016x}", fnv1a(bytes));
 }
 
-std::optional<std::string> FrameDigest::add(const TraceFrame& frame, bool whole) {
+std::optional<std::string> FrameDigest::add(const TraceFrame& frame, bool whole,
+                                            const ShownPicture* shown) {
   if (frame.loading) {
     values_ = probed_ = {};
     fresh_ = true;
@@ -61,7 +62,24 @@ std::optional<std::string> FrameDigest::add(const TraceFrame& frame, bool whole)
   Json digest{{"hash", hash_},
               {std::exchange(fresh_, false) || whole ? "all" : "changed", changed}};
   if (!probed.members()->empty()) digest["probes"] = std::move(probed);
+  if (shown != nullptr && !shown->picture.pixels.empty()) add_thumbnail(*shown, frame.time, digest);
   return digest.line();
+}
+
+void FrameDigest::add_thumbnail(const ShownPicture& shown, Micros time, Json& digest) {
+  if (time < next_thumbnail_ && !shown.is_last && shown.renderer == renderer_) return;
+  next_thumbnail_ = std::chrono::floor<std::chrono::seconds>(time) + std::chrono::seconds{1};
+  digest["renderer"] = renderer_ = shown.renderer;
+  digest["thumbnail"] = Thumbnail(shown.picture).json();
+}
+
+bool FrameDigest::follow_thumbnail(const Json& digest) {
+  thumbnail_ = Thumbnail::parse(digest.at("thumbnail"));
+  const std::string* renderer = digest.at("renderer").text();
+  if (!thumbnail_ || renderer == nullptr)
+    return digest.at("thumbnail").is_null() && digest.at("renderer").is_null();
+  renderer_ = *renderer;
+  return true;
 }
 
 bool FrameDigest::follow(std::string_view digest) {
@@ -70,7 +88,7 @@ bool FrameDigest::follow(std::string_view digest) {
   if (json.at("hash").text() == nullptr) return false;
   hash_ = *json.at("hash").text();
   if (is_whole) values_ = probed_ = {};
-  return follow_values(json.at(is_whole ? "all" : "changed"), values_) &&
+  return follow_thumbnail(json) && follow_values(json.at(is_whole ? "all" : "changed"), values_) &&
          (json.at("probes").is_null() || follow_values(json.at("probes"), probed_));
 }
 
@@ -88,8 +106,8 @@ std::vector<std::string> FrameDigest::probes_missing_in(const FrameDigest& other
   return missing;
 }
 
-std::optional<std::string> FrameDigest::difference(const FrameDigest& expected,
-                                                   std::string_view expected_in) const {
+std::optional<std::string> FrameDigest::probe_difference(const FrameDigest& expected,
+                                                         std::string_view expected_in) const {
   for (const auto& [line, value] : probed_) {
     const auto was = expected.probed_.find(line);
     // JSON spells text that is not UTF-8 in another way.
@@ -99,18 +117,38 @@ std::optional<std::string> FrameDigest::difference(const FrameDigest& expected,
     return fmt::format("the probe {} is {}, but was {} in {}", printable(line), format_value(value),
                        format_value(was->second), expected_in);
   }
-  if (hash_ == expected.hash_) return std::nullopt;
+  return std::nullopt;
+}
+
+std::optional<std::string> FrameDigest::value_difference(const FrameDigest& expected,
+                                                         std::string_view expected_in,
+                                                         bool counts_picture) const {
   const auto shown = [](const FrameDigest& digest, const std::string& name) {
     const auto found = digest.values_.find(name);
     return found == digest.values_.end() ? "not reported" : format_value(found->second);
   };
   for (const FrameDigest* side : {&expected, this}) {
     for (const auto& [name, value] : side->values_) {
+      if (!counts_picture && is_picture_hash(name)) continue;
       if (shown(*this, name) == shown(expected, name)) continue;
       return fmt::format("{} is {}, but was {} in {}", quote_if_needed(name), shown(*this, name),
                          shown(expected, name), expected_in);
     }
   }
+  return std::nullopt;
+}
+
+std::optional<std::string> FrameDigest::difference_beside_picture(
+    const FrameDigest& expected, std::string_view expected_in) const {
+  if (auto what = probe_difference(expected, expected_in)) return what;
+  return value_difference(expected, expected_in, false);
+}
+
+std::optional<std::string> FrameDigest::difference(const FrameDigest& expected,
+                                                   std::string_view expected_in) const {
+  if (auto what = probe_difference(expected, expected_in)) return what;
+  if (hash_ == expected.hash_) return std::nullopt;
+  if (auto what = value_difference(expected, expected_in, true)) return what;
   return fmt::format("its hash is {}, but was {} in {}", hash_, printable(expected.hash_),
                      expected_in);
 }

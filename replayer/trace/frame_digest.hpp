@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "retap/trace.hpp"
+#include "trace/picture.hpp"
 
 namespace retap::inline trace {
 
@@ -30,8 +31,10 @@ class FrameDigest {
   explicit FrameDigest(ProbeLines probes = {}) : probe_lines_(std::move(probes)) {}
 
   /// A loading frame starts the values again, and has no digest. A `whole` digest lists every
-  /// value, changed or not.
-  std::optional<std::string> add(const TraceFrame& frame, bool whole = false);
+  /// value, changed or not. If the game has `shown` a picture, the digest holds its thumbnail once
+  /// a second, at the end, and when the renderer changes.
+  std::optional<std::string> add(const TraceFrame& frame, bool whole = false,
+                                 const ShownPicture* shown = nullptr);
 
   /// Follows a digest that `add` gave in another run. False if it is malformed.
   bool follow(std::string_view digest);
@@ -39,6 +42,15 @@ class FrameDigest {
   /// The first value that is not as in `expected`, in words. Empty if all are.
   [[nodiscard]] std::optional<std::string> difference(const FrameDigest& expected,
                                                       std::string_view expected_in) const;
+
+  /// The same, leaving out the picture's hashes.
+  [[nodiscard]] std::optional<std::string> difference_beside_picture(
+      const FrameDigest& expected, std::string_view expected_in) const;
+
+  /// What drew the picture. Empty if no digest has said.
+  [[nodiscard]] const std::string& renderer() const { return renderer_; }
+  /// That of the last digest that was followed, if it had one.
+  [[nodiscard]] const std::optional<Thumbnail>& thumbnail() const { return thumbnail_; }
 
   /// Goes on from where `other` is.
   void adopt_values(const FrameDigest& other);
@@ -48,12 +60,22 @@ class FrameDigest {
 
  private:
   [[nodiscard]] std::string hash() const;
+  [[nodiscard]] std::optional<std::string> probe_difference(const FrameDigest& expected,
+                                                            std::string_view expected_in) const;
+  [[nodiscard]] std::optional<std::string> value_difference(const FrameDigest& expected,
+                                                            std::string_view expected_in,
+                                                            bool counts_picture) const;
+  void add_thumbnail(const ShownPicture& shown, Micros time, Json& digest);
+  bool follow_thumbnail(const Json& digest);
 
   ProbeLines probe_lines_;
   std::map<std::string, Value> values_;
   std::map<std::string, Value> probed_;  ///< by their lines
   std::string hash_;
   bool fresh_ = true;
+  std::string renderer_;
+  std::optional<Thumbnail> thumbnail_;
+  Micros next_thumbnail_{};
 };
 
 }  // namespace retap::inline trace

@@ -32,6 +32,19 @@ TEST(SdlRefusal, AProgramWithoutSdl) {
   expect_refusal({"sleep 100", "", "--timeout 300ms"}, "never called SDL", "--timeout");
 }
 
+TEST(SdlRefusal, AGameOnTheRealSdl12) {
+  // Debian's real library and sdl12-compat's cannot be installed together, so this one stands in.
+  const Scratch scratch;
+  scratch.write("sdl.c", "int SDL_Init(int flags) { return -1; }");
+  scratch.write("game.c", "int SDL_Init(int); int main(void) { return SDL_Init(0x20) < 0; }");
+  ASSERT_EQ(scratch
+                .shell("cc -shared -fPIC sdl.c -o libSDL-1.2.so.0 && "
+                       "cc game.c -o game -L. -l:libSDL-1.2.so.0 -Wl,-rpath,$PWD")
+                .status,
+            0);
+  expect_refusal({shell_word(scratch.path("game")), ""}, "the real SDL 1.2", "sdl12-compat");
+}
+
 TEST(SdlRefusal, AGameThatNeverPresents) {
   expect_refusal({probe("blind"), ""}, "never presented a frame in the whole run", "game run");
   expect_refusal({probe("blind"), "", "--run 3600s"}, "never presented a frame in 120s",

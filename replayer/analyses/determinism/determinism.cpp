@@ -11,6 +11,7 @@
 #include <string>
 
 #include "base/quoting.hpp"
+#include "base/wording.hpp"
 #include "games/run_game.hpp"
 #include "import/open_input.hpp"
 #include "model/record.hpp"
@@ -26,7 +27,7 @@ class PlayCheck {
  public:
   PlayCheck(const std::string& take, const std::vector<Probe>& probes);
 
-  void add(const TraceFrame& frame);
+  void add(const TraceFrame& frame, const ShownPicture& shown);
 
   [[nodiscard]] bool diverged() const { return divergence_.has_value(); }
 
@@ -38,9 +39,13 @@ class PlayCheck {
   [[nodiscard]] std::vector<std::string> probes_left_out() const {
     return played_.probes_missing_in(replayed_);
   }
+  [[nodiscard]] const std::optional<OtherRenderer>& other_renderer() const {
+    return other_renderer_;
+  }
 
  private:
   bool follow_take();
+  std::optional<std::string> compare(const ShownPicture& shown);
 
   std::string take_;
   std::unique_ptr<RecordSource> source_;
@@ -48,6 +53,7 @@ class PlayCheck {
   FrameDigest played_;
   FrameDigest replayed_;
   std::int64_t compared_ = 0;
+  std::optional<OtherRenderer> other_renderer_;
   Divergence last_frame_;
   std::optional<Divergence> divergence_;
 };
@@ -71,11 +77,25 @@ bool PlayCheck::follow_take() {
   return false;
 }
 
-void PlayCheck::add(const TraceFrame& frame) {
+std::optional<std::string> PlayCheck::compare(const ShownPicture& shown) {
+  std::optional<std::string> exact = replayed_.difference(played_, "the take");
+  const std::string& recorded = played_.renderer();
+  if (recorded.empty() || shown.picture.pixels.empty() || recorded == shown.renderer) return exact;
+
+  if (!other_renderer_) other_renderer_ = {recorded, shown.renderer};
+  other_renderer_->hashes_differ |= exact.has_value();
+  if (auto what = replayed_.difference_beside_picture(played_, "the take")) return what;
+  if (!played_.thumbnail()) return std::nullopt;
+  ++other_renderer_->thumbnails;
+  const auto what = Thumbnail(shown.picture).difference(*played_.thumbnail());
+  return what ? std::optional("its thumbnail " + *what) : std::nullopt;
+}
+
+void PlayCheck::add(const TraceFrame& frame, const ShownPicture& shown) {
   last_frame_ = {frame.index, frame.time, ""};
   if (divergence_ || !replayed_.add(frame) || !follow_take()) return;
   ++compared_;
-  if (std::optional<std::string> what = replayed_.difference(played_, "the take")) {
+  if (std::optional<std::string> what = compare(shown)) {
     divergence_ = Divergence{frame.index, frame.time, std::move(*what)};
   }
 }
@@ -199,14 +219,16 @@ ReplayChecks run_checked_replay(const Replay& replay, bool twice, const FrameObs
   ReplayChecks checks;
   Replay first = replay;
   first.spec.options.count_failures = [&] { return play_check && play_check->diverged(); };
+  const auto shown = first.spec.options.shown = std::make_shared<ShownPicture>();
   checks.summary = run_replay(first, [&](const TraceFrame& frame) {
-    if (play_check) play_check->add(frame);
+    if (play_check) play_check->add(frame, *shown);
     if (repeat_check) repeat_check->add_first(frame);
     observer(frame);
   });
   if (play_check) {
     checks.from_play = play_check->finish();
     checks.frames_compared = play_check->frames_compared();
+    checks.other_renderer = play_check->other_renderer();
     checks.probes_left_out = play_check->probes_left_out();
   }
   if (repeat_check) {
@@ -227,10 +249,23 @@ std::vector<std::string> describe_checks(const ReplayChecks& checks, bool twice)
   const RunSummary& run = checks.summary;
   if (run.pace.is_own()) found.push_back("the game paced itself: " + format_pace(run.pace));
   if (run.unplayed_press) found.push_back(format_quit(run));
+  const std::optional<OtherRenderer>& other = checks.other_renderer;
+  if (other) {
+    found.push_back(fmt::format(
+        "the take was drawn by {} and this replay by {}, so their thumbnails are compared, with a "
+        "tolerance",
+        quote(other->recorded), quote(other->replayed)));
+  }
   if (checks.from_play) {
     found.push_back("the replay leaves the recorded play: " + format_divergence(*checks.from_play));
   } else if (checks.frames_compared == 0) {
     found.emplace_back("the take holds no frame's hash, so nothing was compared");
+  } else if (other && other->hashes_differ) {
+    found.push_back(fmt::format(
+        "the recorded play is matched in {} and in the other values of {}; the pictures between "
+        "the "
+        "thumbnails were not compared",
+        counted(other->thumbnails, "thumbnail"), counted(*checks.frames_compared, "frame")));
   } else if (checks.frames_compared) {
     found.push_back(fmt::format("all {} frames match the recorded play", *checks.frames_compared));
   }

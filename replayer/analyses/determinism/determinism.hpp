@@ -18,11 +18,20 @@ struct Divergence {
 /// `frame 41 (683.333ms) differs: …`
 std::string format_divergence(const Divergence& divergence);
 
+/// A replay that drew with another renderer than its take, whose hashes then need not hold.
+struct OtherRenderer {
+  std::string recorded;
+  std::string replayed;
+  std::int64_t thumbnails = 0;  ///< that were compared
+  bool hashes_differ = false;
+};
+
 struct ReplayChecks {
   RunSummary summary;
   /// Set if the run should reproduce the take's play: how many frames were compared.
   std::optional<std::int64_t> frames_compared;
   std::vector<std::string> probes_left_out;  ///< that the take has, and the run has not
+  std::optional<OtherRenderer> other_renderer;
   std::optional<Divergence> from_play;
   std::optional<Divergence> from_first_run;
 };

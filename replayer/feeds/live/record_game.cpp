@@ -183,7 +183,8 @@ class PlayRecorder final : public LiveFeed {
         open_sink_(&open_sink),
         input_(source),
         pace_(spec.rate, spec.phase, nullptr),
-        digest_(value_probe_lines(spec.game.probes)) {
+        digest_(value_probe_lines(spec.game.probes)),
+        shown_(spec.options.shown) {
     input_.header().play = PlayInfo{.game = options.game_name,
                                     .settings = spec.setup.settings,
                                     .seed = spec.setup.seed,
@@ -263,8 +264,11 @@ class PlayRecorder final : public LiveFeed {
   }
 
   void on_frame(const TraceFrame& frame) override {
+    stopped_ = source_->stopped() || frame.time >= options_.duration.value_or(kNever);
+    if (stopped_ && shown_) shown_->is_last = true;
     // A take may come to begin at any checkpoint, and must know every value there.
-    if (std::optional<std::string> digest = digest_.add(frame, checkpoint_.has_value())) {
+    if (std::optional<std::string> digest =
+            digest_.add(frame, checkpoint_.has_value(), shown_.get())) {
       journal_.add(RecordKind::frame_values, frame.time, std::move(*digest));
     }
     if (const auto saved = std::exchange(checkpoint_, std::nullopt)) {
@@ -272,7 +276,6 @@ class PlayRecorder final : public LiveFeed {
     }
     journal_.write_until(frame.time, input_.header(), *sink_);
     last_frame_ = frame.time;
-    stopped_ = source_->stopped() || frame.time >= options_.duration.value_or(kNever);
     if (stopped_) cues_.clear();
   }
 
@@ -324,6 +327,7 @@ class PlayRecorder final : public LiveFeed {
   std::optional<BookmarkButton> bookmark_button_;
   PlayJournal journal_;
   FrameDigest digest_;
+  std::shared_ptr<ShownPicture> shown_;  ///< null for a game with no pictures
 
   std::vector<Record> records_;
   std::vector<Sample> samples_;

@@ -46,6 +46,7 @@ namespace link {
 struct Setup {
   bool live = false;
   Point display;
+  bool opengl_renderer = false;
   Micros freeze_timeout{};  ///< of the game's clock, with no present and no look at its events
 };
 
@@ -59,7 +60,7 @@ std::vector<Sample> pull(Micros time);
 void capture(const Sample& sample);
 void output(const Output& output);
 /// A picture of this size is in the picture file.
-void picture(Point size);
+void picture(Point size, const std::string& renderer);
 /// The game presented, and retap does not need the picture.
 void unsent_picture();
 /// What was left undrawn has turned out to matter.
@@ -116,6 +117,7 @@ void sleep_as_worker(Micros span);
 
 /// In place of any that is open. `path` may be null.
 void open_picture_file(const char* path);
+void set_refresh_rate(double hertz);
 
 // ---- fast_forward.cpp ----
 

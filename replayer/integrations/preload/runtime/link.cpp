@@ -157,6 +157,7 @@ link::Setup read_own_setup(std::string line) {
   while (const char* next_key = retap_get_key_(&at)) {
     const std::string_view key = next_key;
     if (key == "frozen_after_us") setup.freeze_timeout = Micros{retap_get_integer_(&at)};
+    if (key == "opengl_renderer") setup.opengl_renderer = *at == 't';
     for (int index = 0; key == "display" && retap_get_item_(&at) != 0; ++index) {
       (index == 0 ? setup.display.x : setup.display.y) = static_cast<int>(retap_get_integer_(&at));
     }
@@ -267,6 +268,7 @@ std::optional<Micros> next_frame(std::optional<Micros> end) {
   retap_frame frame{};
   const retap_order_ order = retap_await_order_(client(), &frame);
   set_picture_needed(order.undrawn == 0);
+  if (order.refresh_hz > 0) set_refresh_rate(order.refresh_hz);
   if (std::string_view(order.kind) == "frame") return Micros{frame.time_us};
   singleton<Connection>().stopped = true;
   return std::nullopt;
@@ -309,10 +311,11 @@ void output(const Output& output) {
   retap_client_output_(client(), format_output(output).c_str(), 0);
 }
 
-void picture(Point size) {
+void picture(Point size, const std::string& renderer) {
   const Message message;
   retap_put_integer_(retap_say_(client(), "picture"), ",\"width\":", size.x);
   retap_put_integer_(client(), ",\"height\":", size.y);
+  retap_put_text_(client(), ",\"renderer\":", Utf8(renderer.c_str()));
   retap_tell_(client());
 }
 

@@ -158,17 +158,24 @@ void note_signal(const void* condition);
 // ---- The display and its pictures ---------------------------------------------------------------
 
 // The game sees one display, whatever the machine has.
-inline constexpr int kRefreshRate = 60;
 inline constexpr float kDotsPerInch = 96;
 Point display_size();
+/// The run's, in hertz.
+double refresh_rate();
 /// The sizes of its modes, the largest first.
 std::vector<Point> display_modes();
 
-/// On the game's thread: ends the frame, and moves the clock to the next. `send` calls one of the
-/// two functions below, and `show` is the real present. In a timer's callback it only shows.
+/// Whether the API's own renderer should draw through OpenGL, and not in software.
+bool renders_with_opengl();
+
+/// On the game's thread: ends the frame, and waits for the next. `send` calls one of the two
+/// functions below, and `show` is the real present. In a timer's callback it only shows.
 void present(const std::function<void()>& send, const std::function<void()>& show);
-/// `copy` writes rows of opaque ARGB8888 from the top, unpadded.
-void send_picture(Point size, const std::function<void(std::uint32_t* pixels)>& copy);
+/// `copy` writes rows of opaque ARGB8888 from the top, unpadded. Hashes are compared only between
+/// pictures whose `renderer` is the same.
+void send_picture(Point size, const std::string& renderer,
+                  const std::function<void(std::uint32_t* pixels)>& copy);
+std::string software_renderer_name(int major, int minor, int patch);
 /// Sends the back buffer of the current OpenGL context.
 void send_opengl_picture(Point size, void* (*find_function)(const char* name));
 
@@ -186,8 +193,14 @@ void require_drawn_picture();
 
 /// Takes the place of the API's function that finds OpenGL's, which is `find_function`.
 void* find_opengl_function(const char* name, void* (*find_function)(const char* name));
-/// The game has made a context, or a frame has begun in it.
-void follow_opengl(void* (*find_function)(const char* name));
+/// Call it before the API loads OpenGL. Returns which of EGL's devices to use if there is no
+/// display, or nothing if any will do.
+std::optional<int> choose_opengl_device();
+/// The game has made a context, which is current.
+void note_opengl_context(void* (*find_function)(const char* name));
+/// Call it with the id and size of the current context's window, whenever that or the context has
+/// changed, and after each present.
+void follow_opengl(unsigned window, Point size);
 
 // ---- Input --------------------------------------------------------------------------------------
 

@@ -186,6 +186,11 @@ void go_idle() {
 }
 
 void present(const std::function<void()>& send, const std::function<void()>& show) {
+  if (!on_game_thread()) {
+    refuse(
+        "it presents from a thread other than the one that started SDL's video. Turn off "
+        "its threaded rendering, or use `game run`");
+  }
   const bool ends_frame = can_advance();
   if (ends_frame && is_picture_needed()) {
     require_drawn_picture();

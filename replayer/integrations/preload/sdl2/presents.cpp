@@ -1,7 +1,8 @@
 // The three ways to present a frame: a window's surface, SDL's renderer and OpenGL.
 //
-// SDL's renderer always draws in software, which gives the same pixels with any display or none.
-// Nothing waits for the real display's refresh: the run's rate stands in for it.
+// SDL's renderer draws in software unless the user says otherwise, which gives the same pixels with
+// any display or none. Nothing waits for the real display's refresh: the run's rate stands in for
+// it.
 
 #include "sdl2/sdl2.hpp"
 
@@ -13,16 +14,23 @@ constexpr int kLargestTexture = 16384;
 bool renderer_syncs = false;
 int swap_interval = 0;
 
+std::string software_renderer_name() {
+  SDL_version version{};
+  real.GetVersion(&version);
+  return runtime::software_renderer_name(version.major, version.minor, version.patch);
+}
+
 void send_surface(SDL_Window* window) {
   const SDL_Surface* surface = as_platform(real.GetWindowSurface, window);
   if (surface == nullptr) return;
   // Read with no alpha, so that whatever is in the spare byte is left out.
   Uint32 format = surface->format->format;
   if (format == SDL_PIXELFORMAT_ARGB8888) format = SDL_PIXELFORMAT_RGB888;
-  runtime::send_picture({surface->w, surface->h}, [&](std::uint32_t* pixels) {
-    real.ConvertPixels(surface->w, surface->h, format, surface->pixels, surface->pitch,
-                       SDL_PIXELFORMAT_ARGB8888, pixels, surface->w * 4);
-  });
+  runtime::send_picture(
+      {surface->w, surface->h}, software_renderer_name(), [&](std::uint32_t* pixels) {
+        real.ConvertPixels(surface->w, surface->h, format, surface->pixels, surface->pitch,
+                           SDL_PIXELFORMAT_ARGB8888, pixels, surface->w * 4);
+      });
 }
 
 void send_back_buffer(SDL_Window* window) {
@@ -30,19 +38,24 @@ void send_back_buffer(SDL_Window* window) {
   runtime::send_opengl_picture(size_of(window), real.GL_GetProcAddress);
 }
 
-/// `show` is the real present.
-void present(SDL_Window* window, void (*send)(SDL_Window*), const std::function<void()>& show) {
-  if (!runtime::on_game_thread()) {
-    runtime::refuse(
-        "it presents from a thread other than the one that started SDL's video. Turn off "
-        "its threaded rendering, or use `game run`");
-  }
-  runtime::present([&] { send(window); }, show);
-}
-
 SDL_Renderer* create_renderer(SDL_Window* window, int /*driver*/, Uint32 flags) {
   renderer_syncs = (flags & SDL_RENDERER_PRESENTVSYNC) != 0;
-  return as_platform(real.CreateRenderer, window, -1, Uint32{SDL_RENDERER_SOFTWARE});
+  if (!runtime::renders_with_opengl())
+    return as_platform(real.CreateRenderer, window, -1, Uint32{SDL_RENDERER_SOFTWARE});
+  prepare_opengl();
+  SDL_Renderer* renderer =
+      as_platform(real.CreateRenderer, window, -1, Uint32{SDL_RENDERER_ACCELERATED});
+  follow_current_context();
+  return renderer;
+}
+
+void present_renderer(SDL_Renderer* renderer) {
+  real.RenderFlush(renderer);
+  SDL_Window* window = real.RenderGetWindow(renderer);
+  SDL_RendererInfo info{};
+  if (window == nullptr || real.GetRendererInfo(renderer, &info) != 0) return;
+  const auto send = (info.flags & SDL_RENDERER_SOFTWARE) != 0 ? send_surface : send_back_buffer;
+  runtime::present([&] { send(window); }, [&] { real.RenderPresent(renderer); });
 }
 
 int renderer_info(SDL_Renderer* renderer, SDL_RendererInfo* info) {
@@ -68,21 +81,32 @@ void replace_renderer(Sdl& sdl) {
     renderer_syncs = syncs != 0;
     return 0;
   };
-  sdl.RenderPresent = [](SDL_Renderer* renderer) {
-    real.RenderFlush(renderer);
-    if (SDL_Window* window = real.RenderGetWindow(renderer)) {
-      present(window, send_surface, [&] { real.RenderPresent(renderer); });
-    }
-  };
+  sdl.RenderPresent = present_renderer;
 }
 
 void replace_opengl(Sdl& sdl) {
+  sdl.GL_LoadLibrary = [](const char* path) {
+    prepare_opengl();
+    return as_platform(real.GL_LoadLibrary, path);
+  };
   sdl.GL_CreateContext = [](SDL_Window* window) {
     const PlatformCall platform;
     SDL_GLContext context = real.GL_CreateContext(window);
     real.GL_SetSwapInterval(0);
-    if (context != nullptr) runtime::follow_opengl(real.GL_GetProcAddress);
+    if (context != nullptr) runtime::note_opengl_context(real.GL_GetProcAddress);
+    follow_current_context();
     return context;
+  };
+  sdl.GL_MakeCurrent = [](SDL_Window* window, SDL_GLContext context) {
+    const int result = as_platform(real.GL_MakeCurrent, window, context);
+    follow_current_context();
+    return result;
+  };
+  // SDL asks the driver, which says that an off-screen surface has one buffer.
+  sdl.GL_GetAttribute = [](SDL_GLattr attribute, int* value) {
+    const int result = real.GL_GetAttribute(attribute, value);
+    if (result == 0 && attribute == SDL_GL_DOUBLEBUFFER) *value = 1;
+    return result;
   };
   // A display and an off-screen buffer offer different kinds of multisampling.
   sdl.GL_SetAttribute = [](SDL_GLattr attribute, int value) {
@@ -97,8 +121,8 @@ void replace_opengl(Sdl& sdl) {
   };
   sdl.GL_GetSwapInterval = [] { return swap_interval; };
   sdl.GL_SwapWindow = [](SDL_Window* window) {
-    present(window, send_back_buffer, [&] { real.GL_SwapWindow(window); });
-    if (real.GL_GetCurrentContext() != nullptr) runtime::follow_opengl(real.GL_GetProcAddress);
+    runtime::present([&] { send_back_buffer(window); }, [&] { real.GL_SwapWindow(window); });
+    follow_current_context();
   };
   sdl.GL_GetProcAddress = [](const char* name) {
     return runtime::find_opengl_function(name, real.GL_GetProcAddress);
@@ -107,13 +131,25 @@ void replace_opengl(Sdl& sdl) {
 
 }  // namespace
 
+void prepare_opengl() {
+  if (const std::optional<int> device = runtime::choose_opengl_device())
+    real.SetHint("SDL_HINT_EGL_DEVICE", std::to_string(*device).c_str());
+}
+
+void follow_current_context() {
+  if (!has_started(SDL_INIT_VIDEO) || real.GL_GetCurrentContext() == nullptr) return;
+  if (SDL_Window* window = real.GL_GetCurrentWindow())
+    runtime::follow_opengl(real.GetWindowID(window), size_of(window));
+}
+
 void replace_presents(Sdl& sdl) {
   sdl.UpdateWindowSurface = [](SDL_Window* window) {
-    present(window, send_surface, [&] { real.UpdateWindowSurface(window); });
+    runtime::present([&] { send_surface(window); }, [&] { real.UpdateWindowSurface(window); });
     return 0;
   };
   sdl.UpdateWindowSurfaceRects = [](SDL_Window* window, const SDL_Rect* parts, int count) {
-    present(window, send_surface, [&] { real.UpdateWindowSurfaceRects(window, parts, count); });
+    runtime::present([&] { send_surface(window); },
+                     [&] { real.UpdateWindowSurfaceRects(window, parts, count); });
     return 0;
   };
   replace_renderer(sdl);

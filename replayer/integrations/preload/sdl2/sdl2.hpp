@@ -6,6 +6,9 @@
 #define SDL_DISABLE_IMMINTRIN_H
 #include <SDL.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "runtime/jump_table.hpp"
 
 // Declared here because SDL_syswm.h brings in the headers of X11.
@@ -67,8 +70,14 @@ Point size_of(SDL_Window* window);
 bool is_forced_resize(const SDL_Event& event);
 void forget_windows();
 
+/// Call it before SDL may load OpenGL.
+void prepare_opengl();
+/// Call it when a window's size has changed.
+void follow_current_context();
+
 inline SDL_DisplayMode display_mode(Point size) {
-  return {SDL_PIXELFORMAT_RGB888, size.x, size.y, runtime::kRefreshRate, nullptr};
+  const int hertz = std::max(static_cast<int>(std::lround(runtime::refresh_rate())), 1);
+  return {SDL_PIXELFORMAT_RGB888, size.x, size.y, hertz, nullptr};
 }
 
 /// What `SDL_GetTicks64` gives at this time of the run.

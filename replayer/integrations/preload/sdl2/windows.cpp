@@ -72,6 +72,7 @@ int reshape(SDL_Window* window, Change change) {
   const Point wanted = wanted_size(*state);
   if (wanted != size_of(window)) {
     change_real_window([&] { real.SetWindowSize(window, wanted.x, wanted.y); });
+    follow_current_context();
     centre_pointer();
     post_window_event(window, SDL_WINDOWEVENT_SIZE_CHANGED, size_of(window));
     if ((state->flags & SDL_WINDOW_FULLSCREEN) != 0) {
@@ -169,6 +170,7 @@ SDL_Window* create_window(const char* title, int /*x*/, int /*y*/, int width, in
         "renderer, or use `game run`");
   }
   if (!has_started(SDL_INIT_VIDEO)) start_subsystems(SDL_INIT_VIDEO);
+  if ((flags & SDL_WINDOW_OPENGL) != 0) prepare_opengl();
   const Window state{flags & ~(kFocusFlags | SDL_WINDOW_SHOWN | SDL_WINDOW_MINIMIZED),
                      {width, height}};
   SDL_Window* window = nullptr;

@@ -217,6 +217,7 @@ struct DisplayMode {
 };
 
 enum GlAttribute : int {
+  kGlDoubleBuffer = 5,
   kGlMultisampleBuffers = 13,
   kGlMultisampleSamples = 14,
   kGlAcceleratedVisual = 15

@@ -1,7 +1,9 @@
 // The desktop around the game's windows: the display, the clipboard, message boxes and the like.
 // A replay has no desktop, so a recording must not see the real one either.
 
+#include <cmath>
 #include <cstdio>
+#include <numeric>
 
 #include "sdl3/sdl3.hpp"
 
@@ -11,7 +13,12 @@ namespace {
 constexpr Id kDisplay = 1;
 
 DisplayMode display_mode(Point size) {
-  return {kDisplay, kXrgb8888, size.x, size.y, 1, runtime::kRefreshRate, runtime::kRefreshRate, 1};
+  const double hertz = runtime::refresh_rate();
+  const auto millihertz = static_cast<int>(std::lround(hertz * 1000));
+  const int common = std::gcd(millihertz, 1000);
+  return {
+      kDisplay,     kXrgb8888, size.x, size.y, 1, static_cast<float>(hertz), millihertz / common,
+      1000 / common};
 }
 
 const DisplayMode* desktop_mode(Id display) {

@@ -1,7 +1,8 @@
 // The three ways to present a frame: a window's surface, SDL's renderer and OpenGL.
 //
-// SDL's renderer always draws in software, which gives the same pixels with any display or none.
-// Nothing waits for the real display's refresh: the run's rate stands in for it.
+// SDL's renderer draws in software unless the user says otherwise, which gives the same pixels with
+// any display or none. Nothing waits for the real display's refresh: the run's rate stands in for
+// it.
 
 #include "sdl3/sdl3.hpp"
 
@@ -14,15 +15,22 @@ int swap_interval = 0;
 /// The first that cleared its window. Any other draws everything.
 Renderer* followed_renderer = nullptr;
 
+std::string software_renderer_name() {
+  const int version = real.GetVersion();
+  return runtime::software_renderer_name(version / 1'000'000, version / 1000 % 1000,
+                                         version % 1000);
+}
+
 void send_surface(Window* window) {
   const Surface* surface = as_platform(real.GetWindowSurface, window);
   if (surface == nullptr) return;
   // Read with no alpha, so that whatever is in the spare byte is left out.
   const std::uint32_t format = surface->format == kArgb8888 ? kXrgb8888 : surface->format;
-  runtime::send_picture({surface->w, surface->h}, [&](std::uint32_t* pixels) {
-    real.ConvertPixels(surface->w, surface->h, format, surface->pixels, surface->pitch, kArgb8888,
-                       pixels, surface->w * 4);
-  });
+  runtime::send_picture({surface->w, surface->h}, software_renderer_name(),
+                        [&](std::uint32_t* pixels) {
+                          real.ConvertPixels(surface->w, surface->h, format, surface->pixels,
+                                             surface->pitch, kArgb8888, pixels, surface->w * 4);
+                        });
 }
 
 void send_back_buffer(Window* window) {
@@ -32,17 +40,27 @@ void send_back_buffer(Window* window) {
 
 /// `show` is the real present.
 bool present(Window* window, void (*send)(Window*), const std::function<void()>& show) {
-  if (!runtime::on_game_thread()) {
-    runtime::refuse(
-        "it presents from a thread other than the one that started SDL's video. Turn off "
-        "its threaded rendering, or use `game run`");
-  }
   runtime::present([&] { send(window); }, show);
   return true;
 }
 
 Renderer* create_renderer(Window* window, const char* /*driver*/) {
-  return as_platform(real.CreateRenderer, window, "software");
+  if (!runtime::renders_with_opengl()) return as_platform(real.CreateRenderer, window, "software");
+  prepare_opengl();
+  Renderer* renderer = as_platform(real.CreateRenderer, window, "opengl");
+  follow_current_context();
+  return renderer;
+}
+
+bool present_renderer(Renderer* renderer) {
+  Window* window = real.GetRenderWindow(renderer);
+  if (window != nullptr && runtime::renders_with_opengl()) {
+    return as_platform(real.FlushRenderer, renderer) &&
+           present(window, send_back_buffer, [&] { real.RenderPresent(renderer); });
+  }
+  // First, since it finishes the picture. The window's surface keeps that.
+  if (!as_platform(real.RenderPresent, renderer)) return false;
+  return window == nullptr || present(window, send_surface, [] {});
 }
 
 void replace_renderer(Sdl& sdl) {
@@ -68,12 +86,7 @@ void replace_renderer(Sdl& sdl) {
     set_result(vsync, renderer_vsync);
     return true;
   };
-  sdl.RenderPresent = [](Renderer* renderer) {
-    // First, since it finishes the picture. The window's surface keeps that.
-    if (!as_platform(real.RenderPresent, renderer)) return false;
-    Window* window = real.GetRenderWindow(renderer);
-    return window == nullptr || present(window, send_surface, [] {});
-  };
+  sdl.RenderPresent = present_renderer;
 }
 
 bool draws_on_picture(Renderer* renderer) {
@@ -109,12 +122,28 @@ void replace_drawing(Sdl& sdl) {
 }
 
 void replace_opengl(Sdl& sdl) {
+  sdl.GL_LoadLibrary = [](const char* path) {
+    prepare_opengl();
+    return as_platform(real.GL_LoadLibrary, path);
+  };
   sdl.GL_CreateContext = [](Window* window) {
     const PlatformCall platform;
     void* context = real.GL_CreateContext(window);
     real.GL_SetSwapInterval(0);
-    if (context != nullptr) runtime::follow_opengl(real.GL_GetProcAddress);
+    if (context != nullptr) runtime::note_opengl_context(real.GL_GetProcAddress);
+    follow_current_context();
     return context;
+  };
+  sdl.GL_MakeCurrent = [](Window* window, void* context) {
+    const bool is_current = as_platform(real.GL_MakeCurrent, window, context);
+    follow_current_context();
+    return is_current;
+  };
+  // SDL asks the driver, which says that an off-screen surface has one buffer.
+  sdl.GL_GetAttribute = [](int attribute, int* value) {
+    const bool is_known = real.GL_GetAttribute(attribute, value);
+    if (is_known && attribute == kGlDoubleBuffer) *value = 1;
+    return is_known;
   };
   // A display and an off-screen buffer offer different kinds of multisampling.
   sdl.GL_SetAttribute = [](int attribute, int value) {
@@ -131,7 +160,7 @@ void replace_opengl(Sdl& sdl) {
   };
   sdl.GL_SwapWindow = [](Window* window) {
     present(window, send_back_buffer, [&] { real.GL_SwapWindow(window); });
-    if (real.GL_GetCurrentContext() != nullptr) runtime::follow_opengl(real.GL_GetProcAddress);
+    follow_current_context();
     return true;
   };
   sdl.GL_GetProcAddress = [](const char* name) {
@@ -145,6 +174,17 @@ void refuse_vulkan() {
   runtime::refuse(
       "it draws with Vulkan or SDL's GPU API, where retap sees no frames. Choose its OpenGL or "
       "software renderer, or use `game run`");
+}
+
+void prepare_opengl() {
+  if (const std::optional<int> device = runtime::choose_opengl_device())
+    real.SetHint("SDL_HINT_EGL_DEVICE", std::to_string(*device).c_str());
+}
+
+void follow_current_context() {
+  if (!has_started(kInitVideo) || real.GL_GetCurrentContext() == nullptr) return;
+  if (Window* window = real.GL_GetCurrentWindow())
+    runtime::follow_opengl(real.GetWindowID(window), size_of(window));
 }
 
 void replace_presents(Sdl& sdl) {

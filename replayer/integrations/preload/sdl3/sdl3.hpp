@@ -73,6 +73,10 @@ bool set_window_flag(Window* window, WindowFlag flag, bool on);
 bool is_forced_resize(const Event& event);
 void forget_windows();
 [[noreturn]] void refuse_vulkan();
+/// Call it before SDL may load OpenGL.
+void prepare_opengl();
+/// Call it when a window's size has changed.
+void follow_current_context();
 
 /// Sets SDL's error, and returns false.
 bool fail_with(const char* format, ...);

@@ -64,6 +64,7 @@ bool reshape(Window* window, Change change) {
   if (wanted == size_of(window)) return true;
   change_real_window(
       [&] { return real.SetWindowSize(window, wanted.x, wanted.y) && real.SyncWindow(window); });
+  follow_current_context();
   centre_pointer();
   post_window_event(window, kWindowResized, size_of(window));
   post_window_event(window, kWindowPixelSizeChanged, size_of(window));
@@ -88,6 +89,7 @@ std::uint64_t window_flags(Window* window) {
 Window* create_window(const char* title, int width, int height, std::uint64_t flags) {
   if ((flags & kWindowVulkan) != 0) refuse_vulkan();
   if (!has_started(kInitVideo)) replaced.InitSubSystem(kInitVideo);
+  if ((flags & kWindowOpenGl) != 0) prepare_opengl();
   const WindowState state{flags & ~(kFocusFlags | kWindowMinimized), {width, height}};
   Window* window = nullptr;
   change_real_window([&] {
