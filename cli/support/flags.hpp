@@ -52,7 +52,7 @@ enum ExitStatus : int { kFine = 0, kFailed = 1, kBadInput = 2 };
 struct Invocation {
   std::string program;  ///< as the user typed it, for commands to rerun
   const Games* games = nullptr;
-  std::vector<std::string> after_dashes;  ///< the words after `--`: an SDL2 game's command
+  std::vector<std::string> after_dashes;  ///< the words after `--`: an SDL game's command
 };
 
 using CommandBody = std::function<ExitStatus(const Invocation&)>;

@@ -371,7 +371,7 @@ std::map<std::string, std::string> ProcessHooks::environment() const {
 
 std::string ProcessHooks::no_hello_advice() const {
   return "a game under `game run` must call retap_connect or speak the protocol, and an unchanged "
-         "SDL2 program needs `game sdl`";
+         "SDL program needs `game sdl`";
 }
 
 std::unique_ptr<SeparateGame> start_process_game(const GameSpec& spec, const GameSetup& setup,
