@@ -21,7 +21,7 @@ constexpr std::size_t kMaxCuesInFrame = 500'000;
 
 PlayRules rules_for(const RunSpec& spec) {
   const bool has_game = spec.game.exists();
-  const Micros start = spec.restore ? spec.restore->at : Micros{0};
+  const Micros start = spec.start();
   return {.recorded = spec.rate.kind == RateKind::recorded,
           .commands = !has_game,
           .anchors_from = has_game ? start : kNever};

@@ -94,6 +94,9 @@ struct RunSpec {
   /// If set, and true after a frame, the run ends there and its game is given no time to stop.
   const bool* abandoned = nullptr;
   std::function<void(Junction&)> before_frame;  ///< may be empty
+
+  /// From when the run's own rate and input apply.
+  [[nodiscard]] Micros start() const { return restore ? restore->at : Micros{0}; }
 };
 
 struct RunSummary {

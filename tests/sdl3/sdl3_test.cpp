@@ -72,6 +72,13 @@ TEST_F(Sdl3, TimersThreadsAndSoundsFollowTheGamesClock) {
   EXPECT_THAT(test("./leap paced", "run 2s\nexpect no print:silence"), HasSubstr("which is 20."));
 }
 
+TEST_F(Sdl3, ItsRandomNumbersAndItsDateAreTheRuns) {
+  scratch.write("in.txt", "at 10ms tap key.a");
+  const std::string line = "retap replay in.txt -- ./leap dice | grep ' on day'";
+  EXPECT_THAT(run(line), HasSubstr(" on day 10957"));
+  EXPECT_EQ(run(line), run(line));
+}
+
 TEST_F(Sdl3, EachWayOfDrawingGivesPictures) {
   for (const char* game : {"./leap", "./leap opengl", "./leap resize"})
     test(game, "at 105ms tap key.up\nexpect latency input:key.up -> screen:change <= 1 frame");

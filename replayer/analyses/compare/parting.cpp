@@ -38,7 +38,7 @@ bool drifts_again(const PressQuestion& question, const RunCase& run, const std::
   spec.rate = run.rate.kind == RateKind::recorded ? kRecordedRate : question.runs.front().rate;
   Trunk trunk(spec, quiet_feed_of(question.replay));
   const Micros slow = slowest_of({question.runs.front(), run});
-  const Micros from = std::max(time - kDriftTime, spec.restore ? spec.restore->at : Micros{0});
+  const Micros from = std::max(time - kDriftTime, spec.start());
   EffectSpan span{from, time + 4 * slow, slow};
   const auto play = [&](const RunCase& frames, ChangeFeed change) {
     const TrunkPress moment{.stroke = {.press = time}, .leaves_at = from};
@@ -69,7 +69,7 @@ class FaultFinder {
                                    const ComparedRun& run, const CommonGround& common) const {
     Replay replay = replay_of(request_, {0, *result_.reference, {}});
     replay.playback.open.warn = nullptr;
-    const Micros start = replay.spec.restore ? replay.spec.restore->at : Micros{0};
+    const Micros start = replay.spec.start();
     if (run.rate.kind == RateKind::recorded)
       return false;  // its presses were judged at those very frames
     replay.spec.turns = {

@@ -184,7 +184,7 @@ Draft draft_test(DraftRequest request, const ReportProgress& progress) {
   request.game.skips_drawing = true;
   const std::int64_t runs = count_runs(request.settings.rates, request.settings.phases);
   Draft draft{recreate_situation(request, progress)};
-  Observations observations(request.settings.game.exists());
+  Observations observations(request.settings.game);
   for (std::int64_t run = 0; run < runs; ++run) {
     progress("watching each rate", run, runs);
     observations.add(outcomes_of(draft.test, run, request.game));

@@ -115,17 +115,28 @@ void Observations::add_endings(const StoredRun& run) {
   for (const auto& [name, stats] : run.values) {
     const bool is_axis = is_axis_of(*run.summary.bindings, name);
     if ((is_axis && has_game_) || is_picture_value(name)) continue;
-    Scope scope = Scope::at_end;
-    if (is_axis) scope = stats.is_total ? Scope::total : Scope::eventually;
-    const Value& last = scope == Scope::eventually ? stats.furthest : stats.last;
-    Ending& ending = endings_.try_emplace(name, Ending{last, last}).first->second;
-    ending.scope = scope;
-    ending.lowest = std::min(ending.lowest, last);
-    ending.highest = std::max(ending.highest, last);
-    ending.range = std::max(ending.range, stats.range());
-    ending.changes |= stats.first != last;
-    ending.is_count &= stats.is_whole && !is_axis;
+    if (is_axis && !stats.is_total) {
+      add_ending(name, Scope::eventually, stats.furthest, stats.first != stats.furthest, stats);
+    } else if (!is_no_value(stats.last)) {
+      add_ending(name, is_axis ? Scope::total : Scope::at_end, stats.last,
+                 stats.first != stats.last, stats);
+    }
+    // The user asked for it, so it counts even if it comes back, as the height of a jump does.
+    if (std::ranges::count(probes_, name, &Probe::name) == 0 || stats.range() == 0) continue;
+    for (const auto& [scope, extreme] :
+         {std::pair{Scope::max, Value{stats.highest}}, {Scope::min, Value{stats.lowest}}})
+      add_ending(name, scope, extreme, extreme != stats.first && extreme != stats.last, stats);
   }
+}
+
+void Observations::add_ending(const std::string& name, Scope scope, const Value& reading,
+                              bool changes, const ValueStats& stats) {
+  Ending& ending = endings_.try_emplace({name, scope}, Ending{reading, reading}).first->second;
+  ending.lowest = std::min(ending.lowest, reading);
+  ending.highest = std::max(ending.highest, reading);
+  ending.range = std::max(ending.range, stats.range());
+  ending.changes |= changes;
+  ending.is_count &= stats.is_whole && scope != Scope::total && scope != Scope::eventually;
 }
 
 std::vector<Claim> Observations::claims() const {
@@ -171,14 +182,15 @@ void Observations::claim_answers(std::vector<Claim>& claims) const {
 
 void Observations::claim_endings(std::vector<Claim>& claims) const {
   const std::size_t most = claims.size() + kClaimsOfAKind;
-  for (const auto& [name, ending] : endings_) {
+  for (const auto& [key, ending] : endings_) {
+    const auto& [name, scope] = key;
     if (!ending.changes || claims.size() >= most) continue;
     const double spread = distance_between(ending.lowest, ending.highest);
-    Measure measure{.name = name, .scope = ending.scope};
+    Measure measure{.name = name, .scope = scope};
     if (ending.is_count && spread == 0) {
       claims.emplace_back(ValueClaim{.measure = measure, .value = ending.lowest});
     } else if (ending.is_count || spread > ending.range * kSameEnding) {
-      if (ending.scope != Scope::eventually) claims.emplace_back(SameValueClaim{measure});
+      if (scope != Scope::eventually) claims.emplace_back(SameValueClaim{measure});
     } else {
       // A round tolerance, with room for the rounding of the number beside it.
       const double least = std::max({spread, ending.range / 1000, kDefaultTolerance});

@@ -14,7 +14,7 @@ namespace retap::inline analyses {
 class Observations {
  public:
   /// With no game, the axes are the only values there are to expect.
-  explicit Observations(bool has_game) : has_game_(has_game) {}
+  explicit Observations(const GameSpec& game) : has_game_(game.exists()), probes_(game.probes) {}
 
   void add(const StoredRun& run);
 
@@ -45,8 +45,7 @@ class Observations {
     Value highest;
     double range = 0;
     bool changes = false;
-    bool is_count = true;         ///< only ever a whole number, so that being one off matters
-    Scope scope = Scope::at_end;  ///< `total` for movement; `eventually` for how far a stick goes
+    bool is_count = true;  ///< only ever a whole number, so that being one off matters
   };
 
   /// A press, and the first of each event that it led to.
@@ -56,17 +55,20 @@ class Observations {
   void add_effect(const IndexedEvent& event, Micros frame_at, Chain& chain);
   void end_chain(const Chain& chain);
   void add_endings(const StoredRun& run);
+  void add_ending(const std::string& name, Scope scope, const Value& reading, bool changes,
+                  const ValueStats& stats);
   void claim_counts(bool of_input, std::vector<Claim>& claims) const;
   void claim_answers(std::vector<Claim>& claims) const;
   void claim_endings(std::vector<Claim>& claims) const;
 
   bool has_game_;
+  std::vector<Probe> probes_;
   std::size_t runs_ = 0;
   std::vector<Count> counts_;  ///< in the order that they first came
   std::map<std::string, std::size_t> counts_of_stage_;
   std::set<Name> counted_;
   std::map<std::pair<Name, Name>, Answer> answers_;
-  std::map<std::string, Ending> endings_;
+  std::map<std::pair<std::string, Scope>, Ending> endings_;
   bool saw_gap_ = false;
 };
 

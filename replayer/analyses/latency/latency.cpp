@@ -139,7 +139,7 @@ struct Survey {
 
   Survey(const Replay& replay, Micros lead, const ReportProgress& progress)
       : follower(replay.spec.game.exists(), replay.spec.phase.index),
-        finder(lead, replay.spec.restore ? replay.spec.restore->at : Micros{0}) {
+        finder(lead, replay.spec.start()) {
     const std::string rate = format_rate(replay.spec.rate);
     summary = fast_forward(replay.spec, feed_of(replay), [&](const TraceFrame& frame) {
       follower.add(frame);

@@ -425,7 +425,7 @@ PressReport judge_presses(const PressQuestion& question, const StoredRun& trunk_
                           const ReportProgress& progress) {
   const RunSpec& spec = question.replay.spec;
   const OutcomeFilter outcomes(question, trunk_run.summary.bindings);
-  PressFinder finder(lead_for(slowest_of(question.runs)), spec.restore ? spec.restore->at : 0us);
+  PressFinder finder(lead_for(slowest_of(question.runs)), spec.start());
   // One that has pictures and reports nothing is left as soon as they have answered.
   bool has_reports = !spec.game.kind->has_pictures || !outcomes.counts(kScreenHash);
   trunk_run.play_again([&](const TraceFrame& frame) {

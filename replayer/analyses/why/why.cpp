@@ -28,7 +28,7 @@ void turn_before_span(Question& question) {
   if (trunk.kind == RateKind::recorded ? spec.rate.kind == RateKind::recorded : trunk == spec.rate)
     return;
   const Micros at = question.at - question.within - lead_for(slowest_frame(spec.rate));
-  spec.turns = {{std::max(at, spec.restore ? spec.restore->at : Micros{0}), spec.rate, spec.phase}};
+  spec.turns = {{std::max(at, spec.start()), spec.rate, spec.phase}};
   spec.rate = trunk;
   spec.phase = {};
 }

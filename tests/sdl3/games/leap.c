@@ -1,7 +1,8 @@
 /* An ordinary SDL3 game with main callbacks. Up or a pad's south button jumps, and Escape quits.
- * It looks at them once a frame, and so misses a tap between two frames. It prints what it hears of.
+ * It looks at them once a frame, and so misses a tap between two frames. It prints what it hears
+ * of.
  *
- * Usage: leap [opengl | gpu | thread | timer | sound | paced | resize] */
+ * Usage: leap [opengl | gpu | thread | timer | sound | paced | resize | dice] */
 
 #define SDL_MAIN_USE_CALLBACKS
 #define SDL_DISABLE_IMMINTRIN_H
@@ -41,13 +42,18 @@ static Uint64 ring(void* what, SDL_TimerID timer, Uint64 interval) {
 
 static void start_habit(void) {
   if (has("gpu")) SDL_CreateGPUDevice(SDL_GPU_SHADERFORMAT_SPIRV, false, NULL);
-  if (has("thread")) SDL_DetachThread(SDL_CreateThread(wait_and_ask, "errands", SDL_CreateSemaphore(0)));
+  if (has("thread"))
+    SDL_DetachThread(SDL_CreateThread(wait_and_ask, "errands", SDL_CreateSemaphore(0)));
   if (has("timer")) SDL_AddTimerNS(250 * SDL_NS_PER_MS, ring, "timer");
   if (has("paced")) SDL_SetHint(SDL_HINT_MAIN_CALLBACK_RATE, "20");
   if (has("resize")) SDL_SetWindowSize(window, 200, 100);
+  SDL_Time date = 0;
+  if (has("dice") && SDL_GetCurrentTime(&date))
+    printf("%u on day %d\n", SDL_rand_bits(), (int)(date / SDL_NS_PER_SECOND / 86400));
   if (!has("sound")) return;
   static const Uint8 half_a_second[11025];
-  sound = SDL_OpenAudioDeviceStream(SDL_AUDIO_DEVICE_DEFAULT_PLAYBACK, &(SDL_AudioSpec){SDL_AUDIO_U8, 1, 22050}, NULL, NULL);
+  sound = SDL_OpenAudioDeviceStream(SDL_AUDIO_DEVICE_DEFAULT_PLAYBACK,
+                                    &(SDL_AudioSpec){SDL_AUDIO_U8, 1, 22050}, NULL, NULL);
   SDL_PutAudioStreamData(sound, half_a_second, sizeof half_a_second);
   SDL_FlushAudioStream(sound);
   SDL_ResumeAudioStreamDevice(sound);
@@ -58,7 +64,8 @@ SDL_AppResult SDL_AppInit(void** appstate, int argc, char* argv[]) {
   if (argc > 1) habit = argv[1];
   SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMEPAD | SDL_INIT_AUDIO);
   window = SDL_CreateWindow("leap", 160, 120, has("opengl") ? SDL_WINDOW_OPENGL : 0);
-  if (has("opengl") ? !SDL_GL_CreateContext(window) : !(renderer = SDL_CreateRenderer(window, NULL))) {
+  if (has("opengl") ? !SDL_GL_CreateContext(window)
+                    : !(renderer = SDL_CreateRenderer(window, NULL))) {
     puts(SDL_GetError());
     return SDL_APP_FAILURE;
   }
@@ -71,7 +78,8 @@ SDL_AppResult SDL_AppEvent(void* appstate, SDL_Event* event) {
   (void)appstate;
   switch (event->type) {
     case SDL_EVENT_KEY_DOWN:
-      printf("key %s at %d us\n", SDL_GetKeyName(event->key.key), (int)(event->key.timestamp / 1000));
+      printf("key %s at %d us\n", SDL_GetKeyName(event->key.key),
+             (int)(event->key.timestamp / 1000));
       return event->key.key == SDLK_ESCAPE ? SDL_APP_SUCCESS : SDL_APP_CONTINUE;
     case SDL_EVENT_TEXT_INPUT:
       printf("text %s\n", event->text.text);
@@ -107,7 +115,8 @@ __attribute__((noinline)) static void jump(void) {
 
 static void draw(void) {
   if (has("opengl")) {
-    ((void (*)(float, float, float, float))SDL_GL_GetProcAddress("glClearColor"))(hero.height / 50, 0, 0, 1);
+    ((void (*)(float, float, float, float))SDL_GL_GetProcAddress("glClearColor"))(hero.height / 50,
+                                                                                  0, 0, 1);
     ((void (*)(unsigned))SDL_GL_GetProcAddress("glClear"))(0x4000);
     SDL_GL_SwapWindow(window);
     return;
@@ -124,7 +133,8 @@ SDL_AppResult SDL_AppIterate(void* appstate) {
   const Uint64 now = SDL_GetTicksNS();
   const float seconds = (float)(now - last_time) / 1e9F;
   last_time = now;
-  const bool is_down = SDL_GetKeyboardState(NULL)[SDL_SCANCODE_UP] || (pad && SDL_GetGamepadButton(pad, SDL_GAMEPAD_BUTTON_SOUTH));
+  const bool is_down = SDL_GetKeyboardState(NULL)[SDL_SCANCODE_UP] ||
+                       (pad && SDL_GetGamepadButton(pad, SDL_GAMEPAD_BUTTON_SOUTH));
   if (is_down && !hero.was_down && hero.height == 0) jump();
   hero.was_down = is_down;
   hero.height += (hero.rise - 400 * seconds) * seconds;
