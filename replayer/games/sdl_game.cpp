@@ -64,7 +64,7 @@ std::map<std::string, std::string> sdl_environment(const GameSetup& setup,
                       {"SDL_AUDIODRIVER", "dummy"},
                       {"SDL_VIDEO_DRIVER", "offscreen"},
                       {"SDL_AUDIO_DRIVER", "dummy"}});
-  // A game whose OpenAL fails to open takes another course than in a replay, where it opens.
+  // OpenAL would print what it finds wrong with each of the machine's sound systems.
   if (!setup.live || !has_sound()) variables["ALSOFT_DRIVERS"] = "null";
   return variables;
 }

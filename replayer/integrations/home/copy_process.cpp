@@ -17,7 +17,11 @@ namespace {
 
 bool had_other_threads = false;
 
-/// SDL's timer thread does not count, since it has no timers under retap.
+/// Under retap, SDL's timer thread has no timers, and OpenAL's event thread only frees memory.
+bool is_idle_thread(const char* name) {
+  return std::strcmp(name, "SDLTimer\n") == 0 || std::strcmp(name, "OpenALEvents\n") == 0;
+}
+
 bool has_other_threads() {
   DIR* threads = opendir("/proc/self/task");
   if (threads == nullptr) return true;
@@ -28,8 +32,7 @@ bool has_other_threads() {
     std::array<char, 32> name{};
     std::snprintf(path.data(), path.size(), "%s/comm", thread->d_name);
     const int file = openat(dirfd(threads), path.data(), O_RDONLY | O_CLOEXEC);
-    if (read(file, name.data(), name.size() - 1) > 0 && std::strcmp(name.data(), "SDLTimer\n") != 0)
-      ++count;
+    if (read(file, name.data(), name.size() - 1) > 0 && !is_idle_thread(name.data())) ++count;
     close(file);
   }
   closedir(threads);
@@ -49,6 +52,8 @@ int retap_copy_process() {
 
 const char* retap_part_from_original(const char* output, int connection) {
   if (had_other_threads) return "it has threads of its own";
+  if (retap::has_virtual_timer_files != nullptr && retap::has_virtual_timer_files())
+    return "it has a timerfd open";
   retap::continue_probes_in_copy();
   const int pipe = open(output, O_WRONLY | O_CLOEXEC);
   if (pipe < 0) return "it cannot reach retap's files";

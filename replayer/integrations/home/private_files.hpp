@@ -13,6 +13,9 @@ const char* make_files_private(std::span<const int> kept);
 /// folder is its own already, and is left alone.
 void keep_from_users_files();
 
+/// Only the library that is preloaded into an SDL game defines this.
+[[gnu::weak]] bool has_virtual_timer_files();
+
 }  // namespace retap
 
 // For a game's process. `retap.h` finds these by name.

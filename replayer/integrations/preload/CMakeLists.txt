@@ -5,6 +5,9 @@ retap_compile_options(retap_preload)
 retap_sources(retap_preload runtime)
 retap_sources(retap_preload sdl2)
 retap_sources(retap_preload sdl3)
+# Its call to the real `dlsym` must be a jump, and a sanitizer calls it before it has started.
+set_source_files_properties(runtime/dlsym.cpp PROPERTIES
+  COMPILE_OPTIONS "-O2;-fno-sanitize=all" SKIP_UNITY_BUILD_INCLUSION ON)
 set_target_properties(retap_preload PROPERTIES
   CXX_VISIBILITY_PRESET hidden
   LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/retap")

@@ -1,23 +1,30 @@
-// The C library's clocks, sleeps and timed waits, as the game gets them. Every clock is the
+// The C library's clocks and sleeps, as the game gets them. Every clock is the
 // timeline's, from an origin of its own.
 
-#include <poll.h>
-#include <pthread.h>
-#include <semaphore.h>
-#include <sys/select.h>
 #include <sys/time.h>
 #include <sys/times.h>
+#include <threads.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
 
-#include "runtime/internal.hpp"
+#include "runtime/threads.hpp"
 
 namespace retap::preload::runtime {
 namespace {
 
-/// What this clock shows when the game starts.
+int sleep_in_game_time(Micros span) {
+  sleep_for(span);
+  return 0;
+}
+
+/// Such a deadline is a program's way to say "never".
+Micros unless_endless(Micros deadline) {
+  return deadline < std::chrono::years{20} ? deadline : kNever;
+}
+
+}  // namespace
+
 Micros clock_origin(clockid_t clock) {
   switch (clock) {
     case CLOCK_REALTIME:
@@ -34,40 +41,15 @@ Micros clock_origin(clockid_t clock) {
 
 timespec read_clock(clockid_t clock) { return to_timespec(clock_origin(clock) + read_elapsed()); }
 
-Micros time_until(clockid_t clock, const timespec& deadline) {
-  return to_micros(deadline) - clock_origin(clock) - elapsed();
+bool is_valid(const timespec& time) {
+  return time.tv_sec >= 0 && time.tv_nsec >= 0 && time.tv_nsec < std::nano::den;
 }
 
-int sleep_in_game_time(Micros span) {
-  sleep_for(span);
-  return 0;
+Micros deadline_at(clockid_t clock, const timespec& time) {
+  return unless_endless(to_micros(time) - clock_origin(clock));
 }
 
-/// The game works out a deadline from its own clock, which the kernel knows nothing of. `wait`
-/// takes one on the real monotonic clock, and returns an error number.
-template <typename RealWait>
-int wait_until(clockid_t clock, const timespec& deadline, RealWait wait) {
-  const Micros span = std::max(Micros{}, time_until(clock, deadline));
-  const int error = wait(to_timespec(wall_time() + span));
-  if (error == ETIMEDOUT) note_wait(span);
-  return error;
-}
-
-int wait_for_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, clockid_t clock,
-                       const timespec& deadline) {
-  return wait_until(clock, deadline, [&](const timespec& real) {
-    return RETAP_ORIGINAL(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, &real);
-  });
-}
-
-int wait_for_semaphore(sem_t* semaphore, clockid_t clock, const timespec& deadline) {
-  errno = wait_until(clock, deadline, [&](const timespec& real) {
-    return RETAP_ORIGINAL(sem_clockwait)(semaphore, CLOCK_MONOTONIC, &real) == 0 ? 0 : errno;
-  });
-  return errno == 0 ? 0 : -1;
-}
-
-}  // namespace
+Micros deadline_after(Micros span) { return unless_endless(elapsed() + std::min(span, kNever)); }
 
 Micros to_micros(const timespec& time) {
   using namespace std::chrono;
@@ -125,7 +107,7 @@ RETAP_EXPORT clock_t times(tms* spent) noexcept {
                             : real_ticks;
 }
 
-// ---- Sleeps. With nothing to watch, `select` and `poll` are sleeps too ----
+// ---- Sleeps ----
 
 RETAP_EXPORT int nanosleep(const timespec* span, timespec* left) {
   return RETAP_GAME_CALLS() ? sleep_in_game_time(to_micros(*span))
@@ -135,7 +117,8 @@ RETAP_EXPORT int nanosleep(const timespec* span, timespec* left) {
 RETAP_EXPORT int clock_nanosleep(clockid_t clock, int flags, const timespec* time, timespec* left) {
   if (!RETAP_GAME_CALLS()) return RETAP_ORIGINAL(clock_nanosleep)(clock, flags, time, left);
   const bool absolute = (flags & TIMER_ABSTIME) != 0;
-  return sleep_in_game_time(absolute ? time_until(clock, *time) : to_micros(*time));
+  return sleep_in_game_time(to_micros(*time) -
+                            (absolute ? clock_origin(clock) + elapsed() : Micros{}));
 }
 
 RETAP_EXPORT int usleep(useconds_t span) {
@@ -147,47 +130,9 @@ RETAP_EXPORT unsigned sleep(unsigned seconds) {
                             : RETAP_ORIGINAL(sleep)(seconds);
 }
 
-RETAP_EXPORT int select(int count, fd_set* reads, fd_set* writes, fd_set* errors,
-                        timeval* timeout) {
-  return count == 0 && timeout != nullptr && RETAP_GAME_CALLS()
-             ? sleep_in_game_time(to_micros({timeout->tv_sec, timeout->tv_usec * 1000}))
-             : RETAP_ORIGINAL(select)(count, reads, writes, errors, timeout);
-}
-
-RETAP_EXPORT int poll(pollfd* files, nfds_t count, int timeout_ms) {
-  return count == 0 && timeout_ms > 0 && RETAP_GAME_CALLS()
-             ? sleep_in_game_time(std::chrono::milliseconds{timeout_ms})
-             : RETAP_ORIGINAL(poll)(files, count, timeout_ms);
-}
-
-// ---- Timed waits ----
-
-RETAP_EXPORT int pthread_cond_timedwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                                        const timespec* deadline) {
-  if (!RETAP_GAME_CALLS()) {
-    return RETAP_ORIGINAL(pthread_cond_timedwait)(condition, mutex, deadline);
-  }
-  // A condition does not tell which clock it uses, but the two are decades apart.
-  const bool is_date = to_micros(*deadline) >= clock_origin(CLOCK_REALTIME) / 2;
-  return wait_for_condition(condition, mutex, is_date ? CLOCK_REALTIME : CLOCK_MONOTONIC,
-                            *deadline);
-}
-
-RETAP_EXPORT int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex_t* mutex,
-                                        clockid_t clock, const timespec* deadline) {
-  return RETAP_GAME_CALLS()
-             ? wait_for_condition(condition, mutex, clock, *deadline)
-             : RETAP_ORIGINAL(pthread_cond_clockwait)(condition, mutex, clock, deadline);
-}
-
-RETAP_EXPORT int sem_timedwait(sem_t* semaphore, const timespec* deadline) {
-  return RETAP_GAME_CALLS() ? wait_for_semaphore(semaphore, CLOCK_REALTIME, *deadline)
-                            : RETAP_ORIGINAL(sem_timedwait)(semaphore, deadline);
-}
-
-RETAP_EXPORT int sem_clockwait(sem_t* semaphore, clockid_t clock, const timespec* deadline) {
-  return RETAP_GAME_CALLS() ? wait_for_semaphore(semaphore, clock, *deadline)
-                            : RETAP_ORIGINAL(sem_clockwait)(semaphore, clock, deadline);
+RETAP_EXPORT int thrd_sleep(const timespec* span, timespec* left) {
+  return RETAP_GAME_CALLS() ? sleep_in_game_time(to_micros(*span))
+                            : RETAP_ORIGINAL(thrd_sleep)(span, left);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -5,16 +5,18 @@
 #include <dlfcn.h>
 #include <sys/types.h>
 
+#include <atomic>
 #include <ctime>
 
 #include "retap/sample.hpp"
 #include "runtime/runtime.hpp"
 
-/// The C library's function that ours replaces.
-#define RETAP_ORIGINAL(name)                                                                   \
-  ([] {                                                                                        \
-    static const auto original = reinterpret_cast<decltype(&(name))>(dlsym(RTLD_NEXT, #name)); \
-    return original;                                                                           \
+/// The C library's function that ours replaces. The guard of a static would call some of them.
+#define RETAP_ORIGINAL(name)                                     \
+  ([] {                                                          \
+    static constinit std::atomic<void*> original = nullptr;      \
+    if (original == nullptr) original = dlsym(RTLD_NEXT, #name); \
+    return reinterpret_cast<decltype(&(name))>(original.load()); \
   }())
 
 /// In a replacement: whether the game is the caller.
@@ -77,7 +79,10 @@ void needs_drawing();
 
 /// How far the run has got: `now`, or the current frame's time if the game is idle.
 Micros horizon();
-/// What the game's clocks have counted: `now`, and the time that it spent before `start`.
+bool run_has_started();
+/// What the game's clocks counted before `start`.
+Micros startup_time();
+/// What they have counted in all: that, and `now`.
 Micros elapsed();
 /// `elapsed`, for the game. A loop that only reads it moves the clock.
 Micros read_elapsed();
@@ -106,9 +111,10 @@ void run_timer(Micros time);
 Micros to_micros(const timespec& time);
 timespec to_timespec(Micros time);
 
-// ---- threads.cpp. A worker is a thread that the game started ----
+// ---- scheduler.cpp. A worker is a thread that the game started ----
 
-/// Returns once each worker waits for something, or has ended.
+/// On the game's thread: gives the workers their turns, until each waits for something or has
+/// ended.
 void wait_for_workers();
 /// `sleep_for`, on any thread but the game's.
 void sleep_as_worker(Micros span);

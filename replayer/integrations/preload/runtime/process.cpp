@@ -18,9 +18,10 @@
 #include <cassert>
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 
 #include "runtime/environment.hpp"
-#include "runtime/internal.hpp"
+#include "runtime/threads.hpp"
 
 namespace retap::preload::runtime {
 namespace {
@@ -31,7 +32,8 @@ constexpr auto kPlatformLibraries = std::to_array<std::string_view>(
      "libsystemd", "libGL.",    "libGLX",     "libEGL",    "libgallium",    "libLLVM",
      "libdrm",     "libnvidia", "libasound",  "libpulse",  "libpipewire",   "libspa",
      "libjack",    "libopenal", "libglib",    "libgomp",   "libfluidsynth", "libjemalloc",
-     "libcrypto",  "libssl",    "libgnutls",  "libgcrypt", "libsodium"});
+     "libcrypto",  "libssl",    "libgnutls",  "libgcrypt", "libsodium",     "libtcmalloc",
+     "libmimalloc"});
 
 struct RunVariables {
   bool active = false;
@@ -57,6 +59,7 @@ bool is_platform_library(std::string_view path) {
 }
 
 thread_local int platform_depth = 0;
+thread_local bool game_call = false;
 std::atomic<pid_t> claimed_thread = 0;
 std::atomic<bool> game_in_platform = false;
 
@@ -84,6 +87,7 @@ void attach(const Backend& hooks) {
 
 bool is_game_code(void* address) {
   if (platform_depth > 0 || !active()) return false;
+  if (game_call) return true;
   dl_find_object object;
   if (_dl_find_object(address, &object) != 0) return true;  // compiled just in time
   thread_local const link_map* last_game_object = nullptr;
@@ -94,6 +98,15 @@ bool is_game_code(void* address) {
   last_game_object = object.dlfo_link_map;
   return true;
 }
+
+bool is_game_wait(void* address) {
+  if (!is_game_code(address)) return false;
+  dl_find_object own;
+  return game_call || _dl_find_object(&claimed_thread, &own) != 0 || address < own.dlfo_map_start ||
+         address >= own.dlfo_map_end;
+}
+
+bool in_game_call() { return game_call && platform_depth == 0; }
 
 pid_t game_thread() {
   static const auto main_thread = static_cast<pid_t>(syscall(SYS_getpid));
@@ -106,6 +119,9 @@ bool on_game_thread() { return active() && current_thread() == game_thread(); }
 void claim_game_thread() { claimed_thread = thread_id = gettid(); }
 
 bool game_thread_in_platform() { return game_in_platform; }
+
+GameCall::GameCall(bool is_games) : outer_(std::exchange(game_call, is_games)) {}
+GameCall::~GameCall() { game_call = outer_; }
 
 PlatformCall::PlatformCall() {
   if (++platform_depth == 1 && on_game_thread()) game_in_platform = true;

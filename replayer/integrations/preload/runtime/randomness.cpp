@@ -1,31 +1,30 @@
-// What the C library gives a game that differs from run to run, besides time: random numbers, the
-// process id, and the files of the kernel's random numbers and real input devices.
+// The C library's random numbers, which come from the run's seed.
 
-#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
-#include <cstdarg>
-#include <cstdio>
 #include <cstdlib>
 #include <random>
 
-#include "runtime/internal.hpp"
+#include "runtime/threads.hpp"
 
 namespace retap::preload::runtime {
 namespace {
 
-/// Above any that Linux gives, so that it never names another process.
-constexpr pid_t kFixedProcessId = (1 << 22) + 1;
 constexpr std::size_t kRandomFileSize = std::size_t{256} * 1024;
 
-/// Each thread has a stream of its own.
+/// Each thread has a stream of its own. The first of the game's to draw has the seed itself, so a
+/// game that draws on one thread gets the same numbers whichever that is.
+std::uint64_t seed_for_thread() {
+  static std::atomic<bool> is_taken = false;
+  const bool is_games = current_worker() != nullptr || on_game_thread();
+  return is_games && !is_taken.exchange(true) ? run_seed() : run_seed() ^ thread_identity();
+}
+
 std::uint32_t next_from_seed() {
-  thread_local std::mt19937_64 stream(run_seed());
+  thread_local std::mt19937_64 stream(seed_for_thread());
   return static_cast<std::uint32_t>(stream());
 }
 
@@ -40,34 +39,15 @@ int platform_random() {
   return rand_r(&state);
 }
 
-bool is_random_device(std::string_view path) {
-  return path == "/dev/urandom" || path == "/dev/random";
-}
+}  // namespace
 
-int open_random_file() {
+std::optional<int> open_random_file(std::string_view path) {
+  if (path != "/dev/urandom" && path != "/dev/random") return std::nullopt;
   std::vector<std::uint8_t> bytes(kRandomFileSize);
   fill_from_seed(bytes.data(), bytes.size());
   const int file = memfd_create("random", MFD_CLOEXEC);
   return pwrite(file, bytes.data(), bytes.size(), 0) < 0 ? -1 : file;
 }
-
-int open_file(bool game_calls, const char* path, int flags, std::va_list rest) {
-  if (active() && std::string_view(path).starts_with("/dev/input/")) {
-    errno = EACCES;  // retap reads the pads, and the game gets virtual ones
-    return -1;
-  }
-  if (game_calls && is_random_device(path)) return open_random_file();
-  const bool has_mode = (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE;
-  return RETAP_ORIGINAL(open64)(path, flags, has_mode ? va_arg(rest, mode_t) : 0);
-}
-
-std::FILE* open_stream(bool game_calls, const char* path, const char* mode) {
-  return game_calls && path != nullptr && is_random_device(path)
-             ? fdopen(open_random_file(), "r")
-             : RETAP_ORIGINAL(fopen64)(path, mode);
-}
-
-}  // namespace
 
 // The C library's headers give these parameters reserved names.
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
@@ -114,32 +94,6 @@ RETAP_EXPORT void srand(unsigned seed) noexcept {
 RETAP_EXPORT void srandom(unsigned seed) noexcept {
   if (!active() || RETAP_GAME_CALLS()) RETAP_ORIGINAL(srandom)(seed);
 }
-
-/// A launcher script needs its real id.
-RETAP_EXPORT pid_t getpid() noexcept {
-  if (RETAP_GAME_CALLS() && has_api_library()) return kFixedProcessId;
-  return active() && original_process != 0 ? original_process : RETAP_ORIGINAL(getpid)();
-}
-
-RETAP_EXPORT int kill(pid_t process, int signal) noexcept {
-  const bool is_own = process == kFixedProcessId || (process != 0 && process == original_process);
-  return RETAP_ORIGINAL(kill)(is_own ? RETAP_ORIGINAL(getpid)() : process, signal);
-}
-
-RETAP_EXPORT int open(const char* path, int flags, ...) {
-  std::va_list rest;
-  va_start(rest, flags);
-  const int file = open_file(RETAP_GAME_CALLS(), path, flags, rest);
-  va_end(rest);
-  return file;
-}
-
-RETAP_EXPORT std::FILE* fopen(const char* path, const char* mode) {
-  return open_stream(RETAP_GAME_CALLS(), path, mode);
-}
-
-RETAP_EXPORT int open64(const char* path, int flags, ...) __attribute__((alias("open")));
-RETAP_EXPORT std::FILE* fopen64(const char* path, const char* mode) __attribute__((alias("fopen")));
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 

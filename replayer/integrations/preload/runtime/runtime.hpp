@@ -113,14 +113,26 @@ class PlatformCall {
   ~PlatformCall();
 };
 
-/// While one exists, a thread that the API starts is the game's, not one of the API's own.
-class GameThreadStart {
+/// While one exists, what the API calls counts as the game's code. So a thread that it starts is
+/// the game's, and its locks and waits follow the game's clock.
+class GameCall {
  public:
-  GameThreadStart();
-  GameThreadStart(const GameThreadStart&) = delete;
-  GameThreadStart& operator=(const GameThreadStart&) = delete;
-  ~GameThreadStart();
+  explicit GameCall(bool is_games = true);
+  GameCall(const GameCall&) = delete;
+  GameCall& operator=(const GameCall&) = delete;
+  ~GameCall();
+
+ private:
+  bool outer_;
 };
+
+/// The replacement for a function of the API's threads, locks or waits. `function` is a member of
+/// `originals`.
+template <const auto& originals, auto function, typename... Arguments>
+auto as_game(Arguments... arguments) {
+  const GameCall call;
+  return (originals.*function)(arguments...);
+}
 
 // ---- Time. A timeout of `kNever` is none --------------------------------------------------------
 
@@ -141,19 +153,6 @@ enum class TimerOwner : std::uint8_t { game, library };
 int add_timer(TimerOwner owner, Micros due, std::function<Micros()> callback);
 bool remove_timer(TimerOwner owner, int id);
 void remove_timers(TimerOwner owner);
-
-enum class WaitResult : std::int8_t { failed = -1, done, timed_out };
-/// A wait on one of the API's semaphores or condition variables.
-struct Wait {
-  std::function<WaitResult(Micros timeout)> attempt;  ///< waits by the wall clock
-  // For a condition variable: its address, and how to unlock and lock its mutex.
-  const void* condition = nullptr;
-  std::function<void(bool locked)> set_locked{};
-};
-/// Moves the clock while it waits, since only a timer may be able to end the wait.
-WaitResult wait_in_game_time(const Wait& wait, Micros timeout);
-/// Call it whenever a condition variable is signalled.
-void note_signal(const void* condition);
 
 // ---- The display and its pictures ---------------------------------------------------------------
 

@@ -47,7 +47,6 @@ struct Timeline {
   Micros frame_time{};
   Micros last_responsive{};  ///< when the game last presented or read its events
   int clock_reads = 0;
-  bool advancing = false;
   bool idle = false;
   bool has_presented = false;  ///< until then, retap itself says how long the game may take
   bool closing = false;
@@ -55,6 +54,7 @@ struct Timeline {
 };
 
 constinit Timeline timeline;
+thread_local bool advancing = false;
 
 void end_frame(Micros end) {
   if (timeline.closing) link::close_run();
@@ -74,6 +74,10 @@ void fail_if_frozen_at(Micros time) {
 
 /// One stretch, with no timer in it.
 void move_to(Micros time) {
+  if (!timeline.started) {
+    timeline.startup_time = startup_time() + std::max(time, 0us);
+    return;
+  }
   fail_if_frozen_at(time);
   if (!timeline.idle && time - timeline.frame_time > kLongestFrame) {
     timeline.idle = true;
@@ -85,26 +89,24 @@ void move_to(Micros time) {
   timeline.run_time = std::max(now(), time);
 }
 
+/// A worker may start the run on the way, or become the game's thread.
 void advance_to(Micros time) {
-  assert(timeline.started);
-  timeline.advancing = true;
-  wait_for_workers();
-  for (Micros due = next_timer_due(); due <= time; due = next_timer_due()) {
-    move_to(due);
-    run_timer(due);
-    wait_for_workers();
+  const GameCall not_the_games(false);
+  const Micros end = time + startup_time();
+  advancing = true;
+  for (wait_for_workers(); on_game_thread(); wait_for_workers()) {
+    const Micros due = next_timer_due();
+    const Micros last = end - startup_time();
+    move_to(std::min(due, last));
+    if (due > last) break;
+    run_timer(now());
   }
-  move_to(time);
-  timeline.advancing = false;
+  advancing = false;
 }
 
 void advance_by(Micros span) {
   assert(span > 0us);
-  if (timeline.started) {
-    advance_to(now() + span);
-  } else {
-    timeline.startup_time = timeline.startup_time.load() + span;
-  }
+  advance_to(now() + span);
 }
 
 void count_reads(int count, Micros step) {
@@ -133,7 +135,11 @@ Micros now() { return timeline.run_time; }
 
 Micros horizon() { return std::max(now(), timeline.frame_time); }
 
-Micros elapsed() { return now() + timeline.startup_time.load(); }
+bool run_has_started() { return timeline.started; }
+
+Micros startup_time() { return timeline.startup_time; }
+
+Micros elapsed() { return now() + startup_time(); }
 
 Micros read_elapsed() {
   count_reads(1, kSpinStep);
@@ -150,7 +156,7 @@ Micros wall_time() {
   return std::chrono::duration_cast<Micros>(std::chrono::steady_clock::now().time_since_epoch());
 }
 
-bool can_advance() { return on_game_thread() && !timeline.advancing; }
+bool can_advance() { return on_game_thread() && !advancing; }
 
 void note_empty_poll() { count_reads(kReadsPerEmptyPoll, kPollingStep); }
 
@@ -164,14 +170,12 @@ void note_wait(Micros span) {
 }
 
 void sleep_for(Micros span) {
-  const bool is_worker = !on_game_thread();
+  if (!on_game_thread()) return sleep_as_worker(span);
   if (!timeline.started) {
     const PlatformCall platform;
     std::this_thread::sleep_for(span);  // a launcher may be waiting for something real
-  } else if (is_worker) {
-    sleep_as_worker(span);
   }
-  if (!is_worker) note_wait(span);
+  note_wait(span);
 }
 
 void note_responsive() {
@@ -207,7 +211,7 @@ void present(const std::function<void()>& send, const std::function<void()>& sho
   note_responsive();
   timeline.idle = false;
   timeline.clock_reads = 0;
-  timeline.advancing = true;
+  advancing = true;
   wait_for_workers();  // so that what they print is this frame's
   end_frame(horizon());
   note_responsive();

@@ -8,8 +8,8 @@
 namespace retap::preload::sdl3 {
 namespace {
 
+using runtime::as_game;
 using runtime::TimerOwner;
-using runtime::WaitResult;
 
 /// Rounded up, so that no wait ends early.
 template <typename Unit>
@@ -33,59 +33,16 @@ void delay(Count span) {
   runtime::sleep_for(span_of<Unit>(span));
 }
 
-std::int32_t to_sdl_timeout(Micros timeout) {
-  return timeout == kNever
-             ? -1
-             : static_cast<std::int32_t>(std::chrono::floor<milliseconds>(timeout).count());
-}
-
-bool run_wait(const runtime::Wait& wait, std::int32_t timeout_ms) {
-  return runtime::wait_in_game_time(wait, timeout_ms < 0 ? kNever : milliseconds{timeout_ms}) ==
-         WaitResult::done;
-}
-
-WaitResult result_of(bool is_done) { return is_done ? WaitResult::done : WaitResult::timed_out; }
-
-bool wait_for_semaphore(Semaphore* semaphore, std::int32_t timeout_ms) {
-  const auto attempt = [=](Micros timeout) {
-    return result_of(real.WaitSemaphoreTimeout(semaphore, to_sdl_timeout(timeout)));
-  };
-  return run_wait({attempt}, timeout_ms);
-}
-
-bool wait_for_condition(Condition* condition, Mutex* mutex, std::int32_t timeout_ms) {
-  const auto attempt = [=](Micros timeout) {
-    return result_of(real.WaitConditionTimeout(condition, mutex, to_sdl_timeout(timeout)));
-  };
-  const auto set_locked = [=](bool locked) { (locked ? real.LockMutex : real.UnlockMutex)(mutex); };
-  return run_wait({attempt, condition, set_locked}, timeout_ms);
-}
-
-template <auto create>
-void start_as_games(Sdl& sdl) {
-  sdl.*create = [](auto... arguments) {
-    const runtime::GameThreadStart starting;
-    return (real.*create)(arguments...);
-  };
-}
-
 void replace_threads(Sdl& sdl) {
-  sdl.WaitSemaphoreTimeout = wait_for_semaphore;
-  sdl.WaitSemaphore = [](Semaphore* semaphore) { wait_for_semaphore(semaphore, -1); };
-  sdl.WaitConditionTimeout = wait_for_condition;
-  sdl.WaitCondition = [](Condition* condition, Mutex* mutex) {
-    wait_for_condition(condition, mutex, -1);
-  };
-  sdl.SignalCondition = [](Condition* condition) {
-    runtime::note_signal(condition);
-    real.SignalCondition(condition);
-  };
-  sdl.BroadcastCondition = [](Condition* condition) {
-    runtime::note_signal(condition);
-    real.BroadcastCondition(condition);
-  };
-  start_as_games<&Sdl::CreateThreadRuntime>(sdl);
-  start_as_games<&Sdl::CreateThreadWithPropertiesRuntime>(sdl);
+  sdl.CreateThreadRuntime = as_game<real, &Sdl::CreateThreadRuntime>;
+  sdl.CreateThreadWithPropertiesRuntime = as_game<real, &Sdl::CreateThreadWithPropertiesRuntime>;
+  sdl.LockMutex = as_game<real, &Sdl::LockMutex>;
+  sdl.LockRWLockForReading = as_game<real, &Sdl::LockRWLockForReading>;
+  sdl.LockRWLockForWriting = as_game<real, &Sdl::LockRWLockForWriting>;
+  sdl.WaitSemaphore = as_game<real, &Sdl::WaitSemaphore>;
+  sdl.WaitSemaphoreTimeout = as_game<real, &Sdl::WaitSemaphoreTimeout>;
+  sdl.WaitCondition = as_game<real, &Sdl::WaitCondition>;
+  sdl.WaitConditionTimeout = as_game<real, &Sdl::WaitConditionTimeout>;
 }
 
 }  // namespace
