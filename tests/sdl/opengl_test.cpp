@@ -159,5 +159,42 @@ TEST(SdlOpenGl, AMachineWithNoDriverOfEglIsRefused) {
   EXPECT_THAT(run.err, HasSubstr("needs a driver of EGL"));
 }
 
+struct RenderThreadCase {
+  const char* mode;
+  int shows_press_in;  ///< a frame at 50 Hz
+};
+
+class SdlRenderThread : public testing::TestWithParam<RenderThreadCase> {};
+
+TEST_P(SdlRenderThread, PresentsOnceAFrameAndAlikeOnEveryRun) {
+  const ProbeRun run(opengl_game(GetParam().mode), "at 110ms tap key.space for 60ms",
+                     "--rate 50hz --run 300ms --twice");
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.err, AllOf(HasSubstr("the same 16 frames"), Not(HasSubstr("paced itself"))));
+  const std::vector<nlohmann::json> hashes = run.named("screen.hash");
+  ASSERT_EQ(hashes.size(), 3);
+  EXPECT_EQ(hashes[1]["value"], kQuarterHash);
+  EXPECT_EQ(hashes[1]["frame"], GetParam().shows_press_in);
+  EXPECT_EQ(hashes[2]["frame"], GetParam().shows_press_in + 3);
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , SdlRenderThread,
+    testing::Values(RenderThreadCase{"lockstep", 6}, RenderThreadCase{"pipelined", 7},
+                    RenderThreadCase{"spinning", 6}, RenderThreadCase{"sleeping", 6},
+                    RenderThreadCase{"waiting", 6}, RenderThreadCase{"delegating", 6},
+                    RenderThreadCase{"joining", 6}),
+    [](const auto& tried) { return tried.param.mode; });
+
+TEST(SdlOpenGl, ARenderThreadBesideAClockThatCannotMoveIsRefused) {
+  const ProbeRun run(opengl_game("blocked"), "");
+  EXPECT_EQ(run.status, 2);
+  EXPECT_THAT(run.err, HasSubstr("Start the video on the thread that presents"));
+}
+
+TEST(SdlOpenGl, ARenderThreadReplaysAsItWasPlayed) {
+  expect_every_hash(OpenGlTake("pipelined", "--duration 300ms").replay());
+}
+
 }  // namespace
 }  // namespace retap::test

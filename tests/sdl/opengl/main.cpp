@@ -3,10 +3,15 @@
 #include <GL/glew.h>
 #include <SDL.h>
 
+#include <atomic>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
+#include <functional>
 #include <map>
+#include <semaphore>
 #include <string>
+#include <thread>
 
 namespace {
 
@@ -98,13 +103,116 @@ void draw_scene() {
   }
 }
 
+// ---- Render threads. Each game shows the quarter while Space is down ----
+
+bool read_space() {
+  for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+  }
+  return SDL_GetKeyboardState(nullptr)[SDL_SCANCODE_SPACE] != 0;
+}
+
+void render(bool space) {
+  space ? draw_quarter() : glClear(GL_COLOR_BUFFER_BIT);
+  SDL_GL_SwapWindow(window);
+}
+
+std::thread start_render_thread(const std::function<void()>& loop) {
+  open_window();
+  SDL_GL_MakeCurrent(window, nullptr);
+  return std::thread([loop] {
+    SDL_GL_MakeCurrent(window, context);
+    for (;;) loop();
+  });
+}
+
+std::atomic<bool> space_is_down = false;
+std::counting_semaphore<> frames_ordered(0);
+std::counting_semaphore<> frames_done(0);
+
+void render_on_order() {
+  frames_ordered.acquire();
+  render(space_is_down);
+  frames_done.release();
+}
+
+void wait_for_each_frame() {
+  const std::thread renderer = start_render_thread(render_on_order);
+  for (int loading = 0; loading < 3; ++loading) {
+    frames_ordered.release();
+    frames_done.acquire();
+  }
+  for (;;) {
+    space_is_down = read_space();
+    frames_ordered.release();
+    frames_done.acquire();
+  }
+}
+
+void stay_a_frame_ahead() {
+  const std::thread renderer = start_render_thread(render_on_order);
+  for (frames_done.release();; frames_ordered.release()) {
+    const bool space = read_space();
+    frames_done.acquire();
+    space_is_down = space;
+  }
+}
+
+void spin_for_each_frame() {
+  static std::atomic<bool> is_done = false;
+  const std::thread renderer = start_render_thread([] {
+    render_on_order();
+    is_done = true;
+  });
+  for (;;) {
+    space_is_down = read_space();
+    frames_ordered.release();
+    while (!is_done.exchange(false)) {
+    }
+  }
+}
+
+void sleep_beside_render_thread() {
+  const std::thread renderer = start_render_thread([] { render(space_is_down); });
+  for (;; SDL_Delay(1)) space_is_down = read_space();
+}
+
+void wait_for_events_beside_render_thread() {
+  const std::thread renderer = start_render_thread([] { render(space_is_down); });
+  for (SDL_Event event; SDL_WaitEvent(&event) != 0;) space_is_down = read_space();
+}
+
+void leave_all_to_render_thread() {
+  const std::thread renderer = start_render_thread([] { render(read_space()); });
+  for (;;) SDL_Delay(1000);
+}
+
+void wait_for_signal_beside_render_thread() {
+  const std::thread renderer = start_render_thread([] { render(false); });
+  sigset_t signals{};
+  sigaddset(&signals, SIGUSR1);
+  int signal = 0;
+  sigwait(&signals, &signal);
+}
+
+void join_render_thread() {
+  start_render_thread([] { render(read_space()); }).join();
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
   const std::map<std::string, void (*)()> modes{{"context", describe_context},
                                                 {"grow", grow_window},
                                                 {"refresh", print_refresh_rate},
-                                                {"scene", draw_scene}};
+                                                {"scene", draw_scene},
+                                                {"lockstep", wait_for_each_frame},
+                                                {"pipelined", stay_a_frame_ahead},
+                                                {"spinning", spin_for_each_frame},
+                                                {"sleeping", sleep_beside_render_thread},
+                                                {"waiting", wait_for_events_beside_render_thread},
+                                                {"delegating", leave_all_to_render_thread},
+                                                {"blocked", wait_for_signal_beside_render_thread},
+                                                {"joining", join_render_thread}};
   if (count != 2 || !modes.contains(arguments[1])) return 2;
   SDL_Init(SDL_INIT_VIDEO);
   modes.at(arguments[1])();

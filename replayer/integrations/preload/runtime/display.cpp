@@ -22,6 +22,9 @@ constexpr auto kCommonSizes = std::to_array<Point>(
 std::uint32_t* picture_memory = nullptr;
 std::atomic<double> refresh_hertz = 0;
 
+/// Where this thread's picture goes, if not to retap.
+thread_local std::optional<HeldPicture>* holder = nullptr;
+
 }  // namespace
 
 Point display_size() { return link::setup().display; }
@@ -63,8 +66,25 @@ void send_picture(Point size, const std::string& renderer,
   if (size.x > kMaxPictureSide || size.y > kMaxPictureSide) {
     refuse("its window is past the limit of " + std::to_string(kMaxPictureSide) + " pixels a side");
   }
+  if (holder != nullptr) {
+    *holder = {size, renderer, std::vector<std::uint32_t>(std::size_t{1} * size.x * size.y)};
+    return copy((*holder)->pixels.data());
+  }
   copy(picture_memory);
   link::picture(size, renderer);
+}
+
+std::optional<HeldPicture> hold_picture(const std::function<void()>& send) {
+  std::optional<HeldPicture> picture;
+  holder = &picture;
+  send();
+  holder = nullptr;
+  return picture;
+}
+
+void send_held_picture(const HeldPicture& picture) {
+  send_picture(picture.size, picture.renderer,
+               [&](std::uint32_t* pixels) { std::ranges::copy(picture.pixels, pixels); });
 }
 
 }  // namespace retap::preload::runtime

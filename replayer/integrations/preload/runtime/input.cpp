@@ -104,6 +104,7 @@ const std::vector<Sample>& pending_samples() {
 
 void pump() {
   assert(backend.has_event_queue != nullptr && "a back end is attached");
+  catch_up_with_render_thread();
   // A game's event filter may pump in turn.
   if (!can_advance() || !backend.has_event_queue() || pumping) return;
   note_responsive();

@@ -98,6 +98,11 @@ void note_responsive();
 /// The game waits for input with no timeout, so frames go on without it until it presents.
 void go_idle();
 
+/// A picture has been sent. Returns the time of the next frame, and leaves the clock where it is.
+Micros end_presented_frame();
+/// `pump`, from a timer's callback.
+void pump_in_timer();
+
 // ---- timers.cpp ----
 
 /// `kNever` if there is no timer.
@@ -124,6 +129,26 @@ void sleep_as_worker(Micros span);
 /// In place of any that is open. `path` may be null.
 void open_picture_file(const char* path);
 void set_refresh_rate(double hertz);
+
+struct HeldPicture {
+  Point size;
+  std::string renderer;
+  std::vector<std::uint32_t> pixels;
+};
+/// Keeps back the picture that `send` sends, if any.
+std::optional<HeldPicture> hold_picture(const std::function<void()>& send);
+void send_held_picture(const HeldPicture& picture);
+
+// ---- render_thread.cpp ----
+
+void present_from_render_thread(const std::function<void()>& send,
+                                const std::function<void()>& show);
+/// Call it on any thread that is about to read its events.
+void catch_up_with_render_thread();
+/// This thread has a current context of OpenGL.
+void note_opengl_thread();
+/// Whether such a thread waits for the GPU or the display server, and so only looks at rest.
+bool is_waiting_for_opengl();
 
 // ---- fast_forward.cpp ----
 

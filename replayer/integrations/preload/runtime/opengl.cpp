@@ -96,6 +96,7 @@ void note_opengl_context(void* (*find_function)(const char*)) {
 
 void follow_opengl(unsigned window, Point size) {
   const PlatformCall platform;
+  note_opengl_thread();
   fit_surface(window, size);
   discard_if_skipped();
 }

@@ -167,8 +167,8 @@ std::vector<Point> display_modes();
 /// Whether the API's own renderer should draw through OpenGL, and not in software.
 bool renders_with_opengl();
 
-/// On the game's thread: ends the frame, and waits for the next. `send` calls one of the two
-/// functions below, and `show` is the real present. In a timer's callback it only shows.
+/// On any thread: ends the frame, and waits for the next. `send` calls one of the two functions
+/// below, and `show` is the real present. In a timer's callback it only shows.
 void present(const std::function<void()>& send, const std::function<void()>& show);
 /// `copy` writes rows of opaque ARGB8888 from the top, unpadded. Hashes are compared only between
 /// pictures whose `renderer` is the same.

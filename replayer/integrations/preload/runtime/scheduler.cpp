@@ -171,7 +171,8 @@ void wait_for_rest() {
       return;
     }
     // One that has only now blocked may be waiting for a thread of the platform's.
-    if (used && used != used_at_last_rest.load() && helped < kLongestTask && has_busy_thread()) {
+    if (used && used != used_at_last_rest.load() && helped < kLongestTask &&
+        (has_busy_thread() || is_waiting_for_opengl())) {
       used.reset();
       helped += 200us;
     }

@@ -33,6 +33,7 @@ struct Worker {
   std::atomic<bool> parked = false;  ///< in `wait`, until it is resumed
   std::atomic<bool> ended = false;
   std::atomic<bool> never_pauses = false;  ///< so it is no longer waited for
+  std::atomic<bool> uses_opengl = false;
   // These two are for the game's thread.
   Micros cpu_time_at_rest{};
   Micros grace_left = kGraceTime;

@@ -189,12 +189,25 @@ void go_idle() {
   if (now() > timeline.frame_time) end_frame(now());
 }
 
+Micros end_presented_frame() {
+  timeline.has_presented = true;
+  note_responsive();
+  timeline.idle = false;
+  timeline.clock_reads = 0;
+  wait_for_workers();  // so that what they print is this frame's
+  end_frame(horizon());
+  note_responsive();
+  return timeline.frame_time;
+}
+
+void pump_in_timer() {
+  advancing = false;
+  pump();
+  advancing = true;
+}
+
 void present(const std::function<void()>& send, const std::function<void()>& show) {
-  if (!on_game_thread()) {
-    refuse(
-        "it presents from a thread other than the one that started SDL's video. Turn off "
-        "its threaded rendering, or use `game run`");
-  }
+  if (active() && !on_game_thread()) return present_from_render_thread(send, show);
   const bool ends_frame = can_advance();
   if (ends_frame && is_picture_needed()) {
     require_drawn_picture();
@@ -207,15 +220,8 @@ void present(const std::function<void()>& send, const std::function<void()>& sho
     show();
   }
   if (!ends_frame) return;
-  timeline.has_presented = true;
-  note_responsive();
-  timeline.idle = false;
-  timeline.clock_reads = 0;
   advancing = true;
-  wait_for_workers();  // so that what they print is this frame's
-  end_frame(horizon());
-  note_responsive();
-  advance_to(timeline.frame_time);
+  advance_to(end_presented_frame());
 }
 
 }  // namespace retap::preload::runtime
