@@ -50,6 +50,10 @@ TEST(SdlThreads, WokenThreadsRunInTheOrderOfTheirStartsOnceTheGamePresents) {
   EXPECT_THAT(thread_probe_prints("race"), testing::ElementsAre("Gaabcd"));
 }
 
+TEST(SdlThreads, TheGamesThreadGoesOnAsSoonAsItsWaitIsOver) {
+  EXPECT_THAT(thread_probe_prints("answer"), testing::ElementsAre("loading", "loaded"));
+}
+
 TEST(SdlThreads, AMutexGoesToTheThreadThatWaitsForIt) {
   EXPECT_THAT(thread_probe_prints("hold"), testing::ElementsAre("after 1 frame"));
 }

@@ -319,6 +319,31 @@ void race() {
   std::puts(log.c_str());
 }
 
+/// The loader says that it has begun, and the game goes on without waiting for more.
+void load_after_answering() {
+  sem_t asked;
+  sem_init(&asked, 0, 0);
+  std::mutex mutex;
+  std::condition_variable answered;
+  int progress = 0;
+  std::atomic<bool> loaded = false;
+  const std::jthread loader([&] {
+    sem_wait(&asked);
+    {
+      const std::scoped_lock lock(mutex);
+      progress = 1;
+      answered.notify_one();
+    }
+    loaded = true;
+  });
+  sem_post(&asked);
+  std::unique_lock lock(mutex);
+  answered.wait(lock, [&] { return progress > 0; });
+  std::puts(loaded ? "loaded" : "loading");
+  present();
+  std::puts(loaded ? "loaded" : "loading");
+}
+
 /// The mutex is free only in the middle of the game's turn.
 void hold_across_frames() {
   std::mutex mutex;
@@ -440,6 +465,7 @@ int main(int count, char** arguments) {
       {"timer-file", use_timer_file},
       {"child", wait_for_child},
       {"race", race},
+      {"answer", load_after_answering},
       {"hold", hold_across_frames},
       {"stalls", stall_in_every_way},
       {"cancel", cancel_waiting_threads},

@@ -37,6 +37,12 @@ int to_errno(int error) {
   return error != 0 ? -1 : 0;
 }
 
+template <typename Result>
+Result released(const void* object, Result result) {
+  note_release(object);
+  return result;
+}
+
 /// `attempt` returns an error number, which is ETIMEDOUT while another has the lock. Those that
 /// already wait for a `queue` go first: else a thread that unlocks only within its turn would
 /// starve them.
@@ -126,7 +132,7 @@ int wait_for_condition(pthread_cond_t* condition, pthread_mutex_t* mutex, Micros
   pthread_testcancel();
   int error = 0;
   const auto unlock = [&] {
-    error = pthread_mutex_unlock(mutex);
+    error = RETAP_ORIGINAL(pthread_mutex_unlock)(mutex);
     if (error != 0) interrupt_wait(pthread_self());
   };
   const WaitResult result = wait({.object = condition, .deadline = deadline, .on_queued = unlock});
@@ -167,7 +173,7 @@ long serve_futex(bool game_waits, const SystemCallArguments& given) {
     const bool is_plain = command == FUTEX_WAKE;
     const int woken = signal_waiters(word, is_plain ? static_cast<int>(given[2]) : INT_MAX);
     const long result = real_system_call(SYS_futex, given);
-    return result < 0 ? result : result + woken;
+    return result < 0 ? result : released(word, result + woken);
   }
   const auto* time = pointer_in<const timespec>(given[3]);
   if (!game_waits || !(time != nullptr ? is_valid(*time) : takes_turns())) {
@@ -196,6 +202,10 @@ int to_c11_result(int error) {
 
 RETAP_EXPORT int pthread_mutex_lock(pthread_mutex_t* mutex) noexcept {
   return lock_mutex(mutex, __builtin_return_address(0));
+}
+
+RETAP_EXPORT int pthread_mutex_unlock(pthread_mutex_t* mutex) noexcept {
+  return released(mutex, RETAP_ORIGINAL(pthread_mutex_unlock)(mutex));
 }
 
 RETAP_EXPORT int pthread_mutex_timedlock(pthread_mutex_t* mutex, const timespec* time) noexcept {
@@ -232,6 +242,10 @@ RETAP_EXPORT int pthread_mutex_clocklock(pthread_mutex_t* mutex, clockid_t clock
 RETAP_RWLOCK_FUNCTIONS(rdlock, false)
 RETAP_RWLOCK_FUNCTIONS(wrlock, true)
 #undef RETAP_RWLOCK_FUNCTIONS
+
+RETAP_EXPORT int sem_post(sem_t* semaphore) noexcept {
+  return released(semaphore, RETAP_ORIGINAL(sem_post)(semaphore));
+}
 
 RETAP_EXPORT int sem_wait(sem_t* semaphore) {
   return RETAP_GAME_WAITS() && takes_turns() ? take_semaphore(semaphore, kNever)
@@ -279,7 +293,7 @@ RETAP_EXPORT int pthread_cond_clockwait(pthread_cond_t* condition, pthread_mutex
 
 RETAP_EXPORT int pthread_cond_signal(pthread_cond_t* condition) noexcept {
   return signal_waiters(condition, 1) > 0
-             ? 0
+             ? released(condition, 0)
              : RETAP_ORIGINAL_CONDITION(pthread_cond_signal)(condition);
 }
 
@@ -287,7 +301,7 @@ RETAP_EXPORT int pthread_cond_broadcast(pthread_cond_t* condition) noexcept {
   // The real one is first, since a thread that this wakes may destroy the condition.
   const int error = RETAP_ORIGINAL_CONDITION(pthread_cond_broadcast)(condition);
   signal_waiters(condition, INT_MAX);
-  return error;
+  return released(condition, error);
 }
 
 RETAP_EXPORT long syscall(long number, ...) noexcept {

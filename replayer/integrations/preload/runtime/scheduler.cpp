@@ -9,6 +9,8 @@
 //   worker 2         parked                  ready  └─wait┘
 //
 // So the clock stands still while a worker has work to do, and a deadline is a timer on that clock.
+// A worker that releases what the game's thread waits for hands the turn back there and then, since
+// without retap that thread would not wait for the rest of its work either.
 //
 // Not every wait is a call that retap replaces. A worker that blocks in another is at rest once the
 // kernel says so, and goes on by itself. If the running thread blocks in one, or spins, it may need
@@ -99,6 +101,9 @@ class SchedulerLock {
   std::scoped_lock<std::mutex> lock_{scheduler().mutex};
 };
 
+/// While this is set, the worker that releases it hands the turn back.
+constinit std::atomic<const void*> game_awaits = nullptr;
+
 // ---- Waiters. These need the lock ----
 
 /// Whether it goes on without being given a turn.
@@ -181,8 +186,8 @@ void wait_for_rest() {
   }
 }
 
-/// Round robin. Returns false if none is ready.
-bool resume_next_worker() {
+/// Round robin. Returns false if none is ready, or if the wait of `game` is over.
+bool resume_next_worker(const Waiter* game) {
   const SchedulerLock lock;
   Scheduler& all = scheduler();
   const auto place = [&](const Waiter* waiter) {
@@ -192,6 +197,7 @@ bool resume_next_worker() {
   for (Waiter* waiter : all.waiters) {
     if (awaits_turn(*waiter) && (next == nullptr || place(waiter) < place(next))) next = waiter;
   }
+  if (game != nullptr && can_go_on(*game)) next = nullptr;
   ++all.turn;
   all.last_resumed = next != nullptr ? next->worker->number : 0;
   all.running_worker = next != nullptr ? next->worker->id.load() : 0;
@@ -199,6 +205,17 @@ bool resume_next_worker() {
   note_if_never_pauses(*next->worker);
   resume(*next);
   return true;
+}
+
+/// Until all are at rest, or the wait of `game` is over. That may be null.
+void give_turns(const Waiter* game) {
+  const PlatformCall platform;
+  game_awaits = game != nullptr ? game->awaited->object : nullptr;
+  do wait_for_rest();
+  while (on_game_thread() && resume_next_worker(game));
+  game_awaits = nullptr;
+  if (!on_game_thread()) return;
+  for (const auto& worker : living_workers()) worker->cpu_time_at_rest = cpu_time(worker->id);
 }
 
 // ---- The game's thread waits ----
@@ -222,8 +239,9 @@ class GameThreadWait {
   explicit GameThreadWait(Waiter& waiter) : waiter_(waiter), deadline_(waiter.awaited->deadline) {}
 
   /// Returns false if another thread has become the game's.
-  bool run() {
-    for (wait_for_workers(); on_game_thread(); wait_for_workers()) {
+  bool run(bool awaits_rest) {
+    const Waiter* game = awaits_rest ? nullptr : &waiter_;
+    for (give_turns(game); on_game_thread(); give_turns(game)) {
       if (is_over()) return true;
       const bool in_callback = !can_advance();
       if (elapsed() >= deadline_ || (in_callback && waited() >= deadline_ - began_)) {
@@ -381,6 +399,8 @@ class ParkedWait {
 };
 
 WaitResult wait_in_queue(const Wait& awaited) {
+  // Takes of version 0.1.0 have every worker at rest after a join, and after a wait of the API's.
+  const bool awaits_rest = in_game_call() || awaited.object == nullptr;
   const GameCall not_the_games(false);
   const auto waiter = std::make_shared<Waiter>();
   waiter->awaited = &awaited;
@@ -393,7 +413,7 @@ WaitResult wait_in_queue(const Wait& awaited) {
 
   const Micros timeout = awaited.deadline - elapsed();
   const bool moves_clock = on_game_thread() && has_game_clock();
-  const bool is_done = moves_clock && GameThreadWait(*waiter).run();
+  const bool is_done = moves_clock && GameThreadWait(*waiter).run(awaits_rest);
   if (!is_done && timeout > 0us) ParkedWait(waiter).run();
 
   WaitResult result{};
@@ -426,13 +446,7 @@ WaitResult wait(const Wait& awaited) {
   return result;
 }
 
-void wait_for_workers() {
-  const PlatformCall platform;
-  do wait_for_rest();
-  while (on_game_thread() && resume_next_worker());
-  if (!on_game_thread()) return;
-  for (const auto& worker : living_workers()) worker->cpu_time_at_rest = cpu_time(worker->id);
-}
+void wait_for_workers() { give_turns(nullptr); }
 
 void sleep_as_worker(Micros span) {
   const Micros deadline = deadline_after(std::max(span, kShortestTimeout));
@@ -480,6 +494,15 @@ void yield_turn() {
     const SchedulerLock lock;
     const auto is_ready = [](const Waiter* waiter) { return awaits_turn(*waiter); };
     if (std::ranges::none_of(scheduler().waiters, is_ready)) return;
+  }
+  wait({.is_ready = [] { return true; }});
+}
+
+void note_release(const void* object) {
+  if (object != game_awaits || current_worker() == nullptr || !takes_turns()) return;
+  {
+    const SchedulerLock lock;
+    if (scheduler().running_worker != current_worker()->id || current_worker()->parked) return;
   }
   wait({.is_ready = [] { return true; }});
 }

@@ -89,6 +89,8 @@ bool may_have_waiters(const void* object);
 void interrupt_wait(pthread_t thread);
 /// Lets the threads that are ready run first.
 void yield_turn();
+/// The caller has unlocked, posted or signalled it.
+void note_release(const void* object);
 /// A worker has ended.
 void note_rest();
 /// The caller asks again and again for something that only time can bring.
