@@ -16,6 +16,10 @@ namespace {
 /// Above any that Linux gives, so that it never names another process.
 constexpr pid_t kFixedProcessId = (1 << 22) + 1;
 
+id_t real_owner(int kind, id_t id) {
+  return kind == PRIO_PROCESS ? real_process_id(static_cast<pid_t>(id)) : id;
+}
+
 }  // namespace
 
 pid_t real_process_id(pid_t process) {
@@ -61,12 +65,11 @@ RETAP_EXPORT int sched_setaffinity(pid_t process, std::size_t size, const cpu_se
 }
 
 RETAP_EXPORT int getpriority(__priority_which_t kind, id_t id) noexcept {
-  return RETAP_ORIGINAL(getpriority)(kind, kind == PRIO_PROCESS ? real_process_id(id) : id);
+  return RETAP_ORIGINAL(getpriority)(kind, real_owner(kind, id));
 }
 
 RETAP_EXPORT int setpriority(__priority_which_t kind, id_t id, int priority) noexcept {
-  return RETAP_ORIGINAL(setpriority)(kind, kind == PRIO_PROCESS ? real_process_id(id) : id,
-                                     priority);
+  return RETAP_ORIGINAL(setpriority)(kind, real_owner(kind, id), priority);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
