@@ -64,6 +64,9 @@ TEST(SdlThreads, AGameMaySpinOrBlockUntilAThreadHasRun) {
 }
 
 TEST(SdlThreads, AWaitingThreadCanBeCancelled) {
+#ifdef __SANITIZE_ADDRESS__
+  GTEST_SKIP() << "AddressSanitizer fails a check of its own when a thread is cancelled";
+#endif
   EXPECT_THAT(thread_probe_prints("cancel"),
               testing::ElementsAre("cancelled", "cancelled", "cancelled"));
 }

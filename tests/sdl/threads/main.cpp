@@ -239,6 +239,9 @@ void try_sdl_waits() {
       "SDL_CondWaitTimeout", [&](int ms) { return SDL_CondWaitTimeout(condition, mutex, ms) == 0; },
       [&] { SDL_CondSignal(condition); });
   SDL_UnlockMutex(mutex);
+  SDL_DestroyCond(condition);
+  SDL_DestroyMutex(mutex);
+  SDL_DestroySemaphore(semaphore);
 }
 
 void try_every_wait() {

@@ -7,6 +7,7 @@
 #include <link.h>
 #include <threads.h>
 #include <unistd.h>
+#include <unwind.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -75,13 +76,15 @@ void become_worker(Worker& worker) {
 
 std::pair<ThreadFunction, void*> begin_thread(ThreadStart* given) {
   const std::unique_ptr<ThreadStart> start(given);
+  // A thread that is cancelled is unwound by the system's runtime. Ours aborts at a cleanup in this
+  // library, such as a sanitizer adds, unless it has unwound something itself before.
+  _Unwind_Backtrace([](_Unwind_Context*, void*) { return _URC_END_OF_STACK; }, nullptr);
   this_identity = start->identity;
   if (start->worker) become_worker(*start->worker);
   if (start->waits_for_turn) wait({.is_ready = [] { return true; }});
   return {start->function, start->argument};
 }
 
-/// It has no destructor pending, since `pthread_exit` unwinds it.
 void* run_thread(void* start) {
   const auto [function, argument] = begin_thread(static_cast<ThreadStart*>(start));
   return function(argument);

@@ -73,7 +73,7 @@ struct Wait {
 };
 
 /// `interrupted` is by a signal handler, or by `pthread_cancel`. A cancellation point then calls
-/// `pthread_testcancel`, with no destructor pending: this library's C++ runtime cannot unwind it.
+/// `pthread_testcancel`.
 enum class WaitResult : std::uint8_t { ready, timed_out, interrupted };
 
 WaitResult wait(const Wait& awaited);
