@@ -14,6 +14,7 @@ set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS
        libcapnp-dev libdw-dev libevdev-dev libfmt-dev libgmock-dev libgtest-dev libpng-dev libsdl2-dev
-       libtomlplusplus-dev libuv1-dev libxxhash-dev libzstd-dev libzydis-dev pkgconf zlib1g-dev)
+       libtomlplusplus-dev libuv1-dev libxkbcommon-x11-dev
+       libxxhash-dev libzstd-dev libzydis-dev pkgconf zlib1g-dev)
 
 include(CPack)

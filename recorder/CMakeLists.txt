@@ -35,7 +35,8 @@ target_link_libraries(retap_import PUBLIC retap::take
 retap_library(recorder -Og edit summary export live base/process)
 retap_sees(retap_recorder core recorder)
 target_link_libraries(retap_recorder PUBLIC retap::import
-                      PRIVATE fmt::fmt PkgConfig::retap_libevdev PkgConfig::retap_libuv SDL2::SDL2)
+                      PRIVATE fmt::fmt PkgConfig::retap_libevdev PkgConfig::retap_libuv SDL2::SDL2
+                              PkgConfig::retap_xcb PkgConfig::retap_xkbcommon-x11)
 
 # <SDL.h> would bring in every SIMD intrinsic, which is most of the time that it takes to compile.
 foreach(library IN ITEMS import recorder)

@@ -23,7 +23,8 @@ retap_library(replayer -O1 script script/checks suite suite/report)
 retap_sources(retap_replayer games)
 retap_sources(retap_replayer probes)
 target_link_libraries(retap_replayer PUBLIC retap::feeds 
-                      PRIVATE PNG::PNG Zydis::Zydis PkgConfig::retap_libdw PkgConfig::retap_libxxhash)
+                      PRIVATE PNG::PNG Zydis::Zydis PkgConfig::retap_libdw PkgConfig::retap_libxxhash
+                              PkgConfig::retap_xkbcommon-x11)
 
 file(GLOB analyses LIST_DIRECTORIES true CONFIGURE_DEPENDS analyses/*)
 retap_library(analyses -O1 analyses ${analyses} viewer)

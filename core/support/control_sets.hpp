@@ -34,7 +34,7 @@ constexpr std::size_t index_of(Control control) { return static_cast<std::size_t
 
 /// A device's axes: a bit for each slot.
 using AxisSet = std::uint32_t;
-inline constexpr std::size_t kAxisSlots = 16;
+inline constexpr std::size_t kAxisSlots = 28;
 
 /// The control in slot 0, by kind of device.
 inline constexpr std::array<Control, kDeviceKinds> kFirstAxes{
@@ -58,7 +58,14 @@ constexpr AxisSlot axis_slot(Control control) {
   if (control <= Control::mouse_wheely) return from(Control::mouse_movex, DeviceKind::mouse);
   if (control <= Control::pointer_dot2y) return from(Control::pointer_x, DeviceKind::pointer);
   if (control < Control::first_joy_hat) return from(Control::first_joy_axis, DeviceKind::joy);
-  return {};
+  if (control < Control::first_pad_finger_axis || control >= Control::end) return {};
+  // These came later, and have the slots after their device's other axes.
+  constexpr int kPadAxes = 12;
+  constexpr int kPointerAxes = 6;
+  if (control < Control::first_finger)
+    return from(nth(Control::first_pad_finger_axis, -kPadAxes), DeviceKind::pad);
+  if (control < Control::first_finger_axis) return {};
+  return from(nth(Control::first_finger_axis, -kPointerAxes), DeviceKind::pointer);
 }
 
 constexpr bool is_digital(const ControlRef& control) {

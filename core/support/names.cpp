@@ -110,7 +110,7 @@ struct AxisGroup {
   int sectors = 0;  ///< how many it has, evenly spaced
 };
 
-constexpr std::array<AxisGroup, 8> kAxisGroups{{
+constexpr std::array<AxisGroup, 20> kAxisGroups{{
     {"lstick", Control::pad_leftx, 2, 8},
     {"rstick", Control::pad_rightx, 2, 8},
     {"accel", Control::pad_accelx, 3},
@@ -119,6 +119,18 @@ constexpr std::array<AxisGroup, 8> kAxisGroups{{
     {"wheel", Control::mouse_wheelx, 2, 4},
     {"pos", Control::pointer_x, 2},
     {"dots", Control::pointer_dot1x, 4},
+    {"finger1pos", Control::first_pad_finger_axis, 2},
+    {"finger2pos", nth(Control::first_pad_finger_axis, 2), 2},
+    {"finger1pos", Control::first_finger_axis, 2},
+    {"finger2pos", nth(Control::first_finger_axis, 2), 2},
+    {"finger3pos", nth(Control::first_finger_axis, 4), 2},
+    {"finger4pos", nth(Control::first_finger_axis, 6), 2},
+    {"finger5pos", nth(Control::first_finger_axis, 8), 2},
+    {"finger6pos", nth(Control::first_finger_axis, 10), 2},
+    {"finger7pos", nth(Control::first_finger_axis, 12), 2},
+    {"finger8pos", nth(Control::first_finger_axis, 14), 2},
+    {"finger9pos", nth(Control::first_finger_axis, 16), 2},
+    {"finger10pos", nth(Control::first_finger_axis, 18), 2},
 }};
 
 constexpr bool has_sector(const AxisGroup& group, Sector sector) {
@@ -136,13 +148,15 @@ struct NumberedControls {
   int lowest = 0;  ///< the number of `first`
 };
 
-constexpr std::array<NumberedControls, 6> kNumbered{{
+constexpr std::array<NumberedControls, 8> kNumbered{{
     {"button", Control::first_joy_button, kJoyButtons},
     {"axis", Control::first_joy_axis, kJoyAxes},
     {"scancode", Control::first_key, kKeys},
     {"code", Control::first_key_code, kKeyCodes},
     {"extra", Control::first_pad_extra, kPadExtras},
     {"x", Control::mouse_x3, kMouseButtons - 5, 3},
+    {"finger", Control::first_pad_finger, kPadFingers, 1},
+    {"finger", Control::first_finger, kFingers, 1},
 }};
 
 template <std::size_t Size>
@@ -182,7 +196,14 @@ std::string part_name(Control control) {
     const int steps = steps_from(first, control);
     if (steps >= 0 && steps < count) return std::string(prefix) + std::to_string(lowest + steps);
   }
-  return {};
+  if (is_finger(control)) {
+    const bool on_pad = control < Control::first_finger;
+    const int axis =
+        steps_from(on_pad ? Control::first_pad_finger_axis : Control::first_finger_axis, control);
+    return "finger" + std::to_string(axis / 2 + 1) + "xy"[axis % 2];
+  }
+  if (control == Control::pointer_window) return "window";
+  return control == Control::pointer_focus ? "focus" : "";
 }
 
 std::optional<Control> parse_key(std::string_view name) {
@@ -213,6 +234,10 @@ std::optional<Control> parse_part(DeviceKind kind, std::string_view name) {
   for (std::size_t i = 0; i < kPartNames.size(); ++i) {
     const auto control = static_cast<Control>(i);
     if (kPartNames[i] == name && device_kind(control) == kind) return control;
+  }
+  for (auto control = Control::first_pad_finger; control < Control::end;
+       control = nth(control, 1)) {
+    if (device_kind(control) == kind && part_name(control) == name) return control;
   }
   return std::nullopt;
 }
@@ -295,6 +320,7 @@ ControlType control_type(Control control) {
 }
 
 DeviceKind device_kind(Control control) {
+  if (control >= Control::first_finger) return DeviceKind::pointer;
   if (control >= Control::first_pad_extra) return DeviceKind::pad;
   if (control >= Control::first_key) return DeviceKind::key;
   if (control >= Control::first_joy_button) return DeviceKind::joy;

@@ -311,7 +311,8 @@ EvdevLayout pointer_layout(const EvdevDescription& device) {
   return {.kind = DeviceKind::pointer,
           .mappings = std::move(mappings),
           .clicks_by_contact = clicks && !(has_touch && hovers),
-          .lists_touch = has_touch};
+          .lists_touch = has_touch,
+          .hovers = has_touch && hovers};
 }
 
 /// A wheel that has both kinds of code reports each turn twice, so only its notches count.

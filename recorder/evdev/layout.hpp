@@ -38,6 +38,7 @@ struct EvdevLayout {
   std::multimap<EvdevCode, CodeMapping> extra_mappings{};
   bool clicks_by_contact = false;  ///< a touch screen, for as long as it sends no `BTN_TOUCH`
   bool lists_touch = false;
+  bool hovers = false;  ///< so only `BTN_TOUCH` says that it is touched
 };
 
 /// Decides what kind of device this is, and which control each code stands for.

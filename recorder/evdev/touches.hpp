@@ -1,12 +1,21 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <set>
+#include <vector>
 
 #include "evdev/codes.hpp"
 
 namespace retap::inline recorder {
+
+/// A finger that is down.
+struct Contact {
+  std::int64_t id = 0;  ///< the same for as long as it stays down
+  std::array<std::optional<std::int32_t>, 2> place{};
+};
 
 /// Follows the fingers on a screen or a touchpad. The kernel has two ways to report several:
 /// protocol B gives each a slot and says when its tracking id comes and goes, and protocol A lists
@@ -21,6 +30,10 @@ class TouchTracker {
   [[nodiscard]] bool touching() const { return !down_.empty(); }
   /// Whether the events are now of another finger than the one that began the touch.
   [[nodiscard]] bool is_later_finger() const { return slot_ != first_slot_ || listed_ > 0; }
+  /// Whether `BTN_TOUCH` is down.
+  [[nodiscard]] bool says_touch() const { return says_touch_.value_or(false); }
+  /// At the end of a report.
+  [[nodiscard]] std::vector<Contact> contacts() const;
 
  private:
   /// What a report, or an entry in its list, has said so far of one finger.
@@ -29,8 +42,11 @@ class TouchTracker {
     bool pressing = false;
     bool sized = false;
     bool lifted = false;
+    std::optional<std::int32_t> id;
+    decltype(Contact::place) place{};
   };
 
+  void set_place(int axis, std::int32_t value);
   void end_report(std::uint16_t code);
   void set_down(std::int32_t slot, bool down);
 
@@ -42,8 +58,11 @@ class TouchTracker {
   bool many_ = false;                         ///< it speaks either protocol
   bool lists_ = false;                        ///< it speaks protocol A
   bool has_ids_ = false;
-  int listed_ = 0;  ///< fingers in this report
-  bool any_listed_down_ = false;
+  std::optional<bool> says_touch_;  ///< empty until it sends `BTN_TOUCH`
+  int listed_ = 0;                  ///< fingers in this report
+  std::vector<Contact> listing_;    ///< those of them that are down
+  std::vector<Contact> list_;       ///< of the last whole report
+  std::map<std::int32_t, Contact> slots_;
   Finger finger_;
 };
 

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "evdev/kernel_codes.hpp"
+#include "evdev/profile.hpp"
 #include "model/scale.hpp"
 #include "model/take_header.hpp"
 
@@ -53,7 +54,7 @@ EvdevTranslator::EvdevTranslator(TakeHeader& header, const EvdevDescription& des
   if (!joined_) {
     header.devices.push_back({lowest_free_id(header, layout_.kind), description.name,
                               description.bus, description.vendor, description.product,
-                              description.version});
+                              description.version, true, evdev_profile(description, layout_)});
   }
   for (const auto& [code, axis] : description.absolute) add_axis(header, code, axis);
   for (const std::uint16_t code : description.held) {
@@ -61,6 +62,7 @@ EvdevTranslator::EvdevTranslator(TakeHeader& header, const EvdevDescription& des
     header.channels[index].rest = 1;
   }
   find_shared_channels(header, description);
+  fingers_ = FingerChannels::open(header, device_, description, layout_);
 }
 
 void EvdevTranslator::add_axis(TakeHeader& header, std::uint16_t code, const EvdevAxis& axis) {
@@ -133,6 +135,7 @@ void EvdevTranslator::restate(TakeHeader& header, Micros time, EvdevCode code, s
 void EvdevTranslator::release_all() {
   touches_.add_event({kEvSyn, kSynDropped}, 0);
   contact_is_down_ = false;
+  if (fingers_) fingers_->forget();
   for (SharedChannel& shared : shared_)
     if (shared.code.type == kEvKey) shared.level = 0;
 }
@@ -214,7 +217,13 @@ void EvdevTranslator::translate_touch(TakeHeader& header, Micros time, EvdevCode
         {.time = time, .index = contact_channel(header), .value = is_id ? value : made_up_id},
         records);
   }
-  if (ends_report) click_.reset();
+  if (!ends_report) return;
+  click_.reset();
+  if (fingers_) {
+    // A finger that hovers is in contact too.
+    const bool presses = !layout_.hovers || touches_.says_touch();
+    fingers_->report(header, presses ? touches_.contacts() : std::vector<Contact>{}, time, records);
+  }
 }
 
 /// A report tells of a touch before it tells of its place, and a game would click where the last

@@ -5,6 +5,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "evdev/fingers.hpp"
 #include "evdev/layout.hpp"
 #include "evdev/touches.hpp"
 #include "model/record.hpp"
@@ -25,7 +26,8 @@ std::optional<std::uint16_t> find_pad_of_sensors(const TakeHeader& header,
 /// Most codes have one channel, and an event is one record on it. There are two exceptions:
 /// - A mapping may put two controls on one axis, or one control on two codes. Their channels are
 ///   "shared": each keeps its level, so that only what changed is recorded.
-/// - Of several fingers, only the first moves the pointer and clicks.
+/// - Of several fingers, only the first moves the pointer and clicks. Each also has channels of its
+///   own, which get their records as a report ends.
 class EvdevTranslator {
  public:
   /// Adds the device to `header` with the lowest free number of its kind, unless it is to `join`
@@ -87,6 +89,7 @@ class EvdevTranslator {
   std::array<std::optional<std::uint32_t>, 64> axis_channels_{};
   std::vector<SharedChannel> shared_;
   TouchTracker touches_;
+  std::optional<FingerChannels> fingers_;
   bool contact_is_down_ = false;  ///< on `contact_channel`
   std::optional<Record> click_;   ///< of the report in hand
 };

@@ -7,6 +7,7 @@
 #include <algorithm>
 
 #include "base/quoting.hpp"
+#include "evdev/fingers.hpp"
 #include "evdev/kernel_codes.hpp"
 #include "evdev/layout.hpp"
 #include "evdev/translator.hpp"
@@ -116,7 +117,9 @@ bool reads_alike(const EvdevDescription& device, const std::vector<Channel>& cha
 KernelDevice as_kernel_device(const TakeHeader& header, std::uint16_t device) {
   const Device& own = header.devices[device];
   std::vector<Channel> channels = header.channels;
-  std::erase_if(channels, [&](const Channel& channel) { return channel.device != device; });
+  std::erase_if(channels, [&](const Channel& channel) {
+    return channel.device != device || is_finger(channel.control);
+  });
   const std::string name = own.name.empty() ? "retap " + device_name(own.id) : own.name;
   const bool is_pad = own.id.kind == DeviceKind::pad;
 
@@ -219,8 +222,13 @@ class EvemuExporter final : public Exporter {
                        1);
     }
     if (record.text == kStale) return leave_out("controls that are held from before a cut", 1);
-    if (kernel_.has_own_codes) return add_own(record);
     const Channel& channel = header_.channels[record.index];
+    if (is_finger(channel.control)) {
+      // A screen's own events are in the take too, and a reader finds the fingers in them again.
+      const bool repeats = channel.control >= Control::first_finger && repeats_touch(channel);
+      return repeats ? void() : no_code();
+    }
+    if (kernel_.has_own_codes) return add_own(record);
     if (channel.control == Control::none && channel.negative == Control::none) no_code();
     decoder_.decode(header_, record, samples_);
     add_samples();

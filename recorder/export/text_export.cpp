@@ -23,7 +23,7 @@ std::optional<InputStep> step_of(const ControlReading& reading, RecordKind kind)
     if (kind == RecordKind::repeat) step.verb = InputVerb::repeat;
     return step;
   }
-  const bool ranged = type == ControlType::absolute && !is_sensor(reading.control);
+  const bool ranged = type == ControlType::absolute && !has_units(reading.control);
   const Fixed highest = Fixed::from_int(ranged ? 1 : kSensorLimit);
   const Fixed lowest = is_trigger(reading.control) ? Fixed{} : -highest;
   if (kind == RecordKind::repeat || reading.value < lowest || reading.value > highest) {
@@ -60,8 +60,9 @@ class TextExporter final : public Exporter {
   }
 
   void declare_device(const Device& device) override {
-    line(fmt::format("device {} {} id {:04x} {:04x} {:04x} {:04x} {}", device_name(device.id),
+    line(fmt::format("device {} {} id {:04x} {:04x} {:04x} {:04x} {}{}", device_name(device.id),
                      quote(device.name), device.bus, device.vendor, device.product, device.version,
+                     device.profile.empty() ? "" : "profile " + quote(device.profile) + " ",
                      device.there_from_start ? "present" : "absent"));
   }
 

@@ -21,7 +21,9 @@ namespace {
 constexpr int kPadButtons = SDL_CONTROLLER_BUTTON_TOUCHPAD + 1;
 constexpr int kPadAxes = SDL_CONTROLLER_AXIS_TRIGGERRIGHT + 1;
 constexpr std::uint32_t kFirstHatCode = 0x100;
+constexpr std::uint32_t kFirstFingerCode = 0x220;
 constexpr std::uint32_t kFirstUnmappedCode = 0x300;
+constexpr std::int32_t kFingerRange = 1'000'000;
 
 /// SDL gives sensors as floats in SI units, and a take keeps whole counts.
 struct SensorScale {
@@ -50,21 +52,56 @@ std::array<std::int32_t, 2> hat_position(Uint8 hat) {
   return {is(SDL_HAT_RIGHT) - is(SDL_HAT_LEFT), is(SDL_HAT_UP) - is(SDL_HAT_DOWN)};
 }
 
-Device describe_joystick(SDL_Joystick* joystick, DeviceKind kind, bool at_start) {
+std::string guid_of(SDL_Joystick* joystick) {
+  std::array<char, 33> guid{};
+  SDL_JoystickGetGUIDString(SDL_JoystickGetGUID(joystick), guid.data(), guid.size());
+  return guid.data();
+}
+
+int fingers_of(SDL_GameController* pad) {
+  return std::min(SDL_GameControllerGetNumTouchpadFingers(pad, 0), kPadFingers);
+}
+
+std::string joystick_profile(SDL_Joystick* joystick) {
+  return fmt::format("guid:{},kind:{},axes:{},buttons:{},hats:{},rumble:{},led:{},wired:{:d},",
+                     guid_of(joystick), static_cast<int>(SDL_JoystickGetType(joystick)),
+                     SDL_JoystickNumAxes(joystick), SDL_JoystickNumButtons(joystick),
+                     SDL_JoystickNumHats(joystick),
+                     static_cast<int>(SDL_JoystickHasRumble(joystick)),
+                     static_cast<int>(SDL_JoystickHasLED(joystick)),
+                     SDL_JoystickCurrentPowerLevel(joystick) == SDL_JOYSTICK_POWER_WIRED);
+}
+
+std::string pad_profile(SDL_GameController* pad) {
+  std::string profile = fmt::format("fingers:{},", fingers_of(pad));
+  for (const auto& [name, sensor] :
+       {std::pair{"accel", SDL_SENSOR_ACCEL}, {"gyro", SDL_SENSOR_GYRO}}) {
+    const long rate = SDL_lroundf(SDL_GameControllerGetSensorDataRate(pad, sensor));
+    // A driver need not state its rate.
+    if (rate > 0 || SDL_GameControllerHasSensor(pad, sensor) == SDL_FALSE) {
+      profile += fmt::format("{}:{},", name, rate);
+    }
+  }
+  char* mapping = SDL_GameControllerMapping(pad);
+  const std::string line = text_or_empty(mapping);
+  SDL_free(mapping);
+  return profile + "name:" + line.substr(line.find(',') + 1);  // the line begins with the GUID
+}
+
+Device describe_joystick(SDL_Joystick* joystick, SDL_GameController* pad, bool at_start) {
   const SDL_JoystickGUID guid = SDL_JoystickGetGUID(joystick);
-  return {.id = {kind},
+  return {.id = {pad != nullptr ? DeviceKind::pad : DeviceKind::joy},
           .name = text_or_empty(SDL_JoystickName(joystick)),
           .bus = static_cast<std::uint16_t>(guid.data[0] | guid.data[1] << 8),
           .vendor = SDL_JoystickGetVendor(joystick),
           .product = SDL_JoystickGetProduct(joystick),
           .version = SDL_JoystickGetProductVersion(joystick),
-          .there_from_start = at_start};
+          .there_from_start = at_start,
+          .profile = joystick_profile(joystick) + (pad != nullptr ? pad_profile(pad) : "")};
 }
 
 std::string joystick_identity(SDL_Joystick* joystick) {
-  std::array<char, 33> guid{};
-  SDL_JoystickGetGUIDString(SDL_JoystickGetGUID(joystick), guid.data(), guid.size());
-  return guid.data() + text_or_empty(SDL_JoystickGetSerial(joystick));
+  return guid_of(joystick) + text_or_empty(SDL_JoystickGetSerial(joystick));
 }
 
 /// What each button reads as through evdev, by SDL's number. Empty if SDL has it by another way.
@@ -111,8 +148,7 @@ std::unique_ptr<SdlController> SdlController::open(int index, bool at_start, Dev
                      quote(text_or_empty(SDL_JoystickNameForIndex(index))), cause));
     return nullptr;
   }
-  const DeviceKind kind = pad ? DeviceKind::pad : DeviceKind::joy;
-  const auto device = table.add_device(describe_joystick(joystick.get(), kind, at_start),
+  const auto device = table.add_device(describe_joystick(joystick.get(), pad.get(), at_start),
                                        joystick_identity(joystick.get()));
   if (!device) return nullptr;
   return std::make_unique<SdlController>(std::move(joystick), std::move(pad), *device, table);
@@ -256,6 +292,11 @@ void SdlController::handle(const SDL_Event& event, Micros time, std::vector<Reco
     case SDL_CONTROLLERSENSORUPDATE:
       report_sensor(event.csensor, time, records);
       break;
+    case SDL_CONTROLLERTOUCHPADDOWN:
+    case SDL_CONTROLLERTOUCHPADMOTION:
+    case SDL_CONTROLLERTOUCHPADUP:
+      report_finger(event.ctouchpad, time, records);
+      break;
     case SDL_JOYBUTTONDOWN:
     case SDL_JOYBUTTONUP:
       if (!pad_) report(buttons_, event.jbutton.button, event.jbutton.state);
@@ -317,6 +358,34 @@ void SdlController::report_sensor(const SDL_ControllerSensorEvent& event, Micros
     table_->report(channel, static_cast<std::int32_t>(SDL_clamp(counts, -limit, limit)), time,
                    records);
   }
+}
+
+void SdlController::report_finger(const SDL_ControllerTouchpadEvent& event, Micros time,
+                                  std::vector<Record>& records) {
+  if (event.touchpad != 0 || event.finger >= kPadFingers) return;
+  const auto code = static_cast<std::uint32_t>(kFirstFingerCode + 2 * event.finger);
+  const std::string label = fmt::format("finger{}", event.finger + 1);
+  for (int axis = 0; axis < 2; ++axis) {
+    const std::uint32_t channel =
+        table_->channel({.device = device_,
+                         .type = ChannelType::absolute,
+                         .code = code + axis,
+                         .label = label + "xy"[axis],
+                         .control = nth(Control::first_pad_finger_axis, 2 * event.finger + axis),
+                         .centre = kFingerRange / 2,
+                         .max = kFingerRange,
+                         .inverted = axis == 1,
+                         .rest = kFingerRange / 2});
+    const double place = axis == 0 ? event.x : event.y;
+    table_->report(channel, static_cast<std::int32_t>(SDL_lround(place * kFingerRange)), time,
+                   records);
+  }
+  const std::uint32_t touch =
+      table_->channel({.device = device_,
+                       .code = code,
+                       .label = label,
+                       .control = nth(Control::first_pad_finger, event.finger)});
+  table_->report(touch, event.type != SDL_CONTROLLERTOUCHPADUP ? 1 : 0, time, records);
 }
 
 void SdlController::report_battery(SDL_JoystickPowerLevel level, Micros time,

@@ -44,6 +44,8 @@ class SdlController {
   [[nodiscard]] Sint16 read_axis(int axis) const;
   void report_sensor(const SDL_ControllerSensorEvent& event, Micros time,
                      std::vector<Record>& records);
+  void report_finger(const SDL_ControllerTouchpadEvent& event, Micros time,
+                     std::vector<Record>& records);
   void report_battery(SDL_JoystickPowerLevel level, Micros time, std::vector<Record>& records);
   bool apply_force(Fixed force, Uint32 milliseconds);
 

@@ -200,7 +200,7 @@ constexpr auto kMillion = static_cast<std::int32_t>(Fixed::kOne);
 /// Movement in whole counts has a channel of its own, as millionths would overflow.
 std::int32_t counts_per_unit(const Sample& sample) {
   if (control_type(sample.control) != ControlType::relative) {
-    return is_sensor(sample.control) ? kMillion : 0;
+    return has_units(sample.control) ? kMillion : 0;
   }
   const std::int64_t size = std::max(sample.value, -sample.value).millionths;
   return size % kMillion == 0 || size > kSensorLimit * kMillion ? 1 : kMillion;
@@ -216,7 +216,7 @@ Channel implicit_channel(std::uint16_t device, Control control, std::int32_t per
   if (type == ControlType::absolute) {
     channel.type = ChannelType::absolute;
     channel.max =
-        is_sensor(control) ? static_cast<std::int32_t>(kSensorLimit) * kMillion : kMillion;
+        has_units(control) ? static_cast<std::int32_t>(kSensorLimit) * kMillion : kMillion;
     channel.min = is_trigger(control) ? 0 : -channel.max;
   }
   return channel;

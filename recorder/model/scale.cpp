@@ -16,6 +16,11 @@ bool is_sensor(Control control) {
   return control >= Control::pad_accelx && control <= Control::pad_gyroz;
 }
 
+bool has_units(Control control) {
+  return is_sensor(control) || control == Control::pointer_window ||
+         control == Control::pointer_focus;
+}
+
 bool is_trigger(Control control) {
   return control == Control::pad_lefttrigger || control == Control::pad_righttrigger;
 }
@@ -58,7 +63,7 @@ int side_of(const Channel& channel, std::int32_t raw) {
 }
 
 std::int32_t nominal_raw(Control control, Fixed value) {
-  const bool ranged = control_type(control) == ControlType::absolute && !is_sensor(control);
+  const bool ranged = control_type(control) == ControlType::absolute && !has_units(control);
   return clamp_to_int32(divide_rounded(value.millionths * (ranged ? 32767 : 1), Fixed::kOne));
 }
 

@@ -14,6 +14,8 @@ namespace retap::inline take {
 inline constexpr std::int64_t kSensorLimit = 2000;
 
 bool is_sensor(Control control);
+/// Whether an absolute axis reads in units of its own, and not from -1 to 1.
+bool has_units(Control control);
 bool is_trigger(Control control);
 
 /// Rounds halves away from zero.

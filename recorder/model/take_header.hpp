@@ -22,6 +22,8 @@ struct Device {
   std::uint16_t product = 0;
   std::uint16_t version = 0;
   bool there_from_start = true;  ///< if not, it comes with a `plug` record
+  /// Of a pad or joystick: how SDL shows it, as docs/sdl-input.md says. Empty if that is unknown.
+  std::string profile{};
 
   friend bool operator==(const Device&, const Device&) = default;
 };

@@ -7,6 +7,7 @@
 #include "base/json.hpp"
 #include "base/quoting.hpp"
 #include "base/wording.hpp"
+#include "evdev/fingers.hpp"
 #include "model/record.hpp"
 #include "take/take_reader.hpp"
 
@@ -30,6 +31,7 @@ void Summariser::write(const TakeHeader& header, std::span<const Record> records
 }
 
 void Summariser::count_sample(const Channel& channel, const Record& record) {
+  if (repeats_touch(channel)) return;
   ++summary_.device_samples[channel.device];
   if (record.kind == RecordKind::repeat) return;
   if (channel.type == ChannelType::button) {

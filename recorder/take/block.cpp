@@ -127,6 +127,7 @@ void store(const Device& device, stored::Device::Builder out) {
   out.setProduct(device.product);
   out.setVersion(device.version);
   out.setThereFromStart(device.there_from_start);
+  if (!device.profile.empty()) out.setProfile(as_text(device.profile));
 }
 
 Device load(stored::Device::Reader in) {
@@ -136,7 +137,8 @@ Device load(stored::Device::Reader in) {
           .vendor = in.getVendor(),
           .product = in.getProduct(),
           .version = in.getVersion(),
-          .there_from_start = in.getThereFromStart()};
+          .there_from_start = in.getThereFromStart(),
+          .profile = as_string(in.getProfile())};
 }
 
 void store(const Channel& channel, stored::Channel::Builder out) {

@@ -13,6 +13,7 @@ struct Device {
   product @5 :UInt16;
   version @6 :UInt16;
   thereFromStart @7 :Bool;
+  profile @8 :Text;
 }
 
 struct Channel {

@@ -34,7 +34,7 @@ ControlRef read_button(WordCursor& words, InputVerb verb) {
   if (type == ControlType::relative) {
     throw Error(fmt::format("{0} is no button; write \"move {0} by ...\"", name));
   }
-  if (is_sensor(control.parts[0]) || control.count > 1) {
+  if (has_units(control.parts[0]) || control.count > 1) {
     throw Error(fmt::format("{0} is no button; write \"move {0} to ...\"", name));
   }
   return control;
@@ -49,7 +49,7 @@ Fixed read_amount(WordCursor& words, Control axis) {
       words.expected(fmt::format("a whole number, or a fraction within {}", kSensorLimit));
     }
   } else {
-    const std::int64_t highest = is_sensor(axis) ? kSensorLimit : 1;
+    const std::int64_t highest = has_units(axis) ? kSensorLimit : 1;
     const std::int64_t lowest = is_trigger(axis) ? 0 : -highest;
     if (!amount || *amount < Fixed::from_int(lowest) || *amount > Fixed::from_int(highest)) {
       words.expected(fmt::format("a number from {} to {}", lowest, highest));

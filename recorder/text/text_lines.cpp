@@ -125,10 +125,11 @@ void Declarations::read_device(WordCursor& words) {
       *part = read_id(words);
     }
   }
+  if (words.accept("profile")) declared.profile = words.word("the device's profile");
   if (words.done()) return;
   declared.there_from_start = words.accept("present");
   if (!declared.there_from_start && !words.accept("absent"))
-    words.expected("id, present or absent");
+    words.expected("id, profile, present or absent");
   presence_[index].stated = true;
 }
 

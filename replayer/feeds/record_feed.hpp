@@ -40,6 +40,9 @@ class RecordFeed final : public Feed {
   bool waiting() override { return anchor_ || rules_.last_checkpoint != kNever; }
   std::optional<Micros> next_frame_mark() override;
   Micros default_end() override;
+  [[nodiscard]] std::optional<TakeDevice> describe(DeviceId device) const override {
+    return find_take_device(source_->header(), pins_.recorded(device));
+  }
   void on_start(const Bindings& bindings) override;
   void on_sync(std::string_view name, Micros time) override;
   void on_frame(const TraceFrame& frame) override;

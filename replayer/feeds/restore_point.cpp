@@ -19,6 +19,11 @@ class SplicedFeed final : public FeedFilter {
   void pop() override { current().pop(); }
   Micros default_end() override { return std::max(whole().default_end(), at_ + kRunTail); }
 
+  [[nodiscard]] std::optional<TakeDevice> describe(DeviceId device) const override {
+    std::optional<TakeDevice> found = take_->describe(device);
+    return found ? found : whole().describe(device);
+  }
+
   std::optional<Micros> next_frame_mark() override {
     std::optional<Micros> mark;
     do mark = whole().next_frame_mark();

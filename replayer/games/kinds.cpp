@@ -57,6 +57,7 @@ constexpr GameKind kSdlGame{.keyword = "sdl",
                             .paces_itself = true,
                             .has_pictures = true,
                             .prints = true,
+                            .has_keymap = true,
                             .may_quit = true,
                             .start = start_sdl_game};
 

@@ -201,7 +201,8 @@ class ProcessGame final : public SeparateGame {
                            "start it with `exec`, or have it send `exit`");
   }
 
-  void take_report(const GameMessage& message, Session& session) {
+  void take_report(const GameMessage& message, RunSession& session) {
+    if (Json own = hooks_->answer(message, session); !own.is_null()) return send(std::move(own));
     const std::string& kind = message.kind();
     if (kind == "refuse") {
       throw Error("the game refused to run: " + printable(message.text("reason")));

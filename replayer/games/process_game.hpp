@@ -47,6 +47,9 @@ class ProcessHooks {
   /// Sees each message from the game first, and returns whether that settles it.
   virtual bool on_message(const GameMessage& /*message*/, RunSession& /*session*/) { return false; }
 
+  /// The answer to a request that only this kind of process makes; null for any other message.
+  virtual Json answer(const GameMessage& /*message*/, RunSession& /*session*/) { return nullptr; }
+
   /// Just before a frame ends: each line that the game printed during it, on either stream. What
   /// it printed before the first frame counts as that frame's.
   virtual void on_printed(std::string_view /*line*/, Session& /*session*/) {}

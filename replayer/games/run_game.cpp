@@ -4,6 +4,7 @@
 
 #include "games/kinds.hpp"
 #include "games/started_run.hpp"
+#include "live/desktop_keyboard.hpp"
 
 namespace retap::inline games {
 
@@ -64,6 +65,7 @@ RunSummary record_play(RunSpec spec, PlayOptions options, LiveSource& source,
     if (spec.rate.hertz != Rate{}.hertz)
       spec.setup.settings.emplace(kRecordedRateSetting, format_rate({.hertz = spec.rate.hertz}));
   }
+  if (spec.game.kind->has_keymap) spec.setup.settings.merge(desktop_keyboard_settings());
   options.game_name = game_name(spec.game);
   StartedRun started(std::move(spec), {});
   return record_game(started.spec(), started.game(), options, source, open_sink,

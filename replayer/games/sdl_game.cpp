@@ -15,6 +15,7 @@
 #include "games/process_game.hpp"
 #include "games/program_check.hpp"
 #include "games/screen.hpp"
+#include "games/sdl_input.hpp"
 #include "integrations/preload/runtime/environment.hpp"
 #include "retap/error.hpp"
 #include "retap/game.hpp"
@@ -85,7 +86,8 @@ class SdlHooks final : public ProcessHooks {
       : program_(spec.words.at(0)),
         environment_(sdl_environment(setup, screen.picture_path())),
         screen_(&screen),
-        options_(options) {
+        options_(options),
+        input_(setup.settings) {
     if (!options.timeout) time_to_start_ = kTimeToStart;
     if (!options.uses_gpu) environment_["LIBGL_ALWAYS_SOFTWARE"] = "1";
     if (screen.settings().opengl_renderer) environment_["SDL_RENDER_DRIVER"] = "opengl";
@@ -120,6 +122,7 @@ class SdlHooks final : public ProcessHooks {
       const ScreenSettings& screen = screen_->settings();
       message["display"] = Json::array({screen.display.width, screen.display.height});
       message["opengl_renderer"] = screen.opengl_renderer;
+      input_.add_to_setup(message);
       message["frozen_after_us"] = at_least(kDefaultTimeout).count();
     } else if (message.at("kind").is("frame")) {
       frame_ = {std::llround(*message.at("frame").number()),
@@ -154,6 +157,10 @@ class SdlHooks final : public ProcessHooks {
     }
     closed_ = message.kind() == "closed";
     return closed_;
+  }
+
+  Json answer(const GameMessage& message, RunSession& session) override {
+    return input_.answer(message, session);
   }
 
   void on_printed(std::string_view line, Session& session) override {
@@ -205,6 +212,7 @@ class SdlHooks final : public ProcessHooks {
   std::map<std::string, std::string> environment_;
   Screen* screen_;
   GameOptions options_;
+  SdlInput input_;
   std::optional<Micros> time_to_start_;
   std::string home_;
   const RunSession* session_ = nullptr;  ///< from the game's request for its first frame on

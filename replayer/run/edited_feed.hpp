@@ -18,6 +18,9 @@ class FeedFilter : public Feed {
   bool waiting() override { return whole_->waiting(); }
   std::optional<Micros> next_frame_mark() override { return whole_->next_frame_mark(); }
   Micros default_end() override { return whole_->default_end(); }
+  [[nodiscard]] std::optional<TakeDevice> describe(DeviceId device) const override {
+    return whole_->describe(device);
+  }
   void on_sync(std::string_view name, Micros time) override { whole_->on_sync(name, time); }
   void on_frame_begin(const Frame& frame, const Input& core) override {
     whole_->on_frame_begin(frame, core);

@@ -4,6 +4,16 @@
 
 namespace retap::inline run {
 
+std::optional<TakeDevice> find_take_device(const TakeHeader& header, DeviceId id) {
+  const auto device = std::ranges::find(header.devices, id, &Device::id);
+  if (device == header.devices.end()) return std::nullopt;
+  TakeDevice found{*device};
+  for (const Channel& channel : header.channels) {
+    if (channel.device == device - header.devices.begin()) found.channels.push_back(channel);
+  }
+  return found;
+}
+
 std::string format_checkpoint(const Checkpoint& checkpoint, Micros time) {
   return std::to_string((time - checkpoint.pulled).count()) + '\n' + checkpoint.bytes;
 }

@@ -8,6 +8,7 @@
 #include <string>
 #include <string_view>
 
+#include "model/take_header.hpp"
 #include "retap/bindings.hpp"
 #include "retap/command.hpp"
 #include "retap/error.hpp"
@@ -36,6 +37,15 @@ struct Cue {
   bool is_pause = false;
 };
 
+/// What a take says of one of a run's devices.
+struct TakeDevice {
+  Device device;
+  std::vector<Channel> channels;
+};
+
+/// Empty if the header does not list it.
+std::optional<TakeDevice> find_take_device(const TakeHeader& header, DeviceId id);
+
 /// The input of one run, as a stream that may depend on the run so far.
 class Feed {
  public:
@@ -59,6 +69,11 @@ class Feed {
   /// Once `peek` gives null and nothing is waited for: when a run with no stated length ends.
   /// That is `kRunTail` after the last sample, command or frame mark.
   [[nodiscard]] virtual Micros default_end() = 0;
+
+  /// For a device whose samples it has given. Empty unless they came from a take.
+  [[nodiscard]] virtual std::optional<TakeDevice> describe(DeviceId /*device*/) const {
+    return std::nullopt;
+  }
 
   /// Called before the first `peek`, with the bindings that the run uses.
   virtual void on_start(const Bindings& /*bindings*/) {}

@@ -28,6 +28,7 @@ struct GameKind {
   bool paces_itself = false;     ///< it sleeps between frames, and so may outlast one
   bool has_pictures = false;     ///< and its frames are those in which it presents one
   bool prints = false;           ///< its lines are `print:` events
+  bool has_keymap = false;       ///< retap turns its keys into text, by `keyboard.layout`
   bool may_quit = false;         ///< its exit is part of its trace
   bool has_all_outputs = false;  ///< `force` and `speaker`, beside `rumble` and `led`
 

@@ -71,6 +71,9 @@ class RunLoop final : public RunSession, public Junction {
   }
   void count_picture() override { ++pictures_; }
   [[nodiscard]] const Rate& rate() const override { return rate_; }
+  [[nodiscard]] std::optional<TakeDevice> describe(DeviceId device) const override {
+    return feed_->describe(device);
+  }
   void probe_value(const std::string& name, const Value& value) override;
   [[nodiscard]] bool reports_value(std::string_view name) const override {
     return thresholds_.is_reported(name) || builder_.has_value(name) ||

@@ -133,6 +133,7 @@ class RunSession : public Session {
   virtual void count_picture() = 0;
   /// That of the current frame.
   [[nodiscard]] virtual const Rate& rate() const = 0;
+  [[nodiscard]] virtual std::optional<TakeDevice> describe(DeviceId device) const = 0;
 
   /// What a probe has read. If only a threshold asks for it, it stays out of the trace.
   virtual void probe_value(const std::string& name, const Value& value) = 0;

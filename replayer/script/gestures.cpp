@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "base/quoting.hpp"
 #include "model/scale.hpp"
 #include "retap/error.hpp"
 #include "support/control_sets.hpp"
@@ -232,6 +233,22 @@ Gesture gesture_of(char character) {
   if (shifted) hands.hold(key_with(kLeftShift));
   hands.hold(key_with(kFirstTypingKey + (shifted ? kShiftedKeys : kPlainKeys).find(character)));
   return hands.finish();
+}
+
+Gesture gesture_of(char character, const Keymap& keymap) {
+  const std::vector<Keystroke> strokes = keymap.keystrokes_for({&character, 1});
+  if (strokes.empty()) throw Error("no key of the layout types " + quote({&character, 1}));
+  Gesture all;
+  for (const Keystroke& stroke : strokes) {
+    GestureBuilder hands;
+    for (const int modifier : stroke.modifiers) hands.hold(key_with(modifier));
+    hands.hold(key_with(stroke.scancode));
+    Gesture next = hands.finish();
+    for (const InputStep& step : all.releases) all.steps.emplace_back(Micros{0}, step);
+    all.steps.insert(all.steps.end(), next.steps.begin(), next.steps.end());
+    all.releases = std::move(next.releases);
+  }
+  return all;
 }
 
 std::optional<Gesture> gesture_of(const Binding& binding, ActionType type,

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "games/keymap.hpp"
 #include "retap/bindings.hpp"
 #include "text/input_step.hpp"
 
@@ -27,6 +28,8 @@ Gesture gesture_of(const ControlRef& control);
 /// On the US layout, with or without Shift.
 bool has_key(char character);
 Gesture gesture_of(char character);
+/// On the keymap's layout. Throws `Error` if that has no keys for it.
+Gesture gesture_of(char character, const Keymap& keymap);
 
 /// `direction` is for a binding of an axis. Empty if the binding cannot go that way. Throws `Error`
 /// for a gesture that is past a limit.

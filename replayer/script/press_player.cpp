@@ -92,8 +92,11 @@ bool PressPlayer::is_over(const PressStep& press, Micros time) const {
 
 Gesture PressPlayer::gesture(const PressStep& press, const Job& job) const {
   if (const auto* control = std::get_if<ControlRef>(&press.target)) return gesture_of(*control);
-  if (const auto* typed = std::get_if<TypedText>(&press.target))
-    return gesture_of(typed->text[job.number]);
+  if (const auto* typed = std::get_if<TypedText>(&press.target)) {
+    const char character = typed->text[job.number];
+    return test_.settings.game.kind->has_keymap ? gesture_of(character, Keymap(settings_))
+                                                : gesture_of(character);
+  }
   const auto& action = std::get<ActionName>(press.target);
   return core_ != nullptr ? gesture_of(action, *core_) : gesture_of(action, Input(*bindings_));
 }

@@ -19,7 +19,8 @@ namespace retap::inline script {
 class PressPlayer {
  public:
   /// Both must outlive this.
-  PressPlayer(const ScriptTest& test, const Waits& waits) : test_(test), waits_(waits) {}
+  PressPlayer(const ScriptTest& test, const Waits& waits, const Settings& settings)
+      : test_(test), waits_(waits), settings_(settings) {}
 
   void start(std::size_t line, Micros time);
 
@@ -86,6 +87,7 @@ class PressPlayer {
 
   const ScriptTest& test_;
   const Waits& waits_;
+  const Settings& settings_;  ///< the game's
   const Bindings* bindings_ = nullptr;
   const Input* core_ = nullptr;
   Frame frame_{};  ///< the latest that has begun

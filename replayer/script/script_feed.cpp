@@ -11,7 +11,11 @@
 namespace retap::inline script {
 
 ScriptFeed::ScriptFeed(const ScriptTest& test, const RunSpec& spec, const Waits& waits, Warn warn)
-    : test_(test), spec_(spec), waits_(waits), warn_(std::move(warn)), presses_(test, waits) {}
+    : test_(test),
+      spec_(spec),
+      waits_(waits),
+      warn_(std::move(warn)),
+      presses_(test, waits, spec.setup.settings) {}
 
 void ScriptFeed::on_start(const Bindings& bindings) {
   bindings_ = &bindings;
@@ -127,6 +131,13 @@ Micros ScriptFeed::default_end() {
   Micros end = own || players_.empty() ? own.value_or(Micros{0}) + kRunTail : Micros{0};
   for (const Player& player : players_) end = std::max(end, player.feed->default_end());
   return end;
+}
+
+std::optional<TakeDevice> ScriptFeed::describe(DeviceId device) const {
+  for (const Player& player : players_) {
+    if (std::optional<TakeDevice> found = player.feed->describe(device)) return found;
+  }
+  return std::nullopt;
 }
 
 void ScriptFeed::on_sync(std::string_view name, Micros time) {

@@ -27,6 +27,7 @@ class ScriptFeed final : public Feed {
   bool waiting() override;
   std::optional<Micros> next_frame_mark() override;
   Micros default_end() override;
+  [[nodiscard]] std::optional<TakeDevice> describe(DeviceId device) const override;
   void on_start(const Bindings& bindings) override;
   void on_sync(std::string_view name, Micros time) override;
   void on_frame_begin(const Frame& frame, const Input& core) override;

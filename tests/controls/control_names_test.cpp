@@ -40,7 +40,8 @@ TEST(ControlNames, PadControlsAreSdlsInSdlsOrder) {
 TEST(ControlNames, EveryNameReadsBackAsItself) {
   const std::vector<std::string> names = all_control_names();
   EXPECT_EQ(names.size(), 48 + kJoyButtons + kJoyAxes + 4 * kJoyHats + kKeys + kKeyCodes +
-                              kPadExtras + 11 + 8 + 16 + 4 + 8 * (1 + kJoyHats));
+                              kPadExtras + 11 + 8 + 16 + 4 + 8 * (1 + kJoyHats) +
+                              4 * (kFingers + kPadFingers) + 2);
   for (const std::string& name : names) EXPECT_EQ(control_name(parse_control(name).value()), name);
 }
 

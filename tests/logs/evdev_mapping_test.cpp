@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 #include <linux/input.h>
 
+#include <sstream>
+
 #include "evdev/sdl_mapping.hpp"
 #include "evdev/translator.hpp"
 #include "logs/imported.hpp"
@@ -333,7 +335,7 @@ TEST(EvdevTouch, MovesThePointerWithItsFirstFinger) {
                              {EV_ABS, ABS_MT_POSITION_X, 70},
                              {EV_SYN, SYN_REPORT, 0},
                              {EV_ABS, ABS_MT_POSITION_X, 100}}),
-            "pointer.x -1, mouse.left 1, pointer.x 1");
+            "pointer.x -1, mouse.left 1, pointer.finger1x -1, pointer.finger1 1, pointer.x 1");
 }
 
 constexpr KernelEvent kReport{EV_SYN, SYN_REPORT, 0};
@@ -431,6 +433,69 @@ TEST(EvdevTouch, ClicksWhateverElseTheScreenListsAndNeverSends) {
   EvdevDescription pad = xpad(0xfff0, 1);
   pad.properties = {INPUT_PROP_DIRECT};
   EXPECT_EQ(find_layout(pad).kind, DeviceKind::pad);
+}
+
+/// Only what is said of fingers.
+std::string fingers_of(const EvdevDescription& device, const std::vector<KernelEvent>& events) {
+  std::istringstream story(read_as(device, events));
+  std::string text;
+  for (std::string control, value; story >> control >> value;) {
+    if (control.starts_with("pointer.finger")) text += control.substr(14) + "=" + value + " ";
+  }
+  return replaced(text, ",", "");
+}
+
+const EvdevDescription kTwoAxisScreen{
+    .properties = {INPUT_PROP_DIRECT},
+    .absolute = {{ABS_MT_POSITION_X, {0, 100}}, {ABS_MT_POSITION_Y, {0, 100}}}};
+
+TEST(EvdevTouch, GivesEachContactTheLowestFreeFinger) {
+  const auto slot = [](int number) { return KernelEvent{EV_ABS, ABS_MT_SLOT, number}; };
+  const auto id = [](int number) { return KernelEvent{EV_ABS, ABS_MT_TRACKING_ID, number}; };
+  const auto x = [](int place) { return KernelEvent{EV_ABS, ABS_MT_POSITION_X, place}; };
+  // The last contact replaces another within one report, and keeps its slot's place.
+  EXPECT_EQ(
+      fingers_of(kTwoAxisScreen, {slot(3), id(7), x(0), kReport, slot(1), id(8), x(100), kReport,
+                                  slot(3), id(-1), slot(1), x(75), kReport, id(9), kReport}),
+      "1x=-1 1=1 2x=1 2=1 1=0 2x=0.5 2=0 1x=0.5 1=1 ");
+  EXPECT_EQ(fingers_of(kTwoAxisScreen, {x(0), kFingerListed, x(100), kFingerListed, kReport, x(25),
+                                        kFingerListed, kReport, kFingerListed, kReport}),
+            "1x=-1 1=1 2x=1 2=1 2=0 1x=-0.5 1=0 ");
+}
+
+TEST(EvdevTouch, ForOneFingerHasThatFingerButAPenIsNone) {
+  EvdevDescription screen{.properties = {INPUT_PROP_DIRECT},
+                          .keys = {BTN_TOUCH},
+                          .absolute = {{ABS_X, {0, 100}}, {ABS_Y, {0, 100}}}};
+  const std::vector<KernelEvent> tap{
+      {EV_KEY, BTN_TOUCH, 1}, {EV_ABS, ABS_Y, 0}, kReport, {EV_KEY, BTN_TOUCH, 0}, kReport};
+  EXPECT_EQ(fingers_of(screen, tap), "1y=1 1=1 1=0 ");
+  screen.keys.insert(BTN_TOOL_PEN);
+  EXPECT_EQ(fingers_of(screen, tap), "");
+}
+
+TEST(EvdevTouch, OnAPadsTouchpadIsThePads) {
+  EvdevDescription touchpad = kTwoAxisScreen;
+  touchpad.properties = {INPUT_PROP_POINTER};
+  touchpad.vendor = 0xfff0;
+  touchpad.product = 1;
+  Imported log;
+  const EvdevTranslator pad(log.header, xpad(0xfff0, 1));
+  EvdevTranslator translator(log.header, touchpad);
+  for (const auto& [type, code, value] : {kFingerDown, {EV_ABS, ABS_MT_POSITION_X, 100}, kReport})
+    translator.translate(log.header, {}, {type, code}, value, log.records);
+  SampleDecoder decoder;
+  for (const Record& record : log.records) decoder.decode(log.header, record, log.samples);
+  EXPECT_THAT(log.story(), testing::IsSupersetOf({"0ms pad.finger1x 1", "0ms pad.finger1 1"}));
+}
+
+TEST(EvdevPad, HasAProfileWithSdlsNumbers) {
+  TakeHeader header;
+  const EvdevTranslator translator(header, xpad(0xfff0, 1));
+  EXPECT_EQ(header.devices.at(0).profile,
+            "axes:6,buttons:11,hats:1,a:b0,b:b1,x:b2,y:b3,leftshoulder:b4,rightshoulder:b5,back:b6,"
+            "start:b7,guide:b8,leftstick:b9,rightstick:b10,leftx:a0,lefty:a1,lefttrigger:a2,"
+            "rightx:a3,righty:a4,righttrigger:a5,dpup:h0.1,dpright:h0.2,dpdown:h0.4,dpleft:h0.8,");
 }
 
 TEST(EvdevTouch, ThatSendsBtnTouchClicksByThatAlone) {

@@ -40,6 +40,24 @@ TEST(SdlInput, PadsAreControllersAndJoysticks) {
                             "removed", "joystick button 40"}));
 }
 
+TEST(SdlInput, AGyroReportsSteadilyAtItsStatedRate) {
+  const std::string turn = "at 100ms move pad.gyroy to 180\nat 600ms tap pad.a\n";
+  for (const char* rate : {"--rate 10hz", "--rate 200hz"}) {
+    EXPECT_THAT(ProbeRun(probe("gyro"), turn, rate).printed(),
+                ElementsAre("turned 1.571 at 250 Hz; 3.14 and 3.14 at 600000 us"));
+  }
+  EXPECT_THAT(
+      ProbeRun(probe("gyro"), "device pad Synthetic profile gyro:1000\n" + turn, "--rate 10hz")
+          .printed(),
+      ElementsAre("turned 1.571 at 1000 Hz; 3.14 and 3.14 at 600000 us"));
+}
+
+TEST(SdlInput, AGamesOwnMappingFindsTheTakesDevice) {
+  const ProbeRun run(probe("remap"),
+                     "device joy Synthetic id 0003 1234 5678 0001\nat 200ms tap joy.button1\n");
+  EXPECT_THAT(run.printed(), Contains("button start of 0"));
+}
+
 TEST(SdlInput, StateFollowsTheEvents) {
   const ProbeRun run(probe("state"),
                      "at 50ms press key.w\nat 50ms press key.left_shift\nat 50ms press mouse.left\n"

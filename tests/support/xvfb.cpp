@@ -7,7 +7,8 @@
 
 namespace retap::test {
 
-Xvfb::Xvfb() : server_(scratch_, "Xvfb -displayfd 1 -screen 0 1024x768x24 -nolisten tcp -noreset") {
+Xvfb::Xvfb(const std::string& server)
+    : server_(scratch_, server + " -displayfd 1 -nolisten tcp -noreset") {
   if (!eventually([this] { return server_.out().ends_with('\n'); })) {
     throw std::runtime_error("Xvfb did not start: " + server_.err());
   }

@@ -10,7 +10,8 @@ namespace retap::test {
 /// manager, so a new SDL window takes the focus.
 class Xvfb {
  public:
-  Xvfb();
+  /// `server` may name another X server, with its options.
+  explicit Xvfb(const std::string& server = "Xvfb -screen 0 1024x768x24");
   Xvfb(const Xvfb&) = delete;
   Xvfb& operator=(const Xvfb&) = delete;
   ~Xvfb();

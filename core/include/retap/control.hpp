@@ -29,6 +29,8 @@ inline constexpr int kKeys = 512;
 inline constexpr int kKeyCodes = 768;
 inline constexpr int kPadExtras = 128;
 inline constexpr int kMouseButtons = 16;
+inline constexpr int kFingers = 10;
+inline constexpr int kPadFingers = 2;
 
 // clang-format off
 /// One button or one axis. Pad buttons and axes are in SDL's order.
@@ -53,7 +55,13 @@ enum class Control : std::uint16_t {
   first_key = 256,
   first_key_code = first_key + kKeys,               // keys with no scancode, by Linux's code
   first_pad_extra = first_key_code + kKeyCodes,     // buttons outside the standard layout
-  end = first_pad_extra + kPadExtras,
+  first_pad_finger = first_pad_extra + kPadExtras,  // on a pad's touchpad: down while it touches
+  first_pad_finger_axis = first_pad_finger + kPadFingers,  // x and y of each: -1 to 1, +y up
+  first_finger = first_pad_finger_axis + 2 * kPadFingers,  // on a touch screen, likewise
+  first_finger_axis = first_finger + kFingers,
+  // Which of a game's windows has the mouse, or 0, and which the keyboard. They count from 1.
+  pointer_window = first_finger_axis + 2 * kFingers, pointer_focus,
+  end,
 };
 // clang-format on
 
@@ -69,6 +77,11 @@ constexpr Control key_control(int scancode) { return nth(Control::first_key, sca
 constexpr Control mouse_button(int number) {
   if (number < 1 || number > kMouseButtons) return Control::none;
   return number <= 5 ? nth(Control::mouse_left, number - 1) : nth(Control::mouse_x3, number - 6);
+}
+
+/// Whether it is a finger's touch or place, on a screen or on a pad's touchpad.
+constexpr bool is_finger(Control control) {
+  return control >= Control::first_pad_finger && control < Control::pointer_window;
 }
 
 enum class ControlType : std::uint8_t { button, absolute, relative };

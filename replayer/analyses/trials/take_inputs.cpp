@@ -139,7 +139,7 @@ void AxisPath::add(const Sample& sample, std::size_t turn) {
   }
   const auto part = std::ranges::find(control_.parts, sample.control) - control_.parts.begin();
   Fixed& value = points_.back().position[part];
-  const Fixed highest = Fixed::from_int(is_sensor(sample.control) ? kSensorLimit : 1);
+  const Fixed highest = Fixed::from_int(has_units(sample.control) ? kSensorLimit : 1);
   const Fixed lowest = is_trigger(sample.control) ? Fixed{} : -highest;
   value = relative ? value + sample.value : std::clamp(sample.value, lowest, highest);
 }

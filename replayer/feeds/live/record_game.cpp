@@ -30,6 +30,7 @@ class LiveInput {
   explicit LiveInput(LiveSource& source);
 
   [[nodiscard]] TakeHeader& header() { return header_; }
+  [[nodiscard]] const TakeHeader& header() const { return header_; }
   [[nodiscard]] Micros now() const { return origin_ ? source_->now() - *origin_ : Micros{0}; }
   void start_clock() { origin_ = source_->now(); }
 
@@ -48,6 +49,8 @@ class LiveInput {
   std::vector<Record> read_;
   std::optional<Micros> origin_;
   Micros last_{};
+  Micros report_time_{};  ///< of the last capture, as is the next
+  Micros report_late_{};
 };
 
 LiveInput::LiveInput(LiveSource& source) : source_(&source) {
@@ -64,6 +67,7 @@ void LiveInput::adopt_new_devices() { join_.update(source_->header(), header_, s
 
 void LiveInput::read_until(Micros time, Micros delivered, std::vector<Record>& records) {
   read_.clear();
+  report_late_ = Micros{0};
   source_->read_until(*origin_ + time, read_);
   adopt_new_devices();
   for (Record record : read_) {
@@ -79,8 +83,11 @@ void LiveInput::capture(const Sample& sample, Micros delivered, std::vector<Reco
       sample.device.kind == DeviceKind::pad || sample.device.kind == DeviceKind::joy;
   if (of_device && is_controller && lists_device(source_->header(), sample.device)) return;
 
+  // Samples that come together and are equally late are one report, such as a mouse's x and y.
+  if (sample.late == Micros{0} || sample.late != report_late_) report_time_ = now() - sample.late;
+  report_late_ = sample.late;
   const auto add = [&](Sample added) {
-    added.time = std::max(now() - added.late, Micros{0});
+    added.time = std::max(report_time_, Micros{0});
     added.late = Micros{0};
     if (const auto record = encoder_.encode(header_, added)) append(*record, delivered, records);
   };
@@ -213,6 +220,10 @@ class PlayRecorder final : public LiveFeed {
   void pop() override { cues_.pop_front(); }
   bool waiting() override { return !stopped_; }
   Micros default_end() override { return last_frame_.value_or(Micros{0}); }
+
+  [[nodiscard]] std::optional<TakeDevice> describe(DeviceId device) const override {
+    return find_take_device(input_.header(), pins_.recorded(device));
+  }
 
   std::optional<Micros> next_frame_mark() override {
     if (!last_frame_) input_.start_clock();

@@ -1,4 +1,6 @@
+#include <array>
 #include <cstdio>
+#include <string>
 
 #include "probe.hpp"
 
@@ -31,7 +33,7 @@ void print_device_event(const SDL_Event& event) {
           event.caxis.value);
       break;
     case SDL_CONTROLLERSENSORUPDATE:
-      std::printf("gyro %.2f\n", event.csensor.data[0]);
+      if (event.csensor.data[0] != 0) std::printf("gyro %.2f\n", event.csensor.data[0]);
       break;
     case SDL_JOYBUTTONDOWN:
       std::printf("joystick button %d\n", event.jbutton.button);
@@ -136,6 +138,34 @@ void wait_for_the_pad() {
   std::printf("%d pad\n", SDL_NumJoysticks());
 }
 
+/// Adds up the gyro's reports, and says at each press what every way of reading it gives.
+void follow_the_gyro() {
+  SDL_GameController* pad = SDL_GameControllerOpen(0);
+  SDL_GameControllerSetSensorEnabled(pad, SDL_SENSOR_GYRO, SDL_TRUE);
+  const double rate = SDL_GameControllerGetSensorDataRate(pad, SDL_SENSOR_GYRO);
+  for (double turned = 0;; present()) {
+    for (SDL_Event event; SDL_PollEvent(&event) != 0;) {
+      if (event.type == SDL_CONTROLLERSENSORUPDATE) turned += event.csensor.data[1] / rate;
+      if (event.type != SDL_CONTROLLERBUTTONDOWN) continue;
+      std::array<float, 3> plain{};
+      std::array<float, 3> timed{};
+      Uint64 time_us = 0;
+      SDL_GameControllerGetSensorData(pad, SDL_SENSOR_GYRO, plain.data(), 3);
+      SDL_GameControllerGetSensorDataWithTimestamp(pad, SDL_SENSOR_GYRO, &time_us, timed.data(), 3);
+      std::printf("turned %.3f at %.0f Hz; %.2f and %.2f at %d us\n", turned, rate, plain[1],
+                  timed[1], static_cast<int>(time_us));
+    }
+  }
+}
+
+void remap_the_joystick() {
+  std::array<char, 33> guid{};
+  SDL_JoystickGetGUIDString(SDL_JoystickGetDeviceGUID(0), guid.data(), guid.size());
+  SDL_GameControllerAddMapping((guid.data() + std::string(",Own,start:b1,")).c_str());
+  SDL_GameControllerOpen(0);
+  print_events();
+}
+
 void send_outputs() {
   SDL_GameController* pad = SDL_GameControllerOpen(0);
   SDL_GameControllerRumble(pad, 0xffff, 0, 200);
@@ -149,7 +179,7 @@ void send_outputs() {
 Modes input_modes() {
   return {{"events", print_events},     {"wait", wait_for_events}, {"spin", spin_on_events},
           {"filter", filter_and_watch}, {"state", print_state},    {"outputs", send_outputs},
-          {"pad", wait_for_the_pad}};
+          {"pad", wait_for_the_pad},    {"gyro", follow_the_gyro}, {"remap", remap_the_joystick}};
 }
 
 }  // namespace probe

@@ -1,10 +1,12 @@
 // The way of input, which is the same in a play and in its replay:
 //
-//   real devices ─▶ capture_… ─▶ retap ─▶ inbox ─▶ pump ─▶ keyboard, mouse, joysticks ─▶ events
+//   real devices ─▶ capture_… ─▶ retap ─▶ inbox ─▶ pump ─▶ each device's state ─▶ events
 //   (in a live run only)
 //
 // The inbox is filled when the game looks for input, once for each time of its clock. `pump` then
 // applies the samples that the clock has reached.
+
+#include <strings.h>
 
 #include <algorithm>
 #include <cassert>
@@ -20,34 +22,8 @@ struct Inbox {
   std::optional<Micros> pulled_until;
 };
 
-/// What the real devices did, and retap has not been told yet.
-struct Captured {
-  std::vector<Sample> samples;  ///< their times are the wall clock's
-  Point pointer;
-  bool focused = true;
-};
-
-bool game_has_focus = true;
 bool pumping = false;
 thread_local std::optional<Micros> sample_time;
-
-void capture_control(Control control, int value, SampleKind kind = SampleKind::value) {
-  singleton<Captured>().samples.push_back({.time = wall_time(),
-                                           .value = Fixed::from_int(value),
-                                           .raw = value,
-                                           .control = control,
-                                           .device = {device_kind(control)},
-                                           .kind = kind});
-}
-
-void send_captured() {
-  backend.read_real_devices();
-  const Micros sent = wall_time();
-  for (Sample sample : std::exchange(singleton<Captured>().samples, {})) {
-    sample.late = sent - sample.time;
-    link::capture(sample);
-  }
-}
 
 std::vector<Sample> take_due_samples() {
   pending_samples();
@@ -59,17 +35,15 @@ std::vector<Sample> take_due_samples() {
   return due;
 }
 
-void set_focus(bool gained) {
-  if (std::exchange(game_has_focus, gained) == gained) return;
-  if (!gained) {
-    release_keys();
-    release_mouse_buttons();
-  }
-  backend.update_joysticks();
-  backend.post_focus(gained);
+void apply_to_pointer(const Sample& sample) {
+  if (sample.control == Control::pointer_window || sample.control == Control::pointer_focus)
+    return apply_to_windows(sample);
+  if (sample.kind != SampleKind::value || is_finger(sample.control)) apply_to_screen(sample);
+  apply_to_mouse(sample);
 }
 
-void apply_sample(const Sample& sample) {
+/// `next` is the sample after it, if that is of the same report.
+void apply_sample(const Sample& sample, const Sample* next) {
   if (sample.kind == SampleKind::blur || sample.kind == SampleKind::focus) {
     return set_focus(sample.kind == SampleKind::focus);
   }
@@ -77,17 +51,16 @@ void apply_sample(const Sample& sample) {
     case DeviceKind::key:
       return apply_to_keyboard(sample);
     case DeviceKind::mouse:
-    case DeviceKind::pointer:
       return apply_to_mouse(sample);
+    case DeviceKind::pointer:
+      return apply_to_pointer(sample);
     case DeviceKind::pad:
     case DeviceKind::joy:
-      return apply_to_joystick(sample);
+      return apply_to_joystick(sample, next);
   }
 }
 
 }  // namespace
-
-// ---- From retap to the game ----
 
 const std::vector<Sample>& pending_samples() {
   auto& inbox = singleton<Inbox>();
@@ -110,16 +83,22 @@ void pump() {
   note_responsive();
   pumping = true;
   const std::vector<Sample> samples = take_due_samples();
+  release_held_back_samples();
   for (auto sample = samples.begin(); sample != samples.end(); ++sample) {
-    sample_time = sample->time;
-    apply_sample(*sample);
+    report_sensors(sample->time);
+    const EventTime time(sample->time);
     const auto next = sample + 1;
-    if (next == samples.end() || next->time != sample->time || next->device != sample->device) {
+    const bool ends_report =
+        next == samples.end() || next->time != sample->time ||
+        (next->device != sample->device && next->control != Control::pointer_window);
+    apply_sample(*sample, ends_report ? nullptr : &*next);
+    if (ends_report) {
       flush_mouse_motion();
-      flush_sensors();
+      flush_fingers();
     }
   }
-  sample_time.reset();
+  report_sensors(now() + Micros{1});
+  complete_joystick_updates();
   pumping = false;
 }
 
@@ -139,52 +118,18 @@ bool wait_for_event(Micros timeout, const std::function<bool()>& take) {
 
 Micros event_time() { return sample_time.value_or(now()); }
 
-bool has_focus() { return game_has_focus; }
+EventTime::EventTime(Micros time) : outer_(std::exchange(sample_time, time)) {}
+EventTime::~EventTime() { sample_time = outer_; }
 
-// ---- From the real devices to retap ----
-
-void capture_focus(bool gained) {
-  auto& captured = singleton<Captured>();
-  if (std::exchange(captured.focused, gained) != gained) {
-    captured.samples.push_back(
-        {.time = wall_time(), .kind = gained ? SampleKind::focus : SampleKind::blur});
-  }
+const DeviceDescription& description_of(DeviceId device) {
+  auto& known = singleton<std::map<DeviceId, DeviceDescription>>();
+  const auto found = known.find(device);
+  return found != known.end() ? found->second : known[device] = link::describe(device);
 }
 
-void capture_key(int scancode, bool down, bool repeat) {
-  if (down) capture_focus(true);
-  const Control control = key_control(scancode);
-  if (parse_control(control_name({DeviceKind::key}, control))) {
-    capture_control(control, down ? 1 : 0, repeat ? SampleKind::repeat : SampleKind::value);
-  }
-}
-
-void capture_button(int button, bool down) {
-  if (button <= kMouseButtons) capture_control(mouse_button(button), down ? 1 : 0);
-}
-
-void capture_movement(Control x_axis, Point movement) {
-  if (movement.x != 0) capture_control(x_axis, movement.x);
-  if (movement.y != 0) capture_control(nth(x_axis, 1), movement.y);
-}
-
-/// The game's pointer starts in the middle of a new window, wherever the real one is. So a take
-/// holds the movement that brings the one to the other.
-void capture_pointer(Point position) {
-  assert(!mouse.relative);
-  const Point to = within_window(position);
-  const Point from = std::exchange(singleton<Captured>().pointer, to);
-  capture_movement(Control::mouse_movex, {to.x - from.x, to.y - from.y});
-}
-
-void restart_pointer_capture() {
-  auto& captured = singleton<Captured>();
-  captured.pointer = mouse.position;
-  if (mouse.relative) return;
-  // These led from its old place.
-  std::erase_if(captured.samples, [](const Sample& sample) {
-    return sample.control == Control::mouse_movex || sample.control == Control::mouse_movey;
-  });
+bool is_hint_on(const char* value, bool otherwise) {
+  if (value == nullptr || *value == '\0') return otherwise;
+  return *value != '0' && strcasecmp(value, "false") != 0;
 }
 
 }  // namespace retap::preload::runtime

@@ -9,6 +9,7 @@
 #include <ctime>
 
 #include "retap/sample.hpp"
+#include "runtime/input.hpp"
 #include "runtime/runtime.hpp"
 
 /// The C library's function that ours replaces. The guard of a static would call some of them.
@@ -49,6 +50,8 @@ struct Setup {
   bool live = false;
   Point display;
   bool opengl_renderer = false;
+  /// Each layout's keys by scancode, and then by modifiers: Shift is 1, Caps Lock 2 and AltGr 4.
+  std::vector<std::map<int, std::array<KeySymbol, 8>>> layouts;
   Micros freeze_timeout{};  ///< of the game's clock, with no present and no look at its events
 };
 
@@ -60,6 +63,9 @@ const Setup& setup();
 std::optional<Micros> next_frame(std::optional<Micros> end);
 std::vector<Sample> pull(Micros time);
 void capture(const Sample& sample);
+DeviceDescription describe(DeviceId device);
+/// Fills in what the layout makes of the change, and returns the layout that is active after it.
+std::size_t type_key(KeyChange& change);
 void output(const Output& output);
 /// A picture of this size is in the picture file.
 void picture(Point size, const std::string& renderer);
@@ -160,19 +166,74 @@ bool is_picture_needed();
 
 /// The samples that the game has not had yet: those up to its clock, and perhaps some later ones.
 const std::vector<Sample>& pending_samples();
+/// For a mouse or a pointer. retap is asked once.
+const DeviceDescription& description_of(DeviceId device);
+/// As SDL reads a hint's value, which may be null.
+bool is_hint_on(const char* value, bool otherwise);
+
+/// While one exists, this is `event_time`.
+class EventTime {
+ public:
+  explicit EventTime(Micros time);
+  EventTime(const EventTime&) = delete;
+  EventTime& operator=(const EventTime&) = delete;
+  ~EventTime();
+
+ private:
+  std::optional<Micros> outer_;
+};
+
+// ---- capture.cpp ----
+
+void send_captured();
 /// The game moved the pointer, so the real one's next movement counts from there.
 void restart_pointer_capture();
+/// The same for the windows that have the mouse and the keyboard.
+void restart_window_capture();
 
-// ---- keyboard_mouse.cpp and joysticks.cpp ----
+// ---- focus.cpp ----
+
+void set_focus(bool gained);
+void apply_to_windows(const Sample& sample);
+/// Gives the mouse to this window, or to none.
+void hover(WindowId window);
+/// As a take counts it; 0 for one that does not exist.
+int window_number(WindowId window);
+
+// ---- keyboard.cpp and mouse.cpp ----
 
 void apply_to_keyboard(const Sample& sample);
 void apply_to_mouse(const Sample& sample);
-void apply_to_joystick(const Sample& sample);
-void release_mouse_buttons();
-Point within_window(Point point);
-
-// Movement and readings gather until these calls, so that all their axes make one event.
+/// Movement gathers until this call, so that both axes make one event.
 void flush_mouse_motion();
-void flush_sensors();
+void move_mouse_to(WindowId window);
+void touch_mouse(const FingerChange& change);
+void release_mouse_buttons();
+/// With no `window`, within the top one.
+Point within_window(WindowId window, Point point);
+
+// ---- touch.cpp ----
+
+void apply_to_screen(const Sample& sample);
+void apply_to_touchpad(Joystick& joystick, const Sample& sample);
+void lift_fingers(TouchSurface& surface);
+// What fingers do gathers until these calls, as the mouse's movement does.
+void flush_touchpad(Joystick& joystick);
+void flush_fingers();
+/// If the game has asked that the mouse be a finger too.
+void touch_with_mouse(FingerPhase phase, float x, float y);
+
+// ---- joysticks.cpp and sensors.cpp ----
+
+std::map<DeviceId, Joystick>& joysticks();
+/// Whether the game has the focus, or has asked for input without it.
+bool joysticks_are_heard();
+void apply_to_joystick(const Sample& sample, const Sample* next);
+/// Applies the first samples of each joystick that the game has opened, or has had time to.
+void release_held_back_samples();
+/// After a change of focus.
+void show_joysticks();
+void complete_joystick_updates();
+void report_sensors(Micros before);
 
 }  // namespace retap::preload::runtime

@@ -56,14 +56,17 @@ std::size_t find_slot(Function exported, Table table) {
 }
 
 void fill_table(const Api& api, Table table, void* library, std::uint32_t version) {
-  std::vector<std::size_t> slots;
-  for (const char* name : api.function_names)
-    slots.push_back(find_slot(find_export(library, name), table));
+  Function missing = nullptr;
+  std::vector<Function*> slots;
+  for (const char* name : api.function_names) {
+    const Function exported = find_export(library, name);
+    slots.push_back(exported != nullptr ? &table[find_slot(exported, table)] : &missing);
+  }
   fill_with_originals(library, version, table);
   std::vector<Function> functions(slots.size());
-  std::ranges::transform(slots, functions.begin(), [&](std::size_t slot) { return table[slot]; });
+  std::ranges::transform(slots, functions.begin(), [](const Function* slot) { return *slot; });
   api.replace(functions);
-  for (std::size_t index = 0; index < slots.size(); ++index) table[slots[index]] = functions[index];
+  for (std::size_t index = 0; index < slots.size(); ++index) *slots[index] = functions[index];
   attached_api = &api;
   filled_table = table;
 }
@@ -94,7 +97,9 @@ RETAP_EXPORT std::int32_t SDL_DYNAPI_entry(std::uint32_t version, void* slots, s
   const Api& api = version == kSdl2TableVersion ? kSdl2 : kSdl3;
   const Table table(static_cast<Function*>(slots), size / sizeof(Function));
   void* library = library_holding(slots);
-  const auto is_exported = [&](const char* name) { return find_export(library, name) != nullptr; };
+  const auto is_exported = [&](const char* name) {
+    return find_export(library, name) != nullptr || name == api.optional_name;
+  };
   if (attached_api == nullptr && std::ranges::all_of(api.function_names, is_exported)) {
     fill_table(api, table, library, version);
   } else {

@@ -150,12 +150,41 @@ void tell_reason(const char* kind, const char* reason) {
   retap_tell_(client());
 }
 
+std::vector<std::int64_t> read_integers(char** at) {
+  std::vector<std::int64_t> numbers;
+  while (retap_get_item_(at) != 0) numbers.push_back(retap_get_integer_(at));
+  return numbers;
+}
+
+/// Each key is its scancode, eight keysyms and eight characters.
+void read_layouts(char** at, link::Setup& setup) {
+  constexpr std::size_t kLevels = 8;
+  while (retap_get_item_(at) != 0) {
+    auto& layout = setup.layouts.emplace_back();
+    const std::vector<std::int64_t> numbers = read_integers(at);
+    for (std::size_t key = 0; key + 2 * kLevels < numbers.size(); key += 1 + 2 * kLevels) {
+      for (std::size_t level = 0; level < kLevels; ++level) {
+        layout[static_cast<int>(numbers[key])].at(level) = {
+            static_cast<std::uint32_t>(numbers[key + 1 + level]),
+            static_cast<char32_t>(numbers[key + 1 + kLevels + level])};
+      }
+    }
+  }
+}
+
+void read_keyboard_setup(std::string_view key, char** at, link::Setup& setup) {
+  if (key == "layouts") read_layouts(at, setup);
+  if (key == "caps_lock" && **at == 't') keyboard.modifiers |= Keyboard::kCapsLock;
+  if (key == "num_lock" && **at == 't') keyboard.modifiers |= Keyboard::kNumLock;
+}
+
 /// The keys that only this library is sent. `line` is a copy, since reading changes it.
 link::Setup read_own_setup(std::string line) {
   link::Setup setup;
   char* at = line.data();
   while (const char* next_key = retap_get_key_(&at)) {
     const std::string_view key = next_key;
+    read_keyboard_setup(key, &at, setup);
     if (key == "frozen_after_us") setup.freeze_timeout = Micros{retap_get_integer_(&at)};
     if (key == "opengl_renderer") setup.opengl_renderer = *at == 't';
     for (int index = 0; key == "display" && retap_get_item_(&at) != 0; ++index) {
@@ -304,6 +333,49 @@ void capture(const Sample& sample) {
   }
   retap_put_(client(), "}");
   retap_tell_(client());
+}
+
+DeviceDescription describe(DeviceId device) {
+  const Request request;
+  retap_put_text_(retap_say_(client(), "describe"), ",\"device\":", device_name(device).c_str());
+  char* at = retap_ask_(client(), &client()->input_line);
+  DeviceDescription described;
+  for (const char* next_key = nullptr; (next_key = retap_get_key_(&at)) != nullptr;
+       retap_skip_(&at)) {
+    const std::string_view key = next_key;
+    if (key == "name") described.name = retap_get_text_(&at);
+    if (key == "profile") described.profile = retap_get_text_(&at);
+    if (key == "is_screen") described.is_screen = *at == 't';
+    for (const auto& [name, id] : {std::pair{"bus", &described.bus},
+                                   {"vendor", &described.vendor},
+                                   {"product", &described.product},
+                                   {"version", &described.version}}) {
+      if (key == name) *id = static_cast<std::uint16_t>(retap_get_integer_(&at));
+    }
+    while (const char* control = key == "rests" ? retap_get_key_(&at) : nullptr) {
+      described.rests[parse_control(control).value_or(ControlRef{}).parts[0]] = {
+          retap_get_integer_(&at)};
+    }
+  }
+  return described;
+}
+
+std::size_t type_key(KeyChange& change) {
+  const Request request;
+  retap_put_integer_(retap_say_(client(), "key"), ",\"scancode\":", change.scancode);
+  if (change.down) retap_put_(client(), ",\"down\":true");
+  if (change.repeat) retap_put_(client(), ",\"repeat\":true");
+  char* at = retap_ask_(client(), &client()->input_line);
+  std::size_t layout = 0;
+  for (const char* next_key = nullptr; (next_key = retap_get_key_(&at)) != nullptr;
+       retap_skip_(&at)) {
+    const std::string_view key = next_key;
+    if (key == "text") change.text = retap_get_text_(&at);
+    if (key == "composing") change.is_composing = *at == 't';
+    if (key == "code") change.x_keycode = static_cast<int>(retap_get_integer_(&at));
+    if (key == "layout") layout = retap_get_integer_(&at);
+  }
+  return layout;
 }
 
 void output(const Output& output) {

@@ -37,7 +37,13 @@ struct Point {
   friend bool operator==(Point, Point) = default;
 };
 
+/// The API's own. 0 is none.
+using WindowId = std::uint32_t;
+
+// input.hpp has these, and the rest of what a back end needs for input.
+struct FingerChange;
 struct Joystick;
+struct KeyChange;
 struct Sensor;
 
 /// The one `State`. It is made on first use and never destroyed, because the game can call into
@@ -57,25 +63,42 @@ bool has_api_library();
 /// Every member must be set. Each `post_` makes the API's event for a change that has happened.
 struct Backend {
   bool (*has_event_queue)() = nullptr;
-  /// Of the window that has the input, or else of the display.
-  Point (*window_size)() = nullptr;
-  /// Hands what the real keyboard and mouse did to the `capture_` functions.
+  Point (*window_size)(WindowId window) = nullptr;
+  /// The value of one of SDL's hints, or null.
+  const char* (*hint)(const char* name) = nullptr;
+  /// Hands what the real keyboard, mouse and screen did to the `capture_` functions.
   void (*read_real_devices)() = nullptr;
 
-  void (*post_focus)(bool gained) = nullptr;
-  void (*post_key)(int scancode, bool down, bool repeat) = nullptr;
-  void (*post_text)(char typed) = nullptr;
-  void (*post_motion)(Point movement) = nullptr;
-  void (*post_button)(int button, bool down, int clicks) = nullptr;
+  void (*post_focus)(WindowId window, bool gained) = nullptr;
+  void (*post_hover)(WindowId window, bool entered) = nullptr;
+  void (*post_key)(const KeyChange& change) = nullptr;
+  void (*post_layout_change)() = nullptr;
+  /// The bit of `Keyboard::modifiers` for AltGr.
+  int altgr_modifier = 0;
+  void (*post_motion)(Point movement, bool by_touch) = nullptr;
+  void (*post_button)(int button, bool down, int clicks, bool by_touch) = nullptr;
   void (*post_wheel)(bool sideways, int whole_notches, float notches) = nullptr;
+  void (*post_finger)(int screen, const FingerChange& change) = nullptr;
+
+  void (*post_axis)(int instance, int axis, std::int16_t value) = nullptr;
+  void (*post_touchpad)(int instance, const FingerChange& change) = nullptr;
   void (*post_battery)(const Joystick& joystick) = nullptr;
   void (*post_sensor)(int instance, const Sensor& sensor) = nullptr;
+  /// After all that it did since the last pump.
+  void (*post_update_complete)(int instance) = nullptr;
 
-  /// Shows it to the game and sets its `instance`, if the API's joysticks have started.
+  bool (*has_joysticks)() = nullptr;
+  /// Shows it to the game and sets its `instance`.
   void (*attach_joystick)(Joystick& joystick) = nullptr;
   void (*detach_joystick)(const Joystick& joystick) = nullptr;
-  /// Has the API read `joystick_state` again.
+  bool (*is_open)(int instance) = nullptr;
+  /// Whether the queue still holds an event that announces a pad.
+  bool (*has_unread_pad)() = nullptr;
+  /// Has the API read each `Joystick::shown` again.
   void (*update_joysticks)() = nullptr;
+  /// Lines of `gamecontrollerdb.txt`. One that is not found is empty.
+  void (*add_mapping)(const std::string& line) = nullptr;
+  std::string (*find_mapping)(const std::string& guid) = nullptr;
 };
 
 // ---- Starting and ending ------------------------------------------------------------------------
@@ -200,85 +223,5 @@ void note_opengl_context(void* (*find_function)(const char* name));
 /// Call it with the id and size of the current context's window, whenever that or the context has
 /// changed, and after each present.
 void follow_opengl(unsigned window, Point size);
-
-// ---- Input --------------------------------------------------------------------------------------
-
-/// Applies the input up to the game's clock to the devices below, and has its events posted.
-void pump();
-/// Pumps until `take` finds an event, and returns whether it did in time.
-bool wait_for_event(Micros timeout, const std::function<bool()>& take);
-/// The time for an event that is being posted: that of its sample, or else `now`.
-Micros event_time();
-bool has_focus();
-
-/// Scancodes are USB's numbers for the keys.
-struct Keyboard {
-  // The bits of `modifiers`. Those of the eight keys are in the order of their scancodes.
-  static constexpr std::array kModifierKeys{0x40, 0x1, 0x100, 0x400, 0x80, 0x2, 0x200, 0x800};
-  static constexpr int kNumLock = 0x1000;
-  static constexpr int kCapsLock = 0x2000;
-
-  std::array<bool, kKeys> down{};
-  int modifiers = 0;
-};
-inline constinit Keyboard keyboard;
-/// The character that names this key in the layout, or 0.
-char key_label(int scancode);
-void release_keys();
-
-struct Mouse {
-  Point position;
-  Point unread;               ///< movement; the back end clears it when the game reads it
-  std::uint32_t buttons = 0;  ///< bit 0 is button 1
-  bool relative = false;
-};
-inline constinit Mouse mouse;
-/// Puts the pointer here, or as near as the window allows, with no event.
-void place_pointer(Point position);
-void set_relative_mouse(bool relative);
-
-/// A pad, or any other joystick. Its address holds until it is detached.
-struct Joystick {
-  DeviceId device;
-  int instance = -1;             ///< the API's id for it; -1 while it is not attached
-  std::optional<int> battery{};  ///< in percent; none if it is wired
-  std::map<Control, Fixed> values{};
-};
-/// Call these when the API's joysticks have started, and when they have stopped.
-void attach_joysticks();
-void forget_joystick_instances();
-/// Null if no attached joystick has this id.
-const Joystick* find_joystick(int instance);
-/// Rumble or a light, for the real device.
-void send_output(DeviceId device, OutputKind kind, std::array<double, 3> levels, Micros duration);
-
-struct JoystickState {
-  std::vector<std::int16_t> axes;
-  std::vector<std::uint8_t> buttons;
-  std::vector<std::uint8_t> hats;  ///< 1 is up, 2 right, 4 down and 8 left
-};
-/// Without focus it is at rest, unless the game asked for input in the background.
-JoystickState joystick_state(const Joystick& joystick, bool wants_background_input);
-/// Where a pad's controls are in that state, in the syntax of `gamecontrollerdb.txt`.
-extern const char* const kPadMapping;
-
-enum class SensorKind : std::uint8_t { accelerometer, gyroscope };
-struct Sensor {
-  SensorKind kind{};
-  std::array<float, 3> reading{};  ///< in m/s², or radians a second
-  bool enabled = false;            ///< by the game
-  bool changed = false;
-};
-Sensor& sensor_of(DeviceId device, SensorKind kind);
-
-// In a live run the game's window has the real keyboard and mouse. What they do goes to retap, and
-// reaches the game only when it comes back as samples. Call these on the game's thread.
-void capture_focus(bool gained);
-void capture_key(int scancode, bool down, bool repeat);
-void capture_button(int button, bool down);
-/// For the wheel, or a relative mouse. `x_axis` is the first control of the pair.
-void capture_movement(Control x_axis, Point movement);
-/// For a mouse that is not relative.
-void capture_pointer(Point position);
 
 }  // namespace retap::preload::runtime

@@ -22,44 +22,62 @@ std::bitset<kDesktopTypes> disabled_types;
 /// The event that this thread is pushing, for the game or for the back end.
 thread_local const SDL_Event* pushed_event = nullptr;
 
-void capture_position(Point position) {
-  if (!runtime::mouse.relative && main_window() != nullptr) runtime::capture_pointer(position);
-}
-
-void capture_window_event(Uint8 what) {
-  if (what == SDL_WINDOWEVENT_FOCUS_GAINED || what == SDL_WINDOWEVENT_FOCUS_LOST) {
-    runtime::capture_focus(what == SDL_WINDOWEVENT_FOCUS_GAINED);
-  } else if (what == SDL_WINDOWEVENT_CLOSE) {
+void capture_window_event(const SDL_WindowEvent& event) {
+  if (event.event == SDL_WINDOWEVENT_FOCUS_GAINED || event.event == SDL_WINDOWEVENT_FOCUS_LOST) {
+    runtime::capture_focus(event.windowID, event.event == SDL_WINDOWEVENT_FOCUS_GAINED);
+  } else if (event.event == SDL_WINDOWEVENT_ENTER || event.event == SDL_WINDOWEVENT_LEAVE) {
+    runtime::capture_hover(event.windowID, event.event == SDL_WINDOWEVENT_ENTER);
+  } else if (event.event == SDL_WINDOWEVENT_CLOSE) {
     runtime::close_after_frame();
   }
 }
 
+/// What SDL makes of a finger for the mouse, or the other way round, is made again from the take.
+bool is_synthesized(const SDL_Event& event) {
+  if (event.type >= SDL_MOUSEMOTION && event.type <= SDL_MOUSEBUTTONUP)
+    return event.motion.which == SDL_TOUCH_MOUSEID;
+  return event.type >= SDL_FINGERDOWN && event.type <= SDL_FINGERMOTION &&
+         (event.tfinger.touchId == SDL_MOUSE_TOUCHID ||
+          real.GetTouchDeviceType(event.tfinger.touchId) != SDL_TOUCH_DEVICE_DIRECT);
+}
+
 void capture_event(const SDL_Event& event) {
+  if (is_synthesized(event)) return;
   switch (event.type) {
     case SDL_KEYDOWN:
     case SDL_KEYUP:
-      return runtime::capture_key(event.key.keysym.scancode, event.key.state == SDL_PRESSED,
-                                  event.key.repeat != 0);
+      return runtime::capture_key(event.key.windowID, event.key.keysym.scancode,
+                                  event.key.state == SDL_PRESSED, event.key.repeat != 0);
     case SDL_MOUSEMOTION:
-      if (runtime::mouse.relative) {
-        runtime::capture_movement(Control::mouse_movex, {event.motion.xrel, event.motion.yrel});
-      }
-      return capture_position({event.motion.x, event.motion.y});
+      if (runtime::mouse.relative)
+        runtime::capture_movement({event.motion.xrel, event.motion.yrel});
+      return runtime::capture_pointer(event.motion.windowID, {event.motion.x, event.motion.y},
+                                      {event.motion.xrel, event.motion.yrel});
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:
-      capture_position({event.button.x, event.button.y});
+      runtime::capture_pointer(event.button.windowID, {event.button.x, event.button.y});
       return runtime::capture_button(event.button.button, event.button.state == SDL_PRESSED);
     case SDL_MOUSEWHEEL:
-      return runtime::capture_movement(Control::mouse_wheelx, {event.wheel.x, event.wheel.y});
+      return runtime::capture_wheel(event.wheel.preciseX, event.wheel.preciseY);
+    case SDL_FINGERDOWN:
+    case SDL_FINGERUP:
+    case SDL_FINGERMOTION:
+      return runtime::capture_finger(event.tfinger.windowID,
+                                     static_cast<runtime::FingerPhase>(event.type - SDL_FINGERDOWN),
+                                     {event.tfinger.fingerId, event.tfinger.x, event.tfinger.y});
     case SDL_WINDOWEVENT:
-      return capture_window_event(event.window.event);
+      return capture_window_event(event.window);
     default:
       return;
   }
 }
 
+/// Whether SDL made it of a virtual joystick, as it would have of a real one.
 bool is_joystick_event(const SDL_Event& event) {
-  return event.type >= SDL_JOYAXISMOTION && event.type < SDL_FINGERDOWN;
+  if (event.type == SDL_CONTROLLERBUTTONDOWN || event.type == SDL_CONTROLLERBUTTONUP)
+    return event.cbutton.button != SDL_CONTROLLER_BUTTON_GUIDE;
+  if (event.type == SDL_JOYAXISMOTION) return !runtime::is_opening_joystick();
+  return event.type > SDL_JOYAXISMOTION && event.type < SDL_FINGERDOWN;
 }
 
 int filter_event(void* /*data*/, SDL_Event* event) {
@@ -68,7 +86,10 @@ int filter_event(void* /*data*/, SDL_Event* event) {
     return 0;
   }
   event->common.timestamp = static_cast<Uint32>(ticks_at(runtime::event_time()));
-  return game_filter != nullptr ? game_filter(game_filter_data, event) : 1;
+  if (game_filter != nullptr && game_filter(game_filter_data, event) == 0) return 0;
+  if (event->type >= SDL_JOYAXISMOTION && event->type <= SDL_JOYBUTTONUP)
+    follow_guide_button(event->jbutton.which);
+  return 1;
 }
 
 int push_event(SDL_Event* event) {
@@ -117,6 +138,7 @@ void post(SDL_Event event) {
 
 void replace_events(Sdl& sdl, Backend& backend) {
   backend.has_event_queue = [] { return has_started(SDL_INIT_EVENTS); };
+  backend.hint = real.GetHint;
   backend.read_real_devices = pump_real_events;
 
   sdl.PumpEvents = [] {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cassert>
+#include <utility>
 
 #include "sdl2/sdl2.hpp"
 
@@ -15,20 +16,13 @@ using runtime::JoystickState;
 using runtime::Sensor;
 using runtime::SensorKind;
 
-bool wants_background_input = false;
-
-/// Null for one that is not the run's.
-const Joystick* joystick_of(SDL_Joystick* opened) {
-  return runtime::find_joystick(real.JoystickInstanceID(opened));
-}
-
 // ---- Virtual joysticks ----
 
 /// SDL calls this as it updates a joystick that the game has open.
 void write_state(void* data) {
   const auto& joystick = *static_cast<const Joystick*>(data);
   SDL_Joystick* opened = real.JoystickFromInstanceID(joystick.instance);
-  const JoystickState state = runtime::joystick_state(joystick, wants_background_input);
+  const JoystickState& state = joystick.shown;
   for (int axis = 0; axis < std::ssize(state.axes); ++axis) {
     real.JoystickSetVirtualAxis(opened, axis, state.axes[axis]);
   }
@@ -40,37 +34,24 @@ void write_state(void* data) {
   }
 }
 
-/// Before the first pad is attached, since SDL would make a mapping of its own and keep to it.
-void map_pads_as_controllers() {
-  // The virtual bus, no checksum, the name's letters, the virtual driver, a game controller.
-  const std::string guid =
-      "ff00"
-      "0000"
-      "72657461702070616400"
-      "76"
-      "01";
-  real.GameControllerAddMapping((guid + ",retap pad," + runtime::kPadMapping).c_str());
-}
-
 void attach_joystick(Joystick& joystick) {
   assert(joystick.instance < 0);
-  if (!has_started(SDL_INIT_JOYSTICK)) return;
-  const bool is_pad = joystick.device.kind == DeviceKind::pad;
-  const JoystickState state = runtime::joystick_state(joystick, wants_background_input);
-  const SDL_VirtualJoystickDesc description{
+  const runtime::JoystickModel& model = joystick.model;
+  SDL_VirtualJoystickDesc description{
       .version = SDL_VIRTUAL_JOYSTICK_DESC_VERSION,
-      .type = static_cast<Uint16>(is_pad ? SDL_JOYSTICK_TYPE_GAMECONTROLLER
-                                         : SDL_JOYSTICK_TYPE_UNKNOWN),
-      .naxes = static_cast<Uint16>(state.axes.size()),
-      .nbuttons = static_cast<Uint16>(state.buttons.size()),
-      .nhats = static_cast<Uint16>(state.hats.size()),
-      .name = is_pad ? "retap pad" : "retap joystick",
+      .type = static_cast<Uint16>(model.is_pad ? SDL_JOYSTICK_TYPE_GAMECONTROLLER
+                                               : SDL_JOYSTICK_TYPE_UNKNOWN),
+      .naxes = static_cast<Uint16>(model.axes),
+      .nbuttons = static_cast<Uint16>(model.buttons),
+      .nhats = static_cast<Uint16>(model.hats),
+      .vendor_id = model.virtual_vendor(),
+      .product_id = model.virtual_product(),
+      .name = model.description.name.c_str(),
       .userdata = &joystick,
-      .Update = write_state,
-      // Only so that SDL says the device has them: `replace_outputs` takes the calls.
-      .Rumble = [](void*, Uint16, Uint16) { return 0; },
-      .SetLED = [](void*, Uint8, Uint8, Uint8) { return 0; }};
-  if (is_pad) map_pads_as_controllers();
+      .Update = write_state};
+  // Only so that SDL says the device has them: `replace_outputs` takes the calls.
+  if (model.has_rumble) description.Rumble = [](void*, Uint16, Uint16) { return 0; };
+  if (model.has_light) description.SetLED = [](void*, Uint8, Uint8, Uint8) { return 0; };
   joystick.instance = real.JoystickGetDeviceInstanceID(real.JoystickAttachVirtualEx(&description));
 }
 
@@ -81,31 +62,33 @@ void detach_joystick(const Joystick& joystick) {
   }
 }
 
-/// SDL takes the first state that it sees for the resting one.
-template <typename Opened>
-Opened* updated(Opened* opened) {
-  real.JoystickUpdate();
+template <auto open>
+auto open_through_runtime(int index) {
+  decltype((real.*open)(index)) opened = nullptr;
+  runtime::open_joystick(real.JoystickGetDeviceInstanceID(index),
+                         [&] { opened = (real.*open)(index); });
   return opened;
 }
 
-void note_hint(const char* name, const char* value) {
-  if (name != nullptr && std::string_view(name) == SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS) {
-    wants_background_input = value != nullptr && *value == '1';
-  }
+void post_axis(int instance, int axis, std::int16_t value) {
+  post({.jaxis = {.type = SDL_JOYAXISMOTION,
+                  .which = instance,
+                  .axis = static_cast<Uint8>(axis),
+                  .value = value}});
 }
 
 // ---- The battery ----
 
 /// The steps are those of SDL's own drivers.
 SDL_JoystickPowerLevel power_level(const Joystick& joystick) {
-  if (!joystick.battery) return SDL_JOYSTICK_POWER_WIRED;
+  if (!joystick.battery)
+    return joystick.model.is_wired ? SDL_JOYSTICK_POWER_WIRED : SDL_JOYSTICK_POWER_UNKNOWN;
   const int percent = *joystick.battery;
   if (percent <= 20) return percent <= 5 ? SDL_JOYSTICK_POWER_EMPTY : SDL_JOYSTICK_POWER_LOW;
   return percent <= 70 ? SDL_JOYSTICK_POWER_MEDIUM : SDL_JOYSTICK_POWER_FULL;
 }
 
 void post_battery(const Joystick& joystick) {
-  if (real.JoystickFromInstanceID(joystick.instance) == nullptr) return;
   post({.jbattery = {.type = SDL_JOYBATTERYUPDATED,
                      .which = joystick.instance,
                      .level = power_level(joystick)}});
@@ -114,19 +97,29 @@ void post_battery(const Joystick& joystick) {
 // ---- Motion sensors ----
 
 Sensor* find_sensor(SDL_GameController* pad, SDL_SensorType type) {
-  const Joystick* joystick = joystick_of(real.GameControllerGetJoystick(pad));
-  if (joystick == nullptr || (type != SDL_SENSOR_ACCEL && type != SDL_SENSOR_GYRO)) return nullptr;
-  return &runtime::sensor_of(joystick->device, type == SDL_SENSOR_GYRO ? SensorKind::gyroscope
-                                                                       : SensorKind::accelerometer);
+  return runtime::find_sensor(joystick_of(pad), type);
 }
 
 void post_sensor(int instance, const Sensor& sensor) {
   const auto [x, y, z] = sensor.reading;
   const bool is_gyro = sensor.kind == SensorKind::gyroscope;
-  post({.csensor = {.type = SDL_CONTROLLERSENSORUPDATE,
-                    .which = instance,
-                    .sensor = is_gyro ? SDL_SENSOR_GYRO : SDL_SENSOR_ACCEL,
-                    .data = {x, y, z}}});
+  SDL_ControllerSensorEvent event{.type = SDL_CONTROLLERSENSORUPDATE,
+                                  .which = instance,
+                                  .sensor = is_gyro ? SDL_SENSOR_GYRO : SDL_SENSOR_ACCEL,
+                                  .data = {x, y, z}};
+#if SDL_VERSION_ATLEAST(2, 26, 0)
+  event.timestamp_us = sensor.reported_at.count();
+#endif
+  post({.csensor = event});
+}
+
+int read_sensor(SDL_GameController* pad, SDL_SensorType type, Uint64* time_us, float* data,
+                int count) {
+  const Sensor* sensor = find_sensor(pad, type);
+  if (sensor == nullptr) return unsupported();
+  std::copy_n(sensor->reading.begin(), std::min(count, 3), data);
+  set_result<Uint64>(time_us, sensor->reported_at.count());
+  return 0;
 }
 
 void replace_sensors(Sdl& sdl) {
@@ -135,22 +128,26 @@ void replace_sensors(Sdl& sdl) {
   };
   sdl.GameControllerIsSensorEnabled = [](SDL_GameController* pad, SDL_SensorType type) {
     const Sensor* sensor = find_sensor(pad, type);
-    return sdl_bool(sensor != nullptr && sensor->enabled);
+    return sdl_bool(sensor != nullptr && sensor->next_report);
   };
   sdl.GameControllerSetSensorEnabled = [](SDL_GameController* pad, SDL_SensorType type,
                                           SDL_bool enabled) {
     Sensor* sensor = find_sensor(pad, type);
     if (sensor == nullptr) return unsupported();
-    sensor->enabled = enabled == SDL_TRUE;
+    runtime::enable_sensor(*sensor, enabled != SDL_FALSE);
     return 0;
+  };
+  sdl.GameControllerGetSensorDataRate = [](SDL_GameController* pad, SDL_SensorType type) {
+    const Sensor* sensor = find_sensor(pad, type);
+    return sensor != nullptr ? static_cast<float>(sensor->rate) : 0;
   };
   sdl.GameControllerGetSensorData = [](SDL_GameController* pad, SDL_SensorType type, float* data,
                                        int count) {
-    const Sensor* sensor = find_sensor(pad, type);
-    if (sensor == nullptr) return unsupported();
-    std::copy_n(sensor->reading.begin(), std::min(count, 3), data);
-    return 0;
+    return read_sensor(pad, type, nullptr, data, count);
   };
+#if SDL_VERSION_ATLEAST(2, 26, 0)
+  sdl.GameControllerGetSensorDataWithTimestamp = read_sensor;
+#endif
 }
 
 // ---- Rumble and lights, which go to retap since it has the real devices ----
@@ -201,25 +198,49 @@ void replace_outputs(Sdl& sdl) {
 
 }  // namespace
 
+void follow_guide_button(SDL_JoystickID instance) {
+  Joystick* joystick = runtime::find_joystick(instance);
+  SDL_GameController* pad = real.GameControllerFromInstanceID(instance);
+  if (joystick == nullptr || pad == nullptr) return;
+  const bool down = real.GameControllerGetButton(pad, SDL_CONTROLLER_BUTTON_GUIDE) != 0;
+  if (std::exchange(joystick->is_guide_down, down) == down) return;
+  post({.cbutton = {.type = down ? SDL_CONTROLLERBUTTONDOWN : SDL_CONTROLLERBUTTONUP,
+                    .which = instance,
+                    .button = SDL_CONTROLLER_BUTTON_GUIDE,
+                    .state = static_cast<Uint8>(down)}});
+}
+
 void replace_joysticks(Sdl& sdl, Backend& backend) {
+  backend.has_joysticks = [] { return has_started(SDL_INIT_JOYSTICK); };
   backend.attach_joystick = attach_joystick;
   backend.detach_joystick = detach_joystick;
+  backend.is_open = [](int instance) { return real.JoystickFromInstanceID(instance) != nullptr; };
+  backend.has_unread_pad = [] {
+    return real.PeepEvents(nullptr, 0, SDL_PEEKEVENT, SDL_CONTROLLERDEVICEADDED,
+                           SDL_CONTROLLERDEVICEADDED) > 0;
+  };
   backend.update_joysticks = real.JoystickUpdate;
+  backend.post_axis = post_axis;
   backend.post_battery = post_battery;
   backend.post_sensor = post_sensor;
+  backend.post_update_complete = [](int /*instance*/) {};  // SDL2 has no such event
 
-  sdl.JoystickOpen = [](int index) { return updated(real.JoystickOpen(index)); };
-  sdl.GameControllerOpen = [](int index) { return updated(real.GameControllerOpen(index)); };
+  sdl.JoystickOpen = open_through_runtime<&Sdl::JoystickOpen>;
+  sdl.GameControllerOpen = open_through_runtime<&Sdl::GameControllerOpen>;
+  sdl.JoystickGetAxisInitialState = [](SDL_Joystick* opened, int axis, Sint16* value) {
+    return sdl_bool(runtime::read_axis_at_opening(joystick_of(opened), axis, value) ||
+                    real.JoystickGetAxisInitialState(opened, axis, value) == SDL_TRUE);
+  };
   sdl.JoystickCurrentPowerLevel = [](SDL_Joystick* opened) {
     const Joystick* joystick = joystick_of(opened);
     return joystick != nullptr ? power_level(*joystick) : SDL_JOYSTICK_POWER_UNKNOWN;
   };
   sdl.SetHint = [](const char* name, const char* value) {
-    note_hint(name, value);
+    runtime::note_hint(name, value);
     return real.SetHint(name, value);
   };
   sdl.SetHintWithPriority = [](const char* name, const char* value, SDL_HintPriority priority) {
-    note_hint(name, value);
+    runtime::note_hint(name, value);
     return real.SetHintWithPriority(name, value, priority);
   };
   replace_sensors(sdl);

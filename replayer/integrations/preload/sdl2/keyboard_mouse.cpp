@@ -21,12 +21,15 @@ static_assert(Keyboard::kNumLock == KMOD_NUM && Keyboard::kCapsLock == KMOD_CAPS
 /// Stands in for a cursor that SDL cannot make without a display.
 char no_cursor = 0;
 
-Uint32 main_window_id() { return main_window() != nullptr ? real.GetWindowID(main_window()) : 0; }
-
 SDL_Keycode key_of(SDL_Scancode scancode) {
-  if (const char label = runtime::key_label(scancode)) return label;
-  if (scancode == SDL_SCANCODE_DELETE) return SDLK_DELETE;
-  return scancode < SDL_SCANCODE_A ? SDLK_UNKNOWN : SDL_SCANCODE_TO_KEYCODE(scancode);
+  const runtime::KeySymbol symbol = runtime::key_symbol(scancode);
+  // The top row is digits in every layout.
+  if (scancode >= SDL_SCANCODE_1 && scancode <= SDL_SCANCODE_0)
+    return static_cast<SDL_Keycode>(runtime::us_keycode(scancode));
+  if (symbol.character != 0) return static_cast<SDL_Keycode>(symbol.character);
+  if (symbol.keysym == runtime::KeySymbol::kAltGr) return SDLK_RALT;
+  if (symbol.keysym != 0) return SDL_SCANCODE_TO_KEYCODE(SDL_SCANCODE_UNKNOWN);
+  return static_cast<SDL_Keycode>(runtime::fixed_keycode(scancode));
 }
 
 SDL_Scancode scancode_of(SDL_Keycode key) {
@@ -37,17 +40,15 @@ SDL_Scancode scancode_of(SDL_Keycode key) {
   return SDL_SCANCODE_UNKNOWN;
 }
 
-void post_key(int number, bool down, bool repeat) {
-  const auto scancode = static_cast<SDL_Scancode>(number);
-  post({.key = {.type = down ? SDL_KEYDOWN : SDL_KEYUP,
-                .windowID = main_window_id(),
-                .state = static_cast<Uint8>(down),
-                .repeat = static_cast<Uint8>(repeat),
+void post_key(const runtime::KeyChange& change) {
+  const auto scancode = static_cast<SDL_Scancode>(change.scancode);
+  post({.key = {.type = change.down ? SDL_KEYDOWN : SDL_KEYUP,
+                .windowID = runtime::top_window(),
+                .state = static_cast<Uint8>(change.down),
+                .repeat = static_cast<Uint8>(change.repeat),
                 .keysym = {scancode, key_of(scancode), static_cast<Uint16>(keyboard.modifiers)}}});
-}
-
-void post_text(char typed) {
-  post({.text = {.type = SDL_TEXTINPUT, .windowID = main_window_id(), .text = {typed}}});
+  SDL_TextInputEvent typed{.type = SDL_TEXTINPUT, .windowID = runtime::top_window()};
+  if (change.text.copy(typed.text, sizeof typed.text - 1) > 0) post({.text = typed});
 }
 
 void replace_keyboard(Sdl& sdl) {
@@ -60,12 +61,13 @@ void replace_keyboard(Sdl& sdl) {
   sdl.SetModState = [](SDL_Keymod state) { keyboard.modifiers = state; };
   sdl.GetKeyFromScancode = key_of;
   sdl.GetScancodeFromKey = scancode_of;
-  sdl.GetKeyboardFocus = [] { return runtime::has_focus() ? main_window() : nullptr; };
+  sdl.GetKeyboardFocus = [] { return window_with(runtime::key_window()); };
 }
 
-void post_motion(Point movement) {
+void post_motion(Point movement, bool by_touch) {
   post({.motion = {.type = SDL_MOUSEMOTION,
-                   .windowID = main_window_id(),
+                   .windowID = runtime::mouse_window(),
+                   .which = by_touch ? SDL_TOUCH_MOUSEID : 0,
                    .state = mouse.buttons,
                    .x = mouse.position.x,
                    .y = mouse.position.y,
@@ -73,9 +75,10 @@ void post_motion(Point movement) {
                    .yrel = movement.y}});
 }
 
-void post_button(int button, bool down, int clicks) {
+void post_button(int button, bool down, int clicks, bool by_touch) {
   post({.button = {.type = down ? SDL_MOUSEBUTTONDOWN : SDL_MOUSEBUTTONUP,
-                   .windowID = main_window_id(),
+                   .windowID = runtime::mouse_window(),
+                   .which = by_touch ? SDL_TOUCH_MOUSEID : 0,
                    .button = static_cast<Uint8>(button),
                    .state = static_cast<Uint8>(down),
                    .clicks = static_cast<Uint8>(clicks),
@@ -84,7 +87,7 @@ void post_button(int button, bool down, int clicks) {
 }
 
 void post_wheel(bool sideways, int whole_notches, float notches) {
-  SDL_MouseWheelEvent wheel{.type = SDL_MOUSEWHEEL, .windowID = main_window_id()};
+  SDL_MouseWheelEvent wheel{.type = SDL_MOUSEWHEEL, .windowID = runtime::mouse_window()};
   (sideways ? wheel.x : wheel.y) = whole_notches;
   (sideways ? wheel.preciseX : wheel.preciseY) = notches;
 #if SDL_VERSION_ATLEAST(2, 26, 0)
@@ -94,14 +97,12 @@ void post_wheel(bool sideways, int whole_notches, float notches) {
   post({.wheel = wheel});
 }
 
-void warp_mouse(SDL_Window* /*window*/, int x, int y) {
-  const Point before = mouse.position;
-  runtime::place_pointer({x, y});
+void warp_mouse(SDL_Window* window, int x, int y) {
+  runtime::warp_pointer(window != nullptr ? real.GetWindowID(window) : 0, {x, y});
   if (runtime::live()) {
-    as_platform(real.WarpMouseInWindow, main_window(), mouse.position.x, mouse.position.y);
+    as_platform(real.WarpMouseInWindow, window_with(runtime::mouse_window()), mouse.position.x,
+                mouse.position.y);
   }
-  // SDL counts a warp as no movement.
-  if (!mouse.relative && mouse.position != before) post_motion({});
 }
 
 Uint32 mouse_state(int* x, int* y) {
@@ -118,7 +119,7 @@ void replace_mouse(Sdl& sdl) {
     set_result(y, std::exchange(mouse.unread.y, 0));
     return mouse.buttons;
   };
-  sdl.GetMouseFocus = main_window;
+  sdl.GetMouseFocus = [] { return window_with(runtime::mouse_window()); };
   sdl.WarpMouseInWindow = warp_mouse;
   sdl.WarpMouseGlobal = [](int x, int y) {
     warp_mouse(nullptr, x, y);
@@ -161,7 +162,8 @@ void replace_cursors(Sdl& sdl) {
 
 void replace_keyboard_and_mouse(Sdl& sdl, Backend& backend) {
   backend.post_key = post_key;
-  backend.post_text = post_text;
+  backend.post_layout_change = [] { post({.type = SDL_KEYMAPCHANGED}); };
+  backend.altgr_modifier = KMOD_RALT;
   backend.post_motion = post_motion;
   backend.post_button = post_button;
   backend.post_wheel = post_wheel;

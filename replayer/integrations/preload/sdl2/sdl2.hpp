@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "runtime/input.hpp"
 #include "runtime/jump_table.hpp"
 
 // Declared here because SDL_syswm.h brings in the headers of X11.
@@ -45,7 +46,9 @@ void replace_audio(Sdl& sdl);
 void replace_windows(Sdl& sdl, Backend& backend);
 void replace_events(Sdl& sdl, Backend& backend);
 void replace_keyboard_and_mouse(Sdl& sdl, Backend& backend);
+void replace_touch(Sdl& sdl, Backend& backend);
 void replace_joysticks(Sdl& sdl, Backend& backend);
+void replace_joystick_identities(Sdl& sdl, Backend& backend);
 
 /// `SDL_InitSubSystem`, as the game gets it.
 int start_subsystems(Uint32 flags);
@@ -60,10 +63,25 @@ void pump_real_events();
 /// Hands an event to the game, by way of its filter and its watches, unless it disabled the type.
 void post(SDL_Event event);
 
+// Each is null for one that is not the run's.
+inline runtime::Joystick* joystick_of(SDL_Joystick* opened) {
+  return runtime::find_joystick(real.JoystickInstanceID(opened));
+}
+inline runtime::Joystick* joystick_of(SDL_GameController* pad) {
+  return joystick_of(real.GameControllerGetJoystick(pad));
+}
+inline runtime::Joystick* joystick_of(int index) {
+  return runtime::find_joystick(real.JoystickGetDeviceInstanceID(index));
+}
+/// Posts the guide button's event if it has changed. SDL's own would wait for the wall clock.
+void follow_guide_button(SDL_JoystickID instance);
+
 /// `SDL_CreateWindow`, as the game gets it.
 SDL_Window* create_window(const char* title, int x, int y, int width, int height, Uint32 flags);
-/// The newest window that is shown, which has the input; null if there is none.
-SDL_Window* main_window();
+/// Null for 0.
+inline SDL_Window* window_with(runtime::WindowId id) {
+  return id != 0 ? real.GetWindowFromID(id) : nullptr;
+}
 Point size_of(SDL_Window* window);
 /// Whether the real window manager changed a window's size against the game's wish. That cannot
 /// be hidden, since the window's surface changes with it.

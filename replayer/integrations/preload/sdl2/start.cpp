@@ -49,7 +49,9 @@ Sdl attach_backend() {
   replace_windows(sdl, backend);
   replace_events(sdl, backend);
   replace_keyboard_and_mouse(sdl, backend);
+  replace_touch(sdl, backend);
   replace_joysticks(sdl, backend);
+  replace_joystick_identities(sdl, backend);
   runtime::attach(backend);
   return sdl;
 }
@@ -72,4 +74,5 @@ int start_subsystems(Uint32 flags) {
 
 constinit const retap::preload::runtime::Api retap::preload::runtime::kSdl2{
     sdl2::kFunctionNames, replace_as_struct<sdl2::Sdl, sdl2::real, sdl2::attach_backend>,
-    "libSDL2-2.0.so.0", "an SDL2 shared library of version 2.24 or later"};
+    "libSDL2-2.0.so.0", "an SDL2 shared library of version 2.24 or later",
+    "SDL_GameControllerGetSensorDataWithTimestamp"};

@@ -27,15 +27,6 @@ Window* find_window(SDL_Window* window) {
   return found != singleton<Windows>().end() ? &found->second : nullptr;
 }
 
-Point main_window_size() {
-  return main_window() != nullptr ? size_of(main_window()) : runtime::display_size();
-}
-
-void centre_pointer() {
-  const Point size = main_window_size();
-  runtime::place_pointer({size.x / 2, size.y / 2});
-}
-
 void post_window_event(SDL_Window* window, SDL_WindowEventID what, Point data = {}) {
   if (window != nullptr) {
     post({.window = {.type = SDL_WINDOWEVENT,
@@ -73,7 +64,7 @@ int reshape(SDL_Window* window, Change change) {
   if (wanted != size_of(window)) {
     change_real_window([&] { real.SetWindowSize(window, wanted.x, wanted.y); });
     follow_current_context();
-    centre_pointer();
+    runtime::centre_pointer(real.GetWindowID(window));
     post_window_event(window, SDL_WINDOWEVENT_SIZE_CHANGED, size_of(window));
     if ((state->flags & SDL_WINDOW_FULLSCREEN) != 0) {
       post_window_event(window, SDL_WINDOWEVENT_RESIZED, size_of(window));
@@ -92,19 +83,19 @@ bool set_flag(SDL_Window* window, Uint32 flag, bool on) {
 }
 
 void post_shown(SDL_Window* window) {
-  centre_pointer();
   post_window_event(window, SDL_WINDOWEVENT_SHOWN);
   post_window_event(window, SDL_WINDOWEVENT_EXPOSED);
-  post_window_event(window, SDL_WINDOWEVENT_ENTER);
-  if (runtime::has_focus()) post_window_event(window, SDL_WINDOWEVENT_FOCUS_GAINED);
+  runtime::show_window(real.GetWindowID(window));
 }
 
 Uint32 window_flags(SDL_Window* window) {
   const Window* state = find_window(window);
   if (state == nullptr) return 0;
   const bool shown = (state->flags & SDL_WINDOW_HIDDEN) == 0;
-  const bool focused = runtime::has_focus() && window == main_window();
-  return state->flags | (shown ? SDL_WINDOW_SHOWN : 0) | (focused ? kFocusFlags : 0);
+  const Uint32 id = real.GetWindowID(window);
+  return state->flags | (shown ? SDL_WINDOW_SHOWN : 0) |
+         (id == runtime::key_window() ? SDL_WINDOW_INPUT_FOCUS : 0) |
+         (id == runtime::mouse_window() ? SDL_WINDOW_MOUSE_FOCUS : 0);
 }
 
 void set_grab(SDL_Window* window, SDL_bool grabbed) {
@@ -160,6 +151,26 @@ void replace_positions(Sdl& sdl) {
   };
 }
 
+void replace_focus(Sdl& sdl, Backend& backend) {
+  backend.window_size = [](Uint32 id) { return size_of(window_with(id)); };
+  backend.post_focus = [](Uint32 id, bool gained) {
+    post_window_event(window_with(id),
+                      gained ? SDL_WINDOWEVENT_FOCUS_GAINED : SDL_WINDOWEVENT_FOCUS_LOST);
+  };
+  backend.post_hover = [](Uint32 id, bool entered) {
+    post_window_event(window_with(id), entered ? SDL_WINDOWEVENT_ENTER : SDL_WINDOWEVENT_LEAVE);
+  };
+  sdl.RaiseWindow = [](SDL_Window* window) {
+    as_platform(real.RaiseWindow, window);
+    runtime::raise_window(real.GetWindowID(window));
+  };
+  sdl.SetWindowInputFocus = [](SDL_Window* window) {
+    as_platform(real.SetWindowInputFocus, window);
+    runtime::raise_window(real.GetWindowID(window));
+    return 0;
+  };
+}
+
 }  // namespace
 
 SDL_Window* create_window(const char* title, int /*x*/, int /*y*/, int width, int height,
@@ -181,17 +192,10 @@ SDL_Window* create_window(const char* title, int /*x*/, int /*y*/, int width, in
   });
   if (window != nullptr) {
     singleton<Windows>()[real.GetWindowID(window)] = state;
+    runtime::add_window(real.GetWindowID(window));
     if ((flags & SDL_WINDOW_HIDDEN) == 0) post_shown(window);
   }
   return window;
-}
-
-SDL_Window* main_window() {
-  const Windows& windows = singleton<Windows>();
-  const auto shown = std::find_if(windows.rbegin(), windows.rend(), [](const auto& entry) {
-    return (entry.second.flags & SDL_WINDOW_HIDDEN) == 0;
-  });
-  return shown != windows.rend() ? real.GetWindowFromID(shown->first) : nullptr;
 }
 
 Point size_of(SDL_Window* window) {
@@ -205,18 +209,17 @@ bool is_forced_resize(const SDL_Event& event) {
          !changing_size;
 }
 
-void forget_windows() { singleton<Windows>().clear(); }
+void forget_windows() {
+  singleton<Windows>().clear();
+  runtime::remove_windows();
+}
 
 void replace_windows(Sdl& sdl, Backend& backend) {
-  backend.window_size = main_window_size;
-  backend.post_focus = [](bool gained) {
-    post_window_event(main_window(),
-                      gained ? SDL_WINDOWEVENT_FOCUS_GAINED : SDL_WINDOWEVENT_FOCUS_LOST);
-  };
-
+  replace_focus(sdl, backend);
   sdl.CreateWindow = create_window;
   sdl.DestroyWindow = [](SDL_Window* window) {
     singleton<Windows>().erase(real.GetWindowID(window));
+    runtime::remove_window(real.GetWindowID(window));
     as_platform(real.DestroyWindow, window);
   };
   sdl.GetWindowFlags = window_flags;
@@ -230,6 +233,7 @@ void replace_windows(Sdl& sdl, Backend& backend) {
     if (set_flag(window, SDL_WINDOW_HIDDEN, true)) {
       as_platform(real.HideWindow, window);
       post_window_event(window, SDL_WINDOWEVENT_HIDDEN);
+      runtime::hide_window(real.GetWindowID(window));
     }
   };
   sdl.SetWindowGrab = set_grab;

@@ -12,6 +12,8 @@ namespace retap::preload::sdl3 {
 
 using Id = std::uint32_t;  ///< of a window, a display, a device or a set of properties
 
+using Guid = std::array<std::uint8_t, 16>;
+
 struct AudioStream;
 struct Condition;
 struct Cursor;
@@ -54,6 +56,7 @@ enum EventType : std::uint32_t {
   kWindowResized = 0x206,
   kWindowPixelSizeChanged = 0x207,
   kWindowMouseEnter = 0x20c,
+  kWindowMouseLeave = 0x20d,
   kWindowFocusGained = 0x20e,
   kWindowFocusLost = 0x20f,
   kWindowCloseRequested = 0x210,
@@ -62,14 +65,27 @@ enum EventType : std::uint32_t {
   kKeyDown = 0x300,
   kKeyUp = 0x301,
   kTextInput = 0x303,
+  kKeymapChanged = 0x304,
   kMouseMotion = 0x400,
   kMouseButtonDown = 0x401,
   kMouseButtonUp = 0x402,
   kMouseWheel = 0x403,
   kFirstJoystickEvent = 0x600,
+  kJoystickAxisMotion = 0x600,
+  kJoystickButtonUp = 0x604,
   kJoystickBatteryUpdated = 0x607,
+  kJoystickUpdateComplete = 0x608,
+  kGamepadButtonDown = 0x651,
+  kGamepadButtonUp = 0x652,
+  kGamepadAdded = 0x653,
+  kGamepadTouchpadDown = 0x656,
+  kGamepadTouchpadMotion = 0x657,
+  kGamepadTouchpadUp = 0x658,
   kGamepadSensorUpdate = 0x659,
   kFingerDown = 0x700,
+  kFingerUp = 0x701,
+  kFingerMotion = 0x702,
+  kFingerCancelled = 0x703,
   kAudioDeviceAdded = 0x1100,
   kLastEvent = 0xffff
 };
@@ -147,6 +163,49 @@ struct DeviceEvent {
   Id device;
 };
 
+struct AxisEvent {
+  EventHead head;
+  Id device;
+  std::uint8_t axis;
+  std::array<std::uint8_t, 3> padding;
+  std::int16_t value;
+};
+
+inline constexpr std::uint8_t kGuideButton = 5;
+
+struct PadButtonEvent {
+  EventHead head;
+  Id device;
+  std::uint8_t button;
+  bool down;
+};
+
+struct TouchpadEvent {
+  EventHead head;
+  Id device;
+  std::int32_t touchpad;
+  std::int32_t finger;
+  float x;
+  float y;
+  float pressure;
+};
+
+/// The mouse that SDL makes of a finger.
+inline constexpr Id kTouchMouse = 0xffffffff;
+enum TouchDeviceType : int { kNoTouchDevice = -1, kTouchScreen };
+
+struct FingerEvent {
+  EventHead head;
+  std::int64_t screen;
+  std::int64_t finger;
+  float x;
+  float y;
+  float moved_x;
+  float moved_y;
+  float pressure;
+  Id window;
+};
+
 struct BatteryEvent {
   EventHead head;
   Id device;
@@ -172,6 +231,8 @@ union Event {
   ButtonEvent button;
   WheelEvent wheel;
   DeviceEvent device;
+  PadButtonEvent pad_button;
+  FingerEvent finger;
   BatteryEvent battery;
   SensorEvent sensor;
 };

@@ -39,34 +39,57 @@ Point whole_units(float x, float y, std::array<float, 2>& remainder) {
   return whole;
 }
 
-void capture_position(float x, float y) {
-  if (runtime::mouse.relative || main_window() == nullptr) return;
-  runtime::capture_pointer({static_cast<int>(std::floor(x)), static_cast<int>(std::floor(y))});
+void capture_position(Id window, float x, float y, float moved_x = 0, float moved_y = 0) {
+  runtime::capture_pointer(window,
+                           {static_cast<int>(std::floor(x)), static_cast<int>(std::floor(y))},
+                           {static_cast<int>(moved_x), static_cast<int>(moved_y)});
+}
+
+/// What SDL makes of a finger for the mouse, or the other way round, is made again from the take.
+bool is_synthesized(const Event& event) {
+  if (event.head.type >= kMouseMotion && event.head.type <= kMouseButtonUp)
+    return event.motion.mouse == kTouchMouse;
+  return event.head.type >= kFingerDown && event.head.type <= kFingerCancelled &&
+         (event.finger.screen == runtime::kMouseScreen ||
+          real.GetTouchDeviceType(event.finger.screen) != kTouchScreen);
+}
+
+void capture_finger(const FingerEvent& event) {
+  const std::uint32_t type = event.head.type == kFingerCancelled ? +kFingerUp : event.head.type;
+  runtime::capture_finger(event.window, static_cast<runtime::FingerPhase>(type - kFingerDown),
+                          {event.finger, event.x, event.y});
 }
 
 void capture_event(const Event& event) {
   static std::array<float, 2> unmoved{};
-  static std::array<float, 2> unturned{};
+  if (is_synthesized(event)) return;
   switch (event.head.type) {
     case kKeyDown:
     case kKeyUp:
-      return runtime::capture_key(event.key.scancode, event.key.down, event.key.repeat);
+      return runtime::capture_key(event.key.window, event.key.scancode, event.key.down,
+                                  event.key.repeat);
     case kMouseMotion:
-      if (runtime::mouse.relative) {
-        runtime::capture_movement(Control::mouse_movex,
-                                  whole_units(event.motion.moved_x, event.motion.moved_y, unmoved));
-      }
-      return capture_position(event.motion.x, event.motion.y);
+      if (runtime::mouse.relative)
+        runtime::capture_movement(whole_units(event.motion.moved_x, event.motion.moved_y, unmoved));
+      return capture_position(event.motion.window, event.motion.x, event.motion.y,
+                              event.motion.moved_x, event.motion.moved_y);
     case kMouseButtonDown:
     case kMouseButtonUp:
-      capture_position(event.button.x, event.button.y);
+      capture_position(event.button.window, event.button.x, event.button.y);
       return runtime::capture_button(event.button.button, event.button.down);
     case kMouseWheel:
-      return runtime::capture_movement(Control::mouse_wheelx,
-                                       whole_units(event.wheel.x, event.wheel.y, unturned));
+      return runtime::capture_wheel(event.wheel.x, event.wheel.y);
+    case kFingerDown:
+    case kFingerUp:
+    case kFingerMotion:
+    case kFingerCancelled:
+      return capture_finger(event.finger);
+    case kWindowMouseEnter:
+    case kWindowMouseLeave:
+      return runtime::capture_hover(event.window.window, event.head.type == kWindowMouseEnter);
     case kWindowFocusGained:
     case kWindowFocusLost:
-      return runtime::capture_focus(event.head.type == kWindowFocusGained);
+      return runtime::capture_focus(event.window.window, event.head.type == kWindowFocusGained);
     case kWindowCloseRequested:
       return runtime::close_after_frame();
     default:
@@ -74,20 +97,28 @@ void capture_event(const Event& event) {
   }
 }
 
-bool is_from_run(const Event& event) {
-  const bool is_of_joystick =
-      event.head.type >= kFirstJoystickEvent && event.head.type < kFingerDown;
-  return &event == pushed_event || (is_of_joystick && is_runs_joystick(event.device.device)) ||
-         is_forced_resize(event);
+/// Whether SDL made it of one of the run's joysticks, as it would have of a real one.
+bool is_joystick_event(const Event& event) {
+  const std::uint32_t type = event.head.type;
+  if (type < kFirstJoystickEvent || type >= kFingerDown || !is_runs_joystick(event.device.device))
+    return false;
+  if (type == kGamepadButtonDown || type == kGamepadButtonUp)
+    return event.pad_button.button != kGuideButton;
+  // Here SDL is updated for each sample, and not once for each pump.
+  if (type == kJoystickUpdateComplete) return false;
+  return type != kJoystickAxisMotion || !runtime::is_opening_joystick();
 }
 
 bool filter_event(void* /*data*/, Event* event) {
-  if (!is_from_run(*event)) {
+  if (event != pushed_event && !is_joystick_event(*event) && !is_forced_resize(*event)) {
     if (runtime::live() && runtime::on_game_thread()) capture_event(*event);
     return false;
   }
   if (event != pushed_event) event->head.timestamp = nanoseconds{runtime::event_time()}.count();
-  return game_filter == nullptr || game_filter(game_filter_data, event);
+  if (game_filter != nullptr && !game_filter(game_filter_data, event)) return false;
+  if (event->head.type >= kJoystickAxisMotion && event->head.type <= kJoystickButtonUp)
+    follow_guide_button(event->device.device);
+  return true;
 }
 
 bool push_event(Event* event) {
@@ -162,6 +193,7 @@ void post_event(Event& event) {
 
 void replace_events(Sdl& sdl, Backend& backend) {
   backend.has_event_queue = [] { return has_started(kInitEvents); };
+  backend.hint = real.GetHint;
   backend.read_real_devices = pump_real_events;
 
   sdl.PumpEvents = [] {

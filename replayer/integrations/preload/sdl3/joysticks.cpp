@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cassert>
 #include <set>
+#include <utility>
 
 #include "sdl3/sdl3.hpp"
 
@@ -14,22 +15,16 @@ namespace {
 using runtime::Sensor;
 using runtime::SensorKind;
 
-bool wants_background_input = false;
 bool is_attaching = false;
 
 /// Also those that are gone, whose last events may still come.
 struct AttachedIds : std::set<Id> {};
 
-/// Null for one that is not the run's.
-const runtime::Joystick* joystick_of(Joystick* opened) {
-  return runtime::find_joystick(static_cast<int>(real.GetJoystickID(opened)));
-}
-
 /// SDL calls this as it updates a joystick that the game has open.
 void write_state(void* data) {
   const auto& joystick = *static_cast<const runtime::Joystick*>(data);
   Joystick* opened = real.GetJoystickFromID(joystick.instance);
-  const runtime::JoystickState state = runtime::joystick_state(joystick, wants_background_input);
+  const runtime::JoystickState& state = joystick.shown;
   for (int axis = 0; axis < std::ssize(state.axes); ++axis)
     real.SetJoystickVirtualAxis(opened, axis, state.axes[axis]);
   for (int button = 0; button < std::ssize(state.buttons); ++button)
@@ -40,36 +35,31 @@ void write_state(void* data) {
 
 void attach_joystick(runtime::Joystick& joystick) {
   assert(joystick.instance < 0);
-  if (!has_started(kInitJoystick)) return;
-  const bool is_pad = joystick.device.kind == DeviceKind::pad;
-  const runtime::JoystickState state = runtime::joystick_state(joystick, wants_background_input);
-  // The rumble and the light are only so that SDL says the device has them.
-  const VirtualJoystick description{.type = is_pad ? kGamepadJoystick : kUnknownJoystick,
-                                    .axes = static_cast<std::uint16_t>(state.axes.size()),
-                                    .buttons = static_cast<std::uint16_t>(state.buttons.size()),
-                                    .hats = static_cast<std::uint16_t>(state.hats.size()),
-                                    .name = is_pad ? "retap pad" : "retap joystick",
-                                    .data = &joystick,
-                                    .update = write_state,
-                                    .rumble = succeed,
-                                    .set_light = succeed};
+  const runtime::JoystickModel& model = joystick.model;
+  VirtualJoystick description{.type = model.is_pad ? kGamepadJoystick : kUnknownJoystick,
+                              .vendor = model.virtual_vendor(),
+                              .product = model.virtual_product(),
+                              .axes = static_cast<std::uint16_t>(model.axes),
+                              .buttons = static_cast<std::uint16_t>(model.buttons),
+                              .hats = static_cast<std::uint16_t>(model.hats),
+                              .name = model.description.name.c_str(),
+                              .data = &joystick,
+                              .update = write_state};
+  // Only so that SDL says the device has them.
+  if (model.has_rumble) description.rumble = succeed;
+  if (model.has_light) description.set_light = succeed;
   is_attaching = true;
   const Id id = real.AttachVirtualJoystick(&description);
   is_attaching = false;
   joystick.instance = static_cast<int>(id);
   singleton<AttachedIds>().insert(id);
-  if (is_pad)
-    real.SetGamepadMapping(id, (std::string("*,retap pad,") + runtime::kPadMapping).c_str());
 }
 
-/// SDL takes the first state that it sees for the resting one.
 template <auto open>
-void update_when_opened(Sdl& sdl) {
-  sdl.*open = [](Id id) {
-    auto* opened = (real.*open)(id);
-    real.UpdateJoysticks();
-    return opened;
-  };
+auto open_through_runtime(Id id) {
+  decltype((real.*open)(id)) opened = nullptr;
+  runtime::open_joystick(static_cast<int>(id), [&] { opened = (real.*open)(id); });
+  return opened;
 }
 
 template <auto list>
@@ -90,11 +80,6 @@ bool has_any() {
   return count > 0;
 }
 
-void note_hint(const char* name, const char* value) {
-  if (name != nullptr && std::string_view(name) == "SDL_JOYSTICK_ALLOW_BACKGROUND_EVENTS")
-    wants_background_input = value != nullptr && *value == '1';
-}
-
 int power_of(Joystick* opened, int* percent) {
   const runtime::Joystick* joystick = joystick_of(opened);
   set_result(percent, joystick != nullptr ? joystick->battery.value_or(-1) : -1);
@@ -102,19 +87,13 @@ int power_of(Joystick* opened, int* percent) {
 }
 
 void post_battery(const runtime::Joystick& joystick) {
-  if (real.GetJoystickFromID(joystick.instance) == nullptr) return;
   post(BatteryEvent{{kJoystickBatteryUpdated},
                     static_cast<Id>(joystick.instance),
                     kOnBattery,
                     joystick.battery.value_or(-1)});
 }
 
-Sensor* find_sensor(Gamepad* pad, int type) {
-  const runtime::Joystick* joystick = joystick_of(real.GetGamepadJoystick(pad));
-  if (joystick == nullptr || (type != kAccelerometer && type != kGyroscope)) return nullptr;
-  return &runtime::sensor_of(
-      joystick->device, type == kGyroscope ? SensorKind::gyroscope : SensorKind::accelerometer);
-}
+Sensor* find_sensor(Gamepad* pad, int type) { return runtime::find_sensor(joystick_of(pad), type); }
 
 void post_sensor(int instance, const Sensor& sensor) {
   post(SensorEvent{{kGamepadSensorUpdate},
@@ -128,12 +107,16 @@ void replace_sensors(Sdl& sdl) {
   sdl.GamepadHasSensor = [](Gamepad* pad, int type) { return find_sensor(pad, type) != nullptr; };
   sdl.GamepadSensorEnabled = [](Gamepad* pad, int type) {
     const Sensor* sensor = find_sensor(pad, type);
-    return sensor != nullptr && sensor->enabled;
+    return sensor != nullptr && sensor->next_report;
+  };
+  sdl.GetGamepadSensorDataRate = [](Gamepad* pad, int type) {
+    const Sensor* sensor = find_sensor(pad, type);
+    return sensor != nullptr ? static_cast<float>(sensor->rate) : 0;
   };
   sdl.SetGamepadSensorEnabled = [](Gamepad* pad, int type, bool enabled) {
     Sensor* sensor = find_sensor(pad, type);
     if (sensor == nullptr) return fail_with("No such sensor");
-    sensor->enabled = enabled;
+    runtime::enable_sensor(*sensor, enabled);
     return true;
   };
   sdl.GetGamepadSensorData = [](Gamepad* pad, int type, float* data, int count) {
@@ -195,7 +178,32 @@ bool is_runs_joystick(Id device) {
   return singleton<AttachedIds>().contains(device);
 }
 
+void follow_guide_button(Id device) {
+  runtime::Joystick* joystick = joystick_of(device);
+  Gamepad* pad = real.GetGamepadFromID(device);
+  if (joystick == nullptr || pad == nullptr) return;
+  const bool down = real.GetGamepadButton(pad, kGuideButton);
+  if (std::exchange(joystick->is_guide_down, down) != down)
+    post(
+        PadButtonEvent{{down ? kGamepadButtonDown : kGamepadButtonUp}, device, kGuideButton, down});
+}
+
 void replace_joysticks(Sdl& sdl, Backend& backend) {
+  backend.has_joysticks = [] { return has_started(kInitJoystick); };
+  backend.is_open = [](int instance) { return real.GetJoystickFromID(instance) != nullptr; };
+  backend.has_unread_pad = [] {
+    return real.PeepEvents(nullptr, 0, kPeek, kGamepadAdded, kGamepadAdded) > 0;
+  };
+  backend.post_axis = [](int instance, int axis, std::int16_t value) {
+    post(AxisEvent{{kJoystickAxisMotion},
+                   static_cast<Id>(instance),
+                   static_cast<std::uint8_t>(axis),
+                   {},
+                   value});
+  };
+  backend.post_update_complete = [](int instance) {
+    post(DeviceEvent{{kJoystickUpdateComplete}, static_cast<Id>(instance)});
+  };
   backend.attach_joystick = attach_joystick;
   backend.detach_joystick = [](const runtime::Joystick& joystick) {
     real.DetachVirtualJoystick(joystick.instance);
@@ -208,16 +216,20 @@ void replace_joysticks(Sdl& sdl, Backend& backend) {
   sdl.GetGamepads = runs_devices<&Sdl::GetGamepads>;
   sdl.HasJoystick = has_any<&Sdl::GetJoysticks>;
   sdl.HasGamepad = has_any<&Sdl::GetGamepads>;
-  update_when_opened<&Sdl::OpenJoystick>(sdl);
-  update_when_opened<&Sdl::OpenGamepad>(sdl);
+  sdl.OpenJoystick = open_through_runtime<&Sdl::OpenJoystick>;
+  sdl.OpenGamepad = open_through_runtime<&Sdl::OpenGamepad>;
+  sdl.GetJoystickAxisInitialState = [](Joystick* opened, int axis, std::int16_t* value) {
+    return runtime::read_axis_at_opening(joystick_of(opened), axis, value) ||
+           real.GetJoystickAxisInitialState(opened, axis, value);
+  };
   sdl.GetJoystickPowerInfo = power_of;
   pass_to_joystick<&Sdl::GetGamepadPowerInfo, &Sdl::GetJoystickPowerInfo>(sdl);
   sdl.SetHint = [](const char* name, const char* value) {
-    note_hint(name, value);
+    runtime::note_hint(name, value);
     return real.SetHint(name, value);
   };
   sdl.SetHintWithPriority = [](const char* name, const char* value, int priority) {
-    note_hint(name, value);
+    runtime::note_hint(name, value);
     return real.SetHintWithPriority(name, value, priority);
   };
   replace_sensors(sdl);

@@ -9,14 +9,20 @@
 namespace retap::preload::sdl3 {
 namespace {
 
+using runtime::Keyboard;
 using runtime::keyboard;
+using runtime::KeySymbol;
 using runtime::mouse;
 
 constexpr Id kKeyboardId = 1;
 constexpr Id kMouseId = 2;
-constexpr int kFirstScancode = 4;
-constexpr int kScancodeDelete = 76;
-constexpr std::uint32_t kKeyOfScancode = 1U << 30;
+constexpr int kScancodeA = 4;
+constexpr int kScancodeOne = 30;
+constexpr int kScancodeZero = 39;
+constexpr int kScancodeNonUsBackslash = 100;
+constexpr std::uint32_t kModeKey = 0x40000101;
+constexpr std::uint32_t kComposeKey = 0x20000003;
+constexpr int kControlOrAlt = 0x3c0;
 
 struct TextInput {
   std::set<Window*> windows;
@@ -26,36 +32,69 @@ struct TextInput {
 /// Stands in for a cursor that SDL cannot make without a display.
 char no_cursor = 0;
 
-Id main_window_id() { return main_window() != nullptr ? real.GetWindowID(main_window()) : 0; }
+bool has_keycode_option(std::string_view option) {
+  const char* options = real.GetHint("SDL_KEYCODE_OPTIONS");
+  return options == nullptr || std::string_view(options).find(option) != std::string_view::npos;
+}
 
-std::uint32_t key_of(int scancode) {
-  if (const char label = runtime::key_label(scancode)) return label;
-  if (scancode == kScancodeDelete) return '\x7f';
-  return scancode < kFirstScancode ? 0 : scancode | kKeyOfScancode;
+std::uint32_t key_in_layout(int scancode, int modifiers) {
+  const KeySymbol symbol = runtime::key_symbol(scancode, modifiers);
+  if (symbol.character != 0) return symbol.character;
+  if (symbol.keysym == KeySymbol::kAltGr) return kModeKey;
+  return symbol.keysym == KeySymbol::kCompose ? kComposeKey : runtime::fixed_keycode(scancode);
+}
+
+bool uses_us_keycodes() {
+  return runtime::key_symbol(kScancodeA).character > 0xff && has_keycode_option("latin_letters");
+}
+
+/// Events have Latin letters and the top row's digits in every layout, unless the game says not to.
+std::uint32_t key_of(int scancode, std::uint16_t modifiers, bool is_for_event) {
+  if (is_for_event && uses_us_keycodes())
+    return scancode != kScancodeNonUsBackslash ? runtime::us_keycode(scancode) : 0;
+  if (!is_for_event) return key_in_layout(scancode, modifiers);
+  const bool is_french_digit = scancode >= kScancodeOne && scancode <= kScancodeZero &&
+                               key_in_layout(kScancodeOne, Keyboard::kShift) == '1' &&
+                               has_keycode_option("french_numbers");
+  return key_in_layout(scancode, is_french_digit ? Keyboard::kShift : 0);
 }
 
 int scancode_of(std::uint32_t key, std::uint16_t* modifiers) {
-  set_result<std::uint16_t>(modifiers, 0);
-  for (int scancode = 0; scancode < kKeys; ++scancode) {
-    if (key_of(scancode) == key) return scancode;
+  for (const int held :
+       {0, Keyboard::kShift, Keyboard::kMode, Keyboard::kMode | Keyboard::kShift}) {
+    for (int scancode = 0; scancode < kKeys; ++scancode) {
+      const bool is_us = held == 0 && uses_us_keycodes();
+      if ((is_us ? runtime::us_keycode(scancode) : key_in_layout(scancode, held)) != key) continue;
+      set_result(modifiers, static_cast<std::uint16_t>(held));
+      return scancode;
+    }
   }
+  set_result<std::uint16_t>(modifiers, 0);
   return 0;
 }
 
-void post_key(int scancode, bool down, bool repeat) {
-  post(KeyEvent{.head = {down ? kKeyDown : kKeyUp},
-                .window = main_window_id(),
-                .scancode = scancode,
-                .key = key_of(scancode),
-                .modifiers = static_cast<std::uint16_t>(keyboard.modifiers),
-                .down = down,
-                .repeat = repeat});
-}
-
-void post_text(char typed) {
+void post_key(const runtime::KeyChange& change) {
   auto& input = singleton<TextInput>();
-  if (input.windows.contains(main_window()))
-    post(TextEvent{{kTextInput}, main_window_id(), input.texts.emplace(1, typed).first->c_str()});
+  const Id window = runtime::top_window();
+  const bool takes_text = input.windows.contains(window_with(window));
+  // A lock goes off only as its key comes up.
+  const int held_lock =
+      change.down ? runtime::lock_modifier(change.scancode) & ~Keyboard::kScrollLock : 0;
+  if (takes_text && change.is_composing) {
+    keyboard.down.at(change.scancode) = false;  // the input method keeps this key for itself
+  } else {
+    post(KeyEvent{.head = {change.down ? kKeyDown : kKeyUp},
+                  .window = window,
+                  .scancode = change.scancode,
+                  .key = key_of(change.scancode, 0, true),
+                  .modifiers = static_cast<std::uint16_t>(keyboard.modifiers | held_lock),
+                  .raw = static_cast<std::uint16_t>(change.x_keycode),
+                  .down = change.down,
+                  .repeat = change.repeat});
+  }
+  if (!change.text.empty() && takes_text && (keyboard.modifiers & kControlOrAlt) == 0) {
+    post(TextEvent{{kTextInput}, window, input.texts.insert(change.text).first->c_str()});
+  }
 }
 
 void replace_keyboard(Sdl& sdl) {
@@ -68,9 +107,9 @@ void replace_keyboard(Sdl& sdl) {
   sdl.ResetKeyboard = runtime::release_keys;
   sdl.GetModState = [] { return static_cast<std::uint16_t>(keyboard.modifiers); };
   sdl.SetModState = [](std::uint16_t state) { keyboard.modifiers = state; };
-  sdl.GetKeyFromScancode = [](int scancode, std::uint16_t, bool) { return key_of(scancode); };
+  sdl.GetKeyFromScancode = key_of;
   sdl.GetScancodeFromKey = scancode_of;
-  sdl.GetKeyboardFocus = [] { return runtime::has_focus() ? main_window() : nullptr; };
+  sdl.GetKeyboardFocus = [] { return window_with(runtime::key_window()); };
   sdl.StartTextInput = [](Window* window) {
     singleton<TextInput>().windows.insert(window);
     return true;
@@ -87,24 +126,29 @@ void replace_keyboard(Sdl& sdl) {
   };
 }
 
-float pointer_x() { return static_cast<float>(mouse.position.x); }
-float pointer_y() { return static_cast<float>(mouse.position.y); }
+float pointer_x() { return static_cast<float>(mouse.position.x) + mouse.fraction[0]; }
+float pointer_y() { return static_cast<float>(mouse.position.y) + mouse.fraction[1]; }
 
-void post_motion(Point movement) {
+Id mouse_id(bool by_touch) {
+  if (by_touch) return kTouchMouse;
+  return mouse.relative ? kMouseId : 0;
+}
+
+void post_motion(Point movement, bool by_touch) {
   post(MotionEvent{{kMouseMotion},
-                   main_window_id(),
-                   mouse.relative ? kMouseId : 0,
+                   runtime::mouse_window(),
+                   mouse_id(by_touch),
                    mouse.buttons,
                    pointer_x(),
                    pointer_y(),
-                   static_cast<float>(movement.x),
-                   static_cast<float>(movement.y)});
+                   static_cast<float>(movement.x) + mouse.moved_fraction[0],
+                   static_cast<float>(movement.y) + mouse.moved_fraction[1]});
 }
 
-void post_button(int button, bool down, int clicks) {
+void post_button(int button, bool down, int clicks, bool by_touch) {
   post(ButtonEvent{{down ? kMouseButtonDown : kMouseButtonUp},
-                   main_window_id(),
-                   mouse.relative ? kMouseId : 0,
+                   runtime::mouse_window(),
+                   mouse_id(by_touch),
                    static_cast<std::uint8_t>(button),
                    down,
                    static_cast<std::uint8_t>(clicks),
@@ -114,7 +158,7 @@ void post_button(int button, bool down, int clicks) {
 
 void post_wheel(bool sideways, int whole_notches, float notches) {
   WheelEvent wheel{.head = {kMouseWheel},
-                   .window = main_window_id(),
+                   .window = runtime::mouse_window(),
                    .mouse_x = pointer_x(),
                    .mouse_y = pointer_y()};
   (sideways ? wheel.x : wheel.y) = notches;
@@ -122,12 +166,13 @@ void post_wheel(bool sideways, int whole_notches, float notches) {
   post(wheel);
 }
 
-void warp_mouse(Window* /*window*/, float x, float y) {
-  const Point before = mouse.position;
-  runtime::place_pointer({static_cast<int>(x), static_cast<int>(y)});
-  if (runtime::live()) as_platform(real.WarpMouseInWindow, main_window(), pointer_x(), pointer_y());
-  // SDL counts a warp as no movement.
-  if (!mouse.relative && mouse.position != before) post_motion({});
+void warp_mouse(Window* window, float x, float y) {
+  runtime::warp_pointer(window != nullptr ? real.GetWindowID(window) : 0,
+                        {static_cast<int>(x), static_cast<int>(y)});
+  if (runtime::live()) {
+    as_platform(real.WarpMouseInWindow, window_with(runtime::mouse_window()), pointer_x(),
+                pointer_y());
+  }
 }
 
 std::uint32_t mouse_state(float* x, float* y) {
@@ -146,7 +191,7 @@ void replace_mouse(Sdl& sdl) {
     set_result(y, static_cast<float>(std::exchange(mouse.unread.y, 0)));
     return mouse.buttons;
   };
-  sdl.GetMouseFocus = main_window;
+  sdl.GetMouseFocus = [] { return window_with(runtime::mouse_window()); };
   sdl.WarpMouseInWindow = warp_mouse;
   sdl.WarpMouseGlobal = [](float x, float y) {
     warp_mouse(nullptr, x, y);
@@ -190,7 +235,8 @@ void replace_cursors(Sdl& sdl) {
 
 void replace_keyboard_and_mouse(Sdl& sdl, Backend& backend) {
   backend.post_key = post_key;
-  backend.post_text = post_text;
+  backend.post_layout_change = [] { post(EventHead{kKeymapChanged}); };
+  backend.altgr_modifier = Keyboard::kMode;
   backend.post_motion = post_motion;
   backend.post_button = post_button;
   backend.post_wheel = post_wheel;

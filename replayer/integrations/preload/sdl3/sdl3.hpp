@@ -5,6 +5,7 @@
 #include <cstdarg>
 #include <type_traits>
 
+#include "runtime/input.hpp"
 #include "runtime/jump_table.hpp"
 #include "sdl3/abi.hpp"
 
@@ -40,7 +41,9 @@ void replace_audio(Sdl& sdl);
 void replace_windows(Sdl& sdl, Backend& backend);
 void replace_events(Sdl& sdl, Backend& backend);
 void replace_keyboard_and_mouse(Sdl& sdl, Backend& backend);
+void replace_touch(Sdl& sdl, Backend& backend);
 void replace_joysticks(Sdl& sdl, Backend& backend);
+void replace_joystick_identities(Sdl& sdl, Backend& backend);
 
 inline bool has_started(Subsystem subsystem) { return real.WasInit(subsystem) != 0; }
 void announce_speaker();
@@ -63,9 +66,21 @@ void post(const Part& part) {
 
 /// Whether an event of a joystick or a gamepad is of one of the run's.
 bool is_runs_joystick(Id device);
+// Each is null for one that is not the run's.
+inline runtime::Joystick* joystick_of(Id id) {
+  return runtime::find_joystick(static_cast<int>(id));
+}
+inline runtime::Joystick* joystick_of(Joystick* opened) {
+  return joystick_of(real.GetJoystickID(opened));
+}
+inline runtime::Joystick* joystick_of(Gamepad* pad) {
+  return joystick_of(real.GetGamepadJoystick(pad));
+}
+/// Posts the guide button's event if it has changed. SDL's own would wait for the wall clock.
+void follow_guide_button(Id device);
 
-/// The newest window that is shown, which has the input; null if there is none.
-Window* main_window();
+/// Null for 0.
+inline Window* window_with(Id id) { return id != 0 ? real.GetWindowFromID(id) : nullptr; }
 Point size_of(Window* window);
 /// Returns whether that changed anything.
 bool set_window_flag(Window* window, WindowFlag flag, bool on);

@@ -92,7 +92,9 @@ Sdl attach_backend() {
   replace_windows(sdl, backend);
   replace_events(sdl, backend);
   replace_keyboard_and_mouse(sdl, backend);
+  replace_touch(sdl, backend);
   replace_joysticks(sdl, backend);
+  replace_joystick_identities(sdl, backend);
   runtime::attach(backend);
   return sdl;
 }

@@ -26,15 +26,6 @@ WindowState* find_window(Window* window) {
   return found != singleton<Windows>().end() ? &found->second : nullptr;
 }
 
-Point main_window_size() {
-  return main_window() != nullptr ? size_of(main_window()) : runtime::display_size();
-}
-
-void centre_pointer() {
-  const Point size = main_window_size();
-  runtime::place_pointer({size.x / 2, size.y / 2});
-}
-
 void post_window_event(Window* window, EventType type, Point data = {}) {
   if (window != nullptr) post(WindowEvent{{type}, real.GetWindowID(window), data.x, data.y});
 }
@@ -65,7 +56,7 @@ bool reshape(Window* window, Change change) {
   change_real_window(
       [&] { return real.SetWindowSize(window, wanted.x, wanted.y) && real.SyncWindow(window); });
   follow_current_context();
-  centre_pointer();
+  runtime::centre_pointer(real.GetWindowID(window));
   post_window_event(window, kWindowResized, size_of(window));
   post_window_event(window, kWindowPixelSizeChanged, size_of(window));
   post_window_event(window, kWindowExposed);
@@ -73,17 +64,17 @@ bool reshape(Window* window, Change change) {
 }
 
 void post_shown(Window* window) {
-  centre_pointer();
   post_window_event(window, kWindowShown);
   post_window_event(window, kWindowExposed);
-  post_window_event(window, kWindowMouseEnter);
-  if (runtime::has_focus()) post_window_event(window, kWindowFocusGained);
+  runtime::show_window(real.GetWindowID(window));
 }
 
 std::uint64_t window_flags(Window* window) {
   const WindowState* state = find_window(window);
   if (state == nullptr) return 0;
-  return state->flags | (runtime::has_focus() && window == main_window() ? kFocusFlags : 0);
+  const Id id = real.GetWindowID(window);
+  return state->flags | (id == runtime::key_window() ? +kWindowInputFocus : 0) |
+         (id == runtime::mouse_window() ? +kWindowMouseFocus : 0);
 }
 
 Window* create_window(const char* title, int width, int height, std::uint64_t flags) {
@@ -98,6 +89,7 @@ Window* create_window(const char* title, int width, int height, std::uint64_t fl
   });
   if (window == nullptr) return nullptr;
   singleton<Windows>()[real.GetWindowID(window)] = state;
+  runtime::add_window(real.GetWindowID(window));
   if ((flags & kWindowMouseRelative) != 0) runtime::set_relative_mouse(true);
   post_window_event(window, kWindowPixelSizeChanged, size_of(window));
   if ((flags & kWindowHidden) == 0) post_shown(window);
@@ -151,8 +143,7 @@ void replace_sizes(Sdl& sdl) {
     });
   };
   sdl.SetWindowMaximumSize = succeed;
-  sdl.MaximizeWindow = sdl.MinimizeWindow = sdl.RestoreWindow = sdl.RaiseWindow = sdl.SyncWindow =
-      succeed;
+  sdl.MaximizeWindow = sdl.MinimizeWindow = sdl.RestoreWindow = sdl.SyncWindow = succeed;
   sdl.GetWindowDisplayScale = [](Window*) { return 1.0F; };
 }
 
@@ -199,19 +190,12 @@ void replace_flags(Sdl& sdl) {
     if (!set_window_flag(window, kWindowHidden, true)) return true;
     as_platform(real.HideWindow, window);
     post_window_event(window, kWindowHiddenEvent);
+    runtime::hide_window(real.GetWindowID(window));
     return true;
   };
 }
 
 }  // namespace
-
-Window* main_window() {
-  const Windows& windows = singleton<Windows>();
-  const auto shown = std::find_if(windows.rbegin(), windows.rend(), [](const auto& entry) {
-    return (entry.second.flags & kWindowHidden) == 0;
-  });
-  return shown != windows.rend() ? real.GetWindowFromID(shown->first) : nullptr;
-}
 
 Point size_of(Window* window) {
   Point size{};
@@ -235,18 +219,30 @@ bool is_forced_resize(const Event& event) {
          wanted_size(found->second) != Point{event.window.data1, event.window.data2};
 }
 
-void forget_windows() { singleton<Windows>().clear(); }
+void forget_windows() {
+  singleton<Windows>().clear();
+  runtime::remove_windows();
+}
 
 void replace_windows(Sdl& sdl, Backend& backend) {
-  backend.window_size = main_window_size;
-  backend.post_focus = [](bool gained) {
-    post_window_event(main_window(), gained ? kWindowFocusGained : kWindowFocusLost);
+  backend.window_size = [](Id id) { return size_of(window_with(id)); };
+  backend.post_focus = [](Id id, bool gained) {
+    post_window_event(window_with(id), gained ? kWindowFocusGained : kWindowFocusLost);
+  };
+  backend.post_hover = [](Id id, bool entered) {
+    post_window_event(window_with(id), entered ? kWindowMouseEnter : kWindowMouseLeave);
+  };
+  sdl.RaiseWindow = [](Window* window) {
+    as_platform(real.RaiseWindow, window);
+    runtime::raise_window(real.GetWindowID(window));
+    return true;
   };
   sdl.CreateWindow = create_window;
   sdl.CreateWindowWithProperties = create_window_with;
   sdl.DestroyWindow = [](Window* window) {
     replaced.StopTextInput(window);
     singleton<Windows>().erase(real.GetWindowID(window));
+    runtime::remove_window(real.GetWindowID(window));
     as_platform(real.DestroyWindow, window);
   };
   replace_flags(sdl);
