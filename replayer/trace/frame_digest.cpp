@@ -38,27 +38,34 @@ std::string FrameDigest::hash() const {
   return fmt::format("{:016x}", fnv1a(bytes));
 }
 
-std::optional<std::string> FrameDigest::add(const TraceFrame& frame, bool whole,
-                                            const ShownPicture* shown) {
+bool FrameDigest::update(const TraceFrame& frame) {
   if (frame.loading) {
     values_ = probed_ = {};
     fresh_ = true;
-    return std::nullopt;
+    return false;
   }
+  for (const TraceValue& value : frame.values) {
+    const auto line = probe_lines_.find(value.name);
+    (line != probe_lines_.end() ? probed_[line->second] : values_[value.name]) = value.value;
+  }
+  hash_ = hash();
+  return true;
+}
+
+std::optional<std::string> FrameDigest::add(const TraceFrame& frame, bool whole,
+                                            const ShownPicture* shown) {
+  if (!update(frame)) return std::nullopt;
   Json changed = Json::object();
   Json probed = Json::object();
   for (const TraceValue& value : frame.values) {
-    if (const auto line = probe_lines_.find(value.name); line != probe_lines_.end()) {
-      probed[line->second] = value_json(probed_[line->second] = value.value);
-    } else {
-      changed[value.name] = value_json(values_[value.name] = value.value);
-    }
+    const auto line = probe_lines_.find(value.name);
+    (line != probe_lines_.end() ? probed[line->second] : changed[value.name]) =
+        value_json(value.value);
   }
   if (whole) {
     for (const auto& [name, value] : values_) changed[name] = value_json(value);
     for (const auto& [line, value] : probed_) probed[line] = value_json(value);
   }
-  hash_ = hash();
   Json digest{{"hash", hash_},
               {std::exchange(fresh_, false) || whole ? "all" : "changed", changed}};
   if (!probed.members()->empty()) digest["probes"] = std::move(probed);

@@ -36,6 +36,9 @@ class FrameDigest {
   std::optional<std::string> add(const TraceFrame& frame, bool whole = false,
                                  const ShownPicture* shown = nullptr);
 
+  /// As `add`, where no digest is kept. False for a loading frame.
+  bool update(const TraceFrame& frame);
+
   /// Follows a digest that `add` gave in another run. False if it is malformed.
   bool follow(std::string_view digest);
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <deque>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -79,6 +80,7 @@ class Timeline {
   Stretch<FrameEnd> frames_;
   Stretch<TraceEvent> events_;
   Stretch<Text> texts_;
+  std::set<std::string> without_value_;
   Curves values_;
   RawAxes raw_;
   Bindings bindings_;
@@ -120,11 +122,14 @@ void Timeline::add(const TraceFrame& frame) {
     events_.add(std::move(event));
   }
   for (const TraceValue& value : frame.values) {
+    if (is_no_value(value.value)) without_value_.insert(value.name);
     if (const auto* text = std::get_if<std::string>(&value.value)) {
       texts_.add(
           {frame.time, shortened(value.name, kLongestName),
            is_no_value(value.value) ? format_value(value.value) : shortened(*text, kLongestName)});
     } else {
+      if (without_value_.erase(value.name) > 0)
+        texts_.add({frame.time, shortened(value.name, kLongestName), "a number"});
       values_.add(value.name, frame.time, std::get<double>(value.value));
     }
   }

@@ -58,10 +58,10 @@ std::pair<double, double> without_and_with(const WorkloadFiles& files, const std
 
 void probed_replay(benchmark::State& state) {
   const WorkloadFiles files;
-  write_play(files, 60);
+  write_play(files, 30);
   for ([[maybe_unused]] const auto turn : state) {
     for (const int crowd : {12, 300}) {
-      const auto [plain, probed] = without_and_with(files, "replay 60.take -q --rate recorded",
+      const auto [plain, probed] = without_and_with(files, "replay 30.take -q --rate recorded",
                                                     fmt::format("'{}' {}", RETAP_HOP, crowd));
       state.counters[fmt::format("percent_at_{}", crowd)] = 100 * (probed / plain - 1);
       state.counters[fmt::format("replay_s_at_{}", crowd)] = plain;

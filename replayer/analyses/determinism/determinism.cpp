@@ -93,7 +93,7 @@ std::optional<std::string> PlayCheck::compare(const ShownPicture& shown) {
 
 void PlayCheck::add(const TraceFrame& frame, const ShownPicture& shown) {
   last_frame_ = {frame.index, frame.time, ""};
-  if (divergence_ || !replayed_.add(frame) || !follow_take()) return;
+  if (divergence_ || !replayed_.update(frame) || !follow_take()) return;
   ++compared_;
   if (std::optional<std::string> what = compare(shown)) {
     divergence_ = Divergence{frame.index, frame.time, std::move(*what)};
@@ -193,7 +193,7 @@ std::optional<std::string> RepeatCheck::compare(const TraceFrame& frame) {
 void RepeatCheck::add_second(const TraceFrame& frame) {
   if (divergence_) return;
   last_frame_ = {frame.index, frame.time, ""};
-  if (!second_.values.add(frame)) {
+  if (!second_.values.update(frame)) {
     second_.origin = frame.time;
   } else if (std::optional<std::string> what = compare(frame)) {
     divergence_ = Divergence{frame.index, frame.time, std::move(*what)};
