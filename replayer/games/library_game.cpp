@@ -165,7 +165,8 @@ std::string_view or_empty(const char* text) { return text != nullptr ? text : ""
 
 class LibraryGame final : public Game {
  public:
-  LibraryGame(const std::string& path, GameSetup setup, const std::vector<Probe>& probes)
+  LibraryGame(const std::string& path, GameSetup setup, const std::vector<Probe>& probes,
+              const GameOptions& options)
       : setup_(std::move(setup)), host_(make_host()), library_(path) {
     const auto entry = reinterpret_cast<LibraryEntry>(library_.find("retap_library"));
     if (entry == nullptr) {
@@ -179,7 +180,7 @@ class LibraryGame final : public Game {
     if (game_ == nullptr || game_->play == nullptr) {
       throw Error({path}, "the library's retap_game has no `play`");
     }
-    probes_ = probe_library(probes, setup_.live, path, reinterpret_cast<void*>(entry));
+    probes_ = probe_library(probes, options, setup_.live, path, reinterpret_cast<void*>(entry));
   }
 
   [[nodiscard]] GameInfo describe() const override {
@@ -365,9 +366,9 @@ class LibraryGame final : public Game {
 }  // namespace
 
 std::unique_ptr<Game> load_library_game(const GameSpec& spec, const GameSetup& setup,
-                                        const GameOptions& /*options*/) {
+                                        const GameOptions& options) {
   return std::make_unique<LibraryGame>(std::filesystem::path(spec.directory) / spec.words.at(0),
-                                       setup, spec.probes);
+                                       setup, spec.probes, options);
 }
 
 }  // namespace retap::inline games

@@ -44,7 +44,7 @@ class ProcessGame final : public SeparateGame {
         has_private_files_(options.has_private_files),
         timeout_(options.timeout.value_or(kDefaultTimeout)),
         hooks_(std::move(hooks)),
-        probes_(probe_process(spec.probes, setup_.live)),
+        probes_(probe_process(spec.probes, options, setup_.live)),
         channel_(
             std::make_unique<GameChannel>(launch_of(spec, *hooks_, probes_.get()), options.home)) {
     explaining_failure([&] { handshake(); });

@@ -209,7 +209,8 @@ Trunk::Trunk(RunSpec spec, MakeFeed make_feed, BranchWay first_way)
                    .home = spec_.options.home,
                    .timeout = spec_.options.timeout,
                    .judges_exit_status = spec_.options.judges_exit_status,
-                   .is_copied = true};
+                   .is_copied = true,
+                   .comparisons = spec_.options.comparisons};
 }
 
 Trunk::~Trunk() = default;

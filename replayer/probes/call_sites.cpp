@@ -6,7 +6,8 @@
 //   so the rows count. A copy with no mark, as all of Clang's are, counts at its first line.
 // - A part that was split off, which the function's head calls or has inlined. That is no call.
 //
-// Nor is a jump back to the start by a loop with which the function begins.
+// Nor is a jump back to the start by a loop with which the function begins. And a caller that knows
+// how the function's first test will come out may go straight to what follows it, which is a call.
 
 #include "probes/call_sites.hpp"
 
@@ -16,19 +17,6 @@
 
 namespace retap::inline probes {
 namespace {
-
-/// From its first address to past its last.
-using CodeRange = std::pair<Dwarf_Addr, Dwarf_Addr>;
-
-std::vector<CodeRange> ranges_of(const Die& code) {
-  std::vector<CodeRange> ranges;
-  Dwarf_Addr base = 0;
-  CodeRange range;
-  for (std::ptrdiff_t next = 0;
-       (next = dwarf_ranges(code.get(), next, &base, &range.first, &range.second)) > 0;)
-    ranges.push_back(range);
-  return ranges;
-}
 
 struct LineRow {
   Dwarf_Addr address = 0;
@@ -102,9 +90,28 @@ bool is_entry_mark(const LineRow& row, const Die& function) {
          last_name_in(row.file) == last_name_in(function.source_file());
 }
 
+/// All the statements of a function that a macro defines point at its name, and so look like marks.
+bool is_from_macro(const Die& inlined) {
+  const std::vector<LineRow> rows = statements_of(inlined);
+  const auto is_own = [&](const LineRow& row) {
+    return last_name_in(row.file) == last_name_in(inlined.source_file()) &&
+           std::cmp_greater_equal(row.line, inlined.number(DW_AT_decl_line).value_or(0));
+  };
+  // Those at its first address may be the caller's.
+  const auto is_later = [&](const LineRow& row) { return row.address != entry_of(inlined); };
+  return std::ranges::count_if(
+             rows, [&](const LineRow& row) { return is_entry_mark(row, inlined); }) > 1 &&
+         std::ranges::none_of(rows, [&](const LineRow& row) {
+           return is_own(row) && !is_entry_mark(row, inlined) &&
+                  (is_later(row) ||
+                   std::cmp_equal(row.line, inlined.number(DW_AT_decl_line).value_or(0)));
+         });
+}
+
 /// For inlined copies that are all in one function.
 std::multiset<std::uint64_t> marked_entries(const Found& sample) {
   std::multiset<std::uint64_t> marks;
+  if (is_from_macro(sample.die)) return marks;
   const std::vector<LineRow> rows = statements_of(sample.function);
   const bool is_recursive = sample.function.declaration() == sample.die.declaration();
   for (const LineRow& row : rows) {
@@ -117,14 +124,11 @@ std::multiset<std::uint64_t> marked_entries(const Found& sample) {
 /// A jump back to the start may also be a loop of the caller's, or recursion. It is the function's
 /// own loop if one of the statements at the start comes again with no new entry, as a loop's test
 /// does.
-std::vector<Jump> own_loops(const DebugFile& file, const CallSite& site) {
-  std::vector<Jump> jumps;
-  for (const auto& [start, end] : ranges_of(site.die)) {
-    for (const Jump& jump :
-         jumps_to(site.address, file.code_at(start).substr(0, end - start), start)) {
-      if (jump.address > site.address) jumps.push_back(jump);
-    }
-  }
+std::vector<Edge> own_loops(const ControlFlow& flow, const CallSite& site) {
+  std::vector<Edge> jumps = flow.edges_to(site.address);
+  std::erase_if(jumps, [&](const Edge& edge) {
+    return edge.from <= site.address || dwarf_haspc(site.die.get(), edge.from) != 1;
+  });
   if (jumps.empty()) return jumps;
   const std::vector<LineRow> rows = statements_of(site.function);
   const auto is_here = [&](const LineRow& row) { return row.address == site.address; };
@@ -174,26 +178,69 @@ std::uint64_t distance_to(const Die& copy, std::uint64_t address) {
   return least;
 }
 
+/// The inlined copies, in a function's code, of all that are declared where `sample` is: other
+/// instances of a template have the same marks.
+void find_twins(const Die& scope, const Die& sample, std::vector<Die>& twins) {
+  for (Die inner = scope.first_child(); inner; inner = inner.next_sibling()) {
+    const bool is_copy = inner.tag() == DW_TAG_inlined_subroutine;
+    if (is_copy && inner.number(DW_AT_decl_line) == sample.number(DW_AT_decl_line) &&
+        without_template(inner.name()) == without_template(sample.name())) {
+      twins.push_back(inner);
+    }
+    if (is_copy || inner.tag() == DW_TAG_lexical_block) find_twins(inner, sample, twins);
+  }
+}
+
 std::vector<CallSite> inlined_sites(const std::vector<Found>& inlined) {
   std::vector<CallSite> sites;
+  const auto add_if_wanted = [&](const Die& copy, std::uint64_t address) {
+    const auto wanted = std::ranges::find(inlined, copy, &Found::die);
+    if (wanted != inlined.end()) sites.push_back({*wanted, address});
+  };
+  std::vector<Die> twins;
+  find_twins(inlined.front().function, inlined.front().die, twins);
   std::multiset<std::uint64_t> marks = marked_entries(inlined.front());
-  for (const Found& copy : inlined) {
-    const std::optional<std::uint64_t> entry = entry_of(copy.die);
-    if (entry && !marks.extract(*entry).empty()) sites.push_back({copy, *entry});
+  for (const Die& copy : twins) {
+    const std::optional<std::uint64_t> entry = entry_of(copy);
+    if (entry && !marks.extract(*entry).empty()) add_if_wanted(copy, *entry);
   }
   // The rest are duplicates, each of the copy whose code comes next.
-  for (const std::uint64_t mark : marks) {
-    sites.push_back(
-        {std::ranges::min(inlined, {},
-                          [&](const Found& copy) { return distance_to(copy.die, mark); }),
-         mark});
-  }
+  for (const std::uint64_t mark : twins.empty() ? std::multiset<std::uint64_t>{} : marks)
+    add_if_wanted(
+        std::ranges::min(twins, {}, [&](const Die& copy) { return distance_to(copy, mark); }),
+        mark);
   for (const Found& copy : inlined) {
     if (std::ranges::count(sites, copy.die, &CallSite::die) > 0) continue;
     const auto entry = copy.die.has(DW_AT_entry_pc) ? entry_of(copy.die) : first_line_of(copy.die);
     if (entry) sites.push_back({copy, *entry});
   }
   return sites;
+}
+
+/// `sites` are all those in one function.
+std::vector<Edge> side_entries(const ControlFlow& flow, const CallSite& site,
+                               std::span<const CallSite> sites) {
+  std::vector<Edge> entries;
+  std::set<std::uint64_t> own_sites;
+  for (const CallSite& other : sites) {
+    if (other.die == site.die) own_sites.insert(other.address);
+  }
+  if (site.die == site.function || *own_sites.begin() != site.address) return entries;
+  const std::vector<LineRow> statements = statements_of(site.die);
+  for (const std::uint64_t outcome : flow.outcomes_of_tests(site.address, site.die)) {
+    if (own_sites.contains(outcome) ||
+        std::ranges::count(statements, outcome, &LineRow::address) == 0)
+      continue;
+    for (const Edge& edge : flow.edges_to(outcome)) {
+      const auto holds_it = [&](const CallSite& other) {
+        return other.die != other.function && dwarf_haspc(other.die.get(), edge.from) == 1;
+      };
+      if (std::ranges::none_of(sites, holds_it) &&
+          flow.reached_without(own_sites).contains(edge.from))
+        entries.push_back(edge);
+    }
+  }
+  return entries;
 }
 
 }  // namespace
@@ -203,24 +250,30 @@ std::vector<CallSite> find_call_sites(const DebugFiles& files, const std::vector
   using Code = std::pair<std::uint32_t, std::uint64_t>;
   std::map<Code, Die> describers;
   std::map<Code, std::vector<Found>> inlined;
-  std::vector<CallSite> sites;
   for (const Found& copy : copies) {
     const Code code{copy.file, *entry_of(copy.function)};
-    if (describers.try_emplace(code, copy.function).first->second != copy.function) continue;
-    if (copy.die != copy.function) {
+    if (describers.try_emplace(code, copy.function).first->second == copy.function)
       inlined[code].push_back(copy);
-    } else {
-      sites.push_back({copy, code.second});
+  }
+  std::vector<CallSite> all;
+  for (auto& [code, within] : inlined) {
+    const DebugFile& file = *files[code.first];
+    const Found first = within.front();
+    const bool is_itself =
+        std::erase_if(within, [](const Found& copy) { return copy.die == copy.function; }) > 0;
+    std::vector<CallSite> sites = within.empty() ? std::vector<CallSite>{} : inlined_sites(within);
+    if (is_itself) sites.push_back({{{first.function, first.function}, first.file}, code.second});
+    std::erase_if(sites, [&](const CallSite& site) {
+      return file.code_at(site.address).empty() || is_split_part(file, site);
+    });
+    const ControlFlow flow(file, first.function);
+    for (CallSite site : sites) {
+      site.loops = own_loops(flow, site);
+      site.side_entries = side_entries(flow, site, sites);
+      all.push_back(std::move(site));
     }
   }
-  for (const auto& [code, within] : inlined)
-    std::ranges::copy(inlined_sites(within), std::back_inserter(sites));
-  std::erase_if(sites, [&](const CallSite& site) {
-    return files[site.file]->code_at(site.address).empty() ||
-           is_split_part(*files[site.file], site);
-  });
-  for (CallSite& site : sites) site.loops = own_loops(*files[site.file], site);
-  return sites;
+  return all;
 }
 
 std::uint64_t after_prologue(const Die& function) {

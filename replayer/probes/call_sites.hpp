@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "probes/displace.hpp"
+#include "probes/control_flow.hpp"
 #include "probes/lookup.hpp"
 
 namespace retap::inline probes {
@@ -10,7 +10,8 @@ namespace retap::inline probes {
 /// A place that the game passes once for each call of a function.
 struct CallSite : Found {
   std::uint64_t address = 0;
-  std::vector<Jump> loops{};  ///< of the function's own, which lead there with no call
+  std::vector<Edge> side_entries{};  ///< by which a call passes it by
+  std::vector<Edge> loops{};         ///< of the function's own, which lead there with no call
 };
 
 /// `copies` are from `find_function`. Two sites may share an address.

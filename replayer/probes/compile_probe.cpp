@@ -14,7 +14,7 @@ namespace {
 
 void add_argument_sites(const DebugFiles& files, const Expression& expression,
                         const std::vector<CallSite>& sites, CompiledProbe& compiled) {
-  std::optional<OptimisedOut> loss;
+  bool is_lost = false;
   for (const CallSite& site : sites) {
     const bool waits = site.die == site.function && has_argument_on_stack(site.die);
     const Standpoint standpoint{files, site.file, site.function,
@@ -23,13 +23,18 @@ void add_argument_sites(const DebugFiles& files, const Expression& expression,
         compiled.sites.emplace_back(CompiledProbe::Site{site.file, standpoint.address}).reading;
     try {
       compiled.reading = reading = compile_reading(standpoint, site.die, expression);
-    } catch (const OptimisedOut& error) {
-      loss = error;
+    } catch (const OptimisedOut&) {
+      is_lost = true;
     }
     if (reading.steps.size() > kMaxStepsAtCall)
       throw Error(quote(expression.text) + " follows too many pointers to be read at a call");
   }
-  if (loss && compiled.reading.steps.empty()) throw Error(loss->cause());
+  if (!is_lost || !compiled.reading.steps.empty()) return;
+  throw Error(
+      fmt::format("the compiler keeps nothing from which to read {} in {}. Reach it through a "
+                  "global instead, or build {} with -O0",
+                  quote(expression.text), sites[0].die.qualified_name(),
+                  file_name(sites[0].function.source_file())));
 }
 
 CompiledProbe look_up(const DebugFiles& files, const Probe& probe) {
@@ -50,9 +55,12 @@ CompiledProbe look_up(const DebugFiles& files, const Probe& probe) {
     add_argument_sites(files, expression, sites, compiled);
   }
   for (std::size_t index = 0; index < sites.size(); ++index) {
-    if (compiled.sites[index].address != sites[index].address) continue;
-    for (const Jump& jump : sites[index].loops)
-      compiled.sites.push_back({sites[index].file, jump.address, {}, jump.condition});
+    const CallSite& site = sites[index];
+    for (const Edge& edge : probe.is_call() ? site.side_entries : std::vector<Edge>{})
+      compiled.sites.push_back({site.file, edge.from, {}, false, edge.condition});
+    if (compiled.sites[index].address != site.address) continue;
+    for (const Edge& edge : site.loops)
+      compiled.sites.push_back({site.file, edge.from, {}, true, edge.condition});
   }
   return compiled;
 }

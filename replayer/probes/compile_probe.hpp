@@ -14,7 +14,8 @@ struct CompiledProbe {
     std::uint32_t file = 0;
     std::uint64_t address = 0;
     Reading reading{};  ///< with no steps for a call, or where the argument is optimised out
-    std::optional<JumpCondition> loop{};  ///< makes it a `TrapKind::loop`
+    bool is_loop = false;
+    JumpCondition condition = JumpCondition::always;
   };
 
   Reading reading{};  ///< of one with sites, only the format counts

@@ -98,7 +98,8 @@ void DebugFile::index_scope(const Die& scope, bool is_in_function, const Die& fu
 void DebugFile::index_entry(const Die& die, bool is_in_function, const Die& function) {
   switch (die.tag()) {
     case DW_TAG_variable:
-      if (is_in_function ? is_static_local(die) : !die.has(DW_AT_declaration))
+      if (is_in_function ? is_static_local(die)
+                         : !die.has(DW_AT_declaration) || die.has(DW_AT_location))
         add_to(variables_, die);
       break;
     case DW_TAG_enumerator:

@@ -164,23 +164,6 @@ class Displacer {
 
 }  // namespace
 
-std::vector<Jump> jumps_to(std::uint64_t target, std::string_view code, std::uint64_t address) {
-  ZydisDecoder decoder;
-  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-  std::vector<Jump> jumps;
-  ZydisDecodedInstruction one;
-  for (; ZYAN_SUCCESS(
-           ZydisDecoderDecodeInstruction(&decoder, nullptr, code.data(), code.size(), &one));
-       code.remove_prefix(one.length), address += one.length) {
-    if (one.raw.imm[0].is_relative == 0 || address + one.length + one.raw.imm[0].value.s != target)
-      continue;
-    if (one.mnemonic == ZYDIS_MNEMONIC_JMP) jumps.push_back({address});
-    if (const int row = one.opcode >> 4; row == 0x7 || row == 0x8)
-      jumps.push_back({address, static_cast<JumpCondition>(one.opcode & 0xf)});
-  }
-  return jumps;
-}
-
 DisplacedCode displace(std::string_view code, std::uint64_t address) {
 #ifndef __x86_64__
   throw Error("probes of calls and arguments work only on x86-64");

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string_view>
-#include <vector>
 
 #include "integrations/traps/trap_table.hpp"
 
@@ -10,13 +9,5 @@ namespace retap::inline probes {
 /// Code that can run anywhere. It does what the first x86-64 instruction of `code` would do at
 /// `address`, and goes on where that would. Throws `Error`, with no place.
 DisplacedCode displace(std::string_view code, std::uint64_t address);
-
-struct Jump {
-  std::uint64_t address = 0;
-  JumpCondition condition = JumpCondition::always;
-};
-
-/// The instructions of `code`, which is at `address`, that jump straight to `target`.
-std::vector<Jump> jumps_to(std::uint64_t target, std::string_view code, std::uint64_t address);
 
 }  // namespace retap::inline probes

@@ -19,6 +19,20 @@ bool is_name_letter(char letter) {
   return std::isalnum(code) != 0 || letter == '_' || letter == '$' || code >= 0x80;
 }
 
+/// As `parameter_words` spells them, without blanks: with no scope, template argument or last
+/// `const`.
+std::string plain_parameters(std::string_view text) {
+  std::string plain;
+  int depth = 0;
+  for (const char letter : text.substr(0, text.rfind(')') + 1)) {
+    depth += letter == '<' ? 1 : 0;
+    if (depth == 0 && letter != ':') plain += letter;
+    while (depth == 0 && letter == ':' && is_name_letter(plain.back())) plain.pop_back();
+    depth -= letter == '>' ? 1 : 0;
+  }
+  return without_blanks(plain);
+}
+
 class ExpressionReader {
  public:
   explicit ExpressionReader(std::string_view text) : whole_(text), rest_(text) {
@@ -47,7 +61,7 @@ class ExpressionReader {
   SourceName function() {
     SourceName found = name();
     skip_blanks();
-    if (rest_.starts_with('(')) found.parameters = without_blanks(std::exchange(rest_, {}));
+    if (rest_.starts_with('(')) found.parameters = plain_parameters(std::exchange(rest_, {}));
     found.text = whole_;
     return found;
   }

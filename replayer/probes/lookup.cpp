@@ -19,8 +19,6 @@ constexpr std::size_t kCandidatesShown = 10;
 
 using IndexOf = const NameIndex& (DebugFile::*)() const;
 
-std::string file_name(std::string_view path) { return std::filesystem::path(path).filename(); }
-
 bool path_ends_with(std::string_view path, const std::string& end) {
   return path == end || path.ends_with('/' + end);
 }
@@ -175,6 +173,23 @@ bool prefer(std::vector<Match>& matches, const auto& is_better) {
   return true;
 }
 
+/// A static member that is a constant, or inline, may stand only inside its class.
+std::vector<Match> variables_named(const DebugFiles& files, const SourceName& name) {
+  std::vector<Match> matches = find_matches(files, &DebugFile::variables, name);
+  if (!matches.empty() || name.parts.size() == 1) return matches;
+  SourceName of_class = name;
+  of_class.parts.pop_back();
+  for (Match owner : find_matches(files, &DebugFile::classes, of_class)) {
+    owner.parts.push_back(name.parts.back());
+    for (Die member = owner.die.first_child(); member; member = member.next_sibling()) {
+      if (member.name() == name.parts.back() &&
+          (member.has(DW_AT_const_value) || member.has(DW_AT_location)))
+        matches.push_back({{{member}, owner.file}, owner.parts});
+    }
+  }
+  return matches;
+}
+
 Die nested_class(const Die& outer, std::span<const std::string> path) {
   if (path.empty()) return outer;
   for (Die inner = outer.first_child(); inner; inner = inner.next_sibling()) {
@@ -194,11 +209,20 @@ void require_debug_information(const DebugFiles& files) {
       files.empty() ? "the game" : printable(file_name(files[0]->path()))));
 }
 
-Found find_variable(const DebugFiles& files, const SourceName& name) {
-  std::vector<Match> matches = find_matches(files, &DebugFile::variables, name);
+Found find_variable(const DebugFiles& files, const SourceName& name, const Die& scope) {
+  std::vector<Match> matches;
+  std::vector<std::string> outer =
+      scope && !name.is_global ? scope.qualified_parts() : std::vector<std::string>{};
+  for (; !outer.empty() && matches.empty(); outer.pop_back()) {
+    SourceName whole{name.file, {}, true};
+    std::ranges::transform(outer, std::back_inserter(whole.parts), without_blanks);
+    whole.parts.insert(whole.parts.end(), name.parts.begin(), name.parts.end());
+    matches = variables_named(files, whole);
+  }
+  if (matches.empty()) matches = variables_named(files, name);
   if (matches.empty()) refuse_unknown(files, &DebugFile::variables, name);
   const auto identity_of = [&](const Match& match) { return identity_of_variable(files, match); };
-  prefer(matches, [](const Match& match) { return match.die.tag() == DW_TAG_variable; });
+  prefer(matches, [](const Match& match) { return match.die.tag() != DW_TAG_enumerator; });
   prefer(matches, [&](const Match& match) { return !identity_of(match).empty(); });
   require_one(files, name, matches, identity_of);
   return matches.front();
@@ -260,6 +284,8 @@ std::string nearest_names(std::string_view name, std::vector<std::string> candid
   }
   return text.empty() ? text : text + '?';
 }
+
+std::string file_name(std::string_view path) { return std::filesystem::path(path).filename(); }
 
 std::string source_words(const Die& die) {
   const std::optional<std::uint64_t> line = die.number(DW_AT_decl_line);

@@ -21,7 +21,8 @@ struct Found : Definition {
   std::uint32_t file = 0;
 };
 
-Found find_variable(const DebugFiles& files, const SourceName& name);
+/// As the source would in that function or class: in its own scope first, and then further out.
+Found find_variable(const DebugFiles& files, const SourceName& name, const Die& scope = {});
 
 /// Every copy of one function's code.
 std::vector<Found> find_function(const DebugFiles& files, const SourceName& name);
@@ -34,6 +35,8 @@ void require_debug_information(const DebugFiles& files);
 
 /// `; did you mean "a", "b" or "c"?`, or nothing if there are no candidates.
 std::string nearest_names(std::string_view name, std::vector<std::string> candidates);
+
+std::string file_name(std::string_view path);
 
 /// `player.c:12`
 std::string source_words(const Die& die);

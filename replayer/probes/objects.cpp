@@ -141,7 +141,7 @@ class ObjectFinder {
         arguments.emplace_back(parameter.name());
     }
     try {
-      const Found found = find_variable(standpoint_.files, name);
+      const Found found = find_variable(standpoint_.files, name, function_);
       const Location location = locate({standpoint_.files, found.file}, found.die);
       if (location.is_per_thread)
         throw Error(quote(name.text) + " is thread-local, so it has no one value");
@@ -241,8 +241,16 @@ class ObjectFinder {
       if (other == name) return member;
       names.emplace_back(other);
     }
+    const Die type = (points_to_one(owner) ? target_of(owner) : owner).type;
+    for (Die inner = complete(type).first_child(); inner; inner = inner.next_sibling()) {
+      if (inner.name() != name || !inner.has(DW_AT_declaration) || inner.tag() == DW_TAG_subprogram)
+        continue;
+      const Found shared =
+          find_variable(standpoint_.files, {.parts = {name}, .text = name}, complete(type));
+      return {locate({standpoint_.files, shared.file}, shared.die), shared.die.type()};
+    }
     throw Error(fmt::format("{}, of type {}, has no member {}{}", quote(owner.text),
-                            type_words(owner.type), quote(name), nearest_names(name, names)));
+                            type_words(type), quote(name), nearest_names(name, names)));
   }
 
   Object target_of(Object pointer) {
@@ -351,8 +359,8 @@ class ObjectFinder {
 
   [[noreturn]] static void refuse_optimised_out(const Object& object) {
     throw OptimisedOut(
-        fmt::format("the compiler optimised {} out. Probe something that the game "
-                    "reads, or build its file with -O0",
+        fmt::format("the compiler optimised {} out, since the game never reads it or "
+                    "never changes it. Build its file with -O0",
                     quote(object.text)));
   }
 

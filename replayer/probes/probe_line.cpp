@@ -44,11 +44,30 @@ std::vector<Word> with_equals_apart(Words words) {
   return apart;
 }
 
+/// `hero.y>30` as three words.
+void set_sign_apart(std::vector<Word>& words) {
+  if (words.empty() || words[0].quoted) return;
+  const std::string text = words[0].text;
+  const std::size_t last = text.find_last_of("<>=");
+  if (last == std::string::npos || text.find_first_of("<>=!") == 0) return;
+  const std::size_t first = last - (text[last] == '=' ? 1 : 0);
+  const std::string sign = text.substr(first, last + 1 - first);
+  const std::string bound = text.substr(last + 1);
+  if (std::ranges::count(kRelationSigns, sign) == 0 || text[first - 1] == '-' ||
+      bound.starts_with("::"))
+    return;
+  words[0].text.resize(first);
+  if (!bound.empty()) words.insert(words.begin() + 1, Word{bound});
+  words.insert(words.begin() + 1, Word{sign});
+}
+
 /// Takes `OP X [+- TOL]` out of `words`.
 std::optional<Condition> take_threshold(std::vector<Word>& words) {
-  const auto sign = std::ranges::find_if(words, [](const Word& word) {
+  const auto is_sign = [](const Word& word) {
     return !word.quoted && std::ranges::count(kRelationSigns, word.text) > 0;
-  });
+  };
+  if (std::ranges::none_of(words, is_sign)) set_sign_apart(words);
+  const auto sign = std::ranges::find_if(words, is_sign);
   if (sign == words.end()) return std::nullopt;
   if (sign + 1 == words.end()) throw Error("expected a number or text after " + sign->text);
   Condition condition{.relation = static_cast<Relation>(

@@ -45,10 +45,15 @@ Steps relocated(Steps steps, const LoadedFiles& loaded) {
 
 class DwarfProbes final : public ProbeReader {
  public:
-  DwarfProbes(const std::vector<Probe>& probes, bool live, std::optional<GameLibrary> library)
-      : live_(live) {
+  DwarfProbes(const std::vector<Probe>& probes, const GameOptions& options, bool live,
+              std::optional<GameLibrary> library)
+      : live_(live), comparisons_(options.comparisons) {
     for (const Probe& probe : probes) {
-      if (!probe.threshold) watches_.push_back({probe});
+      if (probe.threshold) {
+        comparisons_.push_back({*probe.threshold, probe.place});
+      } else {
+        watches_.push_back({probe});
+      }
     }
     for (const Probe& probe : probes) {
       const auto gives_it = [&](const Watch& watch) {
@@ -181,6 +186,18 @@ class DwarfProbes final : public ProbeReader {
     });
     for (Watch& watch : watches_) {
       if (!watch.compiled && !watch.is_off) try_to_link(watch, loaded);
+      if (watch.compiled && !watch.is_off) check_comparisons(watch);
+    }
+  }
+
+  void check_comparisons(const Watch& watch) const {
+    for (const auto& [condition, place] : comparisons_) {
+      try {
+        if (condition.name == watch.probe.name)
+          watch.compiled->reading.format.require_comparable(condition);
+      } catch (const Error& error) {
+        throw Error(place, error.cause());
+      }
     }
   }
 
@@ -207,8 +224,8 @@ class DwarfProbes final : public ProbeReader {
     for (const CompiledProbe::Site& site : compiled->sites) {
       const Steps steps = relocated(site.reading.steps, loaded);
       Trap trap{.probe = static_cast<std::uint32_t>(&watch - watches_.data()),
-                .kind = site.loop ? TrapKind::loop : kind,
-                .condition = site.loop.value_or(JumpCondition::always),
+                .kind = site.is_loop ? TrapKind::loop : kind,
+                .condition = site.condition,
                 .yield = site.reading.yield,
                 .size = site.reading.size,
                 .step_count = static_cast<std::uint32_t>(steps.size())};
@@ -231,6 +248,7 @@ class DwarfProbes final : public ProbeReader {
   }
 
   bool live_;
+  std::vector<PlacedCondition> comparisons_;
   std::vector<Watch> watches_;
   std::optional<GameMemory> memory_;
   std::optional<Breakpoints> breakpoints_;
@@ -241,14 +259,17 @@ class DwarfProbes final : public ProbeReader {
 
 }  // namespace
 
-std::unique_ptr<ProbeReader> probe_process(const std::vector<Probe>& probes, bool live) {
-  return probes.empty() ? nullptr : std::make_unique<DwarfProbes>(probes, live, std::nullopt);
+std::unique_ptr<ProbeReader> probe_process(const std::vector<Probe>& probes,
+                                           const GameOptions& options, bool live) {
+  return probes.empty() ? nullptr
+                        : std::make_unique<DwarfProbes>(probes, options, live, std::nullopt);
 }
 
-std::unique_ptr<ProbeReader> probe_library(const std::vector<Probe>& probes, bool live,
+std::unique_ptr<ProbeReader> probe_library(const std::vector<Probe>& probes,
+                                           const GameOptions& options, bool live,
                                            const std::string& path, const void* code) {
   if (probes.empty()) return nullptr;
-  return std::make_unique<DwarfProbes>(probes, live,
+  return std::make_unique<DwarfProbes>(probes, options, live,
                                        GameLibrary{path, reinterpret_cast<std::uintptr_t>(code)});
 }
 

@@ -41,9 +41,11 @@ class ProbeReader {
 
 /// These give null if there are no probes. `live`: a person plays, and must hear of a doubt at
 /// once.
-std::unique_ptr<ProbeReader> probe_process(const std::vector<Probe>& probes, bool live);
+std::unique_ptr<ProbeReader> probe_process(const std::vector<Probe>& probes,
+                                           const GameOptions& options, bool live);
 /// `code` is any address of the library's code in this process.
-std::unique_ptr<ProbeReader> probe_library(const std::vector<Probe>& probes, bool live,
+std::unique_ptr<ProbeReader> probe_library(const std::vector<Probe>& probes,
+                                           const GameOptions& options, bool live,
                                            const std::string& path, const void* code);
 
 /// Calls `play` between `start` and `finish`, unless `probes` is null.

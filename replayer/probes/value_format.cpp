@@ -1,8 +1,13 @@
 #include "probes/value_format.hpp"
 
-#include <charconv>
+#include <fmt/core.h>
 
-#include "trace/condition.hpp"
+#include <charconv>
+#include <cmath>
+
+#include "base/quoting.hpp"
+#include "probes/lookup.hpp"
+#include "trace/format.hpp"
 
 namespace retap::inline probes {
 namespace {
@@ -32,6 +37,34 @@ Value exactly(Whole number) {
 }
 
 }  // namespace
+
+void ValueFormat::require_comparable(const Condition& condition) const {
+  const auto refuse = [&](const std::string& why) {
+    throw Error(fmt::format("{} cannot be compared with {}: {}", quote(condition.name),
+                            format_value(condition.bound), why));
+  };
+  const auto* text = std::get_if<std::string>(&condition.bound);
+  std::vector<std::string> known;
+  for (const auto& [number, name] : names) {
+    if (compare_values(name, condition.bound, 0) == 0 || (name == "true" && text == nullptr))
+      return;
+    known.push_back(name);
+  }
+  if (!known.empty()) {
+    if (text != nullptr) refuse("its enum has no such name" + nearest_names(*text, known));
+    // Flags that are combined have no name, and so are a number.
+    const auto named = names.find(low_bits(std::llround(std::get<double>(condition.bound)), bits));
+    if (named != names.end() || condition.relation > Relation::unequal)
+      refuse("an enum is compared by name, as in == " +
+             (named != names.end() ? named->second : known[0]));
+  } else if (kind == Kind::text) {
+    if (text == nullptr) refuse("it is text, so put that in quotes");
+  } else if (text != nullptr && !compare_values(0.0, condition.bound, 0) &&
+             text->find_first_not_of(kind == Kind::real ? "-naif" : "-0123456789") !=
+                 std::string::npos) {
+    refuse("it is a number");
+  }
+}
 
 Value ValueFormat::decode(const ReadBytes& read) const {
   if (!read.is_valid) return no_value();

@@ -3,7 +3,7 @@
 #include <map>
 
 #include "integrations/traps/reading.hpp"
-#include "retap/trace.hpp"
+#include "trace/condition.hpp"
 
 namespace retap::inline probes {
 
@@ -14,6 +14,9 @@ struct ValueFormat {
   Kind kind = Kind::natural;
   std::int64_t bits = 64;
   std::map<std::uint64_t, std::string> names{};  ///< of an enum
+
+  /// Throws `Error`, with no place, if no value of this format can be compared so.
+  void require_comparable(const Condition& condition) const;
 
   [[nodiscard]] Value decode(const ReadBytes& read) const;
 };

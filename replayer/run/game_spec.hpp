@@ -90,6 +90,7 @@ struct GameOptions {
   bool uses_gpu = false;  ///< OpenGL may, at the price of hashes that hold only on that GPU
   /// If set, it is kept up to date. Its pixels are valid while a frame's observer runs.
   std::shared_ptr<ShownPicture> shown{};
+  std::vector<PlacedCondition> comparisons{};  ///< those of the test
   std::function<void(bool)> in_game{};  ///< told when a game in this process gets and gives control
 };
 

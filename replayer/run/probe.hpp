@@ -27,6 +27,13 @@ struct Probe {
   }
 };
 
+/// What a line compares a value with. A probe knows its type, and so whether that can ever be
+/// equal.
+struct PlacedCondition {
+  Condition condition;
+  Place place;
+};
+
 /// For a `FrameDigest`.
 inline std::map<std::string, std::string> value_probe_lines(const std::vector<Probe>& probes) {
   std::map<std::string, std::string> lines;

@@ -92,6 +92,21 @@ MakeFeed feed_of_test(const ScriptTest& test, const RunSpec& spec, const ScriptF
   };
 }
 
+std::vector<PlacedCondition> comparisons_in(const ScriptTest& test) {
+  std::vector<PlacedCondition> found;
+  const auto add = [&](const Mentions& mentions, const SourceLine& line) {
+    for (const Condition& condition : mentions.conditions) found.push_back({condition, line.place});
+  };
+  for (const TimedLine& line : test.lines) add(mentions_of(line), line.source);
+  for (const Expectation& expectation : test.expectations) {
+    add(mentions_of(expectation.claim), expectation.source);
+    if (const auto* claim = std::get_if<ValueClaim>(&expectation.claim))
+      found.push_back(
+          {{claim->measure.name, claim->relation, claim->value}, expectation.source.place});
+  }
+  return found;
+}
+
 bool names_picture(const ScriptTest& test) {
   const auto is_named = [](const Mentions& mentions) {
     return is_picture_value(mentions.value) ||
@@ -163,6 +178,7 @@ TestPlayer::TestPlayer(const ScriptTest& test, const TestOptions& options)
   spec_.sampler = settings.sampler;
   spec_.length = settings.length;
   spec_.options.skips_drawing = false;
+  if (!settings.game.probes.empty()) spec_.options.comparisons = comparisons_in(test);
   spec_.restore = settings.restore;
   if (spec_.restore) {
     spec_.restore->rate = reference_rate(settings.rates);

@@ -41,7 +41,9 @@ bool satisfies(Relation relation, std::int64_t order) {
 std::optional<int> compare_values(const Value& one, const Value& other, double tolerance) {
   if (is_no_value(one) || is_no_value(other)) return std::nullopt;
   if (std::holds_alternative<std::string>(one) && std::holds_alternative<std::string>(other)) {
-    return std::get<std::string>(one).compare(std::get<std::string>(other));
+    const auto& text = std::get<std::string>(one);
+    const auto& bound = std::get<std::string>(other);
+    return bound.ends_with("::" + text) ? 0 : text.compare(bound);
   }
   const std::optional<double> left = as_number(one);
   const std::optional<double> right = as_number(other);

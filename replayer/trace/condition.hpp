@@ -34,7 +34,7 @@ bool satisfies(Relation relation, std::int64_t order);
 inline constexpr double kDefaultTolerance = 0.0001;
 
 /// Below, at or above 0. Empty where either is no value, or one is text and the other a number.
-/// Beside a number, `true` is 1 and `false` is 0.
+/// Beside a number, `true` is 1 and `false` is 0. `other` may give an enumerator its scope.
 std::optional<int> compare_values(const Value& one, const Value& other, double tolerance);
 
 /// `air == 0`

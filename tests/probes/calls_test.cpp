@@ -15,6 +15,8 @@ std::string counting_script(const std::string& game) {
        std::initializer_list<std::pair<const char*, int>>{{"inlined", 4},
                                                           {"unrolled", 4},
                                                           {"looped", 4},
+                                                          {"guarded", 1},
+                                                          {"by_macro", 1},
                                                           {"split", 5},
                                                           {"cloned", 2},
                                                           {"recursive", 25}}) {

@@ -28,6 +28,10 @@ probe title = current->title
 probe found = current->secrets->found
 probe Player::made
 probe game::speed
+probe Player::kMostJumps
+probe shared = watched->made
+probe inner = made in Player::update
+probe state:added = call add<int>
 probe ammo[1][2]
 probe loaded = ammo[weapon][shells]
 probe last_ammo
@@ -46,7 +50,7 @@ probe jumps in Player::update
 probe state:jumping = call Player::jump
 probe state:hurt = call hurt(int)
 probe state:weak = current->player->health < 90
-probe state:excited = mood == jumping
+probe state:excited = mood==Mood::jumping
 test t
   at 105ms tap key.up
   at 300ms tap key.x
@@ -69,6 +73,10 @@ test t
   expect value title == "a title that is too long to fit inside its string" always
   expect value found == 4 always
   expect value Player::made == 3 always
+  expect value Player::kMostJumps == 9 always
+  expect value shared == 3 always
+  expect value inner == 3 always
+  expect once state:added
   expect value game::speed == 1 always
   expect value ammo[1][2] == 6 always
   expect value loaded == 5 at 50ms
@@ -173,6 +181,11 @@ TEST(ProbedValues, AMistakeIsRefusedAtItsLine) {
            {"state:a = call hurt(float)", "has those parameters"},
            {"state:a = gravty > 1", "the game reports no value \"gravty\", and menagerie has no"},
            {"state:a = gravity > low", "text is only compared"},
+           {"state:a = gravity == low", "cannot be compared with \"low\": it is a number"},
+           {"state:a = level == 1", "it is text"},
+           {"state:a = watched->mood != clam", "no such name; did you mean \"calm\""},
+           {"state:a = watched->mood == 1", "by name, as in == jumping"},
+           {"current->player->helth", "of type Player, has no member"},
            {"state:a = gravity", "names an event"},
            {"a = call jump", "needs a stage and a name"},
            {"input:a = call jump", "is retap's own"},
@@ -185,6 +198,15 @@ TEST(ProbedValues, AMistakeIsRefusedAtItsLine) {
     EXPECT_THAT(said, HasSubstr("a.retap:2: ")) << probe;
     EXPECT_THAT(said, HasSubstr(says)) << probe;
   }
+}
+
+TEST(ProbedValues, AnEnumIsNotComparedWithANameThatItLacks) {
+  const Probed folder;
+  const std::string head =
+      "game run ./menagerie\nprobe mood = watched->mood\ntest t\nat 105ms tap key.up\n";
+  EXPECT_THAT(folder.test(head + "expect value mood != jumpnig always\n", 2),
+              HasSubstr("a.retap:5: \"mood\" cannot be compared"));
+  folder.test(head + "expect value mood != game::Mood::jumping always\n", 1);
 }
 
 TEST(ProbedValues, AThresholdServesForAnyGamesValues) {

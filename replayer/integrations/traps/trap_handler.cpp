@@ -62,7 +62,7 @@ Registers registers_of(const mcontext_t& thread) {
   return registers;
 }
 
-bool will_jump(JumpCondition condition, const mcontext_t& thread) {
+bool flags_meet(JumpCondition condition, const mcontext_t& thread) {
   const auto flag = [&](int bit) { return (thread.gregs[REG_EFL] >> bit & 1) != 0; };
   const bool carry = flag(0);
   const bool zero = flag(6);
@@ -73,15 +73,16 @@ bool will_jump(JumpCondition condition, const mcontext_t& thread) {
   return holds[code / 2] != (code % 2 != 0);
 }
 #else  // retap sets no trap there
-bool will_jump(JumpCondition /*condition*/, const mcontext_t& /*thread*/) { return false; }
+bool flags_meet(JumpCondition /*condition*/, const mcontext_t& /*thread*/) { return false; }
 auto& next_instruction(mcontext_t& thread) { return thread.pc; }
 Registers registers_of(const mcontext_t& /*thread*/) { return {}; }
 #endif
 
 void note_call(TrapTable& table, const Trap& trap, const mcontext_t& thread) {
   if (table.process != 0 && table.process != syscall(SYS_getpid)) return;  // a child of the game's
+  if (!flags_meet(trap.condition, thread)) return;
   if (trap.kind == TrapKind::loop || looping[trap.probe]) {
-    looping[trap.probe] = trap.kind == TrapKind::loop && will_jump(trap.condition, thread);
+    looping[trap.probe] = trap.kind == TrapKind::loop;
     return;
   }
   if (trap.kind == TrapKind::call) {

@@ -39,7 +39,7 @@ struct Trap {
   DisplacedCode code;
   std::uint32_t probe;
   TrapKind kind;
-  JumpCondition condition;  ///< of a loop
+  JumpCondition condition;  ///< without which nothing happens
   Yield yield;
   std::uint32_t size;
   std::uint32_t step_count;  ///< 0 where the argument is optimised out

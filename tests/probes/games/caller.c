@@ -17,6 +17,8 @@ struct Counts {
   int inlined;
   int unrolled;
   int looped;
+  int guarded;
+  int by_macro;
   int split;
   int cloned;
   int recursive;
@@ -45,6 +47,27 @@ static inline void looped(void) {
   for (int i = 0; i < 75; ++i) sink = getpid();
   ++counts.looped;
 }
+
+int is_in_air;
+
+/* After `fires` has found the hero on the ground, GCC goes straight to the second line. */
+static inline void guarded(void) {
+  if (is_in_air) return;
+  is_in_air = 1;
+  ++counts.guarded;
+}
+
+static inline void fires(void) {
+  if (is_in_air) sink = getpid();
+}
+
+#define DEFINE_COUNTED(name)      \
+  static inline void name(void) { \
+    sink = getpid();              \
+    sink = getpid();              \
+    ++counts.name;                \
+  }
+DEFINE_COUNTED(by_macro)
 
 /* GCC inlines the quick way out, and makes a function of the rest. */
 static void split(int amount) {
@@ -89,6 +112,9 @@ static void make_calls(void) {
   for (int i = 0; i < 4; ++i) unrolled();
   for (int i = 0; i < rounds; ++i) looped();
   looped();
+  fires();
+  guarded();
+  by_macro();
   for (int i = 0; i < rounds; ++i) split(i);
   split(rounds - 1);
   split(rounds);
@@ -122,6 +148,7 @@ static void play(void) {
     const retap_input* input = retap_pull(frame.time_us);
     if (retap_started(input, "call")) make_calls();
     if (retap_started(input, "load")) level = switch_level(level);
+    if (frame.index % 5 == 0) is_in_air = 0;
     void (*tick)(void) = NULL;
     if (level) *(void**)&tick = dlsym(level, "tick_level");
     if (tick && retap_started(input, "call")) tick();

@@ -54,6 +54,7 @@ class Player : public Body, public virtual Named {
     char letter;
   };
   static int made;
+  static constexpr int kMostJumps = 9;
 };
 
 int Player::made = 3;
@@ -87,6 +88,7 @@ int speed = 2;
 }
 
 int ammo[2][3] = {{1, 2, 3}, {4, 5, 6}};
+int made = -1;
 int weapon = 1;
 game::Ammo last_ammo = game::shells;
 char level[4] = {'e', '1', 'm', '1'};
@@ -98,6 +100,12 @@ thread_local int per_thread = 0;
 // NOLINTEND(misc-non-private-member-variables-in-classes,modernize-avoid-c-arrays)
 
 namespace {
+
+template <typename Item>
+void add(Item item) {
+  [[maybe_unused]] static volatile Item latest;
+  latest = item;
+}
 
 __attribute__((noinline)) int next_ticket() {
   static int tickets = 40;
@@ -121,7 +129,9 @@ void play() {
       scene.player->hurt(scene.player->name);
       scene.path.push_back({5, 6});
       weapon = 7;
+      add(game::Player::kMostJumps);
     }
+    add(frame.index);
     scene.player->update(static_cast<float>(frame.length_us) / 1e6F,
                          {static_cast<float>(weapon), static_cast<float>(gravity * 0) + 2});
   }

@@ -1,0 +1,102 @@
+#include "probes/control_flow.hpp"
+
+#include <Zydis/Zydis.h>
+
+#include <algorithm>
+
+namespace retap::inline probes {
+
+std::vector<CodeRange> ranges_of(const Die& code) {
+  std::vector<CodeRange> ranges;
+  Dwarf_Addr base = 0;
+  CodeRange range;
+  for (std::ptrdiff_t next = 0;
+       (next = dwarf_ranges(code.get(), next, &base, &range.first, &range.second)) > 0;)
+    ranges.push_back(range);
+  return ranges;
+}
+
+ControlFlow::ControlFlow(const DebugFile& file, const Die& function) {
+  for (const auto& [start, end] : ranges_of(function))
+    decode(file.code_at(start).substr(0, end - start), start);
+  std::set<std::uint64_t> led_to;
+  for (const auto& [address, instruction] : instructions_) {
+    for (const Edge& edge : instruction.edges) led_to.insert(edge.to);
+  }
+  std::erase_if(starts_, [&](std::uint64_t address) { return led_to.contains(address); });
+  starts_.push_back(entry_of(function).value_or(0));
+}
+
+void ControlFlow::decode(std::string_view code, std::uint64_t address) {
+  ZydisDecoder decoder;
+  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  ZydisDecodedInstruction one;
+  std::array<ZydisDecodedOperand, ZYDIS_MAX_OPERAND_COUNT> operands;
+  for (bool is_entered = false; ZYAN_SUCCESS(
+           ZydisDecoderDecodeFull(&decoder, code.data(), code.size(), &one, operands.data()));
+       code.remove_prefix(one.length), address += one.length) {
+    if (!is_entered && one.mnemonic == ZYDIS_MNEMONIC_NOP) continue;  // padding
+    if (!is_entered) starts_.push_back(address);
+    Instruction& instruction = instructions_[address];
+    const std::uint64_t next = address + one.length;
+    const std::uint64_t target = next + one.raw.imm[0].value.s;
+    const int row = one.opcode >> 4;
+    is_entered = one.mnemonic != ZYDIS_MNEMONIC_JMP && one.mnemonic != ZYDIS_MNEMONIC_RET;
+    if (one.meta.category == ZYDIS_CATEGORY_COND_BR && (row == 0x7 || row == 0x8)) {
+      // The lowest bit of a condition negates it.
+      instruction.edges = {{address, target, static_cast<JumpCondition>(one.opcode & 0xf)},
+                           {address, next, static_cast<JumpCondition>((one.opcode & 0xf) ^ 1)}};
+    } else if (is_entered || one.raw.imm[0].is_relative != 0) {
+      instruction.edges = {{address, is_entered ? next : target}};
+    }
+    instruction.has_effect =
+        std::ranges::any_of(std::span(operands).first(one.operand_count), [](const auto& operand) {
+          return operand.type == ZYDIS_OPERAND_TYPE_MEMORY &&
+                 (operand.actions & ZYDIS_OPERAND_ACTION_MASK_WRITE) != 0;
+        });
+  }
+}
+
+std::vector<Edge> ControlFlow::edges_to(std::uint64_t address) const {
+  std::vector<Edge> edges;
+  for (const auto& [from, instruction] : instructions_) {
+    std::ranges::copy_if(instruction.edges, std::back_inserter(edges),
+                         [&](const Edge& edge) { return edge.to == address; });
+  }
+  return edges;
+}
+
+std::set<std::uint64_t> ControlFlow::reached_without(
+    const std::set<std::uint64_t>& barriers) const {
+  std::set<std::uint64_t> reached;
+  for (std::vector<std::uint64_t> open = starts_; !open.empty();) {
+    const auto found = instructions_.find(open.back());
+    open.pop_back();
+    if (found == instructions_.end() || barriers.contains(found->first) ||
+        !reached.insert(found->first).second)
+      continue;
+    for (const Edge& edge : found->second.edges) open.push_back(edge.to);
+  }
+  return reached;
+}
+
+std::set<std::uint64_t> ControlFlow::outcomes_of_tests(std::uint64_t start,
+                                                       const Die& within) const {
+  std::set<std::uint64_t> outcomes;
+  std::set<std::uint64_t> seen;
+  for (std::vector<std::uint64_t> open{start}; !open.empty();) {
+    const auto found = instructions_.find(open.back());
+    open.pop_back();
+    if (found == instructions_.end() || found->second.has_effect ||
+        !seen.insert(found->first).second)
+      continue;
+    for (const Edge& edge : found->second.edges) {
+      if (edge.to == start || dwarf_haspc(within.get(), edge.to) != 1) continue;
+      if (edge.condition != JumpCondition::always) outcomes.insert(edge.to);
+      open.push_back(edge.to);
+    }
+  }
+  return outcomes;
+}
+
+}  // namespace retap::inline probes
