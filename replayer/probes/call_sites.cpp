@@ -92,20 +92,23 @@ bool is_entry_mark(const LineRow& row, const Die& function) {
 
 /// All the statements of a function that a macro defines point at its name, and so look like marks.
 bool is_from_macro(const Die& inlined) {
-  const std::vector<LineRow> rows = statements_of(inlined);
-  const auto is_own = [&](const LineRow& row) {
-    return last_name_in(row.file) == last_name_in(inlined.source_file()) &&
-           std::cmp_greater_equal(row.line, inlined.number(DW_AT_decl_line).value_or(0));
-  };
-  // Those at its first address may be the caller's.
-  const auto is_later = [&](const LineRow& row) { return row.address != entry_of(inlined); };
-  return std::ranges::count_if(
-             rows, [&](const LineRow& row) { return is_entry_mark(row, inlined); }) > 1 &&
-         std::ranges::none_of(rows, [&](const LineRow& row) {
-           return is_own(row) && !is_entry_mark(row, inlined) &&
-                  (is_later(row) ||
-                   std::cmp_equal(row.line, inlined.number(DW_AT_decl_line).value_or(0)));
-         });
+  const std::vector<LineRow> rows = rows_of(inlined);
+  const std::uint64_t declared = inlined.number(DW_AT_decl_line).value_or(0);
+  int marks = 0;
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    if (is_entry_mark(*row, inlined)) {
+      marks += row->is_statement ? 1 : 0;
+      continue;
+    }
+    // Of the rows at one address the last describes its code. Others may be the caller's.
+    const bool has_code = row + 1 == rows.end() || row[1].address != row->address;
+    const bool is_later = row->address != entry_of(inlined) || std::cmp_equal(row->line, declared);
+    if (last_name_in(row->file) == last_name_in(inlined.source_file()) &&
+        std::cmp_greater_equal(row->line, declared) &&
+        (has_code || (row->is_statement && is_later)))
+      return false;
+  }
+  return marks > 1;
 }
 
 /// For inlined copies that are all in one function.

@@ -157,13 +157,14 @@ class FaultDrawer {
     const TimedLine& line = test_.lines[index];
     const Delay hold = press_of(line)->hold;
     // Were it let go sooner in any run, the bounce would leave it down.
-    const Micros shortest = hold.in_frames
-                                ? hold.amount * slowest_frame(reference_rate(test_.settings.rates))
-                                : found->second.released;
+    Micros shortest = found->second.released;
+    if (hold.in_frames)
+      shortest = std::min(shortest, hold.amount * slowest_frame(reference_rate(test_.settings.rates)));
     if (control_type(control.parts[0]) != ControlType::button || shortest <= second) return;
-    faults_.push_back({line_words(line) + " bounces as it is pressed",
+    const TimedLine opening = step_at(line, line.at.offset + first, {InputVerb::release, control});
+    faults_.push_back({fmt::format("{} at {} bounces as it is pressed", target_of(opening), format_moment(line.at)),
                        index,
-                       {line, step_at(line, line.at.offset + first, {InputVerb::release, control}),
+                       {line, opening,
                         step_at(line, line.at.offset + second, {InputVerb::press, control})}});
   }
 

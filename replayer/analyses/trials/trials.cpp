@@ -31,13 +31,21 @@ InputSize size_of(const PressStep& press, const TimedLine& line, const TestSetti
 }
 
 /// `samples` are those of controls, in order. Of several that move at one instant, the last.
-std::optional<PlayedControl> first_played(const std::vector<Sample>& samples, Micros from) {
+std::optional<PlayedControl> first_played(const std::vector<Sample>& samples, Micros from,
+                                          const PressStep& step) {
   const auto is_down = [](const Sample& sample) { return sample.value != Fixed{}; };
+  // Another line may press at the same instant.
+  const auto may_be_own = [&, named = std::get_if<ControlRef>(&step.target)](const Sample& sample) {
+    return is_down(sample) &&
+           (named == nullptr ||
+            (sample.device == named->device &&
+             std::ranges::count(std::span(named->parts).first(named->count), sample.control) > 0));
+  };
   auto press = std::find_if(std::ranges::lower_bound(samples, from, {}, &Sample::time),
-                            samples.end(), is_down);
+                            samples.end(), may_be_own);
   if (press == samples.end()) return std::nullopt;
   for (auto next = press; next != samples.end() && next->time == press->time; ++next) {
-    if (is_down(*next)) press = next;
+    if (may_be_own(*next)) press = next;
   }
   const auto time_to = [&](auto sample) {
     return sample == samples.end() ? kNever : sample->time - press->time;
@@ -212,7 +220,7 @@ std::map<std::size_t, PlayedControl> Trials::played_controls(const ScriptTest& t
       });
   std::map<std::size_t, PlayedControl> played;
   for (const auto& [index, start] : starts) {
-    if (const auto control = first_played(samples, start)) played.emplace(index, *control);
+    if (const auto control = first_played(samples, start, *press_of(test.lines[index]))) played.emplace(index, *control);
   }
   return played;
 }
