@@ -48,6 +48,7 @@ void ControlFlow::decode(std::string_view code, std::uint64_t address) {
                            {address, next, static_cast<JumpCondition>((one.opcode & 0xf) ^ 1)}};
     } else if (is_entered || one.raw.imm[0].is_relative != 0) {
       instruction.edges = {{address, is_entered ? next : target}};
+      instruction.is_jump = !is_entered;
     }
     instruction.has_effect =
         std::ranges::any_of(std::span(operands).first(one.operand_count), [](const auto& operand) {
@@ -91,9 +92,12 @@ std::set<std::uint64_t> ControlFlow::outcomes_of_tests(std::uint64_t start,
         !seen.insert(found->first).second)
       continue;
     for (const Edge& edge : found->second.edges) {
-      if (edge.to == start || dwarf_haspc(within.get(), edge.to) != 1) continue;
-      if (edge.condition != JumpCondition::always) outcomes.insert(edge.to);
-      open.push_back(edge.to);
+      const auto next = instructions_.find(edge.to);
+      const bool jumps_on = next != instructions_.end() && next->second.is_jump;
+      const std::uint64_t to = jumps_on ? next->second.edges.front().to : edge.to;
+      if (to == start || dwarf_haspc(within.get(), to) != 1) continue;
+      if (edge.condition != JumpCondition::always) outcomes.insert(to);
+      open.push_back(to);
     }
   }
   return outcomes;

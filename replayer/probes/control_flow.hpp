@@ -41,6 +41,7 @@ class ControlFlow {
   struct Instruction {
     std::vector<Edge> edges;
     bool has_effect = false;
+    bool is_jump = false;  ///< with no condition, to a known place
   };
 
   void decode(std::string_view code, std::uint64_t address);

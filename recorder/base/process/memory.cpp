@@ -77,7 +77,8 @@ std::size_t ProcessMemory::read(std::span<const Part> parts) const {
                                     there.data(), count, 0);
     if (left < 0 && (errno == EPERM || errno == ENOSYS)) or_cannot(-1, "read the game's memory");
     for (std::size_t index = 0; index < count; ++index, ++filled) {
-      if ((left -= std::ssize(parts[filled].bytes)) < 0) return filled;
+      left -= std::ssize(parts[filled].bytes);
+      if (left < 0) return filled;
     }
   }
   return parts.size();

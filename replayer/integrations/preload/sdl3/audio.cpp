@@ -203,7 +203,10 @@ void destroy_stream(AudioStream* stream) {
 template <int change>
 bool count_lock(AudioStream* stream) {
   auto& locks = singleton<Audio>().locks;
-  if (runtime::on_game_thread() && (locks[stream] += change) <= 0) locks.erase(stream);
+  if (runtime::on_game_thread()) {
+    locks[stream] += change;
+    if (locks[stream] <= 0) locks.erase(stream);
+  }
   return change > 0 ? real.LockAudioStream(stream) : real.UnlockAudioStream(stream);
 }
 
