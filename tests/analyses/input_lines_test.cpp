@@ -96,11 +96,12 @@ TEST(StressInputLines, ASoundGameWithstandsThem) {
 
 TEST(StressInputLines, ABounceHitsTheControlThatWasPressed) {
   const Workshop shop;
-  for (const auto& [line, control] : {std::pair("at 100ms tap action:jump", "pad.a"),
-                                      {"at frame 9 tap pad.b for 2 frames", "pad.b"},
-                                      {"at 100ms tap pad.b for 2 frames\nat 100ms tap pad.x for 2 frames", "pad.b"},
-                                      {"at 100ms type \"Q\"", "key.q"},
-                                      {"at 100ms click right at 5 5", "mouse.right"}}) {
+  for (const auto& [line, control] :
+       {std::pair("at 100ms tap action:jump", "pad.a"),
+        {"at frame 9 tap pad.b for 2 frames", "pad.b"},
+        {"at 100ms tap pad.b for 2 frames\nat 100ms tap pad.x for 2 frames", "pad.b"},
+        {"at 100ms type \"Q\"", "key.q"},
+        {"at 100ms click right at 5 5", "mouse.right"}}) {
     shop.write("in.retap",
                fmt::format("game platformer\ntest t\n{}\nexpect once input:{}", line, control));
     EXPECT_EQ(shop.status("stress in.retap --fault bounce --force -o out.retap"), 1) << line;

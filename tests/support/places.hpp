@@ -14,9 +14,9 @@ std::string shared_path(const std::string& relative);
 
 }  // namespace retap::test
 
-#define SKIP_WITHOUT_SDL3()                                                         \
-  if (!std::filesystem::exists(retap::test::source_path("build/sdl3/lib"))) {      \
-    GTEST_SKIP() << "SDL3 and sdl2-compat are absent: see scripts/install-sdl3";    \
+#define SKIP_WITHOUT_SDL3()                                                      \
+  if (!std::filesystem::exists(retap::test::source_path("build/sdl3/lib"))) {    \
+    GTEST_SKIP() << "SDL3 and sdl2-compat are absent: see scripts/install-sdl3"; \
   }
 
 #define SKIP_WITHOUT_SHARED()                                           \

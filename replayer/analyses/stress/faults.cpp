@@ -159,13 +159,15 @@ class FaultDrawer {
     // Were it let go sooner in any run, the bounce would leave it down.
     Micros shortest = found->second.released;
     if (hold.in_frames)
-      shortest = std::min(shortest, hold.amount * slowest_frame(reference_rate(test_.settings.rates)));
+      shortest =
+          std::min(shortest, hold.amount * slowest_frame(reference_rate(test_.settings.rates)));
     if (control_type(control.parts[0]) != ControlType::button || shortest <= second) return;
     const TimedLine opening = step_at(line, line.at.offset + first, {InputVerb::release, control});
-    faults_.push_back({fmt::format("{} at {} bounces as it is pressed", target_of(opening), format_moment(line.at)),
-                       index,
-                       {line, opening,
-                        step_at(line, line.at.offset + second, {InputVerb::press, control})}});
+    faults_.push_back(
+        {fmt::format("{} at {} bounces as it is pressed", target_of(opening),
+                     format_moment(line.at)),
+         index,
+         {line, opening, step_at(line, line.at.offset + second, {InputVerb::press, control})}});
   }
 
   void drift() {

@@ -220,7 +220,8 @@ std::map<std::size_t, PlayedControl> Trials::played_controls(const ScriptTest& t
       });
   std::map<std::size_t, PlayedControl> played;
   for (const auto& [index, start] : starts) {
-    if (const auto control = first_played(samples, start, *press_of(test.lines[index]))) played.emplace(index, *control);
+    if (const auto control = first_played(samples, start, *press_of(test.lines[index])))
+      played.emplace(index, *control);
   }
   return played;
 }
