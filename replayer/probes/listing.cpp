@@ -28,6 +28,7 @@ class Lister {
     });
     add_expression();
     std::vector<ProbeOffer> sorted;
+    sorted.reserve(offers_.size());
     for (auto& [key, offer] : offers_) sorted.push_back(std::move(offer));
     return sorted;
   }

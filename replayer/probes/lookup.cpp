@@ -238,6 +238,7 @@ std::vector<Found> find_function(const DebugFiles& files, const SourceName& name
   };
   if (!prefer(matches, has_parameters)) {
     std::vector<std::string> overloads;
+    overloads.reserve(matches.size());
     for (const Match& match : matches)
       overloads.push_back(match.die.qualified_name() + parameter_words(match.die));
     throw Error(fmt::format("no function {} has those parameters{}", quote(name.text),

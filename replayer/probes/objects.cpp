@@ -431,7 +431,8 @@ class ObjectFinder {
       format.names.emplace(low_bits(enumerator.number(DW_AT_const_value).value_or(0), format.bits),
                            enumerator.name());
     }
-    return {.steps = bits_of(object, format.bits), .format = std::move(format)};
+    auto steps = bits_of(object, format.bits);
+    return {.steps = std::move(steps), .format = std::move(format)};
   }
 
   [[noreturn]] void refuse_as_value(const Object& object) {

@@ -10,7 +10,7 @@
 namespace retap::inline probes {
 
 /// Reads what follows `probe` or `--probe`. Throws `Error`, with no place.
-Probe parse_probe(std::span<const Word> words, const Place& place = {});
+Probe parse_probe(std::span<const Word> line, const Place& place = {});
 
 /// The words that `parse_probe` reads back.
 std::string format_probe(const Probe& probe);

@@ -45,13 +45,12 @@ std::string twenty_probes() {
 /// The CPU time of the quickest of several runs, without the probes and with them, by turns.
 std::pair<double, double> without_and_with(const WorkloadFiles& files, const std::string& arguments,
                                            const std::string& game) {
+  const std::string plain = arguments + " -- " + game;
+  const std::string probed = arguments + twenty_probes() + " -- " + game;
   std::pair least{HUGE_VAL, HUGE_VAL};
   for (int turn = 0; turn < 7; ++turn) {
-    least.first =
-        std::min(least.first, run_on_hop(files, arguments + " -- " + game, 0, false).seconds);
-    least.second =
-        std::min(least.second,
-                 run_on_hop(files, arguments + twenty_probes() + " -- " + game, 0, false).seconds);
+    least.first = std::min(least.first, run_on_hop(files, plain, 0, false).seconds);
+    least.second = std::min(least.second, run_on_hop(files, probed, 0, false).seconds);
   }
   return least;
 }

@@ -44,7 +44,7 @@ static void start_habit(void) {
   if (has("gpu")) SDL_CreateGPUDevice(SDL_GPU_SHADERFORMAT_SPIRV, false, NULL);
   if (has("thread"))
     SDL_DetachThread(SDL_CreateThread(wait_and_ask, "errands", SDL_CreateSemaphore(0)));
-  if (has("timer")) SDL_AddTimerNS(250 * SDL_NS_PER_MS, ring, "timer");
+  if (has("timer")) SDL_AddTimerNS(SDL_MS_TO_NS(250), ring, "timer");
   if (has("paced")) SDL_SetHint(SDL_HINT_MAIN_CALLBACK_RATE, "20");
   if (has("resize")) SDL_SetWindowSize(window, 200, 100);
   SDL_Time date = 0;
@@ -64,8 +64,8 @@ SDL_AppResult SDL_AppInit(void** appstate, int argc, char* argv[]) {
   if (argc > 1) habit = argv[1];
   SDL_Init(SDL_INIT_VIDEO | SDL_INIT_GAMEPAD | SDL_INIT_AUDIO);
   window = SDL_CreateWindow("leap", 160, 120, has("opengl") ? SDL_WINDOW_OPENGL : 0);
-  if (has("opengl") ? !SDL_GL_CreateContext(window)
-                    : !(renderer = SDL_CreateRenderer(window, NULL))) {
+  if (!has("opengl")) renderer = SDL_CreateRenderer(window, NULL);
+  if (has("opengl") ? !SDL_GL_CreateContext(window) : !renderer) {
     puts(SDL_GetError());
     return SDL_APP_FAILURE;
   }
