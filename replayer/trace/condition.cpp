@@ -1,12 +1,7 @@
 #include "trace/condition.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
-
-#include "base/quoting.hpp"
-#include "trace/format.hpp"
 
 namespace retap::inline trace {
 namespace {
@@ -57,13 +52,6 @@ std::optional<int> compare_values(const Value& one, const Value& other, double t
 bool Condition::holds_for(const Value& value) const {
   const std::optional<int> order = compare_values(value, bound, tolerance);
   return order && satisfies(relation, *order);
-}
-
-std::string format_condition(const Condition& condition) {
-  const double tolerance = condition.tolerance;
-  return fmt::format("{} {} {}{}", quote_if_needed(condition.name), sign_of(condition.relation),
-                     format_value(condition.bound),
-                     tolerance == kDefaultTolerance ? "" : fmt::format(" +- {}", tolerance));
 }
 
 }  // namespace retap::inline trace

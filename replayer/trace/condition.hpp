@@ -49,7 +49,4 @@ struct Condition {
   friend bool operator==(const Condition&, const Condition&) = default;
 };
 
-/// As a script spells it.
-std::string format_condition(const Condition& condition);
-
 }  // namespace retap::inline trace

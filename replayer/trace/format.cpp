@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/quoting.hpp"
-#include "trace/condition.hpp"
 
 namespace retap::inline trace {
 namespace {
@@ -118,6 +117,13 @@ std::string format_frame_json(const TraceFrame& frame) {
     lines += json.line();
   }
   return lines;
+}
+
+std::string format_condition(const Condition& condition) {
+  const double tolerance = condition.tolerance;
+  return fmt::format("{} {} {}{}", quote_if_needed(condition.name), sign_of(condition.relation),
+                     format_value(condition.bound),
+                     tolerance == kDefaultTolerance ? "" : fmt::format(" +- {}", tolerance));
 }
 
 }  // namespace retap::inline trace

@@ -6,6 +6,7 @@
 #include "base/json.hpp"
 #include "base/wording.hpp"
 #include "retap/trace.hpp"
+#include "trace/condition.hpp"
 
 namespace retap::inline trace {
 
@@ -41,5 +42,8 @@ std::string value_words(const Value& value);
 Json value_json(const Value& value);
 Json event_json(const TraceEvent& event);
 Json events_json(const std::vector<TraceEvent>& events);
+
+/// As a script spells it.
+std::string format_condition(const Condition& condition);
 
 }  // namespace retap::inline trace

@@ -29,7 +29,7 @@ add_subdirectory("${root}" retap)
 # One batch, since each would compile all of fmt.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp ../portable/*.cpp "${root}/recorder/base/quoting.cpp"
      "${root}/replayer/run/*.cpp" "${root}/replayer/trace/event.cpp"
-     "${root}/replayer/trace/bindings_in_trace.cpp")
+     "${root}/replayer/trace/bindings_in_trace.cpp" "${root}/replayer/trace/condition.cpp")
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP driver)
 add_executable(same_bits_driver ${sources})
 retap_compile_options(same_bits_driver)
