@@ -4,6 +4,7 @@
 
 #include <cctype>
 #include <charconv>
+#include <utility>
 
 #include "base/quoting.hpp"
 #include "retap/error.hpp"
